@@ -1,0 +1,66 @@
+/** The checks, in the order in which they run and are reported. */
+export const CHECK_NAMES = [
+  'repeat',
+  'interleave',
+  'process',
+  'restore',
+  'pacing',
+  'locale',
+  'engines',
+  'invariants',
+] as const;
+
+export type CheckName = (typeof CHECK_NAMES)[number];
+
+/** The part of a fast-check arbitrary that gives away its type, so that this module imports nothing. */
+export interface ArbitraryOf<Value> {
+  generate(...args: never[]): { readonly value: Value };
+}
+
+/** What a world is created from. */
+export interface Start {
+  readonly level: string;
+  /** A uint32. */
+  readonly seed: number;
+}
+
+type Eventually<Value> = Value | PromiseLike<Value>;
+
+/** A game, as the verifier sees it. All hooks but `observe` and the invariants may be async. */
+export interface Simulation<World = unknown, Input = unknown, State = World, Saved = unknown> {
+  name: string;
+  /** One frame's input, as plain JSON data. */
+  input: ArbitraryOf<Input>;
+  create(start: Start): Eventually<World>;
+  /** One fixed step. Changes the world in place; the result is ignored unless it is a promise. */
+  step(world: World, input: Input): unknown;
+  /** Default: `['default']`. */
+  levels?: readonly string[] | ArbitraryOf<string>;
+  /** What must be equal. Default: the world itself. */
+  observe?(world: World): State;
+  /** Dotted paths left out of the comparison; `*` stands for any one key. */
+  ignore?: readonly string[];
+  /** Rules that must hold in every frame. */
+  invariants?: Readonly<Record<string, (state: State) => boolean>>;
+  /** Takes a snapshot. With `load` or `loadInto`, turns on the `restore` check. */
+  save?(world: World): Eventually<Saved>;
+  /** Makes a new world from a save. */
+  load?(saved: Saved, start: Start): Eventually<NoInfer<World>>;
+  /** Restores a save in place, as rollback does. */
+  loadInto?(world: World, saved: Saved): unknown;
+  /** The game's code for one display frame; calls `nextInput` before each step. Turns on `pacing`. */
+  loop?(world: World, elapsedMs: number, nextInput: () => Input): unknown;
+  /** The fixed step, for choosing pacings. Default: 1000 / 60. */
+  stepMs?: number;
+  /** Checks to leave out, each with its reason. */
+  skip?: Readonly<Partial<Record<CheckName, string>>>;
+  /** Called once for every world. */
+  dispose?(world: World): unknown;
+}
+
+/** Returns its argument: it is there for type inference alone. */
+export function defineSimulation<World, Input, State = World, Saved = unknown>(
+  simulation: Simulation<World, Input, State, Saved>,
+): Simulation<World, Input, State, Saved> {
+  return simulation;
+}

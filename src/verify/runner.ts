@@ -1,0 +1,21 @@
+import type { CheckName } from '../trace/simulation.ts';
+import type { Script } from './script.ts';
+import type { Trace } from './trace.ts';
+
+/** Somewhere that has a simulation loaded and plays whole cases of it, one at a time. */
+export interface Runner {
+  /** A game that misbehaves shows in the trace's `ending`. Rejects only with a `Refusal`, or when aborted. */
+  play(script: Script): Promise<Trace>;
+  close(): Promise<void>;
+}
+
+/** What the verifier needs to know of a simulation without holding its code. */
+export interface Outline {
+  readonly name: string;
+  /** The optional hooks that it has. */
+  readonly hooks: readonly string[];
+  readonly invariants: readonly string[];
+  readonly ignore: readonly string[];
+  readonly stepMs: number;
+  readonly skip: Readonly<Partial<Record<CheckName, string>>>;
+}
