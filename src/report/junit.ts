@@ -1,0 +1,85 @@
+import { type CheckResult, isFailed, type Report, type Verdict } from '../verify/results.ts';
+import { SENTENCE_LIMIT } from './terminal/cause.ts';
+import { formatCheck, formatReport } from './terminal.ts';
+import { type Markup, markup, multiline } from './text/markup.ts';
+import { cut } from './text/visible.ts';
+import { describeResult, describeVerdict } from './text/wording.ts';
+
+const PLAIN = { color: false };
+const ELEMENTS = {
+  match: undefined,
+  diverged: 'failure',
+  violated: 'failure',
+  crashed: 'error',
+  inconclusive: 'error',
+  skipped: 'skipped',
+} as const;
+
+interface TestCase {
+  name: string;
+  verdict: Verdict;
+  message: string;
+  text: string;
+}
+
+/** A whole XML document: a suite for each simulation, and a case for each check. */
+export function formatJunit(reports: readonly Report[]): string {
+  const suites = reports.map((report) => ({ report, cases: listCases(report) }));
+  const elapsedMs = reports.reduce((sum, report) => sum + report.elapsedMs, 0);
+  const all = suites.flatMap(({ cases }) => cases);
+  return markup`<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="helio-verify" ${totals(all, elapsedMs)}>
+${suites.map(({ report, cases }) => suite(report, cases))}</testsuites>
+`.source;
+}
+
+function listCases(report: Report): TestCase[] {
+  const cases = report.checks.map((result) => ({
+    name: result.check as string,
+    verdict: result.verdict as Verdict,
+    message: summarize(report, result),
+    text: formatCheck(report, result, PLAIN),
+  }));
+  // Skipped and matching checks alone look green, whatever the report as a whole says.
+  const red = cases.some(({ verdict }) => verdict !== 'match' && verdict !== 'skipped');
+  if (report.verdict === 'match' || red) return cases;
+  const message = report.reason ?? report.verdict;
+  return [...cases, { name: 'verdict', verdict: report.verdict, message, text: formatReport(report, PLAIN) }];
+}
+
+function summarize(report: Report, result: CheckResult): string {
+  if (!isFailed(result) || result.sameAs) return describeResult(report, result);
+  const { cause } = result;
+  const doubt = cause?.confirmed || cause?.kind === 'unknown' ? '' : '(unconfirmed) ';
+  const detail = result.invariant ?? result.reason ?? (cause && doubt + cause.summary);
+  return describeVerdict(result) + (detail ? `: ${detail}` : '');
+}
+
+function totals(cases: readonly TestCase[], elapsedMs: number): Markup {
+  const amount = (element: string) => cases.filter(({ verdict }) => ELEMENTS[verdict] === element).length;
+  const outcomes = markup`failures="${amount('failure')}" errors="${amount('error')}" skipped="${amount('skipped')}"`;
+  return markup`tests="${cases.length}" ${outcomes} time="${(elapsedMs / 1000).toFixed(3)}"`;
+}
+
+function suite(report: Report, cases: readonly TestCase[]): Markup {
+  return markup`  <testsuite name="${report.simulation}" ${totals(cases, report.elapsedMs)}>
+    <properties>
+      <property name="seed" value="${report.seed}"/>
+      <property name="cases" value="${report.cases}"/>
+    </properties>
+${cases.map((one) => testCase(report, one))}    <system-out>${multiline(formatReport(report, PLAIN))}</system-out>
+  </testsuite>
+`;
+}
+
+function testCase(report: Report, { name, verdict, message, text }: TestCase): Markup {
+  const open = markup`    <testcase classname="${report.simulation}" name="${name}" file="${report.file}"`;
+  const element = ELEMENTS[verdict];
+  if (!element) return markup`${open}/>\n`;
+  const short = cut(message, SENTENCE_LIMIT);
+  const outcome =
+    element === 'skipped'
+      ? markup`<skipped message="${short}"/>`
+      : markup`<${element} type="${verdict}" message="${short}">${multiline(text)}</${element}>`;
+  return markup`${open}>\n      ${outcome}\n    </testcase>\n`;
+}

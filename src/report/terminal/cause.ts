@@ -1,0 +1,58 @@
+import type { Cause, Failed, Location, LostField } from '../../verify/results.ts';
+import { cut, cutPair, cutSource, visible } from '../text/visible.ts';
+import { count, describeCall, describeLocation, LOSSES } from '../text/wording.ts';
+import { alignColumns, labelled, type Row } from './columns.ts';
+import { pathCell, valueCells } from './differences.ts';
+import type { Palette } from './palette.ts';
+
+const SOURCE_LIMIT = 100;
+const MAX_LOST_FIELDS = 12;
+export const SENTENCE_LIMIT = 1000;
+
+/** `file:line`, and under it that line. */
+export function locationLines(location: Partial<Location>, paint: Palette, call?: string): string[] {
+  if (location.file === undefined) return [];
+  const { excerpt, line } = location;
+  const source = line === undefined ? undefined : excerpt?.lines[line - excerpt.firstLine]?.trim();
+  const place = paint.link(visible(describeLocation(location)));
+  return source ? [place, `${paint.faint('│')} ${cutSource(source, SOURCE_LIMIT, call)}`] : [place];
+}
+
+function callLines({ call }: Cause, labels: Failed['labels'], paint: Palette): string[] {
+  if (!call) return [];
+  const [expected, actual] = cutPair(call.expected ?? '', call.actual ?? '', 60);
+  const results: Row[] = [];
+  if (call.expected !== undefined)
+    results.push([paint.faint(cut(labels.expected, 60)), paint.expected(expected)]);
+  if (call.actual !== undefined) results.push([paint.faint(cut(labels.actual, 60)), paint.actual(actual)]);
+  return [cut(describeCall(call), SOURCE_LIMIT), ...alignColumns(results)];
+}
+
+function lostLines(fields: readonly LostField[], paint: Palette): string[] {
+  if (fields.length === 0) return [];
+  const unlisted = fields.length - MAX_LOST_FIELDS;
+  return alignColumns([
+    [paint.faint('field'), paint.faint('before saving'), paint.faint('after loading'), ''],
+    ...fields
+      .slice(0, MAX_LOST_FIELDS)
+      .map(({ path, before, after, how }) => [
+        pathCell(path),
+        ...valueCells(before, after, paint),
+        LOSSES[how],
+      ]),
+    unlisted > 0 ? [paint.faint(`and ${count(unlisted, 'more field')}`)] : [],
+  ]).filter((line) => line !== '');
+}
+
+/** One cause, its evidence and its fix, as labels and text for `alignColumns`. */
+export function causeRows(label: string, cause: Cause, labels: Failed['labels'], paint: Palette): Row[] {
+  const doubt = cause.confirmed || cause.kind === 'unknown' ? '' : `${paint.warning('(unconfirmed)')} `;
+  return [
+    [paint.strong(label), doubt + cut(cause.summary, SENTENCE_LIMIT)],
+    ...labelled(paint.faint('at'), locationLines(cause, paint, cause.call?.name)),
+    ...labelled(paint.faint('via'), locationLines(cause.via ?? {}, paint)),
+    ...labelled(paint.faint('call'), callLines(cause, labels, paint)),
+    ...labelled(paint.faint('lost'), lostLines(cause.fields ?? [], paint)),
+    ...labelled(paint.strong('fix'), cause.fix ? [cut(cause.fix, SENTENCE_LIMIT)] : []),
+  ];
+}

@@ -1,0 +1,40 @@
+import type { Difference } from '../../trace/state/diff.ts';
+import { cut, cutPair } from '../text/visible.ts';
+import { count, describeChange, describePath } from '../text/wording.ts';
+import type { Row } from './columns.ts';
+import type { Palette } from './palette.ts';
+
+const PATH_LIMIT = 60;
+const VALUE_LIMIT = 44;
+
+export interface DifferenceTable {
+  labels: { expected: string; actual: string };
+  differences: readonly Difference[];
+  /** How many more fields differ than are listed. */
+  moreDifferences?: number;
+}
+
+/** A long path keeps its end, which names the field. */
+export function pathCell(path: string): string {
+  return cut(describePath(path), PATH_LIMIT, path.length);
+}
+
+export function valueCells(expected: string, actual: string, paint: Palette): Row {
+  const [left, right] = cutPair(expected, actual, VALUE_LIMIT);
+  return [paint.expected(left), paint.actual(right)];
+}
+
+/** The fields that differ, under the names of the two runs, for `alignColumns`. */
+export function differenceRows(table: DifferenceTable, paint: Palette): Row[] {
+  const { labels, differences, moreDifferences = 0 } = table;
+  if (differences.length === 0) return [];
+  return [
+    ['', ...cutPair(labels.expected, labels.actual, PATH_LIMIT).map((label) => paint.faint(label)), ''],
+    ...differences.map((difference) => [
+      pathCell(difference.path),
+      ...valueCells(difference.expected, difference.actual, paint),
+      paint.faint(describeChange(difference)),
+    ]),
+    ...(moreDifferences > 0 ? [[paint.faint(`and ${count(moreDifferences, 'more field')}`)]] : []),
+  ];
+}

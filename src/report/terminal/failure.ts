@@ -1,0 +1,81 @@
+import type { Run } from '../../trace/runs.ts';
+import type { Failed } from '../../verify/results.ts';
+import { describeInput, describeRange, describeStart, type InputRange, inputRanges } from '../text/inputs.ts';
+import { replayCommand } from '../text/shell.ts';
+import { cut } from '../text/visible.ts';
+import { count, describeWorld, listFacts, MORE_FAULTS } from '../text/wording.ts';
+import { causeRows, locationLines, SENTENCE_LIMIT } from './cause.ts';
+import { alignColumns, labelled, paragraphs, type Row, widthOf } from './columns.ts';
+import { differenceRows, pathCell } from './differences.ts';
+import type { Palette } from './palette.ts';
+
+const INPUT_LIMIT = 100;
+/** Inputs kept at each end of a long list. */
+const INPUTS_AT_EACH_END = 6;
+const MAX_OTHER_WORLDS = 5;
+const MAX_REASON_LINES = 20;
+/** The room for an input and the second run on one line. */
+const BESIDE_COLUMNS = 70;
+
+/** Inputs as ranges of frames, for `alignColumns`. */
+export function inputRows(runs: readonly Run[], paint: Palette): Row[] {
+  const row = (range: InputRange) => [describeRange(range), cut(describeInput(range.input), INPUT_LIMIT)];
+  const ranges = inputRanges(runs);
+  const middle = ranges.slice(INPUTS_AT_EACH_END, -INPUTS_AT_EACH_END);
+  const [from, to] = [middle[0], middle.at(-1)];
+  if (!from || !to || middle.length < 3) return ranges.map(row);
+  return [
+    ...ranges.slice(0, INPUTS_AT_EACH_END).map(row),
+    [describeRange({ first: from.first, last: to.last }), `… ${count(middle.length, 'more input')}`].map(
+      (cell) => paint.faint(cell),
+    ),
+    ...ranges.slice(-INPUTS_AT_EACH_END).map(row),
+  ];
+}
+
+function caseRows(failure: Failed, paint: Palette): Row[] {
+  const rows = inputRows(failure.case.inputs, paint);
+  const secondRun = cut(failure.secondRun, SENTENCE_LIMIT);
+  const only = rows.length === 1 ? rows[0] : undefined;
+  if (only && secondRun && widthOf(only[1] + secondRun) <= BESIDE_COLUMNS) rows[0] = [...only, secondRun];
+  else if (secondRun) rows.push([paint.faint('second run'), secondRun]);
+  for (const world of failure.otherWorlds.slice(0, MAX_OTHER_WORLDS)) {
+    const inputs = alignColumns(inputRows(world.inputs, paint));
+    rows.push(...labelled(paint.faint('other world'), [describeWorld(world), ...inputs]));
+  }
+  const unlisted = failure.otherWorlds.length - MAX_OTHER_WORLDS;
+  if (unlisted > 0) rows.push(['', paint.faint(`and ${count(unlisted, 'more world')}`)]);
+  return [[describeStart(failure.case)], ...rows];
+}
+
+/** An error's message keeps its lines. They are indented, so none can pass for one of ours. */
+function reasonLines(reason = ''): string[] {
+  const lines = reason.split(/\r?\n/).filter((line) => line.trim() !== '');
+  const unlisted = lines.length - MAX_REASON_LINES;
+  const shown = lines.slice(0, MAX_REASON_LINES).map((line) => cut(line, SENTENCE_LIMIT));
+  return unlisted > 0 ? [...shown, `… ${count(unlisted, 'more line')}`] : shown;
+}
+
+function findingRows(failure: Failed, paint: Palette): Row[] {
+  const { invariant, cause, labels, replay } = failure;
+  const state = (failure.state ?? []).map(({ path, value }) => [pathCell(path), cut(value, INPUT_LIMIT)]);
+  const broken = invariant === undefined ? [] : [`the invariant ${cut(JSON.stringify(invariant), 200)}`];
+  return [
+    ...labelled(paint.strong('broke'), broken),
+    ...labelled(paint.faint('state'), alignColumns(state)),
+    ...labelled(paint.strong('why'), reasonLines(failure.reason)),
+    ...labelled(paint.faint('at'), locationLines(failure.thrownAt ?? {}, paint)),
+    ...listFacts(failure).map(([label, text]) => [paint.faint(label), text]),
+    ...(cause ? causeRows('cause', cause, labels, paint) : []),
+    ...(failure.otherCauses ?? []).flatMap((other) => causeRows('also', other, labels, paint)),
+    ...labelled(paint.warning('note'), failure.moreFaults ? [MORE_FAULTS] : []),
+    ...labelled(paint.strong('again'), replay === undefined ? [] : [paint.link(replayCommand(replay))]),
+  ];
+}
+
+/** Everything under a failure's own line. */
+export function failureLines(failure: Failed, paint: Palette): string[] {
+  const differences = differenceRows(failure, paint);
+  const rows = [...caseRows(failure, paint), ...(differences.length > 0 ? [[], ...differences] : [])];
+  return paragraphs(alignColumns(rows), alignColumns(findingRows(failure, paint)));
+}

@@ -1,0 +1,31 @@
+import picocolors from 'picocolors';
+import type { Verdict } from '../../verify/results.ts';
+
+export interface TerminalOptions {
+  color: boolean;
+}
+
+export type Paint = (text: string) => string;
+
+/** Colours by meaning. */
+export type Palette = Readonly<
+  Record<Verdict | 'strong' | 'faint' | 'expected' | 'actual' | 'link' | 'warning', Paint>
+>;
+
+export function createPalette({ color }: TerminalOptions): Palette {
+  const { bold, cyan, dim, green, magenta, red, yellow } = picocolors.createColors(color);
+  return {
+    match: green,
+    diverged: red,
+    violated: red,
+    crashed: magenta,
+    inconclusive: yellow,
+    skipped: dim,
+    strong: bold,
+    faint: dim,
+    expected: green,
+    actual: red,
+    link: cyan,
+    warning: yellow,
+  };
+}

@@ -1,0 +1,36 @@
+import { type Case, type Json, mergeRuns, type Run } from '../../trace/runs.ts';
+import { cut } from './visible.ts';
+
+/** One input and the frames it leads to, both ends included. */
+export interface InputRange {
+  first: number;
+  last: number;
+  input: Json;
+}
+
+export function inputRanges(runs: readonly Run[]): InputRange[] {
+  let played = 0;
+  return mergeRuns(runs).map(({ frames, input }) => {
+    played += frames;
+    return { first: played - frames + 1, last: played, input };
+  });
+}
+
+export function describeRange({ first, last }: Pick<InputRange, 'first' | 'last'>): string {
+  return first === last ? `frame ${first}` : `frames ${first}-${last}`;
+}
+
+/** JSON data as it would be written in source: `{ fire: true }`. Not yet `visible`. */
+export function describeInput(input: Json): string {
+  if (Object.is(input, -0)) return '-0';
+  if (typeof input !== 'object' || input === null) return JSON.stringify(input);
+  if (Array.isArray(input)) return `[${input.map(describeInput).join(', ')}]`;
+  const fields = Object.entries(input).map(
+    ([key, value]) => `${/^[a-z_$][\w$]*$/i.test(key) ? key : JSON.stringify(key)}: ${describeInput(value)}`,
+  );
+  return fields.length === 0 ? '{}' : `{ ${fields.join(', ')} }`;
+}
+
+export function describeStart({ level, seed }: Pick<Case, 'level' | 'seed'>): string {
+  return `level ${cut(JSON.stringify(level), 80)}, seed ${seed}`;
+}

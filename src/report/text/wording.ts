@@ -1,0 +1,126 @@
+// The sentences that the terminal, the page and JUnit share. Users' text in them is not yet `visible`.
+import { countFrames } from '../../trace/runs.ts';
+import type { Difference } from '../../trace/state/diff.ts';
+import type {
+  Cause,
+  CheckResult,
+  Failed,
+  Location,
+  LostField,
+  Report,
+  Verdict,
+} from '../../verify/results.ts';
+import { describeStart } from './inputs.ts';
+
+export const MARKS: Readonly<Record<Verdict, string>> = {
+  match: '✓',
+  diverged: '✗',
+  violated: '✗',
+  crashed: '!',
+  inconclusive: '?',
+  skipped: '-',
+};
+
+export const LOSSES: Readonly<Record<LostField['how'], string>> = {
+  missing: 'missing',
+  added: 'added',
+  reordered: 'reordered',
+  'turned-to-null': 'turned to null',
+  'precision-lost': 'precision lost',
+  changed: 'changed',
+  'save-changed': 'the save changed after it was taken',
+};
+
+export const MORE_FAULTS =
+  'more faults remain: with this held equal the runs still differ, so fix it and check again';
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+export function describePath(path: string): string {
+  return path === '' ? '(whole state)' : path;
+}
+
+export function describeLocation({ file, line }: Partial<Location>): string {
+  return line === undefined ? (file ?? '') : `${file}:${line}`;
+}
+
+/** "diverged at frame 2", or just the verdict. */
+export function describeVerdict(result: CheckResult): string {
+  return 'frame' in result ? `${result.verdict} at frame ${result.frame}` : result.verdict;
+}
+
+/** What follows the verdict on a check's own line. */
+export function describeResult(report: Report, result: CheckResult): string {
+  if (result.verdict === 'match') return count(result.runs, 'case') + (result.note ? `; ${result.note}` : '');
+  if (!('frame' in result)) return result.reason;
+  if (result.sameAs) return `the same fault as in ${result.sameAs}`;
+  const planned = report.plannedCases ?? 0;
+  const found = `case ${result.runs}${planned >= result.runs ? ` of ${planned}` : ''}`;
+  const length =
+    result.inputFrames < result.originalFrames
+      ? `shrunk from ${count(result.originalFrames, 'frame')} to ${result.inputFrames}`
+      : count(result.inputFrames, 'frame');
+  return `${found}, ${length}`;
+}
+
+/** "37 of 100 cases in 30.0 s, stopped early: time ran out". */
+export function describeSearch(report: Report): string {
+  const { cases, plannedCases = cases, elapsedMs, stopped } = report;
+  const played = cases < plannedCases ? `${cases} of ${count(plannedCases, 'case')}` : count(cases, 'case');
+  const parts = [`${played} in ${(elapsedMs / 1000).toFixed(elapsedMs < 1000 ? 2 : 1)} s`];
+  if (stopped === 'interrupted') parts.push('stopped early: interrupted');
+  if (stopped === 'time')
+    parts.push(cases < plannedCases ? 'stopped early: time ran out' : 'until time ran out');
+  const skipped = report.checks.filter((result) => result.verdict === 'skipped').length;
+  if (skipped > 0) parts.push(`${count(skipped, 'check')} skipped`);
+  return parts.join(', ');
+}
+
+export function describeWorld(world: Failed['case']): string {
+  return `${describeStart(world)}, ${count(countFrames(world.inputs), 'frame')}`;
+}
+
+/** What the two values alone do not make plain. */
+export function describeChange({ change, scale, ulps }: Difference): string {
+  if (change) return change;
+  if (scale !== 'last-bits') return '';
+  return ulps === undefined ? 'last bits' : `last bits (${count(ulps, 'ulp')})`;
+}
+
+export function describeScale(differences: readonly Difference[]): string | undefined {
+  const small = differences.some(({ scale }) => scale === 'last-bits');
+  const large = differences.some(({ scale }) => scale === 'large');
+  if (small && large) return 'some numbers differ in the last bits, others by a large amount';
+  if (small) return 'the numbers differ in the last bits only';
+  return large ? 'the numbers differ by a large amount, not in the last bits' : undefined;
+}
+
+function describeDelay({ frame, saveFrames }: Failed): string | undefined {
+  const saves = saveFrames.filter((saved) => saved <= frame);
+  if (saves.length === 0) return undefined;
+  const frames = frame - saves.reduce((latest, saved) => Math.max(latest, saved));
+  const save = saves.length > 1 ? 'the last save' : 'the save';
+  return frames === 0 ? `at once, in the frame of ${save}` : `${count(frames, 'frame')} after ${save}`;
+}
+
+/** What is known of a failure besides its cause, each under a short label. */
+export function listFacts(failure: Failed): [label: string, text: string][] {
+  const { failures, attempts } = failure.reproduced;
+  const facts: [string, string | undefined][] = [
+    ['size', describeScale(failure.differences)],
+    ['shows', describeDelay(failure)],
+    [
+      'flaky',
+      failures < attempts ? `the shrunk case failed in ${failures} of ${count(attempts, 'run')}` : '',
+    ],
+  ];
+  return facts.filter((fact): fact is [string, string] => Boolean(fact[1]));
+}
+
+/** `Math.sin(0.5)`. A name that is a whole call already, like `new Date()`, is left as it is. */
+export function describeCall(call: NonNullable<Cause['call']>): string {
+  const name = call.name.replace(/\(\)$/, '');
+  return name.endsWith(')') ? name : `${name}(${call.arguments.join(', ')})`;
+}
