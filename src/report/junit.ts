@@ -1,9 +1,8 @@
 import { type CheckResult, isFailed, type Report, type Verdict } from '../verify/results.ts';
-import { SENTENCE_LIMIT } from './terminal/cause.ts';
 import { formatCheck, formatReport } from './terminal.ts';
 import { type Markup, markup, multiline } from './text/markup.ts';
-import { cut } from './text/visible.ts';
-import { describeResult, describeVerdict } from './text/wording.ts';
+import { cut, SENTENCE_LIMIT } from './text/visible.ts';
+import { describeResult, describeVerdict, isSuspect } from './text/wording.ts';
 
 const PLAIN = { color: false };
 const ELEMENTS = {
@@ -50,7 +49,7 @@ function listCases(report: Report): TestCase[] {
 function summarize(report: Report, result: CheckResult): string {
   if (!isFailed(result) || result.sameAs) return describeResult(report, result);
   const { cause } = result;
-  const doubt = cause?.confirmed || cause?.kind === 'unknown' ? '' : '(unconfirmed) ';
+  const doubt = cause && isSuspect(cause) ? '(unconfirmed) ' : '';
   const detail = result.invariant ?? result.reason ?? (cause && doubt + cause.summary);
   return describeVerdict(result) + (detail ? `: ${detail}` : '');
 }

@@ -1,9 +1,8 @@
 import { type CheckResult, isFailed, type Report } from '../verify/results.ts';
-import { SENTENCE_LIMIT } from './terminal/cause.ts';
 import { indent, paragraphs } from './terminal/columns.ts';
 import { failureLines } from './terminal/failure.ts';
 import { createPalette, type Palette, type TerminalOptions } from './terminal/palette.ts';
-import { cut } from './text/visible.ts';
+import { cut, SENTENCE_LIMIT } from './text/visible.ts';
 import { describeResult, describeSearch, describeVerdict, MARKS } from './text/wording.ts';
 
 /** All that was found out about one simulation, with no newline at the end. */

@@ -1,3 +1,4 @@
+import * as fc from 'fast-check';
 import type { Failed, History, Report } from '../../src/verify/results.ts';
 
 /** A save that leaves a field out. */
@@ -119,3 +120,44 @@ export function reportFullOf(text: string): Report {
     ],
   });
 }
+
+const AWKWARD = [
+  ...[
+    '\0',
+    '\u001b[2J',
+    '\u009b',
+    '\r',
+    '\n',
+    '\t',
+    '\u202e',
+    '\u2066',
+    '\u2028',
+    '\ud800',
+    '\udfff',
+    '\uffff',
+  ],
+  ...[
+    '</script>',
+    '<!--',
+    ']]>',
+    '&amp;',
+    '&',
+    '"',
+    "'",
+    '`',
+    '$(echo)',
+    '\\',
+    ' ',
+    '!',
+    '*',
+    '-',
+    '😀',
+    '漢',
+    'a',
+  ],
+];
+
+export const awkwardText = fc.oneof(
+  fc.string({ unit: fc.constantFrom(...AWKWARD), maxLength: 60, size: 'max' }),
+  fc.string({ unit: 'binary' }),
+);

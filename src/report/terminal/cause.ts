@@ -1,13 +1,12 @@
 import type { Cause, Failed, Location, LostField } from '../../verify/results.ts';
-import { cut, cutPair, cutSource, visible } from '../text/visible.ts';
-import { count, describeCall, describeLocation, LOSSES } from '../text/wording.ts';
+import { cut, cutPair, cutSource, SENTENCE_LIMIT, visible } from '../text/visible.ts';
+import { count, describeCall, describeLocation, isSuspect, LOSSES } from '../text/wording.ts';
 import { alignColumns, labelled, type Row } from './columns.ts';
 import { pathCell, valueCells } from './differences.ts';
 import type { Palette } from './palette.ts';
 
 const SOURCE_LIMIT = 100;
 const MAX_LOST_FIELDS = 12;
-export const SENTENCE_LIMIT = 1000;
 
 /** `file:line`, and under it that line. */
 export function locationLines(location: Partial<Location>, paint: Palette, call?: string): string[] {
@@ -46,7 +45,7 @@ function lostLines(fields: readonly LostField[], paint: Palette): string[] {
 
 /** One cause, its evidence and its fix, as labels and text for `alignColumns`. */
 export function causeRows(label: string, cause: Cause, labels: Failed['labels'], paint: Palette): Row[] {
-  const doubt = cause.confirmed || cause.kind === 'unknown' ? '' : `${paint.warning('(unconfirmed)')} `;
+  const doubt = isSuspect(cause) ? `${paint.warning('(unconfirmed)')} ` : '';
   return [
     [paint.strong(label), doubt + cut(cause.summary, SENTENCE_LIMIT)],
     ...labelled(paint.faint('at'), locationLines(cause, paint, cause.call?.name)),

@@ -3,6 +3,9 @@
 const UNSAFE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufeff\ufffe\uffff]/gu;
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
+/** Room for a summary, a reason or a warning: only a runaway one is cut. */
+export const SENTENCE_LIMIT = 1000;
+
 /** Users' text as one harmless line, for a terminal, XML or a page. Its escapes are also JSON's. */
 export function visible(text: string): string {
   return text.replace(

@@ -124,3 +124,8 @@ export function describeCall(call: NonNullable<Cause['call']>): string {
   const name = call.name.replace(/\(\)$/, '');
   return name.endsWith(')') ? name : `${name}(${call.arguments.join(', ')})`;
 }
+
+/** Named, but not confirmed by experiment. An `unknown` cause claims nothing, so it needs no such mark. */
+export function isSuspect(cause: Cause): boolean {
+  return !cause.confirmed && cause.kind !== 'unknown';
+}

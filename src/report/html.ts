@@ -1,0 +1,86 @@
+import { type CheckResult, isFailed, type Report } from '../verify/results.ts';
+import { failureCard } from './html/failure.ts';
+import { prose, VALUE_LIMIT } from './html/prose.ts';
+import { Markup, markup } from './text/markup.ts';
+import { cut } from './text/visible.ts';
+import { count, describeResult, describeSearch, describeVerdict, isSuspect, MARKS } from './text/wording.ts';
+
+/** What goes into the page as it is. */
+export interface PageAssets {
+  script: string;
+  style: string;
+  /** The content security policy that allows those two. */
+  policy: string;
+}
+
+/** The whole HTML report. Every finding is in the markup, so it reads also where scripts are blocked. */
+export function formatHtml(reports: readonly Report[], { script, style, policy }: PageAssets): string {
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>helio-verify: ${summarize(reports)}</title>
+<link rel="icon" href="data:,">
+<style>${new Markup(style)}</style>
+</head>
+<body>
+<header class="top">
+<h1>helio-verify</h1>
+<p class="muted">${summarize(reports)}</p>
+<button type="button" id="theme" hidden></button>
+</header>
+<main>
+${reports.length > 1 && markup`<nav aria-label="Simulations">${reports.map(simulationLink)}</nav>`}
+${reports.map(simulation)}
+</main>
+<script>${new Markup(script)}</script>
+</body>
+</html>
+`.source;
+}
+
+function summarize(reports: readonly Report[]): string {
+  if (reports.length === 0) return 'nothing was checked';
+  const verdicts = ['diverged', 'violated', 'crashed', 'inconclusive', 'match'].flatMap((verdict) => {
+    const amount = reports.filter((report) => report.verdict === verdict).length;
+    return amount > 0 ? [`${amount} ${verdict === 'match' ? 'matched' : verdict}`] : [];
+  });
+  return `${count(reports.length, 'simulation')}: ${verdicts.join(', ')}`;
+}
+
+function simulationLink({ simulation: name, verdict }: Report, index: number): Markup {
+  return markup`<a class="tag ${verdict}" href="#s${index}">${MARKS[verdict]} ${cut(name, 60)}: ${verdict}</a>`;
+}
+
+function simulation(report: Report, index: number): Markup {
+  const id = `s${index}`;
+  const failures = report.checks.filter(isFailed).filter(({ sameAs }) => !sameAs);
+  return markup`<section id="${id}" class="simulation">
+<header>
+<h2>${cut(report.simulation, VALUE_LIMIT)}</h2>
+<span class="tag ${report.verdict}">${MARKS[report.verdict]} ${report.verdict}</span>
+<p class="muted">${report.file} · seed ${report.seed} · ${describeSearch(report)}</p>
+</header>
+${report.reason !== undefined && markup`<p class="notice">${prose(report.reason)}</p>`}
+<ul class="checks">${report.checks.map((result) => tile(id, report, result))}</ul>
+${report.warnings.map((warning) => markup`<p class="notice"><b>Warning:</b> ${prose(warning)}</p>`)}
+${failures.map((failure) => failureCard(`${id}-${failure.check}`, report, failure))}
+</section>`;
+}
+
+function tile(id: string, report: Report, result: CheckResult): Markup {
+  const name = isFailed(result)
+    ? markup`<a href="#${id}-${result.sameAs ?? result.check}">${result.check}</a>`
+    : result.check;
+  return markup`<li class="${result.verdict}"><b>${name}</b> <span>${MARKS[result.verdict]} ${describeVerdict(result)}</span> <small>${prose(gist(report, result))}</small></li>`;
+}
+
+/** A failure's own card tells how it was found, so its tile tells what it is. */
+function gist(report: Report, result: CheckResult): string {
+  if (!isFailed(result) || result.sameAs) return describeResult(report, result);
+  const { cause, invariant, reason } = result;
+  if (cause) return `cause: ${cause.kind}${isSuspect(cause) ? ' (unconfirmed)' : ''}`;
+  return cut(invariant ?? reason?.split('\n')[0] ?? describeResult(report, result), 80);
+}

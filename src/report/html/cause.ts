@@ -1,0 +1,64 @@
+import type { Cause, Failed, Location, LostField } from '../../verify/results.ts';
+import { type Markup, markup, type Part } from '../text/markup.ts';
+import { cut, cutPair, cutSource } from '../text/visible.ts';
+import { describeCall, describeLocation, describePath, isSuspect, LOSSES } from '../text/wording.ts';
+import { prose, VALUE_LIMIT } from './prose.ts';
+
+const SOURCE_LIMIT = 160;
+
+/** A place in the source, with its line marked among its neighbours. */
+export function sourceBlock(label: string, location: Partial<Location> = {}, call?: string): Part {
+  if (location.file === undefined) return undefined;
+  const { firstLine = 1, lines = [] } = location.excerpt ?? {};
+  const rows = lines.map((text, index) => {
+    const isMeant = firstLine + index === location.line;
+    const row = markup`<i>${firstLine + index}</i>${cutSource(text, SOURCE_LIMIT, isMeant ? call : '')}`;
+    return isMeant ? markup`<mark>${row}</mark>` : markup`<span>${row}</span>`;
+  });
+  return markup`<figure class="source">
+<figcaption>${label} <b>${describeLocation(location)}</b></figcaption>
+${rows.length > 0 && markup`<pre tabindex="0"><code>${rows}</code></pre>`}
+</figure>`;
+}
+
+function valueCells(expected: string, actual: string): Markup {
+  const [left, right] = cutPair(expected, actual, VALUE_LIMIT);
+  return markup`<td class="expected">${left}</td><td class="actual">${right}</td>`;
+}
+
+/** A table of things that have one value in each of two runs. */
+export function pairTable(subject: string, labels: Failed['labels'], rows: Part): Markup {
+  return markup`<table class="pairs">
+<thead><tr><th>${subject}</th><th>${cut(labels.expected, VALUE_LIMIT)}</th><th>${cut(labels.actual, VALUE_LIMIT)}</th></tr></thead>
+<tbody>${rows}</tbody>
+</table>`;
+}
+
+export function pairRow(name: string, note: string, expected: string, actual: string): Markup {
+  return markup`<tr><th scope="row">${cut(name, VALUE_LIMIT)}<small>${note}</small></th>${valueCells(expected, actual)}</tr>`;
+}
+
+function lostTable(fields: readonly LostField[]): Markup {
+  const rows = fields.map(({ path, how, before, after }) =>
+    pairRow(describePath(path), LOSSES[how], before, after),
+  );
+  return pairTable('field', { expected: 'before saving', actual: 'after loading' }, rows);
+}
+
+export function causeBlock(title: string, cause: Cause, labels: Failed['labels']): Markup {
+  const { call, fields = [] } = cause;
+  return markup`<section class="finding">
+<div>
+<h4>${title} <span class="tag kind">${cause.kind}</span>
+${cause.confirmed && markup`<span class="tag match">confirmed by experiment</span>`}
+${isSuspect(cause) && markup`<span class="tag inconclusive">unconfirmed</span>`}</h4>
+<p class="lead">${prose(cause.summary)}</p>
+${cause.fix !== '' && markup`<p><b>Fix:</b> ${prose(cause.fix)}</p>`}
+</div>
+<div>
+${sourceBlock('at', cause, call?.name)}${sourceBlock('via', cause.via)}
+${call && pairTable('call', labels, pairRow(describeCall(call), '', call.expected ?? '', call.actual ?? ''))}
+${fields.length > 0 && lostTable(fields)}
+</div>
+</section>`;
+}

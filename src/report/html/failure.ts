@@ -1,0 +1,56 @@
+import type { Failed, Report } from '../../verify/results.ts';
+import { describeStart } from '../text/inputs.ts';
+import { type Markup, markup, multiline, type Part } from '../text/markup.ts';
+import { replayCommand } from '../text/shell.ts';
+import { cut, SENTENCE_LIMIT } from '../text/visible.ts';
+import { describePath, describeResult, describeVerdict, MORE_FAULTS } from '../text/wording.ts';
+import { causeBlock, sourceBlock } from './cause.ts';
+import { explorer } from './explorer.ts';
+import { prose, VALUE_LIMIT } from './prose.ts';
+
+const MAX_REASON_LINES = 40;
+
+export function failureCard(id: string, report: Report, failure: Failed): Markup {
+  const { cause, labels, replay } = failure;
+  const about = [describeResult(report, failure), describeStart(failure.case), failure.secondRun];
+  return markup`<article id="${id}" class="failure ${failure.verdict}" tabindex="-1">
+<header>
+<h3>${failure.check} <span>${describeVerdict(failure)}</span></h3>
+<p class="muted">${cut(about.filter(Boolean).join(' · '), SENTENCE_LIMIT)}</p>
+</header>
+${brokenInvariant(failure)}${reason(failure)}
+${cause && causeBlock('Cause', cause, labels)}
+${failure.otherCauses?.map((other) => causeBlock('Another cause', other, labels))}
+${failure.moreFaults && markup`<p class="notice">${MORE_FAULTS}</p>`}
+${explorer(failure)}
+${replay !== undefined && command(replay)}
+</article>`;
+}
+
+function brokenInvariant({ invariant, state = [] }: Failed): Part {
+  if (invariant === undefined) return undefined;
+  const rows = state.map(
+    ({ path, value }) =>
+      markup`<tr><th scope="row">${cut(describePath(path), VALUE_LIMIT)}</th><td>${cut(value, VALUE_LIMIT)}</td></tr>`,
+  );
+  return markup`<section class="finding">
+<div><h4>Broken invariant</h4><p class="lead">${cut(invariant, SENTENCE_LIMIT)}</p></div>
+<div>${rows.length > 0 && markup`<table class="pairs"><thead><tr><th>field</th><th>value</th></tr></thead><tbody>${rows}</tbody></table>`}</div>
+</section>`;
+}
+
+function reason(failure: Failed): Part {
+  if (failure.reason === undefined && !failure.thrownAt) return undefined;
+  const [first = '', ...rest] = (failure.reason ?? '').trim().split(/\r?\n/);
+  const more = rest.slice(0, MAX_REASON_LINES).map((line) => cut(line, SENTENCE_LIMIT));
+  if (rest.length > more.length) more.push('…');
+  return markup`<section class="finding">
+<div><h4>What happened</h4><p class="lead">${prose(first)}</p>
+${more.length > 0 && markup`<pre class="message">${multiline(more.join('\n'))}</pre>`}</div>
+<div>${sourceBlock('thrown at', failure.thrownAt)}</div>
+</section>`;
+}
+
+function command(replay: string): Markup {
+  return markup`<footer class="command"><h4>Run it again</h4><code>${replayCommand(replay)}</code><button type="button" hidden>Copy</button></footer>`;
+}

@@ -1,0 +1,49 @@
+import type { Difference } from '../../trace/state/diff.ts';
+import type { Failed, History } from '../../verify/results.ts';
+import type { DifferenceCells, FrameView } from '../page/data.ts';
+import { describeInput, inputRanges } from '../text/inputs.ts';
+import { cut, cutPair } from '../text/visible.ts';
+import { count, describeChange, describePath } from '../text/wording.ts';
+import { VALUE_LIMIT } from './prose.ts';
+
+/** A history comes from playing the case again, when a flaky failure may not show. Then it is of no use. */
+export function usableHistory({ history, frame, differences }: Failed): History | undefined {
+  const failing = history?.frames.find((entry) => entry.frame === frame);
+  return failing && (failing.differences.length > 0 || differences.length === 0) ? history : undefined;
+}
+
+/** The stops of the slider: the history, or without one the failing frame alone. */
+export function viewFrames(failure: Failed): FrameView[] {
+  const frames = usableHistory(failure)?.frames ?? [failure];
+  const ranges = inputRanges(failure.case.inputs);
+  let current = 0;
+  return frames.map(({ frame, differences }) => {
+    while (current < ranges.length - 1 && (ranges[current]?.last ?? 0) < frame) current++;
+    const range = frame > 0 ? ranges[current] : undefined;
+    const held = range && frame > range.last ? ' (held)' : '';
+    return {
+      frame,
+      status: describeFrame(failure, frame, differences.length),
+      input: range ? cut(describeInput(range.input), VALUE_LIMIT) + held : 'none',
+      rows: differences.map(differenceCells),
+    };
+  });
+}
+
+function describeFrame(failure: Failed, frame: number, listed: number): string {
+  const saved = failure.saveFrames.includes(frame) ? '; saved here' : '';
+  if (frame !== failure.frame) {
+    // Only at the failing frame is it known how many fields differ besides those listed.
+    return (listed > 0 ? 'the runs differ' : 'no field differs') + saved;
+  }
+  if (listed === 0) return `${failure.verdict} here${saved}`;
+
+  const total = Math.max(listed, failure.differences.length + failure.moreDifferences);
+  return `first divergence, in ${count(total, 'field')}${listed < total ? ` (${listed} listed)` : ''}${saved}`;
+}
+
+function differenceCells(difference: Difference): DifferenceCells {
+  const [expected, actual] = cutPair(difference.expected, difference.actual, VALUE_LIMIT);
+  const path = cut(describePath(difference.path), VALUE_LIMIT);
+  return { path, expected, actual, change: describeChange(difference) };
+}

@@ -1,0 +1,88 @@
+import { type Json, type Run, sameJson } from '../../trace/runs.ts';
+import type { Failed } from '../../verify/results.ts';
+import { frameTicks } from '../page/scale.ts';
+import { describeInput, describeRange, type InputRange, inputRanges } from '../text/inputs.ts';
+import { type Markup, markup, type Part } from '../text/markup.ts';
+import { cut } from '../text/visible.ts';
+import { VALUE_LIMIT } from './prose.ts';
+
+const MAX_LANES = 12;
+/** Of a longer case only the end is shown, which is where it fails. */
+const MAX_RANGES = 1000;
+const LANE_PX = 22;
+/** A bar narrower than this share of the timeline has no room for its value. */
+const LABEL_SHARE = 0.04;
+const IDLE: readonly Json[] = [null, false, 0, '', [], {}];
+
+interface Lane {
+  name: string;
+  ranges: InputRange[];
+}
+
+/** A lane for each field, if the inputs are records of a few fields; otherwise one for the whole input. */
+function splitLanes(ranges: InputRange[]): Lane[] {
+  const isRecord = (input: Json) => typeof input === 'object' && input !== null && !Array.isArray(input);
+  const areRecords = ranges.every(({ input }) => isRecord(input));
+  const names = new Set(areRecords ? ranges.flatMap(({ input }) => Object.keys(input as object)) : []);
+  if (names.size === 0 || names.size > MAX_LANES) return [{ name: 'input', ranges }];
+  return [...names].map((name) => ({ name, ranges: fieldRanges(ranges, name) }));
+}
+
+function fieldRanges(ranges: readonly InputRange[], name: string): InputRange[] {
+  const joined: InputRange[] = [];
+  for (const { first, last, input } of ranges) {
+    if (!Object.hasOwn(input as object, name)) continue;
+    const value: Json = Reflect.get(input as object, name);
+    const previous = joined.at(-1);
+    if (previous?.last === first - 1 && sameJson(previous.input, value)) previous.last = last;
+    else joined.push({ first, last, input: value });
+  }
+  return joined;
+}
+
+/** The inputs as bars over frames 0 to `end`. It is SVG, since the page's policy forbids style attributes. */
+export function timeline(failure: Failed, end: number): Markup {
+  const percent = (frames: number) => `${((100 * frames) / end).toFixed(3)}%`;
+  const all = inputRanges(failure.case.inputs);
+  const ranges = all.slice(-MAX_RANGES);
+  const lanes = splitLanes(ranges);
+  const height = lanes.length * LANE_PX;
+  const box = (from: number, to: number, y: number, boxHeight: number) =>
+    markup`x="${percent(from)}" y="${y}" width="${percent(to - from)}" height="${boxHeight}"`;
+  const bar = (range: InputRange, lane: number) => {
+    const { first, last, input } = range;
+    const value = cut(describeInput(input), VALUE_LIMIT);
+    const isIdle = IDLE.some((idle) => sameJson(idle, input));
+    const hasLabel = typeof input !== 'boolean' && (last - first + 1) / end >= LABEL_SHARE;
+    return markup`<svg class="${isIdle ? 'idle' : 'bar'}" ${box(first - 1, last, lane * LANE_PX + 2, LANE_PX - 4)}><title>${describeRange(range)}: ${value}</title><rect width="100%" height="100%" rx="4"/>${hasLabel && markup`<text x="6" y="13">${value}</text>`}</svg>`;
+  };
+  const gap = (from: number, to: number, text: string): Part =>
+    from < to &&
+    markup`<svg class="gap" ${box(from, to, 2, height - 4)}><title>${text}</title><rect width="100%" height="100%" rx="4"/>${(to - from) / end >= 0.3 && markup`<text x="50%" y="50%" dy="4">${text}</text>`}</svg>`;
+  const rule = (name: string, frame: number) =>
+    markup`<line class="${name}" x1="${percent(frame)}" x2="${percent(frame)}" y2="${height}"/>`;
+  return markup`<div class="timeline">
+<ul>${lanes.map(({ name }) => markup`<li title="${cut(name, VALUE_LIMIT)}">${cut(name, VALUE_LIMIT)}</li>`)}</ul>
+<svg width="100%" height="${height + 20}" role="img" aria-label="The inputs over the frames; they are listed below">
+${gap(0, (ranges[0]?.first ?? 1) - 1, 'earlier inputs')}${gap(all.at(-1)?.last ?? 0, end, all.length ? 'last input held' : 'no input')}
+${lanes.map((lane, index) => lane.ranges.map((range) => bar(range, index)))}
+${failure.saveFrames.map((frame) => rule('save', frame))}${rule('failing', failure.frame)}${rule('playhead', failure.frame)}
+${frameTicks(0, end).map((frame) => markup`<text class="tick" x="${percent(frame)}" y="${height + 15}">${frame}</text>`)}
+</svg>
+</div>`;
+}
+
+/** The same inputs as text, folded away. */
+export function inputList(summary: string, runs: readonly Run[]): Markup {
+  const ranges = inputRanges(runs);
+  const rows = ranges
+    .slice(-MAX_RANGES)
+    .map(
+      (range) =>
+        markup`<tr><th scope="row">${describeRange(range)}</th><td>${cut(describeInput(range.input), VALUE_LIMIT)}</td></tr>`,
+    );
+  return markup`<details><summary>${summary}</summary>
+${ranges.length > MAX_RANGES && markup`<p class="muted">The last ${MAX_RANGES} of ${ranges.length} inputs.</p>`}
+${rows.length > 0 ? markup`<table class="pairs"><tbody>${rows}</tbody></table>` : markup`<p class="muted">No inputs.</p>`}
+</details>`;
+}

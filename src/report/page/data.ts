@@ -1,0 +1,28 @@
+import type { Series } from '../../verify/results.ts';
+
+/** The cells of one row in the table of differences. */
+export interface DifferenceCells {
+  path: string;
+  expected: string;
+  actual: string;
+  change: string;
+}
+
+/** One stop of the slider, worded already. */
+export interface FrameView {
+  frame: number;
+  status: string;
+  input: string;
+  rows: DifferenceCells[];
+}
+
+/** What the page's script is told about one failure. */
+export interface ExplorerData {
+  frames: FrameView[];
+  /** In the order of the page's plots. */
+  series: Omit<Series, 'path'>[];
+  failingFrame: number;
+  saveFrames: number[];
+  /** The last frame of the inputs' timeline. */
+  timelineEnd: number;
+}

@@ -1,0 +1,159 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { afterAll, expect, type TestContext, test } from 'vitest';
+import { findEngine } from '../../src/node/engines/find.ts';
+import { renderHtml } from '../../src/node/html-report.ts';
+import type { Failed, Report } from '../../src/verify/results.ts';
+import { engineOrSkip } from '../engines/available.ts';
+import { failure, history, report, reportFullOf } from './samples.ts';
+
+const HOSTILE = '</script><!--<script>"\'><img src=x onerror=alert(1)>';
+const folder = await mkdtemp(join(tmpdir(), 'helio-html-'));
+let browser: Browser | undefined;
+
+afterAll(async () => {
+  await browser?.close();
+  await rm(folder, { recursive: true });
+});
+
+async function launchChromium(): Promise<Browser> {
+  const status = await findEngine('chromium');
+  return chromium.launch({ executablePath: status.found ? status.path : undefined });
+}
+
+/** Runs `use` on the open report, which must neither complain nor ask for anything. */
+async function inBrowser(
+  context: TestContext,
+  reports: Report[],
+  use: (page: Page) => Promise<void>,
+  options: BrowserContextOptions = {},
+): Promise<void> {
+  await engineOrSkip('chromium', context);
+  browser ??= await launchChromium();
+  const file = join(folder, 'report.html');
+  await writeFile(file, await renderHtml(reports));
+  const page = await browser.newPage({ offline: true, ...options });
+  const [complaints, requests]: string[][] = [[], []];
+  page.on('console', (message) => complaints.push(message.text()));
+  page.on('pageerror', (error) => complaints.push(error.message));
+  page.on('request', (request) => requests.push(request.url()));
+  await page.goto(pathToFileURL(file).href);
+  await use(page);
+  await page.close();
+  expect(complaints).toEqual([]);
+  expect(requests).toEqual([pathToFileURL(file).href]);
+}
+
+const withFailure = (changes: Partial<Failed>) => [report({ checks: [failure(changes)] })];
+const cells = (page: Page) => page.locator('.differences tbody tr > *').allTextContents();
+const picture = (page: Page) =>
+  page
+    .locator('canvas')
+    .first()
+    .evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+const DRIFT = () => history(0, 10, { shots: (frame) => [frame, frame < 2 ? frame : frame * 2] });
+
+test('the keyboard moves the slider, and the differences follow', (context) => {
+  const drift = DRIFT();
+  drift.frames[3].differences.push({ path: HOSTILE, expected: HOSTILE, actual: `${HOSTILE}!` });
+  const played = { level: HOSTILE, seed: 0, inputs: [{ frames: 2, input: { fire: true } }] };
+  return inBrowser(context, withFailure({ history: drift, case: played }), async (page) => {
+    expect(await page.textContent('.failure > header')).toContain(JSON.stringify(HOSTILE));
+    expect(await cells(page)).toEqual(['shots', '2', '4']);
+    const before = await picture(page);
+    for (let presses = 0; presses < 10 && !(await page.locator('input:focus').count()); presses++) {
+      await page.keyboard.press('Tab');
+    }
+    await page.keyboard.press('ArrowRight');
+    expect(await cells(page)).toEqual(['shots', '3', '6', HOSTILE, HOSTILE, `${HOSTILE}!`]);
+    expect(await page.textContent('.input')).toBe('{ fire: true } (held)');
+    expect(await page.locator('.plot figcaption span').allTextContents()).toEqual(['3', '6']);
+    expect(await page.getAttribute('.playhead', 'x1')).toBe('30%');
+    expect(await picture(page)).not.toBe(before);
+    await page.keyboard.press('Home');
+    await page.keyboard.press('ArrowRight');
+    expect(await cells(page)).toEqual([]);
+    expect(await page.getAttribute('input', 'aria-valuetext')).toBe('frame 1: no field differs; saved here');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    expect(await cells(page)).toEqual(['shots', '2', '4']);
+  });
+});
+
+test('a click on a plot picks a frame, and the theme button repaints it', (context) =>
+  inBrowser(context, withFailure({ history: DRIFT() }), async (page) => {
+    await page.click('.u-over');
+    expect(await cells(page)).toEqual(['shots', '5', '10']);
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const [lightPlot, lightPage] = [await picture(page), await background()];
+    await page.getByRole('button', { name: 'Dark theme' }).click();
+    expect(await background()).not.toBe(lightPage);
+    expect(await picture(page)).not.toBe(lightPlot);
+  }));
+
+test('markup stays text everywhere, and long text fits a narrow screen', (context) =>
+  inBrowser(
+    context,
+    [reportFullOf(HOSTILE), reportFullOf('w'.repeat(5000)), reportFullOf('\0\ud800\u202e\r')],
+    async (page) => {
+      expect(await page.locator('h2').first().textContent()).toBe(HOSTILE);
+      expect(await page.locator('img, [onerror]').count()).toBe(0);
+      expect(await page.locator('canvas').count()).toBe(3);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    },
+    { viewport: { width: 360, height: 700 }, colorScheme: 'dark' },
+  ));
+
+test('a history may be absent, empty, one frame long, without numbers or full of extreme ones', (context) => {
+  const extreme = history(1, 3, {
+    huge: () => [-Number.MAX_VALUE, Number.MAX_VALUE],
+    close: () => [0.3, 0.1 + 0.2],
+    zero: () => [0, -0],
+  });
+  extreme.series.push({ path: 'gone', expected: [null, null, null], actual: [null, null, null] });
+  const reports = [
+    ...withFailure({}),
+    ...withFailure({ history: { frames: [], series: [] } }),
+    ...withFailure({ history: history(2, 2, { shots: () => [1, 2] }) }),
+    ...withFailure({ history: { ...DRIFT(), series: [] } }),
+    ...withFailure({ history: extreme }),
+    ...withFailure({ frame: 0, inputFrames: 0, saveFrames: [], case: { level: 'a', seed: 0, inputs: [] } }),
+  ];
+  return inBrowser(context, reports, async (page) => {
+    expect(await page.locator('.frame').allTextContents()).toEqual(['2', '2', '2', '2', '2', '0']);
+    expect(await page.locator('.differences:visible').count()).toBe(6);
+    expect(await page.locator('input:visible').count()).toBe(2);
+    expect(await page.locator('canvas').count()).toBe(5);
+    expect(await page.locator('.plot:has-text("zero") .actual').textContent()).toBe('-0');
+  });
+});
+
+test("a history in which the failure did not show does not hide the failure's differences", (context) =>
+  inBrowser(context, withFailure({ history: history(0, 9, { shots: () => [1, 1] }) }), async (page) => {
+    expect(await cells(page)).toEqual(['shots', '1', '2']);
+    expect(await page.locator('canvas').count()).toBe(0);
+  }));
+
+test('the findings read without scripts too', (context) =>
+  inBrowser(
+    context,
+    withFailure({ history: DRIFT() }),
+    async (page) => {
+      expect(await cells(page)).toEqual(['shots', '2', '4']);
+      expect(await page.locator('button:visible, input:visible').count()).toBe(0);
+    },
+    { javaScriptEnabled: false },
+  ));
+
+test("the page forbids everything else, carries uPlot's licence, and stays small for a long case", async () => {
+  const inputs = Array.from({ length: 72_000 }, (_, n) => ({ frames: 1, input: { n } }));
+  const html = await renderHtml(withFailure({ case: { level: 'a', seed: 0, inputs }, inputFrames: 72_000 }));
+  expect(html).toMatch(
+    /Content-Security-Policy" content="default-src &#39;none&#39;; script-src &#39;sha256-/,
+  );
+  expect(html).toMatch(/Copyright \(c\) \d+ Leon Sorokin\s+Permission is hereby granted/);
+  expect(html.length).toBeLessThan(400_000);
+});
