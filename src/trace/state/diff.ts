@@ -1,0 +1,217 @@
+import { ABSENT, type Difference, Differences, describePrimitives } from './differences.ts';
+import { formatElement, formatKeyName, formatList, formatSlot } from './format.ts';
+import { isBinary } from './kinds.ts';
+import { isInOrder, Likenesses, pairUp, unpaired } from './pairing.ts';
+import { extendTrail, formatTrail, type Trail } from './path.ts';
+import { sameKeys } from './shapes.ts';
+import { primitiveSlot, type Slot, type Snapshot } from './snapshot.ts';
+import { elementsOf, isNamelessSlot, objectIndex, slotEntryName, type Unpacked, unpack } from './stored.ts';
+
+export type { Difference };
+
+export interface DiffOptions {
+  /** Also report objects whose keys are in another order, which equality does not count. */
+  readonly keyOrder?: boolean;
+}
+
+/** Where two states differ, shallowest first. Finds nothing exactly when their digests are equal. */
+export function diffSnapshots(
+  expected: Snapshot,
+  actual: Snapshot,
+  limit = 20,
+  options: DiffOptions = {},
+): { differences: Difference[]; more: number } {
+  const found = new Differences(limit);
+  new Comparison(expected, actual, found, options).run();
+  if (expected.cyclic !== actual.cyclic && found.differences.length + found.more === 0) {
+    const describe = ({ cyclic }: Snapshot) => (cyclic ? 'a state with cycles' : 'a state without cycles');
+    found.add(undefined, () => ({ expected: describe(expected), actual: describe(actual) }));
+  }
+  return { differences: found.differences, more: found.more };
+}
+
+/** How deep to look when recognising an item that moved. */
+const LIKENESS_DEPTH = 6;
+
+/** One of the two states, and what the comparison has learnt of it. */
+interface Side {
+  readonly snapshot: Snapshot;
+  readonly likenesses: Likenesses;
+  /** Where each object of a graph was first met. */
+  readonly met: Map<Slot, Trail>;
+}
+
+/** Walks two snapshots in step, breadth first, which gives each object of a graph its shortest path. */
+class Comparison {
+  readonly #a: Side;
+  readonly #b: Side;
+  readonly #found: Differences;
+  readonly #options: DiffOptions;
+  readonly #graphs: boolean;
+  readonly #queued = new Set<string>();
+  readonly #queue: [Slot, Slot, Trail][] = [];
+
+  constructor(expected: Snapshot, actual: Snapshot, found: Differences, options: DiffOptions) {
+    const side = (snapshot: Snapshot) => ({ snapshot, likenesses: new Likenesses(snapshot), met: new Map() });
+    this.#a = side(expected);
+    this.#b = side(actual);
+    this.#found = found;
+    this.#options = options;
+    this.#graphs = expected.cyclic && actual.cyclic;
+  }
+
+  run(): void {
+    this.#slots(this.#a.snapshot.root, this.#b.snapshot.root, undefined);
+    for (const [a, b, trail] of this.#queue) this.#objects(a, b, trail);
+  }
+
+  /** `undefined` is a value that one side lacks. */
+  #slots(a: Slot | undefined, b: Slot | undefined, trail: Trail): void {
+    if (a === undefined || b === undefined) {
+      this.#found.add(trail, () => ({ ...this.#show(a, b), change: a === undefined ? 'added' : 'missing' }));
+    } else if (objectIndex(a) === undefined && objectIndex(b) === undefined) {
+      if (a !== b) this.#found.add(trail, () => describePrimitives(a, b));
+    } else if (objectIndex(a) === undefined || objectIndex(b) === undefined) {
+      this.#found.add(trail, () => this.#show(a, b));
+    } else if (!this.#queued.has(`${a}${b}`)) {
+      if (this.#graphs && (this.#a.met.has(a) || this.#b.met.has(b))) {
+        const texts = () => ({ expected: identify(this.#a, a), actual: identify(this.#b, b) });
+        this.#found.add(trail, texts);
+        return;
+      }
+      if (this.#graphs) {
+        this.#a.met.set(a, trail);
+        this.#b.met.set(b, trail);
+      }
+      this.#queued.add(`${a}${b}`);
+      this.#queue.push([a, b, trail]);
+    }
+  }
+
+  #show(a: Slot | undefined, b: Slot | undefined): { expected: string; actual: string } {
+    return {
+      expected: a === undefined ? ABSENT : formatSlot(this.#a.snapshot, a),
+      actual: b === undefined ? ABSENT : formatSlot(this.#b.snapshot, b),
+    };
+  }
+
+  #objects(slotA: Slot, slotB: Slot, trail: Trail): void {
+    const a = unpack(this.#a.snapshot, slotA) as Unpacked;
+    const b = unpack(this.#b.snapshot, slotB) as Unpacked;
+    if (a.kind !== b.kind) {
+      this.#found.add(trail, () => this.#show(slotA, slotB));
+      return;
+    }
+    if (isBinary(a.kind)) compareElements(a, b, trail, this.#found);
+    else if (a.kind === 'Array') this.#arrays(a.items, b.items, trail);
+    else if (a.kind === 'Map' || a.kind === 'Set') this.#collections(a, b, trail);
+    else if (a.items.some((item, at) => item !== b.items[at])) {
+      this.#found.add(trail, () => this.#show(slotA, slotB));
+    }
+    this.#fields(a.fields, b.fields, trail);
+  }
+
+  #fields(a: Unpacked['fields'], b: Unpacked['fields'], parent: Trail): void {
+    if (this.#options.keyOrder) {
+      const keysA = [...a.keys()].filter((key) => b.has(key));
+      const keysB = [...b.keys()].filter((key) => a.has(key));
+      if (!sameKeys(keysA, keysB)) {
+        const from = keysA.findIndex((key, at) => key !== keysB[at]);
+        const order = (keys: string[]) => formatOrder(keys, from, formatKeyName);
+        this.#found.add(parent, () => ({
+          expected: order(keysA),
+          actual: order(keysB),
+          change: 'reordered',
+        }));
+      }
+    }
+    for (const [key, slot] of a) this.#slots(slot, b.get(key), { parent, key });
+    for (const [key, slot] of b) if (!a.has(key)) this.#slots(undefined, slot, { parent, key });
+  }
+
+  #arrays(a: readonly Slot[], b: readonly Slot[], parent: Trail): void {
+    const partners = a.length === b.length && a.length > 1 ? this.#pair(a, b) : undefined;
+    const moved = partners && !partners.includes(-1) ? partners : undefined;
+    if (moved) this.#order(a, b, moved, parent);
+    for (let at = 0; at < Math.max(a.length, b.length); at++) {
+      this.#slots(a[at], b[moved?.[at] ?? at], { parent, key: `${at}` });
+    }
+  }
+
+  /** Pairs a Map's entries by their keys, and a Set's members by their values. */
+  #collections(a: Unpacked, b: Unpacked, parent: Trail): void {
+    const isMap = a.kind === 'Map';
+    const keysOf = ({ items }: Unpacked) => (isMap ? items.filter((_, at) => at % 2 === 0) : items);
+    const [keysA, keysB] = [keysOf(a), keysOf(b)];
+    const partners = this.#pair(keysA, keysB);
+    // An object without a like has most likely changed, and the change says more than "missing" would.
+    const changed = unpaired(partners, keysB.length).filter((at) => isNamelessSlot(keysB[at] as Slot));
+    changed.reverse();
+    for (const [at, key] of keysA.entries()) {
+      if (partners[at] === -1 && isNamelessSlot(key)) partners[at] = changed.pop() ?? -1;
+    }
+    this.#order(keysA, keysB, partners, parent);
+
+    const entry = (atA: number, atB: number): void => {
+      const position = atA < 0 ? atB : atA;
+      const key = (atA < 0 ? keysB[atB] : keysA[atA]) as Slot;
+      const trail = { parent, key: isMap ? slotEntryName(key, position) : `${position}` };
+      const nameless = isMap && isNamelessSlot(key);
+      if (!isMap || nameless)
+        this.#slots(keysA[atA], keysB[atB], extendTrail(trail, nameless ? ['key'] : []));
+      if (!isMap) return;
+      this.#slots(a.items[2 * atA + 1], b.items[2 * atB + 1], extendTrail(trail, nameless ? ['value'] : []));
+    };
+    for (const [at, partner] of partners.entries()) entry(at, partner);
+    for (const at of unpaired(partners, keysB.length)) entry(-1, at);
+  }
+
+  #pair(a: readonly Slot[], b: readonly Slot[]): number[] {
+    let partners: number[] = [];
+    // In a graph an item leads back to the list, whose new order then changes every deep likeness.
+    for (const depth of this.#graphs ? [LIKENESS_DEPTH, 2, 1] : [LIKENESS_DEPTH]) {
+      partners = pairUp(
+        a.map((slot) => this.#a.likenesses.of(slot, depth)),
+        b.map((slot) => this.#b.likenesses.of(slot, depth)),
+      );
+      if (!partners.includes(-1)) break;
+    }
+    return partners;
+  }
+
+  #order(a: readonly Slot[], b: readonly Slot[], partners: readonly number[], trail: Trail): void {
+    if (isInOrder(partners)) return;
+    const from = partners.findIndex((partner, at) => partner !== at);
+    this.#found.add(trail, () => ({
+      expected: formatOrder(a, from, (slot) => formatSlot(this.#a.snapshot, slot, 1)),
+      actual: formatOrder(b, from, (slot) => formatSlot(this.#b.snapshot, slot, 1)),
+      change: 'reordered',
+    }));
+  }
+}
+
+/** Says which object of a graph this is. */
+function identify({ met, snapshot }: Side, slot: Slot): string {
+  if (!met.has(slot)) return `a separate ${formatSlot(snapshot, slot, 1)}`;
+  return `the same object as ${formatTrail(met.get(slot)) || 'the state itself'}`;
+}
+
+/** A list, from the first place at which its order is not the other's. */
+function formatOrder<Entry>(list: readonly Entry[], from: number, format: (entry: Entry) => string): string {
+  const shown = formatList(list.length - from, (at) => format(list[from + at] as Entry));
+  return `[${from > 0 ? '…, ' : ''}${shown}]`;
+}
+
+function compareElements(a: Unpacked, b: Unpacked, parent: Trail, found: Differences): void {
+  if (a.base64 === b.base64) return;
+  const [elementsA, elementsB] = [elementsOf(a), elementsOf(b)];
+  for (let at = 0; at < Math.max(elementsA.length, elementsB.length); at++) {
+    const [x, y] = [elementsA[at], elementsB[at]];
+    if (Object.is(x, y)) continue;
+    found.add({ parent, key: `${at}` }, () => {
+      if (x === undefined) return { expected: ABSENT, actual: formatElement(y as number), change: 'added' };
+      if (y === undefined) return { expected: formatElement(x), actual: ABSENT, change: 'missing' };
+      return describePrimitives(primitiveSlot(x), primitiveSlot(y), a.kind);
+    });
+  }
+}

@@ -1,0 +1,77 @@
+import { formatPrimitive, formatSlot } from './format.ts';
+import { isBinary } from './kinds.ts';
+import { extendTrail, formatTrail, parsePath, type Trail } from './path.ts';
+import { primitiveSlot, type Slot, type Snapshot } from './snapshot.ts';
+import { elementsOf, isNamelessSlot, slotEntryName, slotNumber, type Unpacked, unpack } from './stored.ts';
+
+/** The value at a path, formatted; `undefined` if nothing is there. */
+export function valueAt(snapshot: Snapshot, path: string): string | undefined {
+  const slot = slotAt(snapshot, path);
+  return slot === undefined ? undefined : formatSlot(snapshot, slot);
+}
+
+/** The number at a path, or the nearest one to a BigInt; `undefined` if anything else is there. */
+export function numberAt(snapshot: Snapshot, path: string): number | undefined {
+  const slot = slotAt(snapshot, path);
+  if (typeof slot === 'string' && slot[0] === 'b') return Number(slot.slice(1));
+  return slot === undefined ? undefined : slotNumber(slot);
+}
+
+/** The first `limit` values that have nothing inside them, shallowest first. A shared object is listed once. */
+export function leaves(snapshot: Snapshot, limit: number): { path: string; value: string }[] {
+  const found: { path: string; value: string }[] = [];
+  const seen = new Set<Slot>();
+  const queue: [Slot, Trail][] = [[snapshot.root, undefined]];
+  for (const [slot, trail] of queue) {
+    if (found.length >= limit) break;
+    if (seen.has(slot)) continue;
+    const object = unpack(snapshot, slot);
+    if (!object) {
+      found.push({ path: formatTrail(trail), value: formatPrimitive(slot) });
+      continue;
+    }
+    seen.add(slot);
+    let count = 0;
+    for (const [keys, child] of children(object)) {
+      queue.push([child, extendTrail(trail, keys)]);
+      if (++count >= limit && isBinary(object.kind)) break;
+    }
+    if (count === 0) found.push({ path: formatTrail(trail), value: formatSlot(snapshot, slot) });
+  }
+  return found;
+}
+
+function* children(object: Unpacked): Generator<[keys: string[], slot: Slot]> {
+  const { kind, items, fields } = object;
+  if (isBinary(kind)) {
+    const elements = elementsOf(object);
+    for (let at = 0; at < elements.length; at++) yield [[`${at}`], primitiveSlot(elements[at])];
+  } else if (kind === 'Array' || kind === 'Set') {
+    for (const [at, item] of items.entries()) yield [[`${at}`], item];
+  } else if (kind === 'Map') {
+    for (let at = 0; at < items.length; at += 2) {
+      const [key, value] = items.slice(at, at + 2) as [Slot, Slot];
+      const name = slotEntryName(key, at / 2);
+      if (isNamelessSlot(key)) yield [[name, 'key'], key];
+      yield [isNamelessSlot(key) ? [name, 'value'] : [name], value];
+    }
+  }
+  for (const [key, slot] of fields) yield [[key], slot];
+}
+
+function slotAt(snapshot: Snapshot, path: string): Slot | undefined {
+  const keys = parsePath(path);
+  let slot: Slot | undefined = snapshot.root;
+  for (let at = 0; at < keys.length && slot !== undefined; ) {
+    const object = unpack(snapshot, slot);
+    if (!object) return undefined;
+    slot = undefined;
+    for (const [lead, child] of children(object)) {
+      if (!lead.every((key, index) => key === keys[at + index])) continue;
+      slot = child;
+      at += lead.length;
+      break;
+    }
+  }
+  return slot;
+}

@@ -1,0 +1,69 @@
+import { isBinary } from './kinds.ts';
+import type { Slot, Snapshot } from './snapshot.ts';
+import { elementsOf, objectIndex, unpack } from './stored.ts';
+
+/** Equal values have equal likenesses. The converse is only likely, so pairs are still compared in full. */
+export type Likeness = string;
+
+/** Sums up the values of a snapshot down to a given depth, each object once for each depth. */
+export class Likenesses {
+  readonly #snapshot: Snapshot;
+  readonly #known: Map<Slot, Likeness>[] = [];
+
+  constructor(snapshot: Snapshot) {
+    this.#snapshot = snapshot;
+  }
+
+  of(slot: Slot, depth: number): Likeness {
+    if (objectIndex(slot) === undefined) return String(slot);
+    if (depth === 0) return '@';
+    this.#known[depth] ??= new Map();
+    const known = this.#known[depth];
+    if (!known.has(slot)) known.set(slot, this.#sumUp(slot, depth));
+    return known.get(slot) as Likeness;
+  }
+
+  #sumUp(slot: Slot, depth: number): Likeness {
+    const object = unpack(this.#snapshot, slot);
+    if (!object) return '';
+    // Elements, not bytes, since the bits of a NaN do not count.
+    const texts = isBinary(object.kind)
+      ? Array.from(elementsOf(object), String)
+      : object.items.map((item) => this.of(item, depth - 1));
+    for (const key of [...object.fields.keys()].sort()) {
+      texts.push(key, this.of(object.fields.get(key) as Slot, depth - 1));
+    }
+    let a = 1;
+    let b = 1;
+    for (const text of texts) {
+      for (let at = 0; at <= text.length; at++) {
+        a = Math.imul(a ^ (a >>> 15) ^ (at < text.length ? text.charCodeAt(at) : -1), 0x2c1b3c6d);
+        b = Math.imul((b ^ (b >>> 13)) + a, 0x297a2d39);
+      }
+    }
+    return `@${object.kind} ${a} ${b}`;
+  }
+}
+
+/** For each of `expected`, the index of its like in `actual`, or -1. One that stayed in place keeps it. */
+export function pairUp(expected: readonly Likeness[], actual: readonly Likeness[]): number[] {
+  const moved = new Map<Likeness, number[]>();
+  for (let at = actual.length - 1; at >= 0; at--) {
+    const likeness = actual[at] as Likeness;
+    if (likeness === expected[at]) continue;
+    if (!moved.has(likeness)) moved.set(likeness, []);
+    moved.get(likeness)?.push(at);
+  }
+  return expected.map((likeness, at) => (likeness === actual[at] ? at : (moved.get(likeness)?.pop() ?? -1)));
+}
+
+/** The indices of `actual` that no partner names. */
+export function unpaired(partners: readonly number[], actualCount: number): number[] {
+  const taken = new Set(partners);
+  return Array.from({ length: actualCount }, (_, at) => at).filter((at) => !taken.has(at));
+}
+
+export function isInOrder(partners: readonly number[]): boolean {
+  const paired = partners.filter((partner) => partner >= 0);
+  return paired.every((partner, at) => at === 0 || partner > (paired[at - 1] as number));
+}

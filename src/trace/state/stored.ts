@@ -1,0 +1,72 @@
+import { fromBase64 } from './base64.ts';
+import { isBinary, type Kind, viewAs } from './kinds.ts';
+import { entryName } from './parts.ts';
+import type { Slot, Snapshot, StoredObject } from './snapshot.ts';
+
+/** One object of a snapshot, unpacked. */
+export interface Unpacked {
+  readonly kind: Kind;
+  /** For a Map: key, value, key, ... */
+  readonly items: readonly Slot[];
+  /** In the object's own order. */
+  readonly fields: ReadonlyMap<string, Slot>;
+  /** Empty unless the kind is binary. */
+  readonly base64: string;
+}
+
+/** The index in `objects` that a slot refers to. */
+export function objectIndex(slot: Slot): number | undefined {
+  return typeof slot === 'string' && slot[0] === '@' ? Number(slot.slice(1)) : undefined;
+}
+
+export function unpack(snapshot: Snapshot, slot: Slot): Unpacked | undefined {
+  const index = objectIndex(slot);
+  if (index === undefined) return undefined;
+  const stored = snapshot.objects[index] as StoredObject;
+  const [kind, shape] = stored;
+  if (isBinary(kind)) return { kind, items: [], fields: new Map(), base64: stored[2] as string };
+  const keys = snapshot.shapes[shape] ?? [];
+  const fieldsAt = stored.length - keys.length;
+  const fields = new Map<string, Slot>(keys.map((key) => [key, null]));
+  for (const [at, key] of [...keys].sort().entries()) fields.set(key, stored[fieldsAt + at] as Slot);
+  return { kind, items: stored.slice(2, fieldsAt), fields, base64: '' };
+}
+
+export function slotNumber(slot: Slot): number | undefined {
+  if (typeof slot === 'number') return slot;
+  return typeof slot === 'string' && slot[0] === 'n' ? Number(slot.slice(1)) : undefined;
+}
+
+/** Whether a Map's entry under this key is named by its position. */
+export function isNamelessSlot(key: Slot): boolean {
+  return key === 'f' || objectIndex(key) !== undefined;
+}
+
+/** The name that `entryName` gave the live key. */
+export function slotEntryName(key: Slot, position: number): string {
+  if (isNamelessSlot(key)) return entryName({}, position);
+  if (typeof key !== 'string') return String(key);
+  if (key === 'u') return 'undefined';
+  return key[0] === 'y' ? `Symbol(${key.slice(1)})` : key.slice(1);
+}
+
+/** The elements of a binary kind. Those of an ArrayBuffer or a DataView are its bytes. */
+export function elementsOf({ kind, base64 }: Unpacked): ArrayLike<number | bigint> {
+  const bytes = fromBase64(base64);
+  if (kind === 'ArrayBuffer' || kind === 'DataView') return bytes;
+  // The engine that reads a snapshot may be older than the one that took it.
+  if (kind === 'Float16Array') return Float32Array.from(new Uint16Array(bytes.buffer), halfToNumber);
+  return viewAs(kind, bytes.buffer);
+}
+
+function halfToNumber(bits: number): number {
+  const sign = bits & 0x8000 ? -1 : 1;
+  const exponent = (bits >> 10) & 31;
+  const fraction = bits & 1023;
+  if (exponent === 31) return fraction ? Number.NaN : sign * Infinity;
+  return (sign * (exponent ? (1024 + fraction) * (1 << (exponent - 1)) : fraction)) / (1 << 24);
+}
+
+export function elementBytes(kind: Kind): number {
+  return Number(/\d+/.exec(kind)?.[0] ?? 8) / 8;
+}

@@ -1,0 +1,173 @@
+import { absorbStripes, hashWords, LANES, MULTIPLIER_A, MULTIPLIER_B } from './hash.ts';
+import { KINDS, type Kind, type TypedArray, viewAs } from './kinds.ts';
+import { checkSize } from './limits.ts';
+import { countItems, type Parts } from './parts.ts';
+
+// The high words of the cells that are not numbers. They are all NaNs, which no other number is.
+const NAN = 0x7ff80000;
+export const CONSTANT = NAN + 1;
+const STRING = NAN + 2;
+const BIGINT = NAN + 3;
+const SYMBOL = NAN + 4;
+export const REFERENCE = NAN + 5;
+export const GRAPH = NAN + 6;
+export const OBJECT = NAN + 16;
+export const ARRAY = OBJECT + 1;
+
+/** The tape is hashed and emptied once it holds this many cells: little enough to stay in the L1 cache. */
+export const FULL_CELLS = 2048;
+/** How far a writer may go past `FULL_CELLS` before it flushes. */
+export const SLACK_CELLS = 128;
+export const LANES_AT = 2 * (FULL_CELLS + SLACK_CELLS);
+const STRIPE_CELLS = LANES / 2;
+const SHORT_CELLS = 32;
+
+/**
+ * Encodes values as 8-byte cells and hashes them as they come, in one small buffer. The position is passed
+ * in and returned, so that it stays in a register. Every method leaves it below `FULL_CELLS`.
+ */
+export class Tape {
+  readonly floats: Float64Array;
+  readonly words: Int32Array;
+  readonly #bytes: Uint8Array;
+  readonly #views: Partial<Record<Kind, Uint8Array>> = {};
+  #flushedCells = 0;
+
+  constructor(buffer = new ArrayBuffer(4 * (LANES_AT + 2 * LANES))) {
+    this.floats = new Float64Array(buffer);
+    this.words = new Int32Array(buffer);
+    this.#bytes = new Uint8Array(buffer);
+  }
+
+  /** Forgets what was written, and returns the first position. */
+  start(): number {
+    this.#flushedCells = 0;
+    return 0;
+  }
+
+  finish(at: number, out: Uint32Array, offset: number): void {
+    const cells = this.#flushedCells + at;
+    if (cells <= SHORT_CELLS) hashWords(this.words, 0, 2 * at, 2 * cells, out, offset);
+    else {
+      checkSize(cells);
+      const end = (at + STRIPE_CELLS - 1) & -STRIPE_CELLS;
+      for (let word = 2 * at; word < 2 * end; word++) this.words[word] = 0;
+      this.#absorb(end);
+      hashWords(this.words, LANES_AT, LANES_AT + 2 * LANES, 2 * cells, out, offset);
+    }
+  }
+
+  /** Hashes the whole stripes, and moves the rest to the front. */
+  flush(at: number): number {
+    const end = at & -STRIPE_CELLS;
+    this.#absorb(end);
+    checkSize(this.#flushedCells);
+    for (let word = 2 * end; word < 2 * at; word++) this.words[word - 2 * end] = this.words[word] as number;
+    return at - end;
+  }
+
+  cell(low: number, high: number, at: number): number {
+    this.words[2 * at] = low;
+    this.words[2 * at + 1] = high;
+    return at + 1 < FULL_CELLS ? at + 1 : this.flush(at + 1);
+  }
+
+  /** Anything but an object. */
+  primitive(value: unknown, at: number): number {
+    if (typeof value === 'number') {
+      if (Number.isNaN(value)) return this.cell(0, NAN, at);
+      this.floats[at] = value;
+      return at + 1 < FULL_CELLS ? at + 1 : this.flush(at + 1);
+    }
+    if (typeof value === 'string') return this.text(STRING, value, at);
+    if (typeof value === 'boolean') return this.cell(value ? 3 : 2, CONSTANT, at);
+    if (typeof value === 'bigint') return this.text(BIGINT, value.toString(16), at);
+    if (typeof value === 'symbol') return this.text(SYMBOL, value.description ?? '', at);
+    return this.cell(value === undefined ? 0 : value === null ? 1 : 4, CONSTANT, at);
+  }
+
+  text(tag: number, text: string, start: number): number {
+    const { length } = text;
+    let at = this.cell(length, tag, start);
+    for (let unit = 0; unit < length; unit += 4) {
+      const low = text.charCodeAt(unit) | (unit + 1 < length ? text.charCodeAt(unit + 1) << 16 : 0);
+      const high =
+        (unit + 2 < length ? text.charCodeAt(unit + 2) : 0) |
+        (unit + 3 < length ? text.charCodeAt(unit + 3) << 16 : 0);
+      at = this.cell(low, high, at);
+    }
+    return at;
+  }
+
+  /** All of an object but its `values`. */
+  header(parts: Parts, start: number): number {
+    const { kind, shape, elements } = parts;
+    if (elements) return this.binary(kind, elements, start);
+    let at = start;
+    if (kind !== 'Object') at = this.cell(countItems(parts), OBJECT + KINDS.indexOf(kind), at);
+    if (!shape) return at;
+    at = this.cell(shape.keys.length, OBJECT, at);
+    return this.cell((shape.digest[0] as number) | 0, (shape.digest[1] as number) | 0, at);
+  }
+
+  binary(kind: Kind, elements: TypedArray, start: number): number {
+    const { byteLength, BYTES_PER_ELEMENT: size } = elements;
+    checkSize(byteLength / 8);
+    let at = this.cell(byteLength, OBJECT + KINDS.indexOf(kind), start);
+    for (let done = 0; done < byteLength; ) {
+      const count = Math.min(byteLength - done, 8 * (FULL_CELLS - at));
+      const end = at + ((count + 7) >> 3);
+      this.floats[end - 1] = 0;
+      if (count === byteLength) {
+        const view = size === 1 ? this.#bytes : this.#view(kind);
+        view.set(elements as Uint8Array, (8 * at) / size);
+      } else this.#bytes.set(new Uint8Array(elements.buffer, elements.byteOffset + done, count), 8 * at);
+      if (kind === 'Float64Array' || kind === 'Float32Array' || kind === 'Float16Array') {
+        this.unifyNaNs(size, at, end);
+      }
+      done += count;
+      at = end < FULL_CELLS ? end : this.flush(end);
+    }
+    return at;
+  }
+
+  /** Gives every NaN among the floats of `size` bytes in the cells `start..end` the same bits. */
+  protected unifyNaNs(size: number, start: number, end: number): void {
+    const { words } = this;
+    if (size === 8) {
+      for (let at = start; at < end; at++) {
+        if (!Number.isNaN(this.floats[at])) continue;
+        words[2 * at] = 0;
+        words[2 * at + 1] = NAN;
+      }
+    } else if (size === 4) {
+      for (let at = 2 * start; at < 2 * end; at++) {
+        if (((words[at] as number) & 0x7fffffff) > 0x7f800000) words[at] = 0x7fc00000;
+      }
+    } else {
+      const halves = this.#view('Uint16Array');
+      for (let at = 4 * start; at < 4 * end; at++) {
+        if (((halves[at] as number) & 0x7fff) > 0x7c00) halves[at] = 0x7e00;
+      }
+    }
+  }
+
+  /** Deals the first `cells` out to the lanes. */
+  protected absorbStripes(cells: number): void {
+    absorbStripes(this.words, 2 * cells, LANES_AT);
+  }
+
+  #absorb(cells: number): void {
+    for (let lane = 0; this.#flushedCells === 0 && lane < LANES; lane++) {
+      this.words[LANES_AT + lane] = MULTIPLIER_A ^ lane;
+      this.words[LANES_AT + LANES + lane] = MULTIPLIER_B;
+    }
+    if (cells > 0) this.absorbStripes(cells);
+    this.#flushedCells += cells;
+  }
+
+  #view(kind: Kind): Uint8Array {
+    this.#views[kind] ??= viewAs(kind, this.floats.buffer);
+    return this.#views[kind];
+  }
+}
