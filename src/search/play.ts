@@ -29,7 +29,9 @@ const lean: Gesture = ({ dice, choose, totalFrames }) => [
   { frames: dice.between(130, Math.max(600, dice.chance(0.1) ? totalFrames : 0)), input: choose() },
 ];
 
-const rest: Gesture = ({ dice, idle }) => [{ frames: dice.between(1, dice.pick([10, 60, 300])), input: idle }];
+const rest: Gesture = ({ dice, idle }) => [
+  { frames: dice.between(1, dice.pick([10, 60, 300])), input: idle },
+];
 
 const taps: Gesture = ({ dice, choose, idle }) => {
   const input = choose();

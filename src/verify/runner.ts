@@ -18,4 +18,6 @@ export interface Outline {
   readonly ignore: readonly string[];
   readonly stepMs: number;
   readonly skip: Readonly<Partial<Record<CheckName, string>>>;
+  /** Keys of the default export that mean nothing to us, and look like no hook. */
+  readonly strayKeys: readonly string[];
 }

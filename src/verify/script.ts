@@ -1,4 +1,5 @@
 import type { Case, Run } from '../trace/runs.ts';
+import type { Experiment } from './experiment.ts';
 
 /** A clock that starts elsewhere, runs at another speed and jumps. Real time passes on top of it. */
 export interface HostileClock {
@@ -59,4 +60,9 @@ export interface Script {
   readonly keep?: FrameRange;
   /** Also digest each top-level field in every frame, for golden replays. */
   readonly fieldDigests?: boolean;
+  readonly experiment?: Experiment;
 }
+
+export type MannerOf<Kind extends Manner['kind']> = Extract<Manner, { kind: Kind }>;
+
+export const STRAIGHT: Manner = { kind: 'straight' };

@@ -1,19 +1,23 @@
 import type { Snapshot } from '../trace/state/snapshot.ts';
 import type { Unseen } from '../trace/state/unseen.ts';
+import type { Findings } from './experiment.ts';
 import type { PackedSave } from './script.ts';
 
-export type Hook =
-  | 'import'
-  | 'create'
-  | 'step'
-  | 'observe'
-  | 'invariants'
-  | 'save'
-  | 'load'
-  | 'loadInto'
-  | 'loop'
-  | 'dispose'
-  | 'timer';
+export const HOOKS = [
+  'import',
+  'create',
+  'step',
+  'observe',
+  'invariants',
+  'save',
+  'load',
+  'loadInto',
+  'loop',
+  'dispose',
+  'timer',
+] as const;
+
+export type Hook = (typeof HOOKS)[number];
 
 /** The game threw, hung or took its process down. */
 export interface Crash {
@@ -39,7 +43,7 @@ export type Ending =
       readonly kind: 'save-changed';
       readonly frame: number;
       readonly savedAt: number;
-      readonly by: 'its world' | 'a loaded world';
+      readonly by: 'its world' | 'a loaded world' | 'a later save';
       /** The save as taken and as found, when the script keeps states. */
       readonly states?: readonly [Snapshot, Snapshot];
     };
@@ -62,4 +66,14 @@ export interface Trace {
   readonly fields?: readonly { readonly name: string; readonly digests: Uint32Array }[];
   /** For a `saving` run; absent when the saves are not plain data. */
   readonly saves?: readonly PackedSave[];
+  readonly findings?: Findings;
+}
+
+export function isCrash(ending: Ending): ending is Crash {
+  return ending.kind === 'threw' || ending.kind === 'hung' || ending.kind === 'exited';
+}
+
+/** The trace of a run whose process was lost, and its digests with it. */
+export function lostTrace(crash: Crash): Trace {
+  return { firstFrame: 0, digests: new Uint32Array(0), ending: crash };
 }

@@ -1,0 +1,41 @@
+import { Digester } from '../trace/state/digester.ts';
+import { asSimulation, outlineOf } from './outline.ts';
+import { play } from './player/play.ts';
+import { PULSE } from './player/pulse.ts';
+import type { Outside, Stage } from './player/stage.ts';
+import type { Outline, Runner } from './runner.ts';
+import type { Script } from './script.ts';
+import type { Trace } from './trace.ts';
+
+/** Leaves this process's clocks and timers alone, and sends no save anywhere. */
+export const CALM: Outside = {
+  setClock() {},
+  turn: () => Promise.resolve(),
+  rethrowStray() {},
+  packSave: () => undefined,
+  unpackSave: () => undefined,
+};
+
+/** Plays a simulation right here, unsupervised: for unit tests and coverage. */
+export class InProcessRunner implements Runner {
+  readonly outline: Outline;
+  private readonly stage: Stage;
+
+  constructor(exported: unknown) {
+    const simulation = asSimulation(exported);
+    this.outline = outlineOf(simulation);
+    this.stage = {
+      simulation,
+      digester: new Digester({ ignore: this.outline.ignore }),
+      saveDigester: new Digester(),
+      outside: CALM,
+      pulse: new Int32Array(PULSE.words),
+    };
+  }
+
+  play(script: Script): Promise<Trace> {
+    return play(this.stage, script);
+  }
+
+  async close(): Promise<void> {}
+}

@@ -1,0 +1,89 @@
+import { Refusal } from '../../trace/refusal.ts';
+import type { PackedSave, Script } from '../script.ts';
+import type { Crash, Ending, Trace } from '../trace.ts';
+import { playHostile } from './hostile.ts';
+import { playInterleaved } from './interleaved.ts';
+import { playPaced } from './paced.ts';
+import { IDLE, type Position, PULSE, readPosition } from './pulse.ts';
+import { playResumed, playSaving } from './resumed.ts';
+import { playRolledBack } from './rolled-back.ts';
+import type { Stage } from './stage.ts';
+import { Take } from './take.ts';
+
+/** What a manner has to say beyond the frames it recorded. Nothing means that it completed. */
+export type Result = { ending?: Ending; saves?: PackedSave[] } | undefined;
+
+async function playStraight(take: Take): Promise<Result> {
+  const live = await take.create();
+  take.record(live.world);
+  await take.advance(live, take.lastFrame);
+  return undefined;
+}
+
+function playManner(take: Take): Promise<Result> {
+  const { manner } = take.script;
+  switch (manner.kind) {
+    case 'straight':
+      return playStraight(take);
+    case 'hostile':
+      return playHostile(take, manner);
+    case 'interleaved':
+      return playInterleaved(take, manner);
+    case 'rolled-back':
+      return playRolledBack(take, manner.rollbacks);
+    case 'saving':
+      return playSaving(take, manner.frames);
+    case 'resumed':
+      return playResumed(take, manner.saves);
+    case 'paced':
+      return playPaced(take, manner.elapsedMs);
+  }
+}
+
+/** Games throw anything, also values that cannot be turned into text. */
+export function threw(error: unknown, position: Position): Crash {
+  try {
+    const plain = typeof error === 'object' && !(error instanceof Error);
+    const message = (plain ? JSON.stringify(error) : String(error)).slice(0, 2000);
+    return {
+      kind: 'threw',
+      ...position,
+      message,
+      ...(error instanceof Error && { stack: String(error.stack) }),
+    };
+  } catch {
+    return { kind: 'threw', ...position, message: 'a value that cannot be shown' };
+  }
+}
+
+/** Plays one script. Whatever the game throws ends up in the trace; only a `Refusal` gets out. */
+export async function play(stage: Stage, script: Script): Promise<Trace> {
+  const { pulse, outside, watcher } = stage;
+  const take = new Take(stage, script);
+  let result: Result;
+  let refusal: Refusal | undefined;
+  const fail = (error: unknown) => {
+    if (error instanceof Refusal) refusal ??= error;
+    if (!result?.ending) result = { ending: threw(error, readPosition(pulse)) };
+  };
+  pulse[PULSE.aside] = 0;
+  watcher?.begin(script.experiment ?? {}, take.findings);
+  await playManner(take).then((played) => {
+    result = played;
+  }, fail);
+  await take.disposeAll().catch(fail);
+  await take
+    .aside(async () => {
+      take.enter('timer');
+      outside.rethrowStray();
+    })
+    .catch(fail);
+  outside.setClock(undefined);
+  watcher?.end();
+  pulse[PULSE.hook] = IDLE;
+  if (refusal) throw refusal;
+  return {
+    ...take.trace(result?.ending ?? { kind: 'completed' }),
+    ...(result?.saves && { saves: result.saves }),
+  };
+}

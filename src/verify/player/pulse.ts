@@ -1,0 +1,19 @@
+import { type Crash, HOOKS, type Hook } from '../trace.ts';
+
+/** Slots of the words that say where the game is. Another thread can read them while the game is stuck. */
+export const PULSE = { count: 0, hook: 1, frame: 2, aside: 3, words: 4 } as const;
+
+/** In the `hook` slot between runs. */
+export const IDLE = -1;
+
+export const HOOK_CODES = Object.fromEntries(HOOKS.map((hook, code) => [hook, code])) as Record<Hook, number>;
+
+export type Position = Pick<Crash, 'hook' | 'frame' | 'aside'>;
+
+export function readPosition(pulse: ArrayLike<number>): Position {
+  return {
+    hook: HOOKS[pulse[PULSE.hook] as number] ?? 'timer',
+    frame: pulse[PULSE.frame] as number,
+    aside: pulse[PULSE.aside] === 1,
+  };
+}
