@@ -1,6 +1,7 @@
 // The hash of docs/digest.md. It is a stored format: any change here needs a new DIGEST_ALGORITHM.
 // It uses 32-bit operations alone, so that it is quick both in plain JavaScript and in SIMD.
 
+// The loops spell these out: a bundler turns constants into variables, which makes them three times slower.
 export const MULTIPLIER_A = 0x9e3779b1 | 0;
 export const MULTIPLIER_B = 0x85ebca77 | 0;
 export const SHIFT_A = 15;
@@ -16,18 +17,18 @@ export function hashWords(
   out: Uint32Array,
   offset: number,
 ): void {
-  let a = MULTIPLIER_A ^ seed;
-  let b = MULTIPLIER_B;
+  let a = 0x9e3779b1 ^ seed;
+  let b = 0x85ebca77 | 0;
   for (let at = start; at < end; at++) {
-    a = Math.imul(a ^ (words[at] as number), MULTIPLIER_A);
-    a ^= a >>> SHIFT_A;
-    b = Math.imul(b + a, MULTIPLIER_B);
-    b ^= b >>> SHIFT_B;
+    a = Math.imul(a ^ (words[at] as number), 0x9e3779b1);
+    a ^= a >>> 15;
+    b = Math.imul(b + a, 0x85ebca77);
+    b ^= b >>> 13;
   }
-  a = Math.imul(a ^ b, MULTIPLIER_A);
-  a ^= a >>> SHIFT_A;
-  b = Math.imul(b + a, MULTIPLIER_B);
-  b ^= b >>> SHIFT_B;
+  a = Math.imul(a ^ b, 0x9e3779b1);
+  a ^= a >>> 15;
+  b = Math.imul(b + a, 0x85ebca77);
+  b ^= b >>> 13;
   out[offset] = a + b;
   out[offset + 1] = b;
 }
@@ -37,11 +38,11 @@ export function absorbStripes(words: Int32Array, end: number, lanesAt: number): 
   for (let lane = 0; lane < LANES; lane++) {
     let a = words[lanesAt + lane] as number;
     let b = words[lanesAt + LANES + lane] as number;
-    for (let at = lane; at < end; at += LANES) {
-      a = Math.imul(a ^ (words[at] as number), MULTIPLIER_A);
-      a ^= a >>> SHIFT_A;
-      b = Math.imul(b + a, MULTIPLIER_B);
-      b ^= b >>> SHIFT_B;
+    for (let at = lane; at < end; at += 16) {
+      a = Math.imul(a ^ (words[at] as number), 0x9e3779b1);
+      a ^= a >>> 15;
+      b = Math.imul(b + a, 0x85ebca77);
+      b ^= b >>> 13;
     }
     words[lanesAt + lane] = a;
     words[lanesAt + LANES + lane] = b;

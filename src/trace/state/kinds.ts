@@ -26,6 +26,8 @@ export const KINDS = [
 
 export type Kind = (typeof KINDS)[number];
 
+export const KIND_NUMBERS = Object.fromEntries(KINDS.map((kind, at) => [kind, at])) as Record<Kind, number>;
+
 export type TypedArray = ArrayBufferView & { readonly length: number; readonly BYTES_PER_ELEMENT: number };
 
 type Method = (this: unknown) => unknown;
@@ -74,8 +76,8 @@ function builtInOf(value: object, tag: string): (typeof BUILT_INS)[number] | und
 }
 
 export function kindOf(value: object): Kind {
-  if (Object.getPrototypeOf(value) === Object.prototype) return 'Object';
   if (Array.isArray(value)) return 'Array';
+  if (Object.getPrototypeOf(value) === Object.prototype) return 'Object';
   if (ArrayBuffer.isView(value)) return (typedArrayName.call(value) as Kind | undefined) ?? 'DataView';
   const tag = tagOf.call(value);
   if (tag === '[object Error]' || value instanceof Error) return 'Error';
@@ -93,7 +95,7 @@ export function inheritsBuiltIn(value: object): boolean {
 }
 
 export function isBinary(kind: Kind): boolean {
-  return KINDS.indexOf(kind) >= KINDS.indexOf('ArrayBuffer');
+  return KIND_NUMBERS[kind] >= KIND_NUMBERS.ArrayBuffer;
 }
 
 export function isObject(value: unknown): value is object {

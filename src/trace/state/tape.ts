@@ -1,7 +1,8 @@
 import { absorbStripes, hashWords, LANES, MULTIPLIER_A, MULTIPLIER_B } from './hash.ts';
-import { KINDS, type Kind, type TypedArray, viewAs } from './kinds.ts';
+import { KIND_NUMBERS, type Kind, type TypedArray, viewAs } from './kinds.ts';
 import { checkSize } from './limits.ts';
 import { countItems, type Parts } from './parts.ts';
+import type { Shape } from './shapes.ts';
 
 // The high words of the cells that are not numbers. They are all NaNs, which no other number is.
 const NAN = 0x7ff80000;
@@ -104,24 +105,27 @@ export class Tape {
     const { kind, shape, elements } = parts;
     if (elements) return this.binary(kind, elements, start);
     let at = start;
-    if (kind !== 'Object') at = this.cell(countItems(parts), OBJECT + KINDS.indexOf(kind), at);
-    if (!shape) return at;
-    at = this.cell(shape.keys.length, OBJECT, at);
-    return this.cell((shape.digest[0] as number) | 0, (shape.digest[1] as number) | 0, at);
+    if (kind !== 'Object') at = this.cell(countItems(parts), OBJECT + KIND_NUMBERS[kind], at);
+    return shape ? this.fields(shape, at) : at;
+  }
+
+  fields({ keys, digest }: Shape, start: number): number {
+    const at = this.cell(keys.length, OBJECT, start);
+    return this.cell((digest[0] as number) | 0, (digest[1] as number) | 0, at);
   }
 
   binary(kind: Kind, elements: TypedArray, start: number): number {
     const { byteLength, BYTES_PER_ELEMENT: size } = elements;
     checkSize(byteLength / 8);
-    let at = this.cell(byteLength, OBJECT + KINDS.indexOf(kind), start);
+    let at = this.cell(byteLength, OBJECT + KIND_NUMBERS[kind], start);
+    // Asking a small array for its buffer would make the engine allocate one.
+    const buffer = byteLength > 8 * (FULL_CELLS - at) ? elements.buffer : undefined;
     for (let done = 0; done < byteLength; ) {
       const count = Math.min(byteLength - done, 8 * (FULL_CELLS - at));
       const end = at + ((count + 7) >> 3);
       this.floats[end - 1] = 0;
-      if (count === byteLength) {
-        const view = size === 1 ? this.#bytes : this.#view(kind);
-        view.set(elements as Uint8Array, (8 * at) / size);
-      } else this.#bytes.set(new Uint8Array(elements.buffer, elements.byteOffset + done, count), 8 * at);
+      if (buffer) this.#bytes.set(new Uint8Array(buffer, elements.byteOffset + done, count), 8 * at);
+      else (size === 1 ? this.#bytes : this.#view(kind)).set(elements as Uint8Array, (8 * at) / size);
       if (kind === 'Float64Array' || kind === 'Float32Array' || kind === 'Float16Array') {
         this.unifyNaNs(size, at, end);
       }
