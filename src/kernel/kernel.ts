@@ -1,0 +1,152 @@
+import { FixedStepLoop, type LoopOptions, type LoopState, type StepsDue } from './fixed-step-loop.ts';
+import { FrameArena } from './frame-arena.ts';
+import type { Subsystem } from './subsystem.ts';
+import { orderSubsystems } from './subsystem-order.ts';
+import { World, type WorldState } from './world.ts';
+
+export interface KernelOptions extends LoopOptions {
+  readonly frameArenaBytes: number;
+}
+
+export interface KernelState {
+  readonly frame: number;
+  readonly loop: LoopState;
+  readonly world: WorldState;
+  /** One entry for each subsystem with a `save`, in running order. */
+  readonly subsystems: readonly (readonly [name: string, saved: unknown])[];
+}
+
+const PHASES = {
+  new: 'before boot(). Call boot() first.',
+  running: 'after boot(). Register every subsystem first, then boot once.',
+  busy: 'from inside a subsystem. Wait until the kernel has returned.',
+  stopped: 'after shutdown() or a failed boot(). Make a new Kernel.',
+};
+
+type Phase = keyof typeof PHASES;
+
+export class Kernel {
+  readonly world = new World();
+  readonly arena: FrameArena;
+  readonly loop: FixedStepLoop;
+  private readonly registered = new Map<string, Subsystem>();
+  private readonly booted: Subsystem[] = [];
+  private phase: Phase = 'new';
+  private frames = 0;
+
+  constructor(options: KernelOptions) {
+    this.arena = new FrameArena(options.frameArenaBytes);
+    this.loop = new FixedStepLoop(options);
+  }
+
+  /** Display frames so far, however many steps each ran. */
+  get frame(): number {
+    return this.frames;
+  }
+
+  register(subsystem: Subsystem): this {
+    this.expectPhase('new', 'register');
+    if (this.registered.has(subsystem.name)) {
+      throw new Error(`A subsystem named "${subsystem.name}" is registered already. Rename one of the two.`);
+    }
+    this.registered.set(subsystem.name, subsystem);
+    return this;
+  }
+
+  /** If a subsystem fails to boot, those before it are shut down again. */
+  boot(): void {
+    this.expectPhase('new', 'boot');
+    const ordered = orderSubsystems(this.registered);
+    const context = { world: this.world, arena: this.arena };
+    this.phase = 'busy';
+    try {
+      for (const subsystem of ordered) {
+        subsystem.boot?.(context);
+        this.booted.push(subsystem);
+      }
+    } catch (error) {
+      this.stop([error]);
+    }
+    this.phase = 'running';
+  }
+
+  /** One display frame, with as many steps as are due. */
+  tick(elapsedSeconds: number): StepsDue {
+    this.expectPhase('running', 'tick');
+    const due = this.loop.advance(elapsedSeconds);
+    this.runFrame(due.steps);
+    return due;
+  }
+
+  /** A frame of exactly one step, whatever the accumulator holds: for replays and rollback. */
+  step(): void {
+    this.expectPhase('running', 'step');
+    this.runFrame(1);
+  }
+
+  shutdown(): void {
+    this.expectPhase('running', 'shutdown');
+    this.stop([]);
+  }
+
+  /** Also allowed during a tick, where it is whole only before the step has changed anything. */
+  save(): KernelState {
+    if (this.phase !== 'busy') this.expectPhase('running', 'save');
+    return {
+      frame: this.frames,
+      loop: this.loop.save(),
+      world: this.world.save(),
+      subsystems: this.withState().map((subsystem) => [subsystem.name, subsystem.save?.()]),
+    };
+  }
+
+  restore(saved: KernelState): void {
+    this.expectPhase('running', 'restore');
+    const subsystems = this.withState();
+    const names = JSON.stringify(subsystems.map(({ name }) => name));
+    if (JSON.stringify(saved?.subsystems?.map(([name]) => name)) !== names) {
+      throw new TypeError(`This is not a save of a kernel whose subsystems with state are ${names}.`);
+    }
+    this.world.restore(saved.world);
+    this.loop.restore(saved.loop);
+    this.frames = saved.frame;
+    this.arena.reset();
+    for (const [at, [, state]] of saved.subsystems.entries()) subsystems[at]?.restore?.(state);
+  }
+
+  private withState(): Subsystem[] {
+    return this.booted.filter((subsystem) => subsystem.save);
+  }
+
+  private runFrame(steps: number): void {
+    const context = { world: this.world, arena: this.arena };
+    this.arena.reset();
+    this.phase = 'busy';
+    try {
+      for (let step = 0; step < steps; step++) {
+        for (const subsystem of this.booted) subsystem.step(this.loop.stepSeconds, context);
+      }
+    } finally {
+      this.phase = 'running';
+    }
+    this.frames++;
+  }
+
+  /** Every booted subsystem gets its turn, even when an earlier one throws. */
+  private stop(errors: unknown[]): void {
+    this.phase = 'stopped';
+    for (const subsystem of this.booted.splice(0).reverse()) {
+      try {
+        subsystem.shutdown?.();
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (errors.length > 1) throw new AggregateError(errors, `Subsystems failed: ${errors.join('; ')}`);
+    if (errors.length > 0) throw errors[0];
+  }
+
+  private expectPhase(phase: Phase, method: string): void {
+    if (this.phase !== phase) throw new Error(`Kernel.${method}() was called ${PHASES[this.phase]}`);
+  }
+}

@@ -1,0 +1,35 @@
+import { IoError } from './file-system.ts';
+
+const MAX_NAME_BYTES = 255;
+
+/** With the `u` flag a pair is one code point, so this matches only a surrogate without its partner. */
+const LONE_SURROGATE = /[\ud800-\udfff]/u;
+
+function countUtf8Bytes(name: string): number {
+  let bytes = 0;
+  for (const character of name) {
+    bytes += character.length === 2 ? 4 : character < '\x80' ? 1 : character < '\u0800' ? 2 : 3;
+  }
+  return bytes;
+}
+
+/** The names that lead from the root to `path`. It refuses what a disk could not hold or would garble. */
+export function splitPath(path: string): string[] {
+  const refuse = (reason: string) => new IoError('EINVAL', path, { reason });
+  if (path.includes('\0')) throw refuse('a path cannot hold a NUL');
+  if (LONE_SURROGATE.test(path)) throw refuse('a path cannot hold a lone surrogate');
+  const names: string[] = [];
+  for (const name of path.split(/[/\\]/)) {
+    if (name === '..') {
+      if (names.pop() === undefined) throw refuse('".." leads above the root');
+    } else if (countUtf8Bytes(name) > MAX_NAME_BYTES) {
+      throw refuse(`a name cannot be longer than ${MAX_NAME_BYTES} bytes`);
+    } else if (name !== '' && name !== '.') names.push(name);
+  }
+  return names;
+}
+
+/** The one spelling of a path: its names joined by `/`. The root is `''`. */
+export function normalizePath(path: string): string {
+  return splitPath(path).join('/');
+}

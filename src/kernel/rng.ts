@@ -1,0 +1,134 @@
+import { deriveOrigin, foldText } from './seed.ts';
+
+const MULBERRY_INCREMENT = 0x6d2b79f5;
+const STAND_IN_FOR_ZERO = 0x9e3779b9;
+const UINT32_COUNT = 2 ** 32;
+
+/** A generator and its named streams, as plain JSON data. */
+export interface RngState {
+  readonly seed: number;
+  readonly increment: number;
+  readonly state: number;
+  /** Sorted by label. */
+  readonly streams: readonly (readonly [label: string, state: RngState])[];
+}
+
+const isUint32 = (value: number) => typeof value === 'number' && value >>> 0 === value;
+
+function isRngState(saved: RngState | undefined): boolean {
+  return (
+    Array.isArray(saved?.streams) &&
+    [saved.seed, saved.increment, saved.state].every(isUint32) &&
+    saved.increment % 2 === 1 &&
+    saved.streams.every((entry) => typeof entry?.[0] === 'string' && isRngState(entry[1]))
+  );
+}
+
+/** mulberry32. Its state is in ordinary fields, where the verifier can compare it. */
+export class Rng {
+  private seed: number;
+  private increment = MULBERRY_INCREMENT;
+  private state: number;
+  /** Not a Map, whose order would make the order of creation part of the state. */
+  private readonly streams: Record<string, Rng> = Object.create(null);
+
+  constructor(seed: number) {
+    if (!Number.isInteger(seed)) {
+      throw new RangeError(`A seed must be a finite integer, not ${seed}. For text, use seedFromString.`);
+    }
+    this.seed = seed >>> 0 || STAND_IN_FOR_ZERO;
+    this.state = this.seed;
+  }
+
+  /** A new generator that goes on from a save. */
+  static from(saved: RngState): Rng {
+    const rng = new Rng(1);
+    rng.restore(saved);
+    return rng;
+  }
+
+  nextU32(): number {
+    this.state = (this.state + this.increment) >>> 0;
+    let bits = Math.imul(this.state ^ (this.state >>> 15), this.state | 1);
+    bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
+    return (bits ^ (bits >>> 14)) >>> 0;
+  }
+
+  /** In [0, 1). */
+  nextFloat(): number {
+    return this.nextU32() / UINT32_COUNT;
+  }
+
+  /** Uniform over [lo, hi). */
+  nextInt(lo: number, hi: number): number {
+    const span = hi - lo;
+    if (!Number.isSafeInteger(lo) || !Number.isSafeInteger(hi) || span <= 0 || span > UINT32_COUNT) {
+      throw new RangeError(`nextInt(${lo}, ${hi}) needs safe integers with lo < hi, at most 2^32 apart.`);
+    }
+    // The top of the range holds only part of a span, and would favour the low results.
+    const evenBelow = UINT32_COUNT - (UINT32_COUNT % span);
+    let draw = this.nextU32();
+    while (draw >= evenBelow) draw = this.nextU32();
+    return lo + (draw % span);
+  }
+
+  /** A new generator at each call, for one draw of this one. Children can overlap: prefer `stream`. */
+  split(label: string): Rng {
+    return new Rng(foldText(this.nextU32(), label));
+  }
+
+  /** The stream of that name. It takes no draw, and depends on this generator's seed and the label alone. */
+  stream(label: string): Rng {
+    let stream = this.streams[label];
+    if (!stream) {
+      stream = new Rng(1);
+      stream.adopt(this.unusedStream(label));
+      this.streams[label] = stream;
+    } else if (!this.isListed(label)) this.setListed(label, true);
+    return stream;
+  }
+
+  save(): RngState {
+    const streams: [string, RngState][] = [];
+    for (const label of Object.getOwnPropertyNames(this.streams).sort()) {
+      const saved = (this.streams[label] as Rng).save();
+      const used = saved.state !== saved.seed || saved.streams.length > 0;
+      if (used || this.isListed(label)) streams.push([label, saved]);
+    }
+    return { seed: this.seed, increment: this.increment, state: this.state, streams };
+  }
+
+  /** Goes back to a save in place. Streams handed out earlier stay valid, and go back with it. */
+  restore(saved: RngState): void {
+    if (!isRngState(saved)) throw new TypeError('This is not a saved Rng. Pass what Rng.save() returned.');
+    this.adopt(saved);
+  }
+
+  private adopt(saved: RngState): void {
+    this.seed = saved.seed;
+    this.increment = saved.increment;
+    this.state = saved.state;
+    const kept = new Map(saved.streams);
+    for (const label of Object.getOwnPropertyNames(this.streams)) {
+      if (kept.has(label)) continue;
+      // A stream younger than the save may still be held by somebody, so it is rewound, not dropped. It
+      // is unlisted until asked for again, so that this generator compares equal to the one that was saved.
+      (this.streams[label] as Rng).adopt(this.unusedStream(label));
+      this.setListed(label, false);
+    }
+    for (const [label, stream] of kept) this.stream(label).adopt(stream);
+  }
+
+  private unusedStream(label: string): RngState {
+    const origin = deriveOrigin({ seed: this.seed, increment: this.increment }, label);
+    return { ...origin, state: origin.seed, streams: [] };
+  }
+
+  private isListed(label: string): boolean {
+    return Object.prototype.propertyIsEnumerable.call(this.streams, label);
+  }
+
+  private setListed(label: string, enumerable: boolean): void {
+    Object.defineProperty(this.streams, label, { enumerable });
+  }
+}

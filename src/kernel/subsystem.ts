@@ -1,0 +1,23 @@
+import type { FrameArena } from './frame-arena.ts';
+import type { World } from './world.ts';
+
+/** What the kernel lends to its subsystems. There is no clock in it, on purpose. */
+export interface SubsystemContext {
+  readonly world: World;
+  readonly arena: FrameArena;
+}
+
+export interface Subsystem {
+  readonly name: string;
+  /** Names of the subsystems that must run earlier. */
+  readonly dependencies?: readonly string[];
+  /** Names of those that must run later: the way to get ahead of a subsystem that is not yours. */
+  readonly before?: readonly string[];
+  boot?(context: SubsystemContext): void;
+  /** `dt` is the fixed step, in seconds. */
+  step(dt: number, context: SubsystemContext): void;
+  shutdown?(): void;
+  /** A subsystem with state of its own returns a copy here, and gets it back in `restore`. */
+  save?(): unknown;
+  restore?(saved: unknown): void;
+}

@@ -1,0 +1,2 @@
+export { RealClock } from './real-clock.ts';
+export { RealFileSystem } from './real-file-system.ts';
