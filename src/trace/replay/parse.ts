@@ -41,6 +41,7 @@ function parseJson(text: string): Json {
 function parseDocument(text: string): { document: JsonObject; cut: boolean } {
   if (text.length > MAX_FILE_BYTES) throw new Refusal(TOO_LARGE);
   if (!/\S/.test(text)) throw new Refusal('is empty');
+  if (!/^\s*\{/.test(text)) throw new Refusal(FOREIGN);
   if (!text.includes(FORMAT_NAME)) {
     const isStart = `{"format":"${FORMAT_NAME}`
       .replace(' ', '')
@@ -49,7 +50,7 @@ function parseDocument(text: string): { document: JsonObject; cut: boolean } {
   }
   const extent = scanJson(text);
   const json = extent.kind === 'whole' ? text : extent.mended;
-  if (json === undefined) throw new Refusal(/^\s*\{/.test(text) ? TRUNCATED : FOREIGN);
+  if (json === undefined) throw new Refusal(TRUNCATED);
   const document = parseJson(json);
   if (!isObject(document) || document.format !== FORMAT_NAME) throw new Refusal(FOREIGN);
   const version = asInteger(document.version, '"version"', 1);

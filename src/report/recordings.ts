@@ -1,0 +1,130 @@
+import type {
+  Changes,
+  Comparison,
+  DigestResult,
+  InputsParted,
+  RecordResult,
+  StatesParted,
+} from '../verify/recordings/results.ts';
+import { alignColumns, indent, labelled, paragraphs, type Row } from './terminal/columns.ts';
+import { type DifferenceTable, differenceRows, pathCell, valueCells } from './terminal/differences.ts';
+import { createPalette, type Palette, type TerminalOptions } from './terminal/palette.ts';
+import { describeInput } from './text/inputs.ts';
+import { quotePath } from './text/shell.ts';
+import { cut, SENTENCE_LIMIT } from './text/visible.ts';
+import { count, MARKS } from './text/wording.ts';
+
+const NAME_LIMIT = 200;
+const MAX_LISTED_FIELDS = 12;
+
+type Result = DigestResult | RecordResult | Comparison;
+type Labels = DifferenceTable['labels'];
+
+function headline(subject: string, result: Result, paint: Palette): string {
+  const colour = paint[result.verdict];
+  const verdict = 'frame' in result ? `${result.verdict} at frame ${result.frame}` : result.verdict;
+  const frames = result.verdict === 'match' ? `   ${paint.faint(count(result.frames, 'frame'))}` : '';
+  return `${colour(MARKS[result.verdict])} ${subject}   ${colour(verdict)}${frames}`;
+}
+
+function sentenceRows(label: string, sentences: readonly string[]): Row[] {
+  return labelled(
+    label,
+    sentences.map((sentence) => cut(sentence, SENTENCE_LIMIT)),
+  );
+}
+
+function fieldRows({ fields, differencesFrame }: Changes, frame: number, paint: Palette): Row[] {
+  if (fields.length === 0) {
+    return differencesFrame === frame ? [] : [[paint.strong('fields'), 'the fingerprints do not show which']];
+  }
+  const unlisted = fields.length - MAX_LISTED_FIELDS;
+  const names = fields.slice(0, MAX_LISTED_FIELDS).map(pathCell).join(', ');
+  return [[paint.strong('fields'), unlisted > 0 ? `${names} and ${unlisted} more` : names]];
+}
+
+function tableLines(changes: Changes, frame: number, labels: Labels, paint: Palette): string[] {
+  const table = alignColumns(differenceRows({ ...changes, labels }, paint));
+  if (table.length === 0) return [];
+  const later = changes.differencesFrame === frame ? '' : ', the earliest whose two full states are known';
+  return [paint.faint(`at frame ${changes.differencesFrame}${later}:`), ...table];
+}
+
+function layOut(subject: string, result: Result, rows: Row[], table: string[], paint: Palette): string {
+  const why = sentenceRows(paint.strong('why'), 'reason' in result ? [result.reason] : []);
+  const notes = sentenceRows(paint.warning('note'), 'notes' in result ? result.notes : []);
+  const body = indent(paragraphs(alignColumns([...why, ...rows, ...notes]), table));
+  return [headline(subject, result, paint), ...body].join('\n');
+}
+
+/** What `replay` says of a golden replay or a recording, with no newline at the end. */
+export function formatDigestResult(file: string, result: DigestResult, options: TerminalOptions): string {
+  const paint = createPalette(options);
+  const subject = cut(file, NAME_LIMIT, file.length);
+  if (result.verdict !== 'diverged') return layOut(subject, result, [], [], paint);
+  const table = tableLines(result, result.frame, { expected: 'recorded', actual: 'today' }, paint);
+  return layOut(subject, result, fieldRows(result, result.frame, paint), table, paint);
+}
+
+/** What `record` says of one case; `name` is the file written, or the case that got none. */
+export function formatRecordResult(name: string, result: RecordResult, options: TerminalOptions): string {
+  const paint = createPalette(options);
+  const subject = cut(name, NAME_LIMIT, name.length);
+  if (result.verdict === 'match') {
+    const frames = paint.faint(count(result.frames, 'frame'));
+    return `${paint.match(MARKS.match)} ${subject}   ${paint.match('recorded')}   ${frames}`;
+  }
+  const rows = result.verdict === 'diverged' ? fieldRows(result, result.frame, paint) : [];
+  return layOut(`${subject}   not recorded`, result, rows, [], paint);
+}
+
+function describeAgreement(result: InputsParted | StatesParted, { expected, actual }: Labels): string[] {
+  if (result.agreesWith === undefined) return [];
+  return [
+    {
+      a: `today's code plays it as ${expected} has it, and not as ${actual} does`,
+      b: `today's code plays it as ${actual} has it, and not as ${expected} does`,
+      both: "today's code plays each side's inputs as that side has them, so the inputs explain it all",
+      neither: "today's code plays it as neither has it",
+    }[result.agreesWith],
+  ];
+}
+
+function inputRows({ inputs, frame, stateFrame }: InputsParted, labels: Labels, paint: Palette): Row[] {
+  const [expected, actual] = valueCells(describeInput(inputs.expected), describeInput(inputs.actual), paint);
+  const sides = alignColumns([
+    [paint.faint(cut(labels.expected, NAME_LIMIT)), expected as string],
+    [paint.faint(cut(labels.actual, NAME_LIMIT)), actual as string],
+  ]);
+  const states = stateFrame === frame ? 'part in the same frame' : `stay equal until frame ${stateFrame}`;
+  return [
+    [paint.strong('why'), 'the two sides played different inputs: a fault in the netcode'],
+    ...labelled(paint.strong('inputs'), sides),
+    [paint.strong('states'), stateFrame === undefined ? 'stay equal throughout' : states],
+  ];
+}
+
+/** What `compare` says of the two files, with no newline at the end. */
+export function formatComparison(
+  files: readonly [string, string],
+  result: Comparison,
+  options: TerminalOptions,
+): string {
+  const paint = createPalette(options);
+  const labels = { expected: files[0], actual: files[1] };
+  const subject = files.map((file) => cut(file, NAME_LIMIT, file.length)).join(' and ');
+  if (result.verdict !== 'diverged') return layOut(subject, result, [], [], paint);
+  const { stateFrame } = result;
+  const rows =
+    result.parted === 'inputs'
+      ? inputRows(result, labels, paint)
+      : [[paint.strong('why'), 'the same inputs led to different states: a fault in determinism']];
+  if (stateFrame === undefined) return layOut(subject, result, rows, [], paint);
+  rows.push(...fieldRows(result, stateFrame, paint));
+  rows.push(...sentenceRows(paint.strong('replayed'), describeAgreement(result, labels)));
+  if (result.parted === 'state') {
+    const command = `npx helio-verify check <simulation> --from ${quotePath(files[0])}`;
+    rows.push([paint.strong('next'), paint.link(command)]);
+  }
+  return layOut(subject, result, rows, tableLines(result, stateFrame, labels, paint), paint);
+}

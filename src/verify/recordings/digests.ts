@@ -1,0 +1,67 @@
+import { type FieldPrints, fingerprint, notePrint, printAt } from '../../trace/replay/fingerprints.ts';
+import { MAX_FIELDS } from '../../trace/replay/limits.ts';
+import type { DigestedReplay } from '../../trace/replay/replay.ts';
+import { diffSnapshots } from '../../trace/state/diff.ts';
+import { formatPath } from '../../trace/state/path.ts';
+import type { Snapshot } from '../../trace/state/snapshot.ts';
+import type { Trace } from '../trace.ts';
+import type { Changes } from './results.ts';
+
+/** -1 when there are no digests. */
+export function lastFrameOf({ digests }: Pick<Trace, 'digests'>): number {
+  return digests.length / 2 - 1;
+}
+
+/** The first frame that both have and in which they differ. */
+export function findParting(a: Uint32Array, b: Uint32Array): number | undefined {
+  for (let at = 0; at < Math.min(a.length, b.length); at++) if (a[at] !== b[at]) return at >>> 1;
+  return undefined;
+}
+
+export function sameDigestAt(a: Uint32Array, b: Uint32Array, frame: number): boolean {
+  const at = 2 * frame;
+  return at < a.length && a[at] === b[at] && a[at + 1] === b[at + 1];
+}
+
+/** The fingerprints that the recorder would have taken of this run. */
+export function printsOf({ fields = [] }: Trace): FieldPrints[] {
+  return fields.slice(0, MAX_FIELDS).map(({ name, digests }) => {
+    const field = { name, changes: [] };
+    for (let at = 0; at < digests.length; at += 2) {
+      notePrint(field, at / 2, fingerprint(digests[at] as number, digests[at + 1] as number));
+    }
+    return field;
+  });
+}
+
+/** The paths of the top-level fields whose fingerprints differ. */
+export function changedFields(a: readonly FieldPrints[], b: readonly FieldPrints[], frame: number): string[] {
+  const printOf = (fields: readonly FieldPrints[], name: string) => {
+    const field = fields.find((known) => known.name === name);
+    if (field) return printAt(field, frame);
+    // A full list may have had no room for the field, so its absence there says nothing.
+    return fields.length < MAX_FIELDS ? 0 : undefined;
+  };
+  return [...new Set([...a, ...b].map(({ name }) => name))]
+    .filter((name) => {
+      const prints = [printOf(a, name), printOf(b, name)];
+      return !prints.includes(undefined) && prints[0] !== prints[1];
+    })
+    .sort()
+    .map((name) => name && formatPath([name]));
+}
+
+export function keptStates(replay: DigestedReplay): readonly { frame: number; state: Snapshot }[] {
+  return replay.kind === 'recording' ? replay.states : [];
+}
+
+export function stateAt(states: Trace['states'], frame: number): Snapshot | undefined {
+  return states?.find((kept) => kept.frame === frame)?.state;
+}
+
+/** Lists no differences unless both states are known. */
+export function listChanges(fields: string[], frame = 0, expected?: Snapshot, actual?: Snapshot): Changes {
+  if (!expected || !actual) return { fields, differences: [], moreDifferences: 0 };
+  const { differences, more } = diffSnapshots(expected, actual);
+  return { fields, differences, moreDifferences: more, differencesFrame: frame };
+}

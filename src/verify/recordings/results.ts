@@ -1,0 +1,77 @@
+// What `record`, `replay` and `compare` find out. `--json` prints these as they are.
+import type { GoldenReplay } from '../../trace/replay/replay.ts';
+import type { Json } from '../../trace/runs.ts';
+import type { Difference } from '../../trace/state/diff.ts';
+
+/** What is known of how two states differ. */
+export interface Changes {
+  /** The top-level fields that differ in the first frame that does, as paths. */
+  fields: string[];
+  /** Empty unless both full states are known. */
+  differences: Difference[];
+  moreDifferences: number;
+  /** The frame of `differences`: the first that differs, or else the earliest at which both states are known. */
+  differencesFrame?: number;
+}
+
+interface Noted {
+  format: 1;
+  /** What a reader should know besides the verdict, each a sentence. */
+  notes: string[];
+}
+
+export interface Agreed {
+  verdict: 'match';
+  /** The last frame compared. */
+  frames: number;
+}
+
+export interface Parted extends Changes {
+  verdict: 'diverged';
+  frame: number;
+}
+
+export interface Stopped {
+  verdict: 'crashed';
+  frame: number;
+  reason: string;
+}
+
+export interface Doubted {
+  verdict: 'inconclusive';
+  reason: string;
+}
+
+/** Whether today's code plays a golden replay or a recording the same. The file's side is `expected`. */
+export type DigestResult = Noted & { simulation: string; kind: 'golden' | 'recording' } & (
+    | Agreed
+    | Parted
+    | Stopped
+    | Doubted
+  );
+
+/** A golden replay, or why the case is not worth one. */
+export type RecordResult =
+  (Agreed & { replay: GoldenReplay }) | (Parted & { reason: string }) | Stopped | Doubted;
+
+interface SidesParted extends Parted {
+  /** The first frame whose states differ. Absent when only the inputs ever do. */
+  stateFrame?: number;
+  /** The sides whose own inputs lead today's code to their own digests, up to `stateFrame`. */
+  agreesWith?: 'a' | 'b' | 'both' | 'neither';
+}
+
+/** The two sides played different inputs: a fault in the netcode. */
+export interface InputsParted extends SidesParted {
+  parted: 'inputs';
+  /** The inputs that led to `frame`. */
+  inputs: { expected: Json; actual: Json };
+}
+
+/** The same inputs led to different states: a fault in determinism. */
+export interface StatesParted extends SidesParted {
+  parted: 'state';
+}
+
+/** Where two recordings part. The first, `a`, is `expected`. */
+export type Comparison = Noted & (Agreed | InputsParted | StatesParted | Doubted);
