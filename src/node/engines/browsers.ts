@@ -50,6 +50,9 @@ function firefoxPreferences(proxyPort: number): string {
     'network.proxy.failover_direct': false,
     'network.dns.disabled': true,
     'network.trr.mode': 5,
+    // When the machine's network changes, Firefox would cut quiet connections, and so the one for calls.
+    'network.notify.changed': false,
+    'network.manage-offline-status': false,
     'network.captive-portal-service.enabled': false,
     'network.connectivity-service.enabled': false,
     'app.normandy.enabled': false,

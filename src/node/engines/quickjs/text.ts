@@ -21,7 +21,7 @@ function toBytes(characters: string): Uint8Array {
 }
 
 /** Text coding for the inside of QuickJS, all done by the host's implementations. */
-export function textGlobals(ask: Ask) {
+export function textGlobals(ask: Ask): Record<string, unknown> {
   let lastDecoderId = 0;
 
   class TextEncoder {

@@ -1,0 +1,63 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { engineOrSkip } from './available.ts';
+
+/** Every process with this text in its environment or its command line, which Chromium's overwrite it with. */
+function processesMarked(mark: string): string[] {
+  return readdirSync('/proc').flatMap((pid) => {
+    try {
+      const [environment, command] = ['environ', 'cmdline'].map((file) =>
+        readFileSync(`/proc/${pid}/${file}`, 'utf8'),
+      );
+      return (environment + command).includes(mark) && !command.includes('esbuild') ? [command] : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+it.runIf(process.platform === 'linux').for([
+  ['node', 'close'],
+  ['node', 'SIGINT'],
+  ['bun', 'exit'],
+  ['quickjs', 'SIGKILL'],
+  ['chromium', 'close'],
+  ['chromium', 'SIGKILL'],
+  ['firefox', 'exit'],
+] as const)('a hung %s leaves nothing after %s', async ([name, ending], context) => {
+  await engineOrSkip(name, context);
+  const dir = mkdtempSync(join(tmpdir(), 'helio-test-'));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  // Longer than a socket's path may be.
+  const [temp, home] = [join(dir, 't'.repeat(110)), join(dir, 'home')];
+  for (const made of [temp, home]) mkdirSync(made);
+  writeFileSync(join(dir, 'hang.mjs'), 'helioBeat(""); for (;;);');
+
+  const launcher = fork(new URL('./hang.ts', import.meta.url), [name, join(dir, 'hang.mjs'), ending], {
+    execArgv: ['--import', 'tsx'],
+    env: { ...process.env, TMPDIR: temp, HOME: home, TSX_DISABLE_CACHE: '1' },
+  });
+  onTestFinished(() => void launcher.kill('SIGKILL'));
+  const exited = once(launcher, 'exit');
+  expect((await Promise.race([once(launcher, 'message'), exited]))[0]).toBe('hung');
+  // The launcher, the engine and its warden.
+  expect(processesMarked(dir).length).toBeGreaterThanOrEqual(3);
+  launcher.send('end');
+  await exited;
+
+  // A launcher that is killed leaves its own small scripts, but never a profile.
+  const isLeftover = (file: string) => !ending.startsWith('SIG') || /chrom|firefox/i.test(file);
+  await vi.waitFor(
+    () =>
+      expect([
+        ...processesMarked(dir),
+        ...readdirSync(temp).filter(isLeftover),
+        ...readdirSync(home),
+      ]).toEqual([]),
+    { timeout: 20_000, interval: 100 },
+  );
+});
