@@ -13,8 +13,15 @@ export default defineConfig({
     ],
   },
   test: {
-    // `vitest run properties` matches any path with that word in it: keep it out of other tests' names.
-    include: ['src/**/*.test.ts', 'properties/**/*.test.ts', 'tests/**/*.test.ts', 'examples/**/*.test.ts'],
+    projects: [
+      // The properties patch nothing and keep no state, and a process for each file would double their time.
+      { extends: true, test: { name: 'kernel', include: ['properties/**/*.test.ts'], isolate: false } },
+      // `vitest run properties` matches any path with that word in it: keep it out of these files' names.
+      {
+        extends: true,
+        test: { name: 'tests', include: ['src/**/*.test.ts', 'tests/**/*.test.ts', 'examples/**/*.test.ts'] },
+      },
+    ],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     coverage: {

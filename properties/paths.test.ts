@@ -1,0 +1,158 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import * as fc from 'fast-check';
+import { type FileSystem, IoError, normalizePath } from '../src/kernel/index.ts';
+import { RealFileSystem } from '../src/node/platform/index.ts';
+import {
+  anyBytes,
+  fileTree,
+  foldersOf,
+  isInside,
+  spelledPath,
+  type TreeFile,
+  wildPath,
+} from './generators/files.ts';
+import { anyName } from './generators/texts.ts';
+import { family } from './runner/family.ts';
+import type { Subject } from './runner/subject.ts';
+
+const { property, sample } = family(import.meta.url);
+
+const METHODS = ['exists', 'readText', 'readBytes', 'list'] as const;
+
+function fakeWith({ FakeIO }: Subject, files: readonly TreeFile[]) {
+  return files.reduce(
+    (io, { spelled, bytes }) => io.registerBytes(spelled, Uint8Array.from(bytes)),
+    new FakeIO(),
+  );
+}
+
+function outcomeOf(action: () => unknown) {
+  try {
+    return { answer: action() };
+  } catch (error) {
+    if (!(error instanceof IoError)) throw error;
+    return { code: error.code, path: error.path, offset: error.offset, message: error.message };
+  }
+}
+
+property('every spelling of a path reaches the one file', { path: spelledPath }, ({ path }, { FakeIO }) => {
+  assert.equal(normalizePath(path.spelled), path.plain);
+  assert.equal(new FakeIO().registerText(path.plain, 'found').readText(path.spelled), 'found');
+  const replaced = new FakeIO().registerText(path.plain, 'old').registerText(path.spelled, 'new');
+  assert.equal(replaced.readText(path.plain), 'new');
+});
+
+property('normalizing twice changes nothing, and leaves only plain names', { path: wildPath }, ({ path }) => {
+  const outcome = outcomeOf(() => normalizePath(path));
+  if (typeof outcome.answer !== 'string') {
+    assert.deepEqual([outcome.code, outcome.path], ['EINVAL', path]);
+    return;
+  }
+  assert.equal(normalizePath(outcome.answer), outcome.answer);
+  assert.doesNotMatch(outcome.answer, /\\|\/\/|^\/|\/$|(^|\/)\.\.?(\/|$)/);
+});
+
+property('list() and exists() agree with a model of the tree', { files: fileTree }, ({ files }, subject) => {
+  const io = fakeWith(subject, files);
+  for (const folder of foldersOf(files)) {
+    const children = files
+      .filter(({ plain }) => isInside(plain, folder))
+      .map(({ plain }) => plain.slice(folder ? folder.length + 1 : 0).replace(/\/.*/, '/'));
+    const expected = [...new Set(children)].sort((a, b) => (a < b ? -1 : 1));
+    assert.deepEqual(io.list(folder), expected);
+    assert.ok(io.exists(folder) && !io.exists(`${folder}/missing`));
+    assert.throws(() => io.list(`${folder}/missing`), { code: 'ENOENT' });
+    assert.throws(() => io.readBytes(folder), { code: 'EISDIR', path: folder });
+  }
+  for (const { plain } of files) {
+    assert.ok(io.exists(plain) && !io.exists(`${plain}/under`));
+    assert.throws(() => io.list(plain), { code: 'ENOTDIR', path: plain });
+  }
+});
+
+property(
+  'registering a file where a folder is, or under a file, is refused and changes nothing',
+  { files: fileTree },
+  ({ files }, subject) => {
+    const io = fakeWith(subject, files);
+    const listings = () => foldersOf(files).map((folder) => io.list(folder));
+    const before = listings();
+    for (const path of foldersOf(files))
+      assert.throws(() => io.registerText(path, ''), { code: 'EISDIR', path });
+    for (const { spelled } of files) {
+      assert.throws(() => io.registerText(`${spelled}/new/file`, ''), { code: 'ENOTDIR' });
+    }
+    assert.deepEqual(listings(), before);
+  },
+  0.5,
+);
+
+property(
+  'FakeIO and a real temporary folder give the same answers and the same errors',
+  {
+    files: fileTree,
+    others: fc.array(
+      fc.oneof(
+        spelledPath.map(({ spelled }) => spelled),
+        wildPath,
+      ),
+    ),
+  },
+  ({ files, others }, subject) => {
+    const root = mkdtempSync(join(tmpdir(), 'helio-paths-'));
+    try {
+      for (const { plain, bytes } of files) {
+        mkdirSync(dirname(join(root, plain)), { recursive: true });
+        writeFileSync(join(root, plain), Uint8Array.from(bytes));
+      }
+      const [fake, real] = [fakeWith(subject, files), new RealFileSystem(root)];
+      const known = [...files.flatMap(({ spelled }) => [spelled, `${spelled}/a`]), ...foldersOf(files)];
+      // The last is longer than any system allows a whole path to be.
+      for (const path of [...known, ...others, 'missing/'.repeat(600)]) {
+        const ask = (io: FileSystem) => METHODS.map((method) => outcomeOf(() => io[method](path)));
+        assert.deepEqual(ask(fake), ask(real));
+      }
+      assert.equal(fake.bytesRead, real.bytesRead);
+    } finally {
+      rmSync(root, { recursive: true });
+    }
+  },
+  0.3,
+);
+
+property(
+  'text is written and read as Node does it, byte order mark and broken sequences included',
+  { text: anyName, bytes: anyBytes },
+  ({ text, bytes }, { FakeIO }) => {
+    const raw = Uint8Array.from(bytes);
+    const io = new FakeIO().registerText('text', text).registerBytes('bytes', raw);
+    assert.ok(Buffer.from(text).equals(io.readBytes('text')));
+    assert.equal(io.readText('text'), new TextDecoder().decode(Buffer.from(text)));
+    assert.equal(io.readText('bytes'), new TextDecoder().decode(raw));
+  },
+  3,
+);
+
+sample('the root has many spellings, and paths that no disk can hold are refused', ({ FakeIO }) => {
+  const io = new FakeIO();
+  for (const root of ['', '.', './', '/', '\\', 'a/..'])
+    assert.deepEqual([io.exists(root), io.list(root)], [true, []]);
+  const longest = ['n'.repeat(255), `${'é'.repeat(127)}n`, '岛'.repeat(85), `${'🌊'.repeat(63)}nnn`];
+  for (const name of longest) assert.equal(normalizePath(name), name);
+  for (const path of [
+    '..',
+    '/..',
+    'a/../../a',
+    'a\0',
+    '\ud800',
+    'a\udc00/..',
+    ...longest.map((name) => `${name}n`),
+  ]) {
+    for (const method of METHODS)
+      assert.throws(() => io[method](path), { name: 'IoError', code: 'EINVAL', path });
+    assert.throws(() => io.registerText(path, ''), { code: 'EINVAL', path });
+  }
+});

@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict';
+import * as fc from 'fast-check';
+import { FLOATS_PER_RECT, type RenderPass } from '../src/kernel/index.ts';
+import type { NullRHI } from '../src/testing/index.ts';
+import { eachFrame, heldInputs } from './generators/inputs.ts';
+import { createGlimmerIsle, createWildIsle } from './generators/scenes.ts';
+import { anyName } from './generators/texts.ts';
+import { command } from './runner/commands.ts';
+import { family } from './runner/family.ts';
+
+const { property, modelProperty, sample } = family(import.meta.url);
+
+const createPass = (): RenderPass => ({ clearColor: [0, 0, 1], view: { x: 0, y: 0, width: 1, height: 1 } });
+
+interface Recording {
+  /** 0 outside a frame, 1 in a frame, 2 in a pass. */
+  depth: number;
+  buffers: { id: number; rects: number }[];
+  submitted: number;
+  calls: unknown[];
+}
+
+function attempt(
+  model: Recording,
+  rhi: NullRHI,
+  isLegal: boolean,
+  op: keyof NullRHI,
+  args: unknown[],
+): unknown {
+  const call = () => Reflect.apply(rhi[op] as () => unknown, rhi, args);
+  if (isLegal) model.calls.push({ op, args: structuredClone(args) });
+  const result = isLegal ? call() : assert.throws(call, new RegExp(`${op}\\(\\)`));
+  assert.equal(rhi.calls.length, model.calls.length);
+  assert.deepEqual(rhi.calls.at(-1), model.calls.at(-1));
+  return result;
+}
+
+const move = (op: keyof NullRHI, from: number, to: number, args: unknown[] = []) =>
+  command([], (model: Recording, rhi: NullRHI) => {
+    attempt(model, rhi, model.depth === from, op, args);
+    if (model.depth !== from) return;
+    model.depth = to;
+    if (op === 'submit') model.submitted = model.buffers.length;
+  });
+
+modelProperty(
+  'NullRHI records each call with its arguments, and refuses one out of order',
+  ({ NullRHI }) => ({
+    model: { depth: 0, buffers: [], submitted: 0, calls: [] } as Recording,
+    real: new NullRHI(),
+  }),
+  {
+    createBuffer: command([fc.nat(3)], (model: Recording, rhi: NullRHI, rects: number) => {
+      const data = new Float32Array(rects * FLOATS_PER_RECT).fill(0.5);
+      model.buffers.push({ id: attempt(model, rhi, true, 'createBuffer', [data]) as number, rects });
+    }),
+    beginFrame: move('beginFrame', 0, 1),
+    beginRenderPass: move('beginRenderPass', 1, 2, [createPass()]),
+    draw: command([fc.nat(3), fc.nat(3)], (model: Recording, rhi: NullRHI, at: number, count: number) => {
+      const { id, rects } = model.buffers[at] ?? { id: -1, rects: -1 };
+      attempt(model, rhi, model.depth === 2 && at >= model.submitted && count <= rects, 'draw', [id, count]);
+    }),
+    endRenderPass: move('endRenderPass', 2, 1),
+    submit: move('submit', 1, 0),
+  },
+);
+
+sample('NullRHI keeps copies of its arguments, and refuses part of a rectangle', ({ NullRHI }) => {
+  const rhi = new NullRHI();
+  const [data, pass] = [new Float32Array(FLOATS_PER_RECT), createPass()];
+  const buffer = rhi.createBuffer(data);
+  rhi.beginFrame();
+  rhi.beginRenderPass(pass);
+  const recorded = structuredClone(rhi.calls);
+  data.fill(1);
+  Object.assign(pass.clearColor, [1]);
+  Object.assign(pass.view, { x: 1 });
+  assert.throws(() => rhi.createBuffer(new Float32Array(8)), RangeError);
+  for (const count of [0.5, -1, 2]) assert.throws(() => rhi.draw(buffer, count), RangeError);
+  assert.deepEqual(rhi.calls, recorded);
+});
+
+property(
+  'a drawn frame is the six calls, with the cube on top where it stands and all within the view',
+  { level: anyName, inputs: heldInputs(0, 600) },
+  ({ level, inputs }, subject) => {
+    for (const game of [createGlimmerIsle(subject), createWildIsle(subject, level).game]) {
+      for (const input of eachFrame(inputs)) game.step(input);
+      const rhi = new subject.NullRHI();
+      game.render(rhi);
+      const ops = ['createBuffer', 'beginFrame', 'beginRenderPass', 'draw', 'endRenderPass', 'submit'];
+      assert.deepEqual(
+        rhi.calls.map(({ op }) => op),
+        ops,
+      );
+      const [data, , pass] = rhi.calls.map(({ args }) => args[0]) as [Float32Array, undefined, RenderPass];
+      assert.equal(rhi.calls[3]?.args[1], data.length / FLOATS_PER_RECT);
+      const { x, z } = game.kernel.world.all()[0]?.transform ?? assert.fail('There is no cube.');
+      assert.deepEqual(data.slice(-FLOATS_PER_RECT, -3), Float32Array.of(x - 0.5, z - 0.5, 1, 1));
+      for (let at = 0; at < data.length; at += FLOATS_PER_RECT) {
+        const [left = NaN, top = NaN, width = NaN, height = NaN] = data.slice(at);
+        assert.ok(left >= pass.view.x && left + width <= pass.view.x + pass.view.width);
+        assert.ok(top >= pass.view.y && top + height <= pass.view.y + pass.view.height);
+      }
+    }
+  },
+  0.1,
+);

@@ -1,0 +1,49 @@
+import { randomInt } from 'node:crypto';
+import { readSettings } from '../../src/search/settings.ts';
+import { Refusal } from '../../src/trace/refusal.ts';
+
+export const USUAL_RUNS = 100;
+
+const CI_SEED = 1823793604;
+
+/** Where a failing case is: among the stored ones, or along a path of fast-check's from the seed. */
+export type Place =
+  | { readonly kind: 'stored'; readonly index: number }
+  | { readonly kind: 'generated'; readonly path: string; readonly commandLog?: string };
+
+export interface Plan {
+  readonly seed: number;
+  readonly runs: number;
+  /** Run this one case, and search no further. */
+  readonly only?: Place;
+}
+
+export function formatPlace(place: Place): string {
+  if (place.kind === 'stored') return `stored:${place.index}`;
+  return place.commandLog ? `${place.path}@${place.commandLog}` : place.path;
+}
+
+function parsePlace(text: string): Place {
+  const stored = /^stored:(\d{1,7})$/.exec(text);
+  if (stored) return { kind: 'stored', index: Number(stored[1]) };
+  // Walking a path takes time in proportion to its numbers, so absurd ones are refused.
+  const generated = /^(\d{1,7}(?::\d{1,7})*)(?:@([\w+/]*:[\w+/]*))?$/.exec(text);
+  if (generated) return { kind: 'generated', path: generated[1] as string, commandLog: generated[2] };
+  throw new Refusal(
+    `HELIO_PATH must be a path as a failing property prints it, such as 3:0:12, but it is ${JSON.stringify(text)}. Paste it again or unset it.`,
+  );
+}
+
+export function readPlan(env: Readonly<Record<string, string | undefined>>): Plan {
+  const { seed, runs = USUAL_RUNS } = readSettings(env);
+  const path = env.HELIO_PATH?.trim();
+  if (path) {
+    const only = parsePlace(path);
+    if (seed !== undefined) return { seed, runs, only };
+    throw new Refusal(
+      'HELIO_PATH means nothing without the HELIO_SEED it was printed with. Set both or neither.',
+    );
+  }
+  const onCi = !['', '0', 'false'].includes(env.CI ?? '');
+  return { seed: seed ?? (onCi ? CI_SEED : randomInt(2 ** 31)), runs };
+}

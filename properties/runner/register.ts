@@ -1,0 +1,26 @@
+import { test } from 'vitest';
+import counterexamples from '../../fixtures/counterexamples.json' with { type: 'json' };
+import { describeFailure } from './failure.ts';
+import type { Property } from './family.ts';
+import { readPlan, USUAL_RUNS } from './plan.ts';
+import { findCounterexample } from './search.ts';
+import { realSubject } from './subject.ts';
+
+const plan = readPlan(process.env);
+
+/** A deep search takes as long as it was asked to. */
+const options = plan.runs > USUAL_RUNS ? { timeout: 0 } : {};
+
+/** Makes a vitest test that holds the real kernel to the property. */
+export function register<Value>(typed: Property<Value>): void {
+  const property = typed as Property;
+  test(property.name, options, () => {
+    const { search } = property;
+    if (!search) return property.check(undefined, realSubject);
+    const stored = counterexamples
+      .filter((entry) => entry.property === property.name)
+      .map(({ value }) => value);
+    const found = findCounterexample({ ...property, search }, realSubject, plan, stored);
+    if (found) throw new Error(describeFailure(property, plan.seed, found), { cause: found.error });
+  });
+}

@@ -1,0 +1,20 @@
+import { GlimmerIsle, WildIsle } from '../../src/isle/index.ts';
+import { FixedStepLoop, FrameArena, Kernel, Rng, SlotMap, World } from '../../src/kernel/index.ts';
+import { FakeClock, FakeIO, NullRHI } from '../../src/testing/index.ts';
+
+/** The real thing. Properties reach it only through a `Subject`, so that a faulty part can be swapped in. */
+export const realSubject = {
+  Rng,
+  FrameArena,
+  FixedStepLoop,
+  SlotMap,
+  World,
+  Kernel,
+  FakeClock,
+  NullRHI,
+  FakeIO,
+  GlimmerIsle,
+  WildIsle,
+};
+
+export type Subject = typeof realSubject;
