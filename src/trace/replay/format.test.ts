@@ -160,6 +160,7 @@ describe('refusals', () => {
     ['is not a replay file', '{"name": "helio-verify"}'],
     ['is not a replay file', '["helio-verify replay"]'],
     ['is not a replay file', 'Run helio-verify replay [file]'],
+    ['text before its opening brace', `// mine\n${withKeys({})}`],
     ['is not valid JSON', `${withKeys({})}}`],
     ['newer format, version 2', withKeys({ version: 2, kind: 5 })],
     ['unknown kind "movie?"', withKeys({ kind: 'movie\u001b' })],

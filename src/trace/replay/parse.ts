@@ -41,7 +41,10 @@ function parseJson(text: string): Json {
 function parseDocument(text: string): { document: JsonObject; cut: boolean } {
   if (text.length > MAX_FILE_BYTES) throw new Refusal(TOO_LARGE);
   if (!/\S/.test(text)) throw new Refusal('is empty');
-  if (!/^\s*\{/.test(text)) throw new Refusal(FOREIGN);
+  if (!/^\s*\{/.test(text)) {
+    if (/"format":\s*"helio-verify replay"/.test(text)) damaged('there is text before its opening brace');
+    throw new Refusal(FOREIGN);
+  }
   if (!text.includes(FORMAT_NAME)) {
     const isStart = `{"format":"${FORMAT_NAME}`
       .replace(' ', '')
@@ -113,7 +116,11 @@ function readDigested(document: JsonObject, kind: 'golden' | 'recording', cut: b
 function readKind({ document, cut }: { document: JsonObject; cut: boolean }): Replay {
   const kind = asText(document.kind, '"kind"');
   if (kind === 'golden' || kind === 'recording') return readDigested(document, kind, cut);
-  if (kind !== 'failure') throw new Refusal(`is of the unknown kind ${quote(kind)}. ${UPGRADE}`);
+  if (kind !== 'failure') {
+    throw new Refusal(
+      `is of the unknown kind ${quote(kind)}; this version reads "failure", "golden" and "recording"`,
+    );
+  }
   const failure = asObject(document.failure, '"failure"') as Json;
   return { kind, ...readCase(document, readInputs(document)), failure };
 }

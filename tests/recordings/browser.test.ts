@@ -1,0 +1,81 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import glimmerIsle from '../../fixtures/isle/glimmer-isle.sim.ts';
+import { findEngine } from '../../src/node/engines/find.ts';
+import { readReplay } from '../../src/node/replay-files.ts';
+import { countFrames } from '../../src/trace/runs.ts';
+import { checkDigests } from '../../src/verify/golden.ts';
+import { engineOrSkip } from '../engines/available.ts';
+import { today } from './walk.ts';
+
+/** Starts what `npm run example` starts, on a free port, and gives its address. */
+async function serveExample(): Promise<string> {
+  const server = spawn(process.execPath, ['--import', 'tsx', 'examples/browser/serve.ts'], {
+    cwd: fileURLToPath(new URL('../..', import.meta.url)),
+    env: { ...process.env, PORT: '0' },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  onTestFinished(() => void server.kill());
+  const [line] = await Promise.race([once(createInterface(server.stdout), 'line'), once(server, 'exit')]);
+  expect(line).toMatch(/http:\/\/127\.0\.0\.1:\d+\//);
+  return line.match(/http\S+/)[0];
+}
+
+/** Where the cube's colour is on the canvas, as fractions of its size. Runs in the page. */
+function findCube() {
+  const canvas = document.querySelector('canvas');
+  const { data, width, height } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+  const at = new Uint32Array(data.buffer).indexOf(0xff33c2ff);
+  return { x: (at % width) / width, y: Math.floor(at / width) / height };
+}
+
+test('a match played in Chromium replays on Node, frame for frame', async (context) => {
+  await engineOrSkip('chromium', context);
+  const browser = await chromium.launch({ executablePath: (await findEngine('chromium')).path });
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  const complaints = [];
+  page.on('pageerror', (error) => complaints.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+  await page.goto(await serveExample());
+
+  const playFrames = async (frames) => {
+    const until = Number(await page.textContent('#frame')) + frames;
+    await page.waitForFunction(
+      (frame) => Number(document.getElementById('frame').textContent) >= frame,
+      until,
+    );
+  };
+  await playFrames(5);
+  const before = await page.evaluate(findCube);
+  for (const [action, key] of [
+    ['down', 'ArrowRight'],
+    ['down', 'KeyW'],
+    ['up', 'ArrowRight'],
+    ['up', 'KeyW'],
+  ]) {
+    await page.keyboard[action](key);
+    await playFrames(20);
+  }
+  const after = await page.evaluate(findCube);
+  expect([Math.sign(after.x - before.x), Math.sign(after.y - before.y)]).toEqual([1, -1]);
+
+  const [download] = await Promise.all([page.waitForEvent('download'), page.click('#save')]);
+  const recording = await readReplay(await download.path());
+  const directions = recording.case.inputs.map(({ input }) => `${input.dx},${input.dz}`);
+  expect(directions).toEqual(['0,0', '1,0', '1,-1', '0,-1', '0,0']);
+  expect(recording.engine).toContain('Chrome');
+
+  const { runner, outline } = today(glimmerIsle);
+  const frames = countFrames(recording.case.inputs);
+  expect(await checkDigests(runner, outline, recording)).toMatchObject({
+    verdict: 'match',
+    frames,
+    notes: [],
+  });
+  expect(complaints).toEqual([]);
+});
