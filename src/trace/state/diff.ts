@@ -4,8 +4,16 @@ import { isBinary } from './kinds.ts';
 import { isInOrder, Likenesses, pairUp, unpaired } from './pairing.ts';
 import { extendTrail, formatTrail, type Trail } from './path.ts';
 import { sameKeys } from './shapes.ts';
-import { primitiveSlot, type Slot, type Snapshot } from './snapshot.ts';
-import { elementsOf, isNamelessSlot, objectIndex, slotEntryName, type Unpacked, unpack } from './stored.ts';
+import type { Slot, Snapshot } from './snapshot.ts';
+import {
+  elementsOf,
+  isNamelessSlot,
+  objectIndex,
+  primitiveSlot,
+  slotEntryName,
+  type Unpacked,
+  unpack,
+} from './stored.ts';
 
 export type { Difference };
 

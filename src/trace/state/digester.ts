@@ -9,7 +9,10 @@ import { GRAPH, Tape } from './tape.ts';
 /** The digest that docs/digest.md specifies. */
 export const DIGEST_ALGORITHM = 'helio64-1';
 
-/** A quicker way to the same digest. It is plugged in, so that a game that ships the digester stays small. */
+/**
+ * A quicker way to the same digest. It is plugged in, so that a game that ships the digester stays small.
+ * Digesters may share one, as long as none is called from inside a getter that another is reading.
+ */
 export interface Accelerator {
   readonly tape: Tape;
   /** The encoder may answer `TOO_DEEP` at any depth. */

@@ -109,7 +109,8 @@ export function generateObjectEncoder<AnySite extends Site>(
       ]),
     ),
   };
-  // for-in allocates nothing, unless it has to list inherited keys too.
+  // for-in allocates nothing, unless it has to list inherited keys too. The prototype is checked last,
+  // because that is free once reading a field has told the engine the object's class.
   const loop = inheritsKeys(prototype)
     ? 'for (const key of Object.keys(object)) if ('
     : 'for (const key in object) if (!hasOwn.call(object, key) || ';

@@ -39,7 +39,9 @@ export class Scope {
       const matching = this.#rests.filter((rest) => rest.key === undefined || rest.key === name);
       const ignored = matching.some((rest) => !rest.next);
       // A longer pattern that leads into what a shorter one leaves out is redundant, not misspelt.
-      if (ignored) for (const rest of matching) this.unmatched.delete(rest.pattern);
+      for (const rest of matching) {
+        if (!rest.next || (ignored && rest.key === name)) this.unmatched.delete(rest.pattern);
+      }
       this.#steps.set(name, ignored ? IGNORED : this.#intern(matching.map((rest) => rest.next as Rest)));
     }
     return this.#steps.get(name);

@@ -1,8 +1,17 @@
 import { formatPrimitive, formatSlot } from './format.ts';
 import { isBinary } from './kinds.ts';
-import { extendTrail, formatTrail, parsePath, type Trail } from './path.ts';
-import { primitiveSlot, type Slot, type Snapshot } from './snapshot.ts';
-import { elementsOf, isNamelessSlot, slotEntryName, slotNumber, type Unpacked, unpack } from './stored.ts';
+import { extendTrail, formatTrail, parseIndex, parsePath, type Trail } from './path.ts';
+import type { Slot, Snapshot } from './snapshot.ts';
+import {
+  elementBytes,
+  elementsOf,
+  isNamelessSlot,
+  primitiveSlot,
+  slotEntryName,
+  slotNumber,
+  type Unpacked,
+  unpack,
+} from './stored.ts';
 
 /** The value at a path, formatted; `undefined` if nothing is there. */
 export function valueAt(snapshot: Snapshot, path: string): string | undefined {
@@ -65,6 +74,10 @@ function slotAt(snapshot: Snapshot, path: string): Slot | undefined {
   for (let at = 0; at < keys.length && slot !== undefined; ) {
     const object = unpack(snapshot, slot);
     if (!object) return undefined;
+    if (object.kind === 'Array' || isBinary(object.kind)) {
+      slot = itemAt(object, keys[at++] as string);
+      continue;
+    }
     slot = undefined;
     for (const [lead, child] of children(object)) {
       if (!lead.every((key, index) => key === keys[at + index])) continue;
@@ -74,4 +87,16 @@ function slotAt(snapshot: Snapshot, path: string): Slot | undefined {
     }
   }
   return slot;
+}
+
+/** Decodes one element alone: a report asks for the same one in every frame. */
+function itemAt(object: Unpacked, key: string): Slot | undefined {
+  const index = parseIndex(key);
+  if (index === undefined) return undefined;
+  if (object.kind === 'Array') return object.items[index];
+  // Three elements of any size are a whole number of Base64 groups.
+  const units = 4 * elementBytes(object.kind);
+  const start = Math.floor(index / 3) * units;
+  const element = elementsOf({ ...object, base64: object.base64.slice(start, start + units) })[index % 3];
+  return element === undefined ? undefined : primitiveSlot(element);
 }

@@ -1,6 +1,7 @@
 import { IGNORED, type Scope } from './ignore.ts';
 import { isBinary, isObject, type Kind, kindOf, type TypedArray, unbox, viewAs } from './kinds.ts';
 import { checkSize } from './limits.ts';
+import { parseIndex } from './path.ts';
 import { type Shape, shapeOf } from './shapes.ts';
 
 /** All that equality sees of one object. The digest, the snapshot and `findUnseen` read states through it. */
@@ -31,7 +32,7 @@ export function readParts(object: object, scope: Scope | undefined): Parts {
     else if (kind === 'Error') keys = [...new Set([...ERROR_KEYS, ...keys])];
     else if (kind === 'RegExp') {
       const { source, flags, lastIndex } = object as RegExp;
-      for (const item of [source, flags, lastIndex]) add(parts, item, undefined);
+      for (const item of [source, flags, Number(lastIndex)]) add(parts, item, undefined);
     } else {
       const value = unbox(object);
       add(parts, value, undefined);
@@ -99,7 +100,7 @@ function readElements(object: object, kind: Kind, scope: Scope | undefined): Typ
 
   const { length, BYTES_PER_ELEMENT: size } = elements;
   const ignored = [...scope.named].filter(
-    (key) => `${Number(key) >>> 0}` === key && Number(key) < length && scope.step(key) === IGNORED,
+    (key) => (parseIndex(key) ?? length) < length && scope.step(key) === IGNORED,
   );
   const all = scope.step(undefined) === IGNORED;
   if (!all && ignored.length === 0) return elements;

@@ -28,6 +28,12 @@ export function parsePath(text: string): string[] {
   return parsePattern(text).map((key) => key ?? '*');
 }
 
+/** The array index that a key spells, if it does. */
+export function parseIndex(key: string | undefined): number | undefined {
+  const index = Number(key) >>> 0;
+  return `${index}` === key ? index : undefined;
+}
+
 export function formatPath(keys: readonly string[]): string {
   return keys.map(formatKey).join('.');
 }

@@ -47,7 +47,7 @@ function tokenize(source: string): Token[] {
 }
 
 /** How TypeScript, esbuild, Babel and SWC set up a private field when they turn it into a WeakMap. */
-const LOWERING_HELPER = /^_+(privateAdd|classPrivateFieldInitSpec|class_private_field_init)\d*$/;
+const LOWERING_HELPER = /^_*(privateAdd|classPrivateFieldInitSpec|class_private_field_init)\d*$/;
 
 /** The private fields that a class's source gives each instance. Statics and methods hold no such state. */
 export function findPrivateFields(source: string): string[] {

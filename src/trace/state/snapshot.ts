@@ -5,6 +5,7 @@ import { isObject, type Kind } from './kinds.ts';
 import { checkSize } from './limits.ts';
 import { bytesOf, readParts } from './parts.ts';
 import type { Shape } from './shapes.ts';
+import { primitiveSlot } from './stored.ts';
 
 export { leaves, numberAt, valueAt } from './lookup.ts';
 export { isSnapshot } from './validate.ts';
@@ -62,25 +63,6 @@ export function snapshot(state: unknown, options: { readonly ignore?: readonly s
     shapes: [...shapes.keys()].map(({ keys }) => [...keys]),
     objects,
   };
-}
-
-export function primitiveSlot(value: unknown): Slot {
-  switch (typeof value) {
-    case 'number':
-      return Object.is(value, -0) ? 'n-0' : Number.isFinite(value) ? value : `n${value}`;
-    case 'string':
-      return `s${value}`;
-    case 'bigint':
-      return `b${value}`;
-    case 'symbol':
-      return `y${value.description ?? ''}`;
-    case 'undefined':
-      return 'u';
-    case 'function':
-      return 'f';
-    default:
-      return value as boolean | null;
-  }
 }
 
 /** Roughly the memory that a snapshot holds, which is also roughly its length as JSON. */

@@ -16,7 +16,7 @@ import { type Shape, shapeOf } from './shapes.ts';
 import { REFERENCE, SLACK_CELLS, type Tape } from './tape.ts';
 
 /** Deeper states go to the generic encoder, which does not recurse. */
-const MAX_DEPTH = 400;
+const MAX_DEPTH = 256;
 const MAX_FIELDS = SLACK_CELLS - 8;
 /** Past this many encoders, all are dropped, so that memory stays flat however many shapes come and go. */
 const MAX_ENCODERS = 1024;
@@ -86,7 +86,8 @@ class Specialiser implements Runtime<Place> {
       const next = pass ? MISS : this.#root.encoder(value, at, depthLeft - 1);
       return next < 0 ? this.write(this.#root, value, at, depthLeft) : next;
     } catch (error) {
-      if (error === GIVE_UP) return TOO_DEEP;
+      // The stack may have been nearly full already. A getter's own RangeError comes again in the next try.
+      if (error === GIVE_UP || error instanceof RangeError) return TOO_DEEP;
       throw error;
     }
   }

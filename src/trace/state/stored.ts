@@ -14,6 +14,25 @@ export interface Unpacked {
   readonly base64: string;
 }
 
+export function primitiveSlot(value: unknown): Slot {
+  switch (typeof value) {
+    case 'number':
+      return Object.is(value, -0) ? 'n-0' : Number.isFinite(value) ? value : `n${value}`;
+    case 'string':
+      return `s${value}`;
+    case 'bigint':
+      return `b${value}`;
+    case 'symbol':
+      return `y${value.description ?? ''}`;
+    case 'undefined':
+      return 'u';
+    case 'function':
+      return 'f';
+    default:
+      return value as boolean | null;
+  }
+}
+
 /** The index in `objects` that a slot refers to. */
 export function objectIndex(slot: Slot): number | undefined {
   return typeof slot === 'string' && slot[0] === '@' ? Number(slot.slice(1)) : undefined;
