@@ -75,8 +75,11 @@ property(
   },
 );
 
-sample('a failAt or a delay that makes no sense is refused', ({ FakeClock, FakeIO }) => {
+sample('bytes, a failAt or a delay that make no sense are refused', ({ FakeClock, FakeIO }) => {
   const io = new FakeIO(new FakeClock()).registerText('file', '');
+  for (const bad of ['text', new ArrayBuffer(1), new Uint16Array(1)]) {
+    assert.throws(() => io.registerBytes('a', bad as never), /needs a Uint8Array/);
+  }
   for (const bad of [-2, 0.5, NaN])
     assert.throws(() => io.registerBytes('a', new Uint8Array(), bad), RangeError);
   for (const bad of [-1, NaN, Infinity]) assert.throws(() => io.setDelay('file', bad), RangeError);

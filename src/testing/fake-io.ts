@@ -32,6 +32,12 @@ export class FakeIO implements FileSystem {
 
   /** Adds or replaces a file. With `failAt` 0 or more, every read of it breaks off at that offset. */
   registerBytes(path: string, bytes: Uint8Array, failAt = -1): this {
+    // An ArrayBuffer would be shared, not copied, and a string would become an empty file.
+    if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
+      throw new TypeError(
+        `registerBytes(${JSON.stringify(path)}) needs a Uint8Array. For text, use registerText.`,
+      );
+    }
     if (!Number.isInteger(failAt) || failAt < -1) {
       throw new RangeError(`failAt must be a byte offset, or -1 for never, not ${failAt}.`);
     }
