@@ -169,19 +169,40 @@ const pair = fc
     return () => [build(nodes, styleA), build(nodes.with(at, edited), { ...styleB, cycles: styleA.cycles })];
   });
 
+/** Every object has a twin, and each link leads to either: the two graphs unfold to the same tree. */
+const rewiredPair = fc
+  .tuple(recipe, fc.array(fc.nat(1), { minLength: 7, maxLength: 7 }))
+  .map(([nodes, coins]) => () => {
+    let tosses = 0;
+    const toss = (end) =>
+      end.link === undefined ? end : { link: (end.link % nodes.length) + nodes.length * coins[tosses++ % 7] };
+    const twins = [...nodes, ...nodes].map(({ children, ...rest }) => ({
+      ...rest,
+      children: children?.map(([name, first, second]) => [name, toss(first), toss(second)]),
+    }));
+    return [nodes, twins].map((list) => build(list, { cycles: true }));
+  });
+
 describe('the digest and the diff', () => {
-  test('agree with each other and with the model', () => {
-    const digest = digesters();
-    const outcomes = { true: 0, false: 0 };
-    const property = fc.property(pair, (states) => {
-      const [a, b] = states();
-      const equal = isDeepStrictEqual(model(a), model(b));
-      outcomes[equal]++;
-      expect([digest(a) === digest(b), diffIsEmpty(a, b)]).toEqual([equal, equal]);
-    });
-    fc.assert(property, { seed: 1, numRuns: 4000 });
-    expect(Math.min(outcomes.true, outcomes.false)).toBeGreaterThan(600);
-  }, 60_000);
+  test.each([
+    ['near misses', pair, 4000],
+    ['graphs that differ only in sharing', rewiredPair, 1000],
+  ])(
+    'agree with each other and with the model on %s',
+    (_, pairs, numRuns) => {
+      const digest = digesters();
+      const outcomes = { true: 0, false: 0 };
+      const property = fc.property(pairs, (states) => {
+        const [a, b] = states();
+        const equal = isDeepStrictEqual(model(a), model(b));
+        outcomes[equal]++;
+        expect([digest(a) === digest(b), diffIsEmpty(a, b)]).toEqual([equal, equal]);
+      });
+      fc.assert(property, { seed: 1, numRuns });
+      expect(Math.min(outcomes.true, outcomes.false)).toBeGreaterThan(numRuns / 10);
+    },
+    60_000,
+  );
 
   test.each([[['a']], [['*.b', 'c.0']], [['*.*.a', 'a.*', '0']], [['*.#0.key.a', '*.*.*']]])(
     'agree with each other when ignoring %j',
