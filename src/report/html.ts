@@ -1,9 +1,10 @@
 import { type CheckResult, isFailed, type Report } from '../verify/results.ts';
+import { count } from '../verify/wording.ts';
 import { failureCard } from './html/failure.ts';
 import { prose, VALUE_LIMIT } from './html/prose.ts';
 import { Markup, markup } from './text/markup.ts';
 import { cut } from './text/visible.ts';
-import { count, describeResult, describeSearch, describeVerdict, isSuspect, MARKS } from './text/wording.ts';
+import { describeResult, describeSearch, describeVerdict, isSuspect, MARKS } from './text/wording.ts';
 
 /** What goes into the page as it is. */
 export interface PageAssets {

@@ -1,4 +1,5 @@
 import type {
+  Agreed,
   Changes,
   Comparison,
   DigestResult,
@@ -6,13 +7,14 @@ import type {
   RecordResult,
   StatesParted,
 } from '../verify/recordings/results.ts';
+import { count } from '../verify/wording.ts';
 import { alignColumns, indent, labelled, paragraphs, type Row } from './terminal/columns.ts';
 import { type DifferenceTable, differenceRows, pathCell, valueCells } from './terminal/differences.ts';
 import { createPalette, type Palette, type TerminalOptions } from './terminal/palette.ts';
 import { describeInput } from './text/inputs.ts';
 import { quotePath } from './text/shell.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
-import { count, MARKS } from './text/wording.ts';
+import { MARKS } from './text/wording.ts';
 
 const NAME_LIMIT = 200;
 const MAX_LISTED_FIELDS = 12;
@@ -67,7 +69,11 @@ export function formatDigestResult(file: string, result: DigestResult, options: 
 }
 
 /** What `record` says of one case; `name` is the file written, or the case that got none. */
-export function formatRecordResult(name: string, result: RecordResult, options: TerminalOptions): string {
+export function formatRecordResult(
+  name: string,
+  result: Agreed | RecordResult,
+  options: TerminalOptions,
+): string {
   const paint = createPalette(options);
   const subject = cut(name, NAME_LIMIT, name.length);
   if (result.verdict === 'match') {

@@ -1,6 +1,7 @@
 import type { DigestedReplay } from '../trace/replay/replay.ts';
 import { type Json, type Run, sameJson } from '../trace/runs.ts';
-import { findParting, lastFrameOf, listChanges } from './recordings/digests.ts';
+import { firstDifference } from './judge.ts';
+import { lastFrameOf, listChanges } from './recordings/digests.ts';
 import { crashOf, describeCut, describeIgnoreChange, doubtDigests, doubted } from './recordings/doubts.ts';
 import { playTo } from './recordings/playback.ts';
 import type { Comparison } from './recordings/results.ts';
@@ -103,7 +104,7 @@ export async function compareRecordings(
   if (obstacle) return { format: 1, ...doubted(obstacle), notes: [] };
   const notes = describeLengths(a, b);
   const inputParting = findInputParting(a.case.inputs, b.case.inputs);
-  const stateFrame = findParting(a.digests, b.digests);
+  const stateFrame = firstDifference(a.digests, b.digests);
 
   if (inputParting && inputParting.frame <= (stateFrame ?? Infinity)) {
     const { frame, ...inputs } = inputParting;

@@ -2,21 +2,21 @@ import { engineName } from '../trace/engine-name.ts';
 import type { DigestedReplay } from '../trace/replay/replay.ts';
 import { type Case, mergeRuns } from '../trace/runs.ts';
 import { DIGEST_ALGORITHM } from '../trace/state/digester.ts';
+import { firstDifference } from './judge.ts';
 import {
   changedFields,
-  findParting,
   keptStates,
   lastFrameOf,
   listChanges,
   printsOf,
   sameDigestAt,
-  stateAt,
 } from './recordings/digests.ts';
 import { crashOf, describeCut, describeIgnoreChange, doubtDigests, doubted } from './recordings/doubts.ts';
 import { playTo } from './recordings/playback.ts';
 import type { Changes, DigestResult, RecordResult } from './recordings/results.ts';
 import type { Outline, Runner } from './runner.ts';
 import type { Manner } from './script.ts';
+import { stateAt } from './trace.ts';
 
 const INSPECT_EVERY = 60;
 
@@ -27,21 +27,23 @@ const ANOTHER_DAY: Manner = {
   turnEvery: 25,
 };
 
-/** Plays the case twice, and gives its golden replay if the result is worth trusting. */
+/** Plays the case twice, and once more on `another` runner, and gives its golden replay if the result is worth trusting. */
 export async function recordGolden(
   runner: Runner,
   outline: Outline,
   played: Case,
-  engine = engineName(),
+  another: Runner = runner,
 ): Promise<RecordResult> {
   const script = { case: played, fieldDigests: true };
   const first = await runner.play({ ...script, manner: { kind: 'straight' }, inspectEvery: INSPECT_EVERY });
   const crash = crashOf(first);
   if (crash) return crash;
-  const second = await runner.play({ ...script, manner: ANOTHER_DAY });
+  const again = await runner.play({ ...script, manner: ANOTHER_DAY });
+  const isSteady = firstDifference(first.digests, again.digests) === undefined && !crashOf(again);
+  const second = isSteady ? await another.play({ ...script, manner: { kind: 'straight' } }) : again;
   const { digests } = first;
   const fields = printsOf(first);
-  const frame = findParting(digests, second.digests);
+  const frame = firstDifference(digests, second.digests);
   if (frame !== undefined) {
     const reason = 'the case differs when played twice; `helio-verify check` finds the cause';
     return {
@@ -62,7 +64,7 @@ export async function recordGolden(
         case: { ...played, inputs: mergeRuns(played.inputs) },
         algorithm: DIGEST_ALGORITHM,
         ignore: outline.ignore,
-        engine,
+        engine: engineName(),
         digests,
         fields,
       },
@@ -104,7 +106,7 @@ export async function checkDigests(
     manner: { kind: 'straight' },
     inspectEvery: INSPECT_EVERY,
   });
-  const frame = findParting(replay.digests, trace.digests);
+  const frame = firstDifference(replay.digests, trace.digests);
   if (frame === undefined) {
     const unseen = [...(trace.unseen ?? []), ...(kind === 'recording' ? replay.unseen : [])];
     if (ignoreChange)

@@ -60,6 +60,8 @@ export interface Script {
   readonly keep?: FrameRange;
   /** Also digest each top-level field in every frame, for golden replays. */
   readonly fieldDigests?: boolean;
+  /** Give up on a hook after this long, if that is sooner than usual. */
+  readonly hangMs?: number;
   readonly experiment?: Experiment;
 }
 

@@ -77,3 +77,7 @@ export function isCrash(ending: Ending): ending is Crash {
 export function lostTrace(crash: Crash): Trace {
   return { firstFrame: 0, digests: new Uint32Array(0), ending: crash };
 }
+
+export function stateAt(states: Trace['states'], frame: number): Snapshot | undefined {
+  return states?.find((kept) => kept.frame === frame)?.state;
+}

@@ -1,9 +1,10 @@
 import type { Difference } from '../../trace/state/diff.ts';
 import type { Failed, History } from '../../verify/results.ts';
+import { count } from '../../verify/wording.ts';
 import type { DifferenceCells, FrameView } from '../page/data.ts';
 import { describeInput, inputRanges } from '../text/inputs.ts';
 import { cut, cutPair } from '../text/visible.ts';
-import { count, describeChange, describePath } from '../text/wording.ts';
+import { describeChange, describePath } from '../text/wording.ts';
 import { VALUE_LIMIT } from './prose.ts';
 
 /** A history comes from playing the case again, when a flaky failure may not show. Then it is of no use. */

@@ -1,6 +1,7 @@
 import type { Cause, Failed, Location, LostField } from '../../verify/results.ts';
+import { count } from '../../verify/wording.ts';
 import { cut, cutPair, cutSource, SENTENCE_LIMIT, visible } from '../text/visible.ts';
-import { count, describeCall, describeLocation, isSuspect, LOSSES } from '../text/wording.ts';
+import { describeCall, describeLocation, isSuspect, LOSSES } from '../text/wording.ts';
 import { alignColumns, labelled, type Row } from './columns.ts';
 import { pathCell, valueCells } from './differences.ts';
 import type { Palette } from './palette.ts';

@@ -1,6 +1,7 @@
 import type { Difference } from '../../trace/state/diff.ts';
+import { count } from '../../verify/wording.ts';
 import { cut, cutPair } from '../text/visible.ts';
-import { count, describeChange, describePath } from '../text/wording.ts';
+import { describeChange, describePath } from '../text/wording.ts';
 import type { Row } from './columns.ts';
 import type { Palette } from './palette.ts';
 

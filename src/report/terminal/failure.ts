@@ -1,9 +1,10 @@
 import type { Run } from '../../trace/runs.ts';
 import type { Failed } from '../../verify/results.ts';
+import { count } from '../../verify/wording.ts';
 import { describeInput, describeRange, describeStart, type InputRange, inputRanges } from '../text/inputs.ts';
 import { replayCommand } from '../text/shell.ts';
 import { cut, SENTENCE_LIMIT } from '../text/visible.ts';
-import { count, describeWorld, listFacts, MORE_FAULTS } from '../text/wording.ts';
+import { describeWorld, listFacts, MORE_FAULTS } from '../text/wording.ts';
 import { causeRows, locationLines } from './cause.ts';
 import { alignColumns, labelled, paragraphs, type Row, widthOf } from './columns.ts';
 import { differenceRows, pathCell } from './differences.ts';

@@ -10,6 +10,7 @@ import type {
   Report,
   Verdict,
 } from '../../verify/results.ts';
+import { count } from '../../verify/wording.ts';
 import { describeStart } from './inputs.ts';
 
 export const MARKS: Readonly<Record<Verdict, string>> = {
@@ -33,10 +34,6 @@ export const LOSSES: Readonly<Record<LostField['how'], string>> = {
 
 export const MORE_FAULTS =
   'more faults remain: with this held equal the runs still differ, so fix it and check again';
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
-}
 
 export function describePath(path: string): string {
   return path === '' ? '(whole state)' : path;

@@ -1,3 +1,4 @@
+import { MAX_FIELDS } from '../../trace/replay/limits.ts';
 import { type Snapshot, snapshot, snapshotBytes } from '../../trace/state/snapshot.ts';
 import { findUnseen, type Unseen } from '../../trace/state/unseen.ts';
 import type { Script } from '../script.ts';
@@ -50,6 +51,7 @@ export class Notes {
 
   private digestFields(frame: number, state: unknown): void {
     for (const { name, digest } of this.stage.digester.fields(state)) {
+      if (this.fields.size >= MAX_FIELDS && !this.fields.has(name)) continue;
       const digests = this.fields.get(name) ?? new Uint32Array(2 * (this.lastFrame + 1));
       this.fields.set(name, digests);
       digests.set(digest, 2 * frame);

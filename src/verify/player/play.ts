@@ -67,6 +67,7 @@ export async function play(stage: Stage, script: Script): Promise<Trace> {
     if (!result?.ending) result = { ending: threw(error, readPosition(pulse)) };
   };
   pulse[PULSE.aside] = 0;
+  pulse[PULSE.hangMs] = script.hangMs ?? 0;
   watcher?.begin(script.experiment ?? {}, take.findings);
   await playManner(take).then((played) => {
     result = played;

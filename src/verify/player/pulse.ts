@@ -1,7 +1,7 @@
 import { type Crash, HOOKS, type Hook } from '../trace.ts';
 
 /** Slots of the words that say where the game is. Another thread can read them while the game is stuck. */
-export const PULSE = { count: 0, hook: 1, frame: 2, aside: 3, words: 4 } as const;
+export const PULSE = { count: 0, hook: 1, frame: 2, aside: 3, hangMs: 4, words: 5 } as const;
 
 /** In the `hook` slot between runs. */
 export const IDLE = -1;

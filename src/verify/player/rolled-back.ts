@@ -71,7 +71,9 @@ export async function playRolledBack(take: Take, rollbacks: readonly Rollback[])
       if (changed) return changed;
       const loaded = hook === 'load' ? await load(take, taken) : await loadInto(take, live, taken);
       if (loaded.world === undefined && live.world !== undefined) {
-        throw new Refusal('`load` returned nothing; it must return the new world (`loadInto` restores in place)');
+        throw new Refusal(
+          '`load` returned nothing; it must return the new world (`loadInto` restores in place)',
+        );
       }
       live = loaded;
       mover = 'a loaded world';

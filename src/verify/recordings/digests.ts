@@ -12,12 +12,6 @@ export function lastFrameOf({ digests }: Pick<Trace, 'digests'>): number {
   return digests.length / 2 - 1;
 }
 
-/** The first frame that both have and in which they differ. */
-export function findParting(a: Uint32Array, b: Uint32Array): number | undefined {
-  for (let at = 0; at < Math.min(a.length, b.length); at++) if (a[at] !== b[at]) return at >>> 1;
-  return undefined;
-}
-
 export function sameDigestAt(a: Uint32Array, b: Uint32Array, frame: number): boolean {
   const at = 2 * frame;
   return at < a.length && a[at] === b[at] && a[at + 1] === b[at + 1];
@@ -53,10 +47,6 @@ export function changedFields(a: readonly FieldPrints[], b: readonly FieldPrints
 
 export function keptStates(replay: DigestedReplay): readonly { frame: number; state: Snapshot }[] {
   return replay.kind === 'recording' ? replay.states : [];
-}
-
-export function stateAt(states: Trace['states'], frame: number): Snapshot | undefined {
-  return states?.find((kept) => kept.frame === frame)?.state;
 }
 
 /** Lists no differences unless both states are known. */

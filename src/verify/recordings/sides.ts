@@ -1,16 +1,10 @@
 import type { DigestedReplay } from '../../trace/replay/replay.ts';
 import type { Snapshot } from '../../trace/state/snapshot.ts';
+import { firstDifference } from '../judge.ts';
 import type { Runner } from '../runner.ts';
 import type { Trace } from '../trace.ts';
-import {
-  changedFields,
-  findParting,
-  keptStates,
-  lastFrameOf,
-  listChanges,
-  sameDigestAt,
-  stateAt,
-} from './digests.ts';
+import { stateAt } from '../trace.ts';
+import { changedFields, keptStates, lastFrameOf, listChanges, sameDigestAt } from './digests.ts';
 import { playTo } from './playback.ts';
 import type { Changes, StatesParted } from './results.ts';
 
@@ -21,7 +15,9 @@ export interface Side {
 }
 
 function isReproduced({ replay, today }: Side, frame: number): boolean {
-  return !!today && lastFrameOf(today) >= frame && findParting(replay.digests, today.digests) === undefined;
+  return (
+    !!today && lastFrameOf(today) >= frame && firstDifference(replay.digests, today.digests) === undefined
+  );
 }
 
 export function findAgreement(a: Side, b: Side, frame: number): StatesParted['agreesWith'] {

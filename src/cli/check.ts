@@ -1,0 +1,62 @@
+import { check } from '../node/api/check.ts';
+import type { CheckOptions } from '../node/api/options.ts';
+import { formatJson } from '../report/json.ts';
+import { formatJunit } from '../report/junit.ts';
+import { formatReport } from '../report/terminal.ts';
+import { Refusal } from '../trace/refusal.ts';
+import type { Report } from '../verify/results.ts';
+import { attempt, interruption, reportError, settle } from './exit.ts';
+import { print, terminalOptions, writeHtml, writeReport } from './output.ts';
+import { ProgressLine } from './progress.ts';
+
+interface Flags extends CheckOptions {
+  json?: boolean;
+  html?: string;
+  junit?: string;
+}
+
+/** So that a report file never looks green for leaving out a simulation that could not be checked. */
+function refusedReport(file: string, seed: number, reason: string): Report {
+  return {
+    format: 1,
+    simulation: file,
+    file,
+    seed,
+    verdict: 'inconclusive',
+    reason,
+    cases: 0,
+    elapsedMs: 0,
+    checks: [],
+    warnings: [],
+  };
+}
+
+export async function checkCommand(files: string[], { json, html, junit, ...options }: Flags): Promise<void> {
+  const signal = interruption();
+  const reports: Report[] = [];
+  for (const file of files) {
+    const progress = new ProgressLine();
+    await attempt(signal, async () => {
+      const report = await check(file, {
+        ...options,
+        signal,
+        history: html !== undefined,
+        onProgress: progress.show,
+      })
+        .catch((error) => {
+          if (error instanceof Refusal) reports.push(refusedReport(file, options.seed ?? 0, error.message));
+          throw error;
+        })
+        .finally(() => progress.clear());
+      print(
+        json
+          ? formatJson(report)
+          : (reports.length > 0 ? '\n' : '') + formatReport(report, terminalOptions()),
+      );
+      reports.push(report);
+      settle(report.verdict);
+    });
+  }
+  if (html !== undefined) await writeHtml(html, reports).catch(reportError);
+  if (junit !== undefined) await writeReport(junit, formatJunit(reports)).catch(reportError);
+}

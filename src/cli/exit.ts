@@ -1,0 +1,57 @@
+import { visible } from '../report/text/visible.ts';
+import { Refusal } from '../trace/refusal.ts';
+
+export const EXIT = {
+  match: 0,
+  diverged: 1,
+  violated: 1,
+  refused: 2,
+  crashed: 3,
+  inconclusive: 3,
+  interrupted: 130,
+} as const;
+
+/** The most important first. */
+const PRECEDENCE: unknown[] = [
+  EXIT.refused,
+  EXIT.diverged,
+  EXIT.interrupted,
+  EXIT.crashed,
+  EXIT.match,
+  undefined,
+];
+
+/** Makes the command exit with the status for `outcome`, unless something more important has happened. */
+export function settle(outcome: keyof typeof EXIT): void {
+  if (PRECEDENCE.indexOf(EXIT[outcome]) < PRECEDENCE.indexOf(process.exitCode))
+    process.exitCode = EXIT[outcome];
+}
+
+export function reportError(error: unknown): void {
+  const refused = error instanceof Refusal;
+  const text = refused
+    ? visible(error.message)
+    : `an internal error, which is worth reporting: ${(error as Error)?.stack ?? error}`;
+  process.stderr.write(`helio-verify: ${text}\n`);
+  // Our own fault is no verdict on the game, and must not read as a divergence.
+  settle(refused ? 'refused' : 'inconclusive');
+}
+
+/** Ctrl-C ends the work in good order. A second one does not wait for that. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(name, () => {
+      if (controller.signal.aborted) process.exit(EXIT.interrupted);
+      settle('interrupted');
+      controller.abort();
+    });
+  }
+  return controller.signal;
+}
+
+/** Does the work for one file. One that is refused does not keep the others from being looked at. */
+export async function attempt(signal: AbortSignal, work: () => Promise<void>): Promise<void> {
+  if (signal.aborted) return;
+  await work().catch((error) => (signal.aborted && error === signal.reason ? undefined : reportError(error)));
+}

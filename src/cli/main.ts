@@ -1,0 +1,100 @@
+#!/usr/bin/env node
+// The commands are imported only when one runs, so that `--help` answers at once.
+import { createRequire } from 'node:module';
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { CHECK_NAMES } from '../trace/simulation.ts';
+import { EXIT, reportError } from './exit.ts';
+
+const { version } = createRequire(import.meta.url)('../../package.json');
+
+function number(text: string): number {
+  if (!/^-?(\d+\.?\d*|\.\d+)$/.test(text)) throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
+function list(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').flatMap((name) => name.trim() || [])];
+}
+
+function shard(text: string): { index: number; count: number } {
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
+  if (!count) throw new InvalidArgumentError('It must look like 2/4.');
+  return { index: Number(index), count: Number(count) };
+}
+
+const program = new Command('helio-verify')
+  .description('Verifies that a JavaScript simulation gives the same bits for the same inputs.')
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError('Run with --help for the commands and their options.')
+  .addHelpText(
+    'after',
+    `
+Exit status:
+  0  everything that ran matched, and something did run
+  1  a divergence or a broken invariant
+  2  wrong usage, an unreadable file, a malformed simulation, a limit passed
+  3  no verdict: the game threw, hung or exited, or nothing was really compared`,
+  );
+
+/** A command that runs a game. */
+function playing(usage: string, description: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option('--json', 'print one line of JSON for each result, and nothing else')
+    .option('--hang-seconds <n>', 'a hook that takes longer has hung (default: 10)', number);
+}
+
+playing('check <simulation...>', 'search for play that does not come out the same twice')
+  .option('--checks <a,b>', `some of ${CHECK_NAMES.join(', ')} (default: all but engines)`, list)
+  .option('--runs <n>', 'cases to play (default: 100, or as many as start within 30 s)', number)
+  .option('--frames <n>', 'frames in each case (default: 600, and 2400 in every tenth)', number)
+  .option('--seed <n>', 'picks the cases (default: a fresh one)', number)
+  .option('--level <name>', 'play only this level')
+  .option('--time <seconds>', 'search for this long', number)
+  .option('--engines <a,b>', 'also run on bun, chromium, firefox, quickjs, or a Node or Bun binary', list)
+  .option('--workers <n>', 'cases to play at the same time (default: 1)', number)
+  .option('--shard <i/n>', 'play only this share of the cases', shard)
+  .option('--from <recording>', "play a recording's case instead of generated ones")
+  .option('--out <dir>', 'where failures are saved, and run from first (default: .helio)')
+  .option('--html <file>', 'write a self-contained report')
+  .option('--junit <file>', 'write a JUnit report')
+  .action(async (files, flags) => (await import('./check.ts')).checkCommand(files, flags));
+
+playing('replay <file...>', 'run saved failures, golden replays or recordings again; takes folders too')
+  .option('--simulation <file>', 'the module to play, instead of the one that the file names')
+  .option('--engines <a,b>', 'play golden replays and recordings on these engines', list)
+  .option('--html <file>', 'write a self-contained report of the failures')
+  .action(async (files, flags) => (await import('./replays.ts')).replayCommand(files, flags));
+
+playing('record <simulation>', 'write golden replays, or update those written before')
+  .option('--runs <n>', 'cases to record (default: 5)', number)
+  .option('--frames <n>', 'frames in each case (default: 600)', number)
+  .option('--seed <n>', 'picks the cases (default: 0)', number)
+  .option('--level <name>', 'record only this level')
+  .option('--out <dir>', 'where to write them (default: golden)')
+  .action(async (file, flags) => (await import('./replays.ts')).recordCommand(file, flags));
+
+playing('compare <a> <b>', 'find where two recordings of one match part')
+  .option('--simulation <file>', 'the module on which to replay them, for the fields that differ')
+  .action(async (a, b, flags) => (await import('./replays.ts')).compareCommand(a, b, flags));
+
+program
+  .command('engines')
+  .description('list the JavaScript engines found here, and how to get the rest')
+  .option('--json', 'print one line of JSON')
+  .action(async (flags) => (await import('./setup.ts')).enginesCommand(flags));
+
+program
+  .command('init [folder]')
+  .description('write a simulation and a vitest file to start from; never overwrites')
+  .action(async (folder) => (await import('./setup.ts')).initCommand(folder));
+
+// A reader that has seen enough, such as `head`, changes no verdict.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+await program.parseAsync().catch((error) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.match : EXIT.refused;
+  else reportError(error);
+});

@@ -1,0 +1,33 @@
+import type { Progress } from '../node/api/options.ts';
+import { cut } from '../report/text/visible.ts';
+
+const ERASE_LINE = '\r\u001b[K';
+
+function describe({ simulation, phase, cases, plannedCases, checks }: Progress): string {
+  const name = cut(simulation, 40);
+  if (phase === 'shrinking') return `${name}: shrinking the failure of ${checks.join()}`;
+  if (phase === 'explaining') return `${name}: looking for the cause in ${checks.join()}`;
+  const failed = checks.length > 0 ? `; failed so far: ${checks.join(', ')}` : '';
+  return `${name}: case ${cases}${plannedCases === undefined ? '' : ` of ${plannedCases}`}${failed}`;
+}
+
+/** On a terminal, one line that is drawn again and again. Elsewhere, a plain line now and then. */
+export class ProgressLine {
+  private readonly onTerminal = process.stderr.isTTY === true && process.env.TERM !== 'dumb';
+  private readonly everyMs = this.onTerminal ? 100 : 10_000;
+  private shownMs = this.onTerminal ? 0 : Date.now();
+
+  readonly show = (progress: Progress): void => {
+    const isNews = this.onTerminal && progress.phase !== 'searching';
+    if (!isNews && Date.now() - this.shownMs < this.everyMs) return;
+    this.shownMs = Date.now();
+    const text = describe(progress);
+    process.stderr.write(
+      this.onTerminal ? ERASE_LINE + text.slice(0, (process.stderr.columns || 80) - 1) : `${text}\n`,
+    );
+  };
+
+  clear(): void {
+    if (this.onTerminal) process.stderr.write(ERASE_LINE);
+  }
+}

@@ -1,0 +1,63 @@
+import { type CompareOptions, compare } from '../node/api/compare.ts';
+import { type ReplayOptions, toPath } from '../node/api/options.ts';
+import { type RecordOptions, record } from '../node/api/record.ts';
+import { replay } from '../node/api/replay.ts';
+import { findReplays } from '../node/find-replays.ts';
+import { shownPath } from '../node/source-lines.ts';
+import { formatJson } from '../report/json.ts';
+import { formatComparison, formatRecordResult } from '../report/recordings.ts';
+import { formatReplayResult } from '../report/replay.ts';
+import { jsonLine } from '../report/text/json-line.ts';
+import { Refusal } from '../trace/refusal.ts';
+import type { Report } from '../verify/results.ts';
+import { attempt, interruption, reportError, settle } from './exit.ts';
+import { print, terminalOptions, writeHtml } from './output.ts';
+
+type Flags<Options> = Options & { json?: boolean };
+
+export async function replayCommand(
+  paths: string[],
+  { json, html, engines, ...options }: Flags<ReplayOptions & { html?: string; engines?: string[] }>,
+): Promise<void> {
+  if (engines?.length === 0) throw new Refusal('--engines needs one or more names.');
+  const signal = interruption();
+  const reports: Report[] = [];
+  const replayOne = async (file: string, engine: string | undefined) => {
+    const result = await replay(file, { ...options, engine, signal, history: html !== undefined });
+    if (result.kind === 'failure') reports.push(result);
+    if (json) print(result.kind === 'failure' ? formatJson(result) : jsonLine(result));
+    else print(formatReplayResult(file, result, terminalOptions()));
+    settle(result.verdict);
+  };
+  for (const path of paths) {
+    await attempt(signal, async () => {
+      for (const file of findReplays(toPath(path)).map(shownPath)) {
+        for (const engine of engines ?? [undefined]) await attempt(signal, () => replayOne(file, engine));
+      }
+    });
+  }
+  if (html !== undefined) await writeHtml(html, reports).catch(reportError);
+}
+
+export function recordCommand(file: string, { json, ...options }: Flags<RecordOptions>): Promise<void> {
+  const signal = interruption();
+  return attempt(signal, async () => {
+    const report = await record(file, { ...options, signal });
+    const lines = report.replays.map((result) => formatRecordResult(result.file, result, terminalOptions()));
+    print(json ? jsonLine(report) : lines.join('\n'));
+    settle(report.verdict);
+  });
+}
+
+export function compareCommand(
+  a: string,
+  b: string,
+  { json, ...options }: Flags<CompareOptions>,
+): Promise<void> {
+  const signal = interruption();
+  return attempt(signal, async () => {
+    const result = await compare(a, b, { ...options, signal });
+    print(json ? jsonLine(result) : formatComparison([a, b], result, terminalOptions()));
+    settle(result.verdict);
+  });
+}

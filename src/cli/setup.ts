@@ -1,0 +1,31 @@
+import { listEngines } from '../node/engines/find.ts';
+import { init } from '../node/init.ts';
+import { alignColumns } from '../report/terminal/columns.ts';
+import { jsonLine } from '../report/text/json-line.ts';
+import { quotePath } from '../report/text/shell.ts';
+import { visible } from '../report/text/visible.ts';
+import { print } from './output.ts';
+
+export async function enginesCommand({ json }: { json?: boolean }): Promise<void> {
+  const engines = (await listEngines()).map((status) => {
+    if (!status.found) return status;
+    const { engine, ...rest } = status;
+    return { ...rest, label: engine.label, family: engine.family };
+  });
+  const rows = engines.map((engine) =>
+    engine.found
+      ? [`✓ ${engine.name}`, `${engine.label}, ${engine.family}${engine.path ? `, at ${engine.path}` : ''}`]
+      : [`- ${engine.name}`, `not found: ${engine.howToGet}`],
+  );
+  print(
+    json ? jsonLine({ format: 1, engines }) : alignColumns(rows.map((row) => row.map(visible))).join('\n'),
+  );
+}
+
+export async function initCommand(folder = '.'): Promise<void> {
+  const { written, kept } = await init(folder);
+  for (const file of written) print(`wrote ${visible(file)}`);
+  for (const file of kept) print(`kept ${visible(file)}, which was there already`);
+  const simulation = [...written, ...kept].find((file) => file.endsWith('.sim.ts'));
+  if (simulation) print(`\nNext: npx helio-verify check ${quotePath(simulation)}, or npx vitest run`);
+}

@@ -1,0 +1,173 @@
+import { randomInt } from 'node:crypto';
+import { Cases } from '../../search/cases.ts';
+import { investigateAll } from '../../search/failures.ts';
+import { casesInShard, type SearchSettings, search } from '../../search/search.ts';
+import { Tally } from '../../search/tally.ts';
+import { listResults, overallVerdict, type Selection, whyNotRun } from '../../search/verdicts.ts';
+import { heedsInputs, listWarnings } from '../../search/warnings.ts';
+import { Refusal } from '../../trace/refusal.ts';
+import type { Case } from '../../trace/runs.ts';
+import { Unavailable } from '../../verify/lab.ts';
+import { isFailed, type Report } from '../../verify/results.ts';
+import { reproduce } from '../../verify/saved-failure.ts';
+import type { NodeLab } from '../node-lab.ts';
+import { readReplay } from '../replay-files.ts';
+import { ReplayFolder } from '../replay-folder.ts';
+import { shownPath } from '../source-lines.ts';
+import {
+  CASE_KEYS,
+  type CheckOptions,
+  type File,
+  type Progress,
+  toPath,
+  validateOptions,
+} from './options.ts';
+import { select } from './selection.ts';
+import { ImportCrash, withLab } from './with-lab.ts';
+
+const KEYS = [...CASE_KEYS, 'checks', 'engines', 'time', 'workers', 'shard', 'from', 'history', 'onProgress'];
+const USUAL = { runs: 100, seconds: 30, runsOfRecording: 8 };
+const INTERRUPTED = { verdict: 'inconclusive', reason: 'interrupted before the search was over' } as const;
+
+type Findings = Omit<Report, 'format' | 'file' | 'seed' | 'elapsedMs'>;
+
+function settingsFor(
+  lab: NodeLab,
+  selection: Selection,
+  seed: number,
+  options: CheckOptions,
+): SearchSettings {
+  const { runs, time, workers = 1, shard = { index: 1, count: 1 } } = options;
+  const usualRuns = options.from ? USUAL.runsOfRecording : USUAL.runs;
+  return {
+    checks: selection.listed.filter((check) => !whyNotRun(check, lab, selection)),
+    engines: selection.engines,
+    seed,
+    runs: runs ?? (time ? Infinity : usualRuns),
+    timeMs: 1000 * (time ?? (runs ? Infinity : USUAL.seconds)),
+    workers,
+    shard,
+  };
+}
+
+async function readCase(from: File, lab: NodeLab, { frames, level }: CheckOptions): Promise<Case> {
+  const file = shownPath(toPath(from));
+  if (frames !== undefined || level !== undefined)
+    throw new Refusal(`${file} has its own frames and level: leave those options out.`);
+  const replay = await readReplay(file);
+  if (replay.simulation !== lab.outline.name) {
+    throw new Refusal(
+      `${file} is of ${JSON.stringify(replay.simulation)}, not of ${JSON.stringify(lab.outline.name)}.`,
+    );
+  }
+  if (replay.case.inputs.length === 0) throw new Refusal(`${file} holds no frames to play.`);
+  return replay.case;
+}
+
+async function retrySaved(
+  lab: NodeLab,
+  folder: ReplayFolder,
+  { checks }: SearchSettings,
+  tally: Tally,
+): Promise<void> {
+  for (const { file, saved } of await folder.failures()) {
+    const { check, second } = saved.trial;
+    if (!checks.includes(check) || !tally.isOpen(check, 0) || tally.blocker(check, second)) continue;
+    const witness = await reproduce(lab, saved).then(
+      (result) => result.witness,
+      // The search itself will say that the engine is missing, if it is still asked for.
+      (error) => (error instanceof Unavailable ? undefined : Promise.reject(error)),
+    );
+    if (witness)
+      tally.add({ trial: witness.trial, fault: witness.fault, ordinal: 0, saved: { file, witness } });
+  }
+}
+
+async function checkIn(
+  lab: NodeLab,
+  selection: Selection,
+  seed: number,
+  options: CheckOptions,
+): Promise<Findings> {
+  const { name: simulation } = lab.outline;
+  const { signal, onProgress } = options;
+  const settings = settingsFor(lab, selection, seed, options);
+  const planned = Number.isFinite(settings.runs) ? { plannedCases: casesInShard(settings) } : {};
+  const from = options.from === undefined ? undefined : await readCase(options.from, lab, options);
+  const cases = await Cases.open(lab.sampler, { seed, frames: options.frames, level: options.level, from });
+  const folder = new ReplayFolder(toPath(options.out ?? '.helio'), simulation, lab.file);
+  const tally = new Tally();
+  const warnings: string[] = [];
+  const progress = (phase: Progress['phase'], checks: Progress['checks']) =>
+    onProgress?.({ simulation, phase, cases: tally.cases, ...planned, checks });
+  const isInterruption = (error: unknown) => signal?.aborted === true && error === signal.reason;
+
+  let outOfTime = false;
+  let ignoresInputs = false;
+  try {
+    await retrySaved(lab, folder, settings, tally);
+    ({ outOfTime } = await search(lab, cases, settings, tally, () =>
+      progress('searching', [...tally.faults.keys()]),
+    ));
+    const isClean = tally.liveliness > 0 && tally.faults.size === 0 && !tally.crash;
+    ignoresInputs = isClean && !(await heedsInputs(lab, cases));
+  } catch (error) {
+    if (!isInterruption(error)) throw error;
+  }
+  const failures = await investigateAll(tally, {
+    lab,
+    cases,
+    settings,
+    withHistory: options.history ?? false,
+    isInterruption,
+    onPhase: (phase, check) => progress(phase, [check]),
+    save: (witness) =>
+      folder.saveFailure(witness).catch((error) => {
+        // The finding is worth more than its file.
+        if (!(error instanceof Refusal)) throw error;
+        return void warnings.push(`no replay was saved: ${error.message}`);
+      }),
+  });
+
+  const checks = listResults(lab, tally, selection, failures);
+  const stopped = signal?.aborted ? 'interrupted' : outOfTime ? 'time' : undefined;
+  const unfinished = stopped === 'interrupted' && !checks.some(isFailed);
+  return {
+    simulation,
+    ...(unfinished ? INTERRUPTED : overallVerdict(checks, selection.named)),
+    cases: tally.cases,
+    ...planned,
+    ...(stopped && { stopped }),
+    checks,
+    warnings: [...listWarnings(lab.outline, tally, ignoresInputs), ...warnings],
+  };
+}
+
+/**
+ * Searches for cases that a simulation does not play the same way twice, shrinks them, names their causes
+ * and saves them as replays. Rejects with a `Refusal` for wrong options or a malformed simulation.
+ */
+export async function check(simulation: File, options: CheckOptions = {}): Promise<Report> {
+  const startedMs = performance.now();
+  validateOptions(options, KEYS);
+  const path = toPath(simulation);
+  const file = shownPath(path);
+  const seed = options.seed ?? randomInt(2 ** 31);
+  const selection = await select(options);
+  const nothing = { simulation: file, cases: 0, checks: [], warnings: [] };
+  const { simulation: name, ...findings } = await withLab(path, options, (lab) =>
+    checkIn(lab, selection, seed, options),
+  ).catch((error): Findings => {
+    if (error instanceof ImportCrash) return { ...nothing, verdict: 'crashed', reason: error.message };
+    if (options.signal?.aborted) return { ...nothing, ...INTERRUPTED, stopped: 'interrupted' };
+    throw error;
+  });
+  return {
+    format: 1,
+    simulation: name,
+    file,
+    seed,
+    ...findings,
+    elapsedMs: Math.round(performance.now() - startedMs),
+  };
+}

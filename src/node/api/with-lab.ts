@@ -1,0 +1,30 @@
+import { Refusal } from '../../trace/refusal.ts';
+import { describeCrash } from '../../verify/describe.ts';
+import { NodeLab } from '../node-lab.ts';
+import { shownPath } from '../source-lines.ts';
+import type { RunOptions } from './options.ts';
+
+/** Importing the simulation hung, or ended the process. */
+export class ImportCrash extends Error {
+  override readonly name = 'ImportCrash';
+}
+
+/** Loads a simulation, lends out its lab, and leaves no process behind. Refusals get the file's name. */
+export async function withLab<Result>(
+  file: string,
+  { hangSeconds = 10, signal }: RunOptions,
+  work: (lab: NodeLab) => Promise<Result>,
+): Promise<Result> {
+  const lab = new NodeLab(file, { hangMs: hangSeconds * 1000, signal });
+  try {
+    const crash = await lab.start();
+    if (crash) throw new ImportCrash(describeCrash(crash));
+    return await work(lab);
+  } catch (error) {
+    // A whole sentence names its own subject. The simulation's mistakes are worded to follow its name.
+    if (!(error instanceof Refusal) || error.message.endsWith('.')) throw error;
+    throw new Refusal(`${shownPath(file)}: ${error.message}${error.message.endsWith('?') ? '' : '.'}`);
+  } finally {
+    await lab.close();
+  }
+}

@@ -1,0 +1,111 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { builtinModules, createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type BuildFailure, type BuildOptions, build } from 'esbuild';
+import { Refusal } from '../../trace/refusal.ts';
+import type { ProbeSet } from '../../verify/experiment.ts';
+import { POWER_GLOBAL } from '../../verify/probes/engine.ts';
+import { scratchFile } from '../scratch.ts';
+import { modulePaths } from './module-paths.ts';
+import { ownEntries } from './own-entries.ts';
+import { leavePackages, ownFile, RESOLVE_AS_NODE } from './packages.ts';
+
+/** `child` is one of our own Node processes; the others are what an engine can run. */
+export type Target = 'child' | 'node' | 'browser';
+
+const NODE_MODULES = builtinModules.flatMap((name) => [name, `node:${name}`]);
+
+/** The copy of fast-check that the simulation itself would import, or else ours. */
+function fastCheckFolder(file: string): string {
+  try {
+    createRequire(file).resolve('fast-check');
+    return dirname(file);
+  } catch {
+    return dirname(ownFile(new URL(import.meta.url)));
+  }
+}
+
+/** An engine's host comes first and apart, so that the game's `**` is lowered and the host's is not. */
+async function engineHost(): Promise<string> {
+  const entryPoints = [ownFile(new URL('../engine-host.entry.ts', import.meta.url))];
+  return (
+    (await build({ entryPoints, bundle: true, write: false, format: 'iife' })).outputFiles[0]?.text ?? ''
+  );
+}
+
+async function optionsFor(file: string, target: Target, whole: boolean): Promise<BuildOptions> {
+  const game = JSON.stringify(file);
+  const requireFromGame = `import { createRequire as __helioRequire } from 'node:module'; const require = __helioRequire(${game});`;
+  if (target === 'child') {
+    const contents = `import * as game from ${game};
+      export default Reflect.get(game, 'default');
+      ${whole ? '' : "export const fastCheck = () => import('fast-check');"}`;
+    return {
+      ...RESOLVE_AS_NODE,
+      stdin: { contents, resolveDir: fastCheckFolder(file) },
+      banner: { js: requireFromGame },
+    };
+  }
+  const stdin = {
+    contents: `globalThis.helioImportGame = () => import(${game});`,
+    resolveDir: dirname(file),
+  };
+  if (target === 'node')
+    return { ...RESOLVE_AS_NODE, stdin, banner: { js: `${requireFromGame}\n${await engineHost()}` } };
+  // Libraries reach for Node's modules only where they find Node, so those can stay as they are.
+  const mainFields = ['browser', 'main', 'module'];
+  return {
+    platform: 'browser',
+    mainFields,
+    external: NODE_MODULES,
+    stdin,
+    banner: { js: await engineHost() },
+  };
+}
+
+function refusal({ errors }: BuildFailure): Refusal {
+  const lines = errors
+    .slice(0, 5)
+    .map(({ text, location }) =>
+      location && location.file !== '<stdin>' ? `${location.file}:${location.line}: ${text}` : text,
+    );
+  return new Refusal(`it does not build: ${lines.join('; ')}`);
+}
+
+/**
+ * Transpiles a simulation once, into a temporary module with a source map beside it. Packages stay outside
+ * it, unless it is for another engine or the probes have to reach into them.
+ */
+export async function bundleGame(
+  file: string,
+  target: Target,
+  probes: readonly ProbeSet[] = [],
+): Promise<string> {
+  const [powers, variables] = [probes.includes('engine'), probes.includes('modules')];
+  const whole = target !== 'child' || powers || variables;
+  const outfile = scratchFile('game.mjs');
+  await build({
+    ...(await optionsFor(file, target, whole)),
+    outfile,
+    bundle: true,
+    format: 'esm',
+    // What is newer than this, such as decorators and `using`, Node 20 cannot run.
+    target: 'es2022',
+    // Games look classes up by name, and bundling renames them.
+    keepNames: true,
+    sourcemap: 'external',
+    sourcesContent: false,
+    supported: { 'exponent-operator': !powers, 'regexp-set-notation': true },
+    plugins: [ownEntries, modulePaths(target !== 'browser'), ...(whole ? [] : [leavePackages])],
+    logLevel: 'silent',
+  }).catch((error) => Promise.reject(error.errors ? refusal(error) : error));
+  if (powers || variables) {
+    let code = await readFile(outfile, 'utf8');
+    if (powers) code = code.replace('var __pow = Math.pow;', `var __pow = ${POWER_GLOBAL};`);
+    if (variables)
+      code = (await import('./expose-variables.ts')).exposeVariables(code, pathToFileURL(outfile).href);
+    await writeFile(outfile, code);
+  }
+  return outfile;
+}

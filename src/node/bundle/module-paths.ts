@@ -1,0 +1,64 @@
+import { readFile } from 'node:fs/promises';
+import { dirname, extname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Loader, Plugin } from 'esbuild';
+
+const LOADERS: Record<string, Loader> = {
+  '.ts': 'ts',
+  '.mts': 'ts',
+  '.cts': 'ts',
+  '.tsx': 'tsx',
+  '.jsx': 'jsx',
+};
+const NAMESPACE = 'helio-meta';
+/** As long as `import.meta`, so that columns stay where they are. */
+const META = '__helioMeta';
+
+function metaModule(file: string, inNode: boolean): string {
+  const fields = JSON.stringify({ url: pathToFileURL(file).href, filename: file, dirname: dirname(file) });
+  if (!inNode) return `export default ${fields};`;
+  return `import { createRequire } from 'node:module';
+    import { pathToFileURL } from 'node:url';
+    const meta = ${fields};
+    meta.resolve = (specifier) => specifier.startsWith('.')
+      ? new URL(specifier, meta.url).href
+      : pathToFileURL(createRequire(meta.url).resolve(specifier)).href;
+    export default meta;`;
+}
+
+function rewrite(source: string, file: string): string {
+  let text = source;
+  for (const [name, value] of [
+    ['__dirname', dirname(file)],
+    ['__filename', file],
+  ] as const) {
+    const declared = new RegExp(`(?:const|let|var)\\s+${name}\\b|\\b${name}\\s*=[^=]`).test(source);
+    if (!declared)
+      text = text.replace(new RegExp(`(?<![\\w$.'"])${name}\\b(?![:'"])`, 'g'), () => JSON.stringify(value));
+  }
+  // Only where it is used, not where a comment or a string merely speaks of it in a CommonJS file.
+  if (!/\bimport\.meta\b/.test(text) || !/^\s*(import|export)[\s{*]|[;}]\s*export[\s{]/m.test(text))
+    return text;
+  return `${text.replace(/\bimport\.meta\b/g, META)}\n;import ${META} from '${NAMESPACE}:';`;
+}
+
+/** Keeps `import.meta` and `__dirname` meaning each module's own file, so that games find their levels. */
+export function modulePaths(inNode: boolean): Plugin {
+  return {
+    name: 'module-paths',
+    setup(build) {
+      build.onResolve({ filter: /^helio-meta:$/ }, ({ importer }) => ({
+        path: importer,
+        namespace: NAMESPACE,
+      }));
+      build.onLoad({ filter: /./, namespace: NAMESPACE }, ({ path }) => ({
+        contents: metaModule(path, inNode),
+      }));
+      build.onLoad({ filter: /\.[cm]?[jt]sx?$/, namespace: 'file' }, async ({ path }) => {
+        const source = await readFile(path, 'utf8');
+        if (!/import\.meta|__dirname|__filename/.test(source)) return undefined;
+        return { contents: rewrite(source, path), loader: LOADERS[extname(path)] ?? 'js' };
+      });
+    },
+  };
+}

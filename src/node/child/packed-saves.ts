@@ -1,0 +1,64 @@
+import { types } from 'node:util';
+import { Deserializer, deserialize, Serializer, serialize } from 'node:v8';
+
+const PLAIN = new Set<unknown>([
+  null,
+  ...[Object, Array, Map, Set, Date, RegExp, ArrayBuffer].map((kind) => kind.prototype),
+]);
+
+/** Whether a structured clone of `saved` loses nothing, and whether it holds a Node `Buffer`. */
+function survey(saved: unknown): { buffers: boolean } | undefined {
+  const reached = new Set([saved]);
+  let buffers = false;
+  for (const value of reached) {
+    if (typeof value === 'function' || typeof value === 'symbol') return undefined;
+    if (typeof value !== 'object' || value === null) continue;
+    const prototype = Object.getPrototypeOf(value);
+    if (ArrayBuffer.isView(value)) {
+      if (Buffer.isBuffer(value)) buffers = true;
+      else if (prototype !== Reflect.get(globalThis, Reflect.get(value, Symbol.toStringTag)).prototype)
+        return undefined;
+      continue;
+    }
+    if (!PLAIN.has(prototype) || types.isProxy(value)) return undefined;
+    for (const key of Reflect.ownKeys(value)) {
+      const field = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
+      const hidden = !field.enumerable && key !== 'length' && key !== 'lastIndex';
+      if (typeof key === 'symbol' || hidden || !('value' in field)) return undefined;
+      reached.add(field.value);
+    }
+    if (value instanceof Map || value instanceof Set) {
+      for (const entry of value.entries()) reached.add(entry[0]).add(entry[1]);
+    }
+  }
+  return { buffers };
+}
+
+/**
+ * Node's own serializer keeps a Buffer a Buffer, but moves every typed array to another offset in another
+ * ArrayBuffer, so it is used only where it has to be. The first byte says which one was.
+ */
+export function packSave(saved: unknown): Uint8Array | undefined {
+  const plain = survey(saved);
+  if (!plain) return undefined;
+  try {
+    if (plain.buffers) return Buffer.concat([Buffer.of(1), serialize(saved)]);
+    const serializer = new Serializer();
+    serializer.writeHeader();
+    serializer.writeValue(saved);
+    const bytes = Buffer.concat([Buffer.of(0), serializer.releaseBuffer()]);
+    // Reading takes more stack than writing, and a save that is too deep for it is no fault of the game's.
+    unpackSave(bytes);
+    return bytes;
+  } catch {
+    return undefined;
+  }
+}
+
+export function unpackSave(bytes: Uint8Array): unknown {
+  const body = bytes.subarray(1);
+  if (bytes[0] === 1) return deserialize(body);
+  const deserializer = new Deserializer(body);
+  deserializer.readHeader();
+  return deserializer.readValue();
+}

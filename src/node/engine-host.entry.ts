@@ -1,0 +1,35 @@
+/** The host on another engine. It is bundled in front of the game, and uses no Node API. */
+import { answer, Host, type LoadRequest } from '../verify/host.ts';
+import { CALM } from '../verify/in-process-runner.ts';
+import { PULSE, readPosition } from '../verify/player/pulse.ts';
+import type { Script } from '../verify/script.ts';
+import { fromWire, toWire } from '../verify/wire.ts';
+
+declare const helioBeat: (text: string) => void;
+declare const helioImportGame: () => Promise<{ default?: unknown }>;
+
+const BEAT_MS = 100;
+const pulse = new Int32Array(PULSE.words);
+const realNow = Date.now;
+let lastBeatMs = 0;
+
+const host = new Host({
+  ...CALM,
+  pulse,
+  nextTurn: CALM.turn,
+  importGame: () => helioImportGame(),
+  beat() {
+    const nowMs = realNow();
+    if (nowMs - lastBeatMs < BEAT_MS) return;
+    lastBeatMs = nowMs;
+    helioBeat(JSON.stringify(readPosition(pulse)));
+  },
+});
+
+Reflect.set(globalThis, 'helioHandle', async (text: string) => {
+  const request = fromWire<LoadRequest | { type: 'play'; script: Script }>(text);
+  lastBeatMs = 0;
+  return toWire(
+    await answer<unknown>(() => (request.type === 'load' ? host.load(request) : host.play(request.script))),
+  );
+});

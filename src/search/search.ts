@@ -1,0 +1,67 @@
+import { Pool } from 'tarn';
+import type { Lab } from '../verify/lab.ts';
+import type { Cases } from './cases.ts';
+import { Lane, type LaneSettings } from './lane.ts';
+import type { Tally } from './tally.ts';
+
+export interface SearchSettings extends LaneSettings {
+  /** Cases in all shards together. */
+  readonly runs: number;
+  /** No case is started after this long. */
+  readonly timeMs: number;
+  readonly workers: number;
+  /** `index` counts from 1. */
+  readonly shard: { readonly index: number; readonly count: number };
+}
+
+/** A worker is waited for as long as its case takes. */
+const FOREVER_MS = 2 ** 31 - 1;
+
+export function casesInShard({ runs, shard }: SearchSettings): number {
+  return Math.max(0, Math.ceil((runs - shard.index + 1) / shard.count));
+}
+
+/** The number of the case that comes at `ordinal` in this shard. */
+export function indexAt({ shard }: SearchSettings, ordinal: number): number {
+  return ordinal * shard.count + shard.index - 1;
+}
+
+/** Plays cases until they, the time or the checks that have not failed run out. Says whether it was the time. */
+export async function search(
+  lab: Lab,
+  cases: Cases,
+  settings: SearchSettings,
+  tally: Tally,
+  onCase: () => void,
+): Promise<{ outOfTime: boolean }> {
+  const { workers, checks } = settings;
+  const deadline = Date.now() + settings.timeMs;
+  const pool = new Pool<Lane>({
+    create: async () => new Lane(lab, settings, tally),
+    destroy: (lane) => lane.close(),
+    min: workers,
+    max: workers,
+    acquireTimeoutMillis: FOREVER_MS,
+  });
+  const errors: unknown[] = [];
+  let outOfTime = false;
+  for (let ordinal = 0; ordinal < casesInShard(settings); ordinal++) {
+    const lane = await pool.acquire().promise;
+    const isOver = errors.length > 0 || !checks.some((check) => tally.isOpen(check, ordinal));
+    outOfTime = !isOver && ordinal > 0 && Date.now() >= deadline;
+    if (isOver || outOfTime) {
+      pool.release(lane);
+      break;
+    }
+    cases
+      .draw(indexAt(settings, ordinal))
+      .then((draw) => lane.run(draw, ordinal))
+      .then(onCase)
+      .catch((error) => errors.push(error))
+      .finally(() => pool.release(lane));
+  }
+  // This waits for the lanes that are still playing.
+  await pool.destroy();
+  if (errors.length > 0) throw errors[0];
+  return { outOfTime };
+}

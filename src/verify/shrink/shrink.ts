@@ -1,0 +1,59 @@
+import { isSameFault } from '../judge.ts';
+import type { Lab, Vocabulary } from '../lab.ts';
+import { withRig } from '../rig.ts';
+import { hasHistory, type Trial } from '../trial.ts';
+import { attemptsFor, isCertain, measure, type Witness } from '../witness.ts';
+import { runPasses } from './passes.ts';
+import { Shrinker } from './shrinker.ts';
+
+const SHRINK_MS = 25_000;
+/** A case that fails more rarely than this is too hard to work with, however short. */
+const LEAST_CHANCE = 0.01;
+
+const chanceOf = ({ rate }: Witness) => rate.failures / rate.attempts;
+
+function retriesFor({ rate, fresh }: Witness): number {
+  return isCertain(rate) ? 1 : Math.min(attemptsFor(rate, 0.002), fresh ? 5 : 40);
+}
+
+/** Shrinks once through. Gives nothing if the result fails only in the processes that it was shrunk in. */
+function shrinkOnce(lab: Lab, vocabulary: Vocabulary, start: Witness, fresh: boolean, deadline: number) {
+  return withRig(lab, async (rig): Promise<Witness | undefined> => {
+    const run = async (trial: Trial) => {
+      if (fresh) await rig.reset();
+      return (await rig.run(trial)).outcome;
+    };
+    if (start.fresh && !fresh) {
+      for (const _ of ['fresh', 'used'])
+        if (!isSameFault(await run(start.trial), start.fault)) return undefined;
+    }
+    const shrinker = new Shrinker(start, run, { retries: retriesFor(start), deadline });
+    await runPasses(shrinker, vocabulary, lab.outline.stepMs);
+    await rig.reset();
+    if (shrinker.accepted === 0) return start;
+    const shrunk = await measure(lab, shrinker.trial, shrinker.fault, true);
+    return chanceOf(shrunk) >= Math.min(LEAST_CHANCE, chanceOf(start) / 2) ? shrunk : undefined;
+  });
+}
+
+/**
+ * Candidates are tried in processes that stay alive, which is a hundred times quicker, and the result is
+ * then proved in fresh ones. Only if that fails does every candidate get fresh processes.
+ */
+export async function shrink(lab: Lab, vocabulary: Vocabulary, found: Witness): Promise<Witness> {
+  const deadline = Date.now() + SHRINK_MS;
+  let witness = found;
+  // The shorter case may fail less often than the long one did, and then deserves more retries.
+  for (let retries = 0, round = 0; retriesFor(witness) > 2 * retries && round < 2; round++) {
+    retries = retriesFor(witness);
+    const warm = hasHistory(witness.trial)
+      ? undefined
+      : await shrinkOnce(lab, vocabulary, witness, false, deadline);
+    const needsFresh = !warm && (witness.fresh || isCertain(witness.rate));
+    witness =
+      warm ??
+      (needsFresh ? await shrinkOnce(lab, vocabulary, witness, true, deadline) : undefined) ??
+      witness;
+  }
+  return witness;
+}

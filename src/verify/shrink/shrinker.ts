@@ -1,0 +1,93 @@
+import { countFrames } from '../../trace/runs.ts';
+import { type Fault, isSameFault, type Outcome } from '../judge.ts';
+import { cutAfter, type Trial } from '../trial.ts';
+import { toWire } from '../wire.ts';
+
+export interface ShrinkBudget {
+  /** Attempts at each candidate, for a fault that shows only sometimes. */
+  readonly retries: number;
+  readonly deadline: number;
+}
+
+/** Longer trials are not worth remembering: they are hardly ever proposed twice. */
+const MAX_REMEMBERED_RUNS = 200;
+
+/** Holds the smallest failing trial so far, and tries candidates against it. */
+export class Shrinker {
+  trial: Trial;
+  fault: Fault;
+  accepted = 0;
+  private readonly run: (trial: Trial) => Promise<Outcome>;
+  private readonly budget: ShrinkBudget;
+  private readonly tried = new Set<string>();
+
+  constructor(
+    start: { trial: Trial; fault: Fault },
+    run: (trial: Trial) => Promise<Outcome>,
+    budget: ShrinkBudget,
+  ) {
+    this.trial = start.trial;
+    this.fault = start.fault;
+    this.run = run;
+    this.budget = budget;
+  }
+
+  get frames(): number {
+    return countFrames(this.trial.case.inputs);
+  }
+
+  get spent(): boolean {
+    return Date.now() > this.budget.deadline;
+  }
+
+  /** Never goes back to a trial, which is also what ends passes that swap one input for another. */
+  private isNew(trial: Trial): boolean {
+    if (trial.case.inputs.length > MAX_REMEMBERED_RUNS || trial.before.length > MAX_REMEMBERED_RUNS)
+      return true;
+    const key = toWire(trial);
+    return !this.tried.has(key) && Boolean(this.tried.add(key));
+  }
+
+  /** Takes the candidate, cut after its failing frame, if it fails in the same way by frame `latest`. */
+  async attempt(candidate: Trial, latest = Infinity): Promise<boolean> {
+    this.isNew(this.trial);
+    if (this.spent || !this.isNew(candidate)) return false;
+    for (let retry = 0; retry < this.budget.retries && !this.spent; retry++) {
+      const outcome = await this.run(candidate);
+      if (!isSameFault(outcome, this.fault) || outcome.frame > latest) continue;
+      this.trial = isExact(outcome) ? cutAfter(candidate, outcome.frame) : candidate;
+      this.fault = outcome;
+      this.accepted++;
+      return true;
+    }
+    return false;
+  }
+
+  /** Takes the first of the candidates that fails. */
+  async attemptAny(candidates: Iterable<Trial>, latest?: number): Promise<boolean> {
+    for (const candidate of candidates) if (await this.attempt(candidate, latest)) return true;
+    return false;
+  }
+}
+
+/** A process that was killed was last seen some frames earlier. */
+function isExact(fault: Fault): boolean {
+  return (
+    fault.verdict !== 'crashed' || fault.crash.kind === 'threw' || fault.crash.message.startsWith('exit code')
+  );
+}
+
+/**
+ * Finds the largest count up to `most` for which `works`, by doubling and then bisection. It takes one try
+ * when nothing works, and a logarithmic number when much does.
+ */
+export async function gallop(most: number, works: (count: number) => Promise<boolean>): Promise<number> {
+  let good = 0;
+  let bad = most + 1;
+  while (bad - good > 1) {
+    const count = bad > most ? Math.min(Math.max(1, good * 2), most) : (good + bad) >>> 1;
+    if (await works(count)) good = count;
+    else bad = count;
+  }
+  return good;
+}

@@ -1,0 +1,2 @@
+export { verifyReplays } from './replays.ts';
+export { verifySimulation } from './simulation.ts';

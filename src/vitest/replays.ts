@@ -1,0 +1,17 @@
+import { test } from 'vitest';
+import type { File, ReplayOptions } from '../node/api/options.ts';
+import { replay } from '../node/api/replay.ts';
+import { findReplays } from '../node/find-replays.ts';
+import { shownPath } from '../node/source-lines.ts';
+import { formatReplayResult } from '../report/replay.ts';
+import { fail, findFile, NO_TIMEOUT } from './paths.ts';
+
+/** Declares a test for a replay file, or for each one under a folder. No file is ever changed. */
+export function verifyReplays(fileOrFolder: File, options: ReplayOptions = {}): void {
+  for (const file of findReplays(findFile(fileOrFolder)).map(shownPath)) {
+    test(options.engine ? `${file} on ${options.engine}` : file, NO_TIMEOUT, async () => {
+      const result = await replay(file, options);
+      if (result.verdict !== 'match') fail(formatReplayResult(file, result, { color: false }));
+    });
+  }
+}

@@ -1,0 +1,46 @@
+import { basename } from 'node:path';
+import { describe, test } from 'vitest';
+import { check } from '../node/api/check.ts';
+import type { CheckOptions, File } from '../node/api/options.ts';
+import { formatCheck, formatReport } from '../report/terminal.ts';
+import { visible } from '../report/text/visible.ts';
+import { readSettings } from '../search/settings.ts';
+import { CHECK_NAMES } from '../trace/simulation.ts';
+import { isFailed, type Report } from '../verify/results.ts';
+import { fail, findFile, NO_TIMEOUT } from './paths.ts';
+
+const PLAIN = { color: false };
+
+/**
+ * Declares a test for each check of a simulation. All of them share one search. `HELIO_SEED` and `HELIO_RUNS`
+ * go before the options.
+ */
+export function verifySimulation(simulation: File, options: CheckOptions = {}): void {
+  const file = findFile(simulation);
+  const { checks, engines } = options;
+  let searching: Promise<Report> | undefined;
+  const search = async () => {
+    const report = await check(file, { ...options, ...readSettings(process.env) });
+    for (const warning of report.warnings) console.warn(visible(`${report.simulation}: ${warning}`));
+    return report;
+  };
+
+  describe(basename(file), () => {
+    for (const name of checks?.length ? new Set([...checks, ...(engines ? ['engines'] : [])]) : CHECK_NAMES) {
+      test(name, NO_TIMEOUT, async ({ skip }) => {
+        searching ??= search();
+        const report = await searching;
+        const result = report.checks.find((candidate) => candidate.check === name);
+        const again = `To search the same cases again: HELIO_SEED=${report.seed}`;
+        if (result && isFailed(result) && !result.sameAs)
+          fail(`${formatCheck(report, result, PLAIN)}\n\n${again}`);
+        const wasAskedFor = checks !== undefined || (name === 'engines' && engines !== undefined);
+        const othersRan = report.checks.some(({ verdict }) => verdict !== 'skipped');
+        if (result?.verdict === 'skipped' && !wasAskedFor && othersRan) skip(result.reason);
+        // A check can match in a search that was interrupted, and that is no pass.
+        if (result?.verdict !== 'match' || report.stopped === 'interrupted')
+          fail(`${formatReport(report, PLAIN)}\n\n${again}`);
+      });
+    }
+  });
+}
