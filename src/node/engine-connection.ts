@@ -1,6 +1,6 @@
 import { type Answer, unwrap } from '../verify/host.ts';
 import { Unavailable } from '../verify/lab.ts';
-import type { Position } from '../verify/player/pulse.ts';
+import type { Sighting } from '../verify/player/pulse.ts';
 import { fromWire, toWire } from '../verify/wire.ts';
 import { Lost } from './child/process.ts';
 import type { Request } from './child/protocol.ts';
@@ -15,7 +15,7 @@ export class EngineConnection implements Connection {
   private readonly process: EngineProcess;
   private readonly label: string;
   private readonly hangMs: number;
-  private position: Position = { hook: 'import', frame: 0 };
+  private position: Sighting = { hook: 'import', frame: 0, script: 0 };
   private silence: NodeJS.Timeout | undefined;
 
   constructor(engine: Engine, bundle: string, hangMs: number) {
@@ -40,7 +40,7 @@ export class EngineConnection implements Connection {
       .then(undefined, (error: Error) => {
         const message = hung ? `no answer in ${(loading ? limitMs : this.hangMs) / 1000} s` : error.message;
         if (loading) throw new Unavailable(`the simulation does not load on ${this.label}: ${message}`);
-        throw new Lost({ kind: hung ? 'hung' : 'exited', ...this.position, message });
+        throw new Lost(hung ? 'hung' : 'exited', message, this.position);
       })
       .finally(() => {
         clearTimeout(this.silence);

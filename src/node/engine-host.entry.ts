@@ -1,7 +1,7 @@
 /** The host on another engine. It is bundled in front of the game, and uses no Node API. */
 import { answer, Host, type LoadRequest } from '../verify/host.ts';
 import { CALM } from '../verify/in-process-runner.ts';
-import { PULSE, readPosition } from '../verify/player/pulse.ts';
+import { PULSE, readSighting } from '../verify/player/pulse.ts';
 import type { Script } from '../verify/script.ts';
 import { fromWire, toWire } from '../verify/wire.ts';
 
@@ -22,14 +22,16 @@ const host = new Host({
     const nowMs = realNow();
     if (nowMs - lastBeatMs < BEAT_MS) return;
     lastBeatMs = nowMs;
-    helioBeat(JSON.stringify(readPosition(pulse)));
+    helioBeat(JSON.stringify(readSighting(pulse)));
   },
 });
 
 Reflect.set(globalThis, 'helioHandle', async (text: string) => {
-  const request = fromWire<LoadRequest | { type: 'play'; script: Script }>(text);
+  const request = fromWire<LoadRequest | { type: 'play'; scripts: Script[] }>(text);
   lastBeatMs = 0;
   return toWire(
-    await answer<unknown>(() => (request.type === 'load' ? host.load(request) : host.play(request.script))),
+    await answer<unknown>(() =>
+      request.type === 'load' ? host.load(request) : host.playAll(request.scripts),
+    ),
   );
 });

@@ -55,8 +55,9 @@ export class HostedRunner implements Runner {
   ask<Value>(request: Request): Promise<Value> {
     const answered = this.queue.then(async () => {
       try {
-        const loaded = await this.load(request.type === 'play' ? request.script.experiment : undefined);
-        if ('crash' in loaded) throw new Lost(loaded.crash);
+        const loaded = await this.load(request.type === 'play' ? request.scripts[0]?.experiment : undefined);
+        if ('crash' in loaded)
+          throw new Lost(loaded.crash.kind, loaded.crash.message, { ...loaded.crash, script: 0 });
         return await (await this.connect()).ask<Value>(request);
       } catch (error) {
         if (error instanceof Lost) await this.disconnect();
@@ -67,10 +68,17 @@ export class HostedRunner implements Runner {
     return answered;
   }
 
-  play(script: Script): Promise<Trace> {
-    return this.ask<Trace>({ type: 'play', script }).catch((error) =>
-      error instanceof Lost ? lostTrace(error.crash) : Promise.reject(error),
-    );
+  async play(script: Script): Promise<Trace> {
+    return (await this.playAll([script]))[0] as Trace;
+  }
+
+  playAll(scripts: readonly Script[]): Promise<(Trace | undefined)[]> {
+    return this.ask<Trace[]>({ type: 'play', scripts }).catch((error) => {
+      if (!(error instanceof Lost)) throw error;
+      // A process that died without warning was last seen in an earlier message, perhaps a longer one.
+      const culprit = Math.min(error.script, scripts.length - 1);
+      return scripts.map((_, index) => (index === culprit ? lostTrace(error.crash) : undefined));
+    });
   }
 
   private async disconnect(): Promise<void> {

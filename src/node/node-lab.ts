@@ -27,6 +27,8 @@ export class NodeLab implements Lab {
   readonly file: string;
   /** Known once `start` has succeeded. */
   outline!: Outline;
+  /** The process that `start` loaded. It takes part in no check. */
+  firstRunner!: HostedRunner;
   private readonly options: LabOptions;
   private readonly bundles = new Map<string, Promise<string>>();
   private readonly runners = new Set<HostedRunner>();
@@ -34,7 +36,6 @@ export class NodeLab implements Lab {
   private readonly lines = new SourceLines();
   /** Started ahead of need, so that the next fresh process is there when it is asked for. */
   private spare: HostedRunner | undefined;
-  private sampling: HostedRunner | undefined;
   private readonly abort = () => void this.close();
 
   constructor(file: string, options: LabOptions) {
@@ -47,8 +48,8 @@ export class NodeLab implements Lab {
   async start(): Promise<Crash | undefined> {
     const found = await stat(this.file).catch(() => undefined);
     if (!found?.isFile()) throw new Refusal(found ? 'this is not a file' : 'there is no such file');
-    this.sampling = this.open();
-    const loaded = await this.sampling.load();
+    this.firstRunner = this.open();
+    const loaded = await this.firstRunner.load();
     if ('outline' in loaded) this.outline = loaded.outline;
     else if (loaded.crash.kind === 'threw') throw new Refusal(`importing it threw ${loaded.crash.message}`);
     return 'crash' in loaded ? loaded.crash : undefined;
@@ -57,7 +58,7 @@ export class NodeLab implements Lab {
   /** In a process of its own: arbitraries can touch the game's state, and the game can take a process down. */
   get sampler(): Sampler {
     const call = <Value>(method: keyof Sampler, argument?: unknown) =>
-      (this.sampling as HostedRunner).ask<Value>({ type: 'sample', method, argument }).catch((error) => {
+      this.firstRunner.ask<Value>({ type: 'sample', method, argument }).catch((error) => {
         throw error instanceof Lost
           ? new Refusal(`generating \`input\` or \`levels\` failed: ${error.message}`)
           : error;

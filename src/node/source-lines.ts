@@ -9,9 +9,10 @@ import { isDependency } from './bundle/packages.ts';
 const CONTEXT_LINES = 2;
 const MAX_LINE_LENGTH = 240;
 
-/** As reports show a file: relative to the working directory, with forward slashes. */
+/** As reports show a file: with forward slashes, and relative to the working directory unless it is far off. */
 export function shownPath(file: string): string {
-  return relative(process.cwd(), file).split(sep).join('/');
+  const near = relative(process.cwd(), file);
+  return (near.startsWith(`..${sep}..${sep}`) ? file : near).split(sep).join('/');
 }
 
 /** Turns positions in running code into lines of source. */

@@ -2,14 +2,14 @@ import type { Case } from '../trace/runs.ts';
 import type { CheckName } from '../trace/simulation.ts';
 import { CHECKS } from '../verify/checks/all.ts';
 import type { Plan } from '../verify/checks/check.ts';
-import { isFatal, judge, judgeEnding, judgeInvariants } from '../verify/judge.ts';
-import { type Elsewhere, type Lab, Unavailable } from '../verify/lab.ts';
-import { NOT_PLAIN, withRig } from '../verify/rig.ts';
+import { judge } from '../verify/judge.ts';
+import type { Elsewhere, Lab } from '../verify/lab.ts';
+import { withRig } from '../verify/rig.ts';
 import { STRAIGHT } from '../verify/script.ts';
-import { isCrash, type Trace } from '../verify/trace.ts';
-import type { Play, Second, Trial } from '../verify/trial.ts';
+import type { Play, Second } from '../verify/trial.ts';
 import { type Draw, occasionOf } from './cases.ts';
-import { type Past, Station } from './station.ts';
+import { type Comparison, type Round, settleRound } from './round.ts';
+import { Station } from './station.ts';
 import type { Tally } from './tally.ts';
 
 export interface LaneSettings {
@@ -18,40 +18,41 @@ export interface LaneSettings {
   readonly seed: number;
 }
 
-/** Processes are replaced after this long or this many cases, so that neither a leak nor their past piles up. */
-const SHIFT = { ms: 30_000, cases: 20_000 };
-
-interface Turn {
+export interface Drawn {
   readonly draw: Draw;
-  readonly case: Case;
   readonly ordinal: number;
-  readonly first: Trace;
-  /** What the first run's process had played before it. */
-  readonly before: Past;
 }
 
-function trialOf(check: CheckName, turn: Turn): Trial {
-  return { check, case: turn.case, before: turn.before(), beforeSecond: [] };
-}
+/** Processes are replaced after this long or this many cases, so that neither a leak nor their past piles up. */
+const SHIFT = { ms: 30_000, cases: 50_000 };
+/** Quick cases are taken several at a time, as many as take about this long. */
+const BATCH = { ms: 40, cases: 64 };
 
 // These two stand apart so that their closures hold on to no case and no trace.
-function recipe(draw: Draw, plan?: (played: Case) => Second): () => Play {
+function recipe(draw: Draw, plan?: (played: Case) => Plan[], index = 0): () => Play {
   return () => {
     const played = draw.case();
-    return { case: played, manner: plan?.(played).manner ?? STRAIGHT };
+    return { case: played, manner: plan?.(played)[index]?.manner ?? STRAIGHT };
   };
 }
 
-function nthPlan(planner: (played: Case) => Plan[], index: number): (played: Case) => Second {
-  return (played) => planner(played)[index] as Plan;
+function planner(
+  draw: Draw,
+  check: CheckName,
+  rest: Parameters<typeof occasionOf>[3],
+): (played: Case) => Plan[] {
+  return (played) => CHECKS[check].plan(occasionOf(draw, check, played, rest));
 }
 
-/** One worker: takes whole cases through every check, one run at a time. */
+/** One worker: takes whole cases through every check, with one of its processes playing at a time. */
 export class Lane {
+  /** How many cases it would like next. */
+  appetite = 1;
   private readonly lab: Lab;
   private readonly settings: LaneSettings;
   private readonly tally: Tally;
-  private stations = new Map<string, Station>();
+  private readonly stations = new Map<string, Station>();
+  private retired: Station[] = [];
   private played = 0;
   private shiftEnds = Date.now() + SHIFT.ms;
 
@@ -61,139 +62,100 @@ export class Lane {
     this.tally = tally;
   }
 
-  private station(place?: Elsewhere): Station {
-    const key = place ? JSON.stringify(place) : '';
-    let station = this.stations.get(key);
-    if (!station) {
-      station = new Station(this.lab.open(place));
-      this.stations.set(key, station);
+  async run(cases: readonly Drawn[], onCase: () => void): Promise<void> {
+    const startedMs = Date.now();
+    if (this.played >= SHIFT.cases || (this.played > 0 && startedMs > this.shiftEnds)) await this.close();
+    for (const round of cases.map((drawn) => this.prepare(drawn))) {
+      if (await settleRound(round, this.tally)) onCase();
     }
+    for (const station of this.stations.values()) station.cancel();
+    await this.closeRetired();
+    const fitting = Math.floor((cases.length * BATCH.ms) / Math.max(1, Date.now() - startedMs));
+    this.appetite = Math.max(1, Math.min(fitting, 2 * cases.length, BATCH.cases));
+  }
+
+  /** Opening a station starts its process, so all that a case needs start side by side. */
+  private station(place?: Elsewhere, renew = false): Station {
+    const key = place ? JSON.stringify(place) : '';
+    const known = this.stations.get(key);
+    if (known && !renew) return known;
+    if (known) this.retired.push(known);
+    const station = new Station(this.lab.open(place));
+    this.stations.set(key, station);
     return station;
   }
 
-  private async renew(place: Elsewhere, plays: readonly Play[]): Promise<void> {
-    const key = JSON.stringify(place);
-    if (this.stations.get(key)?.isUsed) {
-      await this.stations.get(key)?.close();
-      this.stations.delete(key);
-    }
-    for (const play of plays) await this.station(place).play(play, () => play);
-  }
-
-  private planner(draw: Draw, check: CheckName, ordinal: number): (played: Case) => Plan[] {
-    const { engines, seed: searchSeed } = this.settings;
-    const rest = { ordinal, played: this.played, searchSeed, engines, outline: this.lab.outline };
-    return (played) => CHECKS[check].plan(occasionOf(draw, check, played, rest));
-  }
-
-  async run(draw: Draw, ordinal: number): Promise<void> {
-    const { tally, settings } = this;
-    if (this.played >= SHIFT.cases || (this.played > 0 && Date.now() > this.shiftEnds)) await this.close();
-    const open = settings.checks.filter((check) => tally.isOpen(check, ordinal));
+  private prepare({ draw, ordinal }: Drawn): Round {
+    const { tally } = this;
+    const { checks, engines, seed: searchSeed } = this.settings;
     const played = draw.case();
-    if (this.played === 0) this.warmUp(open.flatMap((check) => this.planner(draw, check, ordinal)(played)));
-
-    const main = this.station();
-    const before = main.past();
+    const isWanted = () => checks.some((check) => tally.isOpen(check, ordinal));
+    const invariants = checks.includes('invariants');
     // Never on a round number, so that what comes and goes on a beat of its own is not missed every time.
     const inspectEvery = ordinal < 10 ? 37 : 997 + ordinal;
-    const script = { case: played, manner: STRAIGHT, invariants: open.includes('invariants'), inspectEvery };
-    const first = await main.play(script, recipe(draw));
-    const turn = { draw, case: played, ordinal, first, before };
-    tally.noteFirstRun(first);
-    const violation = judgeInvariants(first);
-    if (violation) tally.add({ trial: trialOf('invariants', turn), fault: violation, ordinal });
-    if (isCrash(first.ending)) await this.reportCrash(turn);
-    else {
-      if (script.invariants) tally.count('invariants');
-      for (const check of open) if (tally.isOpen(check, ordinal)) await this.runCheck(check, turn);
-    }
-    this.played++;
-    tally.cases++;
-  }
+    const script = { case: played, manner: STRAIGHT, invariants, inspectEvery };
+    const first = this.station().order({ script, recipe: recipe(draw), isWanted });
 
-  /** Processes start side by side, while the first run plays. */
-  private warmUp(plans: readonly Plan[]): void {
-    for (const { manner, place } of plans) if (manner.kind !== 'saving') this.station(place);
-  }
-
-  /** A throw is a crash only if a second run throws too. */
-  private async reportCrash(turn: Turn): Promise<void> {
-    const { first, draw, ordinal } = turn;
-    const fault = judgeEnding(first);
-    if (fault && !isFatal(fault)) {
-      const again = nthPlan(this.planner(draw, 'repeat', ordinal), 0);
-      const plan = again(turn.case);
-      const outcome = judge(first, await this.playSecond(plan, turn, again));
-      if (outcome.verdict === 'diverged') {
-        return this.tally.add({
-          trial: { ...trialOf('repeat', turn), second: plan },
-          fault: outcome,
-          ordinal,
-        });
-      }
-    }
-    const isNews = !this.tally.crash || ordinal < this.tally.crash.ordinal || (fault && isFatal(fault));
-    if (fault && isNews)
-      this.tally.add({ trial: trialOf(this.settings.checks[0] as CheckName, turn), fault, ordinal });
-  }
-
-  private playSecond({ manner, place }: Second, turn: Turn, again: (played: Case) => Second): Promise<Trace> {
-    return this.station(place).play({ case: turn.case, manner }, recipe(turn.draw, again));
-  }
-
-  private async runCheck(check: CheckName, turn: Turn): Promise<void> {
-    const { tally } = this;
-    const { ordinal } = turn;
-    const planner = this.planner(turn.draw, check, ordinal);
-    let compared = false;
-    for (const [index, { renew, ...second }] of planner(turn.case).entries()) {
-      if (
-        !tally.isOpen(check, ordinal) ||
-        tally.blocker(check, second, ordinal) ||
-        !tally.isAvailable(second.place)
-      )
-        continue;
-      try {
-        if (renew && second.place) await this.renew(second.place, renew);
-        const { outcome, trial } = await this.compare(check, second, turn, nthPlan(planner, index));
-        if (outcome === NOT_PLAIN) tally.notes.set(check, outcome.reason);
-        else if (outcome.verdict === 'inconclusive')
-          tally.doubts.set(check, tally.doubts.get(check) ?? outcome.reason);
-        else if (outcome.verdict === 'match') compared = true;
-        else if (outcome.verdict !== 'crashed' || isFatal(outcome) || !tally.throws.has(check)) {
-          tally.add({ trial: trial(), fault: outcome, ordinal });
-        }
-      } catch (error) {
-        if (!(error instanceof Unavailable)) throw error;
-        tally.unavailable.set(JSON.stringify(second.place), { check, reason: error.message });
-      }
-    }
-    if (compared) tally.count(check);
-  }
-
-  private async compare(check: CheckName, second: Second, turn: Turn, again: (played: Case) => Second) {
-    if (second.manner.kind === 'saving') {
-      // Both processes are fresh: a counter that starts again only runs into what a young process saved.
-      const trial: Trial = { check, case: turn.case, second, before: [], beforeSecond: [] };
-      return { outcome: (await withRig(this.lab, (rig) => rig.run(trial))).outcome, trial: () => trial };
-    }
-    const past = this.station(second.place).past();
-    const outcome = judge(turn.first, await this.playSecond(second, turn, again));
-    const trial = (): Trial => {
-      const own = { ...trialOf(check, turn), second };
-      if (second.place) return { ...own, beforeSecond: past() };
-      // The runs of other checks came between the two, and are played before them instead.
-      return { ...own, before: past().toSpliced(own.before.length, 1) };
+    const rest = { ordinal, played: this.played++, searchSeed, engines, outline: this.lab.outline };
+    const plan = (check: CheckName) => {
+      const plans = planner(draw, check, rest);
+      return plans(played).map((second, index) =>
+        this.compare(check, second, { played, ordinal, first }, recipe(draw, plans, index)),
+      );
     };
-    return { outcome, trial };
+    const comparisons = checks.flatMap((check) => (tally.isOpen(check, ordinal) ? plan(check) : []));
+    const repeat = () =>
+      comparisons.find(({ check }) => check === 'repeat') ?? (plan('repeat')[0] as Comparison);
+    return { case: played, ordinal, checks, isWanted, first, comparisons, repeat };
+  }
+
+  private compare(
+    check: CheckName,
+    { renew, manner, place }: Plan,
+    { played, ordinal, first }: { played: Case; ordinal: number; first: Round['first'] },
+    again: () => Play,
+  ): Comparison {
+    const { tally, lab } = this;
+    const second: Second = place ? { manner, place } : { manner };
+    const isWanted = () =>
+      tally.isOpen(check, ordinal) && !tally.blocker(check, second, ordinal) && tally.isAvailable(place);
+    const bare = { check, case: played, second, before: [], beforeSecond: [] };
+    if (manner.kind === 'saving') {
+      // Both processes are fresh: a counter that starts again only runs into what a young process saved.
+      const make = async () => ({
+        outcome: (await withRig(lab, (rig) => rig.run(bare))).outcome,
+        trial: () => bare,
+      });
+      return { check, second, isWanted, make };
+    }
+    const station = this.station(place, renew !== undefined);
+    for (const play of renew ?? []) station.order({ script: play, recipe: () => play, isWanted });
+    const run = station.order({ script: { case: played, manner }, recipe: again, isWanted });
+    const make = async () => {
+      const [a, b] = [await first(), await run()];
+      const trial = () => {
+        const before = a.past();
+        // Runs of other checks that came between the two are played before them instead.
+        return place
+          ? { ...bare, before, beforeSecond: b.past() }
+          : { ...bare, before: b.past().toSpliced(before.length, 1) };
+      };
+      return { outcome: judge(a.trace, b.trace), trial };
+    };
+    return { check, second, isWanted, make };
+  }
+
+  private async closeRetired(): Promise<void> {
+    const { retired } = this;
+    this.retired = [];
+    await Promise.all(retired.map((station) => station.close()));
   }
 
   async close(): Promise<void> {
-    const used = [...this.stations.values()];
-    this.stations = new Map();
+    this.retired.push(...this.stations.values());
+    this.stations.clear();
     this.played = 0;
     this.shiftEnds = Date.now() + SHIFT.ms;
-    await Promise.all(used.map((station) => station.close()));
+    await this.closeRetired();
   }
 }

@@ -22,7 +22,7 @@ export function casesInShard({ runs, shard }: SearchSettings): number {
 }
 
 /** The number of the case that comes at `ordinal` in this shard. */
-export function indexAt({ shard }: SearchSettings, ordinal: number): number {
+function indexAt({ shard }: SearchSettings, ordinal: number): number {
   return ordinal * shard.count + shard.index - 1;
 }
 
@@ -44,19 +44,21 @@ export async function search(
     acquireTimeoutMillis: FOREVER_MS,
   });
   const errors: unknown[] = [];
+  const total = casesInShard(settings);
   let outOfTime = false;
-  for (let ordinal = 0; ordinal < casesInShard(settings); ordinal++) {
+  for (let next = 0; next < total; ) {
     const lane = await pool.acquire().promise;
-    const isOver = errors.length > 0 || !checks.some((check) => tally.isOpen(check, ordinal));
-    outOfTime = !isOver && ordinal > 0 && Date.now() >= deadline;
+    const isOver = errors.length > 0 || !checks.some((check) => tally.isOpen(check, next));
+    outOfTime = !isOver && next > 0 && Date.now() >= deadline;
     if (isOver || outOfTime) {
       pool.release(lane);
       break;
     }
-    cases
-      .draw(indexAt(settings, ordinal))
-      .then((draw) => lane.run(draw, ordinal))
-      .then(onCase)
+    const ordinals = Array.from({ length: Math.min(lane.appetite, total - next) }, () => next++);
+    Promise.all(
+      ordinals.map(async (ordinal) => ({ ordinal, draw: await cases.draw(indexAt(settings, ordinal)) })),
+    )
+      .then((drawn) => lane.run(drawn, onCase))
       .catch((error) => errors.push(error))
       .finally(() => pool.release(lane));
   }

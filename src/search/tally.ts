@@ -37,16 +37,28 @@ export class Tally {
   /** The largest share of a case's frames in which the state changed. */
   liveliness = 0;
 
-  add(found: Found): void {
-    const { trial, fault } = found;
-    const earlier = (other: Found | undefined) =>
-      !other || (isFatal(fault) === isFatal(other.fault) ? found.ordinal < other.ordinal : isFatal(fault));
-    if (fault.verdict === 'crashed' && !trial.second) {
-      if (earlier(this.crash)) this.crash = found;
+  /** The state has changed, and nothing has gone wrong. */
+  get isClean(): boolean {
+    return this.liveliness > 0 && this.faults.size === 0 && !this.crash;
+  }
+
+  /** Keeps a fault, unless an earlier case has shown one as grave. */
+  add(
+    source: CheckName | 'first run',
+    fault: Fault,
+    ordinal: number,
+    trial: () => Trial,
+    saved?: Found['saved'],
+  ): void {
+    const found = () => ({ trial: trial(), fault, ordinal, ...(saved && { saved }) });
+    if (source === 'first run') {
+      const { crash } = this;
+      const isAsGrave = crash && isFatal(fault) === isFatal(crash.fault);
+      if (!crash || (isAsGrave ? ordinal < crash.ordinal : isFatal(fault))) this.crash = found();
       return;
     }
     const known = fault.verdict === 'crashed' && !isFatal(fault) ? this.throws : this.faults;
-    if (found.ordinal < (known.get(trial.check)?.ordinal ?? Infinity)) known.set(trial.check, found);
+    if (ordinal < (known.get(source)?.ordinal ?? Infinity)) known.set(source, found());
   }
 
   count(check: CheckName): void {

@@ -1,7 +1,6 @@
 import { countFrames, sliceRuns } from '../trace/runs.ts';
 import { firstDifference } from '../verify/judge.ts';
-import type { Lab } from '../verify/lab.ts';
-import type { Outline } from '../verify/runner.ts';
+import type { Outline, Runner } from '../verify/runner.ts';
 import { STRAIGHT } from '../verify/script.ts';
 import type { Cases } from './cases.ts';
 import { LIVELY_SHARE, type Tally } from './tally.ts';
@@ -9,28 +8,23 @@ import { LIVELY_SHARE, type Tally } from './tally.ts';
 const TRIED = { cases: 8, frames: 2400 };
 
 /** Whether any of a few cases plays differently on other inputs. Nearly always the first one does. */
-export async function heedsInputs(lab: Lab, cases: Cases): Promise<boolean> {
-  const runner = lab.open();
-  try {
-    for (let index = 0; index < TRIED.cases; index++) {
-      const draw = await cases.draw(index);
-      const whole = draw.case();
-      const played = { ...whole, inputs: sliceRuns(whole.inputs, 0, TRIED.frames) };
-      const inputs = draw.forCheck('invariants').otherInputs(countFrames(played.inputs));
-      const own = await runner.play({ case: played, manner: STRAIGHT });
-      const other = await runner.play({ case: { ...played, inputs }, manner: STRAIGHT });
-      if (own.ending.kind !== 'completed' || other.ending.kind !== 'completed') return true;
-      if (firstDifference(own.digests, other.digests) !== undefined) return true;
-    }
-    return false;
-  } finally {
-    await runner.close();
+export async function heedsInputs(runner: Runner, cases: Cases): Promise<boolean> {
+  for (let index = 0; index < TRIED.cases; index++) {
+    const draw = await cases.draw(index);
+    const whole = draw.case();
+    const played = { ...whole, inputs: sliceRuns(whole.inputs, 0, TRIED.frames) };
+    const inputs = draw.forCheck('invariants').otherInputs(countFrames(played.inputs));
+    const own = await runner.play({ case: played, manner: STRAIGHT });
+    const other = await runner.play({ case: { ...played, inputs }, manner: STRAIGHT });
+    if (own.ending.kind !== 'completed' || other.ending.kind !== 'completed') return true;
+    if (firstDifference(own.digests, other.digests) !== undefined) return true;
   }
+  return false;
 }
 
 /** What makes a match mean less than it seems to. */
 export function listWarnings(outline: Outline, tally: Tally, ignoresInputs: boolean): string[] {
-  const hardlyChanges = tally.liveliness > 0 && tally.liveliness < LIVELY_SHARE;
+  const hardlyChanges = tally.isClean && tally.liveliness < LIVELY_SHARE;
   return [
     ...outline.strayKeys.map((key) => `\`${key}\` is not part of a simulation, and has no effect`),
     ...(tally.unmatchedIgnores ?? []).map((path) => `the \`ignore\` path "${path}" never matched anything`),

@@ -26,11 +26,13 @@ export function sameJson(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
   if (Array.isArray(a) !== Array.isArray(b)) return false;
-  const keys = Object.keys(a);
-  return (
-    keys.length === Object.keys(b).length &&
-    keys.every((key) => Object.hasOwn(b, key) && sameJson(Reflect.get(a, key), Reflect.get(b, key)))
-  );
+  const [ours, theirs] = [a, b] as [Record<string, unknown>, Record<string, unknown>];
+  let keys = 0;
+  for (const key in ours) {
+    if (!sameJson(ours[key], theirs[key]) || !Object.hasOwn(theirs, key)) return false;
+    keys++;
+  }
+  return keys === Object.keys(theirs).length;
 }
 
 /** Drops empty runs and joins neighbours that hold the same input. */

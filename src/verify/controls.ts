@@ -28,7 +28,7 @@ export async function failedControl(lab: Lab, witness: Witness): Promise<Witness
   for (const control of controlsOf(witness.trial.check, witness.trial.second)) {
     const trial = controlTrial(control, witness.trial, lab.outline.stepMs);
     const fresh = control === 'process' || trial.before.length > 0;
-    const attempts = isCertain(witness.rate) ? (fresh ? 1 : 4) : attemptsFor(witness.rate, 1e-4);
+    const attempts = isCertain(witness.rate) ? 4 : attemptsFor(witness.rate, 1e-4);
     const { outcome } = await attemptUntil(
       lab,
       { trial, fresh },

@@ -4,7 +4,7 @@ import { Digester, type DigesterOptions } from '../trace/state/digester.ts';
 import type { Experiment, ProbeSet } from './experiment.ts';
 import { asSimulation, outlineOf } from './outline.ts';
 import { Clocks } from './player/clock.ts';
-import { play, threw } from './player/play.ts';
+import { playAll, threw } from './player/play.ts';
 import { HOOK_CODES, IDLE, PULSE, readPosition } from './player/pulse.ts';
 import type { Outside, Stage } from './player/stage.ts';
 import { Timers } from './player/timers.ts';
@@ -111,7 +111,7 @@ export class Host {
     return { outline };
   }
 
-  play(script: Script): Promise<Trace> {
-    return play(this.stage as Stage, script);
+  playAll(scripts: readonly Script[]): Promise<Trace[]> {
+    return playAll(this.stage as Stage, scripts);
   }
 }

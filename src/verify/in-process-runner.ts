@@ -1,6 +1,6 @@
 import { Digester } from '../trace/state/digester.ts';
 import { asSimulation, outlineOf } from './outline.ts';
-import { play } from './player/play.ts';
+import { play, playAll } from './player/play.ts';
 import { PULSE } from './player/pulse.ts';
 import type { Outside, Stage } from './player/stage.ts';
 import type { Outline, Runner } from './runner.ts';
@@ -35,6 +35,10 @@ export class InProcessRunner implements Runner {
 
   play(script: Script): Promise<Trace> {
     return play(this.stage, script);
+  }
+
+  playAll(scripts: readonly Script[]): Promise<Trace[]> {
+    return playAll(this.stage, scripts);
   }
 
   async close(): Promise<void> {}

@@ -3,7 +3,7 @@ import { judge, judgeEnding, judgeInvariants, type Outcome } from './judge.ts';
 import type { Elsewhere, Lab } from './lab.ts';
 import type { Runner } from './runner.ts';
 import { type Script, STRAIGHT } from './script.ts';
-import { isCrash, type Trace } from './trace.ts';
+import { isLost, type Trace } from './trace.ts';
 import type { Play, Trial } from './trial.ts';
 
 /** What to add to the scripts of a trial's two runs. */
@@ -58,8 +58,7 @@ export class Rig {
       const fault = (trial.check === 'invariants' && judgeInvariants(first)) || judgeEnding(first);
       return { outcome: fault ?? { verdict: 'match' }, first };
     }
-    const lost = isCrash(first.ending) && first.ending.kind !== 'threw';
-    if (lost || (saving && !first.saves)) return { outcome: judgeEnding(first) ?? NOT_PLAIN, first };
+    if (isLost(first) || (saving && !first.saves)) return { outcome: judgeEnding(first) ?? NOT_PLAIN, first };
     const second = await playAfter(there, trial.beforeSecond, {
       case: trial.case,
       manner: first.saves ? { kind: 'resumed', saves: first.saves } : plan.manner,

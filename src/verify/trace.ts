@@ -73,6 +73,10 @@ export function isCrash(ending: Ending): ending is Crash {
   return ending.kind === 'threw' || ending.kind === 'hung' || ending.kind === 'exited';
 }
 
+export function isLost({ ending }: Trace): boolean {
+  return ending.kind === 'hung' || ending.kind === 'exited';
+}
+
 /** The trace of a run whose process was lost, and its digests with it. */
 export function lostTrace(crash: Crash): Trace {
   return { firstFrame: 0, digests: new Uint32Array(0), ending: crash };

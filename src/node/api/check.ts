@@ -78,8 +78,8 @@ async function retrySaved(
       // The search itself will say that the engine is missing, if it is still asked for.
       (error) => (error instanceof Unavailable ? undefined : Promise.reject(error)),
     );
-    if (witness)
-      tally.add({ trial: witness.trial, fault: witness.fault, ordinal: 0, saved: { file, witness } });
+    const source = witness?.fault.verdict === 'crashed' && !second ? 'first run' : check;
+    if (witness) tally.add(source, witness.fault, 0, () => witness.trial, { file, witness });
   }
 }
 
@@ -109,8 +109,7 @@ async function checkIn(
     ({ outOfTime } = await search(lab, cases, settings, tally, () =>
       progress('searching', [...tally.faults.keys()]),
     ));
-    const isClean = tally.liveliness > 0 && tally.faults.size === 0 && !tally.crash;
-    ignoresInputs = isClean && !(await heedsInputs(lab, cases));
+    ignoresInputs = tally.isClean && !(await heedsInputs(lab.firstRunner, cases));
   } catch (error) {
     if (!isInterruption(error)) throw error;
   }

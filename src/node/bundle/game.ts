@@ -102,7 +102,7 @@ export async function bundleGame(
   }).catch((error) => Promise.reject(error.errors ? refusal(error) : error));
   if (powers || variables) {
     let code = await readFile(outfile, 'utf8');
-    if (powers) code = code.replace('var __pow = Math.pow;', `var __pow = ${POWER_GLOBAL};`);
+    if (powers) code = code.replace('var __pow = Math.pow;', `var __pow = (a, b) => ${POWER_GLOBAL}(a, b);`);
     if (variables)
       code = (await import('./expose-variables.ts')).exposeVariables(code, pathToFileURL(outfile).href);
     await writeFile(outfile, code);

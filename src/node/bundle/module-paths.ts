@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Loader, Plugin } from 'esbuild';
+import { isDependency } from './packages.ts';
 
 const LOADERS: Record<string, Loader> = {
   '.ts': 'ts',
@@ -27,7 +28,8 @@ function metaModule(file: string, inNode: boolean): string {
 }
 
 function rewrite(source: string, file: string): string {
-  let text = source;
+  // A package's own source map often leads to files that it does not ship, so its lines are named as installed.
+  let text = isDependency(file) ? source.replace(/^\/\/# sourceMappingURL=.*$/m, '') : source;
   for (const [name, value] of [
     ['__dirname', dirname(file)],
     ['__filename', file],
@@ -56,7 +58,7 @@ export function modulePaths(inNode: boolean): Plugin {
       }));
       build.onLoad({ filter: /\.[cm]?[jt]sx?$/, namespace: 'file' }, async ({ path }) => {
         const source = await readFile(path, 'utf8');
-        if (!/import\.meta|__dirname|__filename/.test(source)) return undefined;
+        if (!isDependency(path) && !/import\.meta|__dirname|__filename/.test(source)) return undefined;
         return { contents: rewrite(source, path), loader: LOADERS[extname(path)] ?? 'js' };
       });
     },

@@ -4,7 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { createSampler } from '../../search/sampler.ts';
 import { Refusal } from '../../trace/refusal.ts';
 import { answer, Host } from '../../verify/host.ts';
-import { HOOK_CODES, IDLE, PULSE, readPosition } from '../../verify/player/pulse.ts';
+import { HOOK_CODES, IDLE, PULSE, readSighting } from '../../verify/player/pulse.ts';
 import { loadAccelerator } from '../bulk-hash.ts';
 import { patchNode } from './node-sources.ts';
 import { packSave, unpackSave } from './packed-saves.ts';
@@ -27,7 +27,7 @@ const noteStray = (error: unknown) => {
   stray ??= { error };
 };
 process.on('uncaughtException', noteStray).on('unhandledRejection', noteStray);
-process.on('exit', () => writeSync(BEAT_FD, `${JSON.stringify(readPosition(pulse))}\n`));
+process.on('exit', () => writeSync(BEAT_FD, `${JSON.stringify(readSighting(pulse))}\n`));
 process.on('disconnect', () => exit(0));
 
 let loaded: { default?: unknown; fastCheck(): Promise<typeof import('fast-check')> };
@@ -71,7 +71,7 @@ async function handle(request: Request): Promise<unknown> {
     case 'load':
       return (await host).load(request);
     case 'play':
-      return (await host).play(request.script);
+      return (await host).playAll(request.scripts);
     case 'sample':
       return sample(request);
     case 'locale':

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { type Answer, unwrap } from '../../verify/host.ts';
+import type { Sighting } from '../../verify/player/pulse.ts';
 import type { Crash } from '../../verify/trace.ts';
 import { BEAT_FD, type Beat, type ChildSettings, MAX_MEMORY_GIB, type Request } from './protocol.ts';
 
@@ -16,10 +17,13 @@ export interface Launch extends ChildSettings {
 /** The process went down in the middle of a request. */
 export class Lost extends Error {
   readonly crash: Crash;
+  /** Which of the scripts that were sent together it was playing. */
+  readonly script: number;
 
-  constructor(crash: Crash) {
-    super(crash.message);
-    this.crash = crash;
+  constructor(kind: Crash['kind'], message: string, { script, ...position }: Sighting) {
+    super(message);
+    this.crash = { kind, ...position, message };
+    this.script = script;
   }
 }
 
@@ -43,14 +47,15 @@ export class GameProcess {
   private readonly ended: Promise<void>;
   private waiting: { resolve(answered: Answer<unknown>): void; reject(error: Error): void } | undefined;
   private lost: Error | undefined;
-  private beat: Beat = { hook: 'import', frame: 0 };
+  private beat: Beat = { hook: 'import', frame: 0, script: 0 };
   private errorTail = '';
 
   constructor({ entry, watchdog, env, onOutput, game, hangMs }: Launch) {
     const heap = env.NODE_OPTIONS?.includes('max-old-space-size') ? [] : ['--max-old-space-size=2048'];
     // In a group of its own, so that Ctrl-C reaches us first and is not taken for the game's crash.
     const child = spawn(process.execPath, [...heap, entry, JSON.stringify({ game, hangMs }), watchdog], {
-      env,
+      // Node reads these certificates at every start, which doubles its time, and a simulation has no use for them.
+      env: { ...env, NODE_EXTRA_CA_CERTS: undefined },
       detached: process.platform !== 'win32',
       serialization: 'advanced',
       stdio: ['ignore', onOutput ? 'pipe' : 'ignore', 'pipe', 'ipc', 'pipe'],
@@ -73,13 +78,13 @@ export class GameProcess {
         // A process that the game started elsewhere may hold the pipes open.
         setTimeout(() => child.stdio.map((pipe) => pipe?.destroy()), 1000).unref();
       });
-      child.on('close', (code, signal) => resolve(this.fail(new Lost(this.crash(code, signal, hangMs)))));
+      child.on('close', (code, signal) => resolve(this.fail(this.explain(code, signal, hangMs))));
     });
   }
 
-  private crash(code: number | null, signal: string | null, hangMs: number): Crash {
+  private explain(code: number | null, signal: string | null, hangMs: number): Lost {
     const { last, ...position } = this.beat;
-    if (last === 'hung') return { kind: 'hung', ...position, message: `no answer in ${hangMs / 1000} s` };
+    if (last === 'hung') return new Lost('hung', `no answer in ${hangMs / 1000} s`, position);
     let message = signal ? `killed by ${signal}` : `exit code ${code}`;
     if (
       /out of memory|invalid (array|table) (size|length)|invalid size error/i.test(this.errorTail) &&
@@ -88,7 +93,7 @@ export class GameProcess {
       message = 'out of memory';
     } else if (last === 'memory') message = `out of memory, past ${MAX_MEMORY_GIB} GiB`;
     else if (code === 70) message += `: ${this.errorTail.trim()}`;
-    return { kind: 'exited', ...position, message };
+    return new Lost('exited', message, position);
   }
 
   private fail(error: Error): void {

@@ -1,6 +1,6 @@
 import type { Sampler } from '../../search/sampler.ts';
 import type { LoadRequest } from '../../verify/host.ts';
-import type { Position } from '../../verify/player/pulse.ts';
+import type { Sighting } from '../../verify/player/pulse.ts';
 import type { Script } from '../../verify/script.ts';
 
 /** What a child is started with, as JSON in its first argument. */
@@ -12,14 +12,14 @@ export interface ChildSettings {
 
 export type Request =
   | LoadRequest
-  | { readonly type: 'play'; readonly script: Script }
+  | { readonly type: 'play'; readonly scripts: readonly Script[] }
   | { readonly type: 'sample'; readonly method: keyof Sampler; readonly argument: unknown }
   | { readonly type: 'locale' };
 
 /** The descriptor on which a child says where the game is, a line of JSON at a time. */
 export const BEAT_FD = 4;
 
-export interface Beat extends Position {
+export interface Beat extends Sighting {
   /** Why the watchdog is about to end the process. */
   readonly last?: 'hung' | 'memory';
 }

@@ -1,7 +1,7 @@
 /** A thread beside the game that sees it hang or run away with memory, and ends the process. */
 import { writeSync } from 'node:fs';
 import { workerData } from 'node:worker_threads';
-import { IDLE, PULSE, readPosition } from '../../verify/player/pulse.ts';
+import { IDLE, PULSE, readSighting } from '../../verify/player/pulse.ts';
 import { BEAT_FD, type Beat, MAX_MEMORY_GIB, MIN_IMPORT_MS } from './protocol.ts';
 
 const POLL_MS = 100;
@@ -29,7 +29,7 @@ setInterval(() => {
   const moved = count !== lastCount;
   lastCount = count;
   stillMs = moved || Atomics.load(pulse, PULSE.hook) === IDLE ? 0 : stillMs + POLL_MS;
-  const position = readPosition(pulse);
+  const position = readSighting(pulse);
   const hookMs = Math.min(hangMs, Atomics.load(pulse, PULSE.hangMs) || Infinity);
   const limitMs = position.hook === 'import' ? Math.max(hangMs, MIN_IMPORT_MS) : hookMs;
   if (stillMs >= limitMs) say({ ...position, last: 'hung' });

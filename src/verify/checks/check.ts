@@ -37,7 +37,7 @@ export interface Check {
   plan(occasion: Occasion): Plan[];
 }
 
-/** True for 0, 1, 4, 16, 64 and so on. Fresh processes are dear, so they are spent on ever fewer cases. */
-export function isMilestone(count: number): boolean {
-  return count === 0 || Number.isInteger(Math.log2(count) / 2);
+/** True for 0 and the powers of `base`. Fresh processes are dear, so they are spent on ever fewer cases. */
+export function isMilestone(count: number, base: 4 | 16): boolean {
+  return count === 0 || Number.isInteger(Math.log2(count) / Math.log2(base));
 }

@@ -12,7 +12,7 @@ export const freshProcess: Check = {
   controls: ['repeat'],
   plan({ played, frames, searchSeed, otherCase }) {
     const place = { kind: 'process', importedAtMs: someDateMs(new Dice(searchSeed)) } as const;
-    if (!isMilestone(played)) return [{ manner: STRAIGHT, place }];
+    if (!isMilestone(played, 16)) return [{ manner: STRAIGHT, place }];
     const others = played === 0 ? [otherCase(Math.min(frames, 600)), otherCase(Math.min(frames, 60))] : [];
     return [{ manner: STRAIGHT, place, renew: others.map((other) => ({ case: other, manner: STRAIGHT })) }];
   },

@@ -57,6 +57,6 @@ export const restore: Check = {
   lacks: ({ hooks }) => (hooks.includes('save') ? undefined : 'no save and load'),
   plan: (occasion) => [
     rolledBack(occasion),
-    ...(isMilestone(occasion.ordinal) ? [inAnotherProcess(occasion)] : []),
+    ...(isMilestone(occasion.ordinal, 4) ? [inAnotherProcess(occasion)] : []),
   ],
 };

@@ -88,3 +88,12 @@ export async function play(stage: Stage, script: Script): Promise<Trace> {
     ...(result?.saves && { saves: result.saves }),
   };
 }
+
+export async function playAll(stage: Stage, scripts: readonly Script[]): Promise<Trace[]> {
+  const traces: Trace[] = [];
+  for (const script of scripts) {
+    stage.pulse[PULSE.script] = traces.length;
+    traces.push(await play(stage, script));
+  }
+  return traces;
+}

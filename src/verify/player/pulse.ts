@@ -1,7 +1,7 @@
 import { type Crash, HOOKS, type Hook } from '../trace.ts';
 
 /** Slots of the words that say where the game is. Another thread can read them while the game is stuck. */
-export const PULSE = { count: 0, hook: 1, frame: 2, aside: 3, hangMs: 4, words: 5 } as const;
+export const PULSE = { count: 0, hook: 1, frame: 2, aside: 3, hangMs: 4, script: 5, words: 6 } as const;
 
 /** In the `hook` slot between runs. */
 export const IDLE = -1;
@@ -16,4 +16,13 @@ export function readPosition(pulse: ArrayLike<number>): Position {
     frame: pulse[PULSE.frame] as number,
     aside: pulse[PULSE.aside] === 1,
   };
+}
+
+/** What a process says of itself while it plays: its position, and in which of the scripts sent together. */
+export interface Sighting extends Position {
+  readonly script: number;
+}
+
+export function readSighting(pulse: ArrayLike<number>): Sighting {
+  return { ...readPosition(pulse), script: pulse[PULSE.script] as number };
 }

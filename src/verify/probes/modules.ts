@@ -88,7 +88,14 @@ export class ModuleState {
   noteImported(held: readonly string[]): void {
     this.resets = this.undoers(held);
     for (const slot of [...this.roots, ...this.newGlobals()]) this.imported.set(slot, slot.read());
-    const queue = Array.from(this.imported, ([slot, value]) => ({ slot, value, named: true }));
+    const roots = Array.from(this.imported, ([slot, value]) => ({ slot, value, named: true }));
+    // What a CommonJS module exports is its own, whichever variables its importers keep it in.
+    this.noteObjects(roots.filter(({ slot }) => slot.name === 'exports'));
+    this.noteObjects(roots);
+  }
+
+  /** Breadth first, so that each object goes by its shortest name. */
+  private noteObjects(queue: { slot: Slot; value: unknown; named: boolean }[]): void {
     for (const { slot, value, named } of queue) {
       if (!isObject(value) || this.objects.has(value) || isOffLimits(value)) continue;
       const contents = contentsOf(value);

@@ -1,0 +1,46 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import { printRow, worldUrl } from './measure.ts';
+
+/** The resident megabytes of a process and of each of its children, as `ps` tells them. */
+function residentMb(pid: number): number[] {
+  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' }).trim().split('\n');
+  const processes = rows.map((row) => row.trim().split(/\s+/).map(Number));
+  return processes.flatMap(([own, parent, kb = 0]) => (own === pid || parent === pid ? kb / 1024 : []));
+}
+
+async function watch(everyMs: number, ...args: string[]): Promise<number[][]> {
+  const command = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+  const child = spawn(process.execPath, [command, 'check', fileURLToPath(worldUrl('one')), ...args], {
+    stdio: 'ignore',
+  });
+  const samples: number[][] = [];
+  const sampling = setInterval(() => samples.push(residentMb(child.pid as number)), everyMs);
+  const [status] = await once(child, 'exit');
+  clearInterval(sampling);
+  if (status !== 0) throw new Error(`check ${args.join(' ')} exited with ${status}`);
+  return samples;
+}
+
+function printPeaks(title: string, samples: number[][]): void {
+  const totals = samples.map((sizes) => sizes.reduce((sum, size) => sum + size, 0));
+  printRow([title, ...[Math.max(...samples.flat()), Math.max(...totals)].map((mb) => `${mb.toFixed(0)} MB`)]);
+}
+
+export async function printMemory(minutes: number): Promise<void> {
+  printRow(['What', 'Largest process', 'All processes']);
+  printRow(['---', '---', '---']);
+  printPeaks(
+    'A case of 1,000,000 frames, `repeat`',
+    await watch(20, '--frames', '1000000', '--runs', '1', '--checks', 'repeat'),
+  );
+  printPeaks('The same with the default checks', await watch(20, '--frames', '1000000', '--runs', '1'));
+  const samples = await watch(1000, '--time', `${60 * minutes}`);
+  const fifth = Math.ceil(samples.length / 5);
+  printPeaks(
+    `A search of ${minutes} minutes with the default checks: its first fifth`,
+    samples.slice(0, fifth),
+  );
+  printPeaks('Its last fifth', samples.slice(-fifth));
+}

@@ -1,0 +1,46 @@
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { matching, printRow, spread, timeSearch, worldUrl } from './measure.ts';
+
+const ROUNDS = 3;
+const fromRoot = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+async function printMeasure(title: string, unit: string, measure: () => Promise<number>): Promise<void> {
+  const values: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) values.push(await measure());
+  printRow([title, spread(values, unit)]);
+}
+
+async function commandSeconds(...args: string[]): Promise<number> {
+  const start = performance.now();
+  execFileSync(process.execPath, [fromRoot('dist/cli/main.js'), ...args]);
+  return (performance.now() - start) / 1000;
+}
+
+export async function printScaling(): Promise<void> {
+  const [one, objects] = [worldUrl('one'), worldUrl('objects')];
+  printRow(['What', 'Result']);
+  printRow(['---', '---']);
+  await printMeasure('`--help`', ' s', () => commandSeconds('--help'));
+  await printMeasure('A `check` of one short case', ' s', () =>
+    commandSeconds('check', fileURLToPath(one), '--checks', 'repeat', '--runs', '1'),
+  );
+  await printMeasure('A default `check` of Glimmer Isle', ' s', () =>
+    commandSeconds('check', fromRoot('fixtures/isle/glimmer-isle.sim.ts')),
+  );
+  await printMeasure('Cases in 10 s with two workers, over one', '×', async () => {
+    const cases = async (workers: number) =>
+      (await matching(objects, { checks: ['repeat'], time: 10, workers })).cases;
+    return (await cases(2)) / (await cases(1));
+  });
+  await printMeasure('A case of 1,000,000 frames, over one of 100,000', '×', async () => {
+    return (
+      (10 * (await timeSearch(one, 4, { frames: 1_000_000 }))) /
+      (await timeSearch(one, 3, { frames: 100_000 }))
+    );
+  });
+  await printMeasure('10,000 objects, over 1,000', '×', async () => {
+    const withEntities = (level: string) => timeSearch(objects, 4, { frames: 100, level });
+    return (await withEntities('10000')) / (await withEntities('1000'));
+  });
+}

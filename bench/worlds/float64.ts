@@ -1,0 +1,3 @@
+import { inColumns } from './columns.ts';
+
+export default inColumns('float64', Float64Array);
