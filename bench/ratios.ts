@@ -9,7 +9,7 @@ const WORLDS = [
   { title: 'one entity, 20,000-frame cases', world: 'one', frames: 20_000 },
   { title: 'cannon-es, 20 bodies', world: 'physics', frames: 600 },
 ];
-const ROUNDS = 1;
+const ROUNDS = 3;
 /** `JSON.stringify` takes seconds over a whole case of typed arrays, and no longer a frame over a short one. */
 const SLOW_FRAMES = 60;
 

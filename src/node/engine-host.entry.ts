@@ -1,8 +1,9 @@
 /** The host on another engine. It is bundled in front of the game, and uses no Node API. */
-import { answer, Host, type LoadRequest } from '../verify/host.ts';
+import { specialise } from '../trace/state/specialise.ts';
+import { Tape } from '../trace/state/tape.ts';
+import { answer, Host, type LoadRequest, type PlayRequest } from '../verify/host.ts';
 import { CALM } from '../verify/in-process-runner.ts';
 import { PULSE, readSighting } from '../verify/player/pulse.ts';
-import type { Script } from '../verify/script.ts';
 import { fromWire, toWire } from '../verify/wire.ts';
 
 declare const helioBeat: (text: string) => void;
@@ -16,6 +17,7 @@ let lastBeatMs = 0;
 const host = new Host({
   ...CALM,
   pulse,
+  accelerator: specialise(new Tape()),
   nextTurn: CALM.turn,
   importGame: () => helioImportGame(),
   beat() {
@@ -27,11 +29,9 @@ const host = new Host({
 });
 
 Reflect.set(globalThis, 'helioHandle', async (text: string) => {
-  const request = fromWire<LoadRequest | { type: 'play'; scripts: Script[] }>(text);
+  const request = fromWire<LoadRequest | PlayRequest>(text);
   lastBeatMs = 0;
   return toWire(
-    await answer<unknown>(() =>
-      request.type === 'load' ? host.load(request) : host.playAll(request.scripts),
-    ),
+    await answer<unknown>(() => (request.type === 'load' ? host.load(request) : host.play(request))),
   );
 });

@@ -1,4 +1,5 @@
 import type { Loaded, LoadRequest } from '../verify/host.ts';
+import { packScripts } from '../verify/parcel.ts';
 import type { Runner } from '../verify/runner.ts';
 import type { Script } from '../verify/script.ts';
 import { lostTrace, type Trace } from '../verify/trace.ts';
@@ -55,7 +56,9 @@ export class HostedRunner implements Runner {
   ask<Value>(request: Request): Promise<Value> {
     const answered = this.queue.then(async () => {
       try {
-        const loaded = await this.load(request.type === 'play' ? request.scripts[0]?.experiment : undefined);
+        const loaded = await this.load(
+          request.type === 'play' ? request.parcel.scripts[0]?.experiment : undefined,
+        );
         if ('crash' in loaded)
           throw new Lost(loaded.crash.kind, loaded.crash.message, { ...loaded.crash, script: 0 });
         return await (await this.connect()).ask<Value>(request);
@@ -73,7 +76,7 @@ export class HostedRunner implements Runner {
   }
 
   playAll(scripts: readonly Script[]): Promise<(Trace | undefined)[]> {
-    return this.ask<Trace[]>({ type: 'play', scripts }).catch((error) => {
+    return this.ask<Trace[]>({ type: 'play', parcel: packScripts(scripts) }).catch((error) => {
       if (!(error instanceof Lost)) throw error;
       // A process that died without warning was last seen in an earlier message, perhaps a longer one.
       const culprit = Math.min(error.script, scripts.length - 1);

@@ -106,5 +106,19 @@ export function occasionOf(
   played: Case,
   rest: Pick<Occasion, 'ordinal' | 'played' | 'searchSeed' | 'outline' | 'engines'>,
 ): Occasion {
-  return { ...rest, ...draw.forCheck(check), case: played, frames: countFrames(played.inputs) };
+  const { ordinal, searchSeed, outline, engines } = rest;
+  const { dice, otherInputs, otherCase } = draw.forCheck(check);
+  const frames = countFrames(played.inputs);
+  return {
+    case: played,
+    frames,
+    ordinal,
+    played: rest.played,
+    searchSeed,
+    outline,
+    engines,
+    dice,
+    otherInputs,
+    otherCase,
+  };
 }

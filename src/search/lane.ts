@@ -20,6 +20,7 @@ export interface LaneSettings {
 
 export interface Drawn {
   readonly draw: Draw;
+  readonly played: Case;
   readonly ordinal: number;
 }
 
@@ -85,10 +86,9 @@ export class Lane {
     return station;
   }
 
-  private prepare({ draw, ordinal }: Drawn): Round {
+  private prepare({ draw, played, ordinal }: Drawn): Round {
     const { tally } = this;
     const { checks, engines, seed: searchSeed } = this.settings;
-    const played = draw.case();
     const isWanted = () => checks.some((check) => tally.isOpen(check, ordinal));
     const invariants = checks.includes('invariants');
     // Never on a round number, so that what comes and goes on a beat of its own is not missed every time.

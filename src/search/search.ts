@@ -1,7 +1,7 @@
 import { Pool } from 'tarn';
 import type { Lab } from '../verify/lab.ts';
 import type { Cases } from './cases.ts';
-import { Lane, type LaneSettings } from './lane.ts';
+import { type Drawn, Lane, type LaneSettings } from './lane.ts';
 import type { Tally } from './tally.ts';
 
 export interface SearchSettings extends LaneSettings {
@@ -46,24 +46,36 @@ export async function search(
   const errors: unknown[] = [];
   const total = casesInShard(settings);
   let outOfTime = false;
-  for (let next = 0; next < total; ) {
-    const lane = await pool.acquire().promise;
-    const isOver = errors.length > 0 || !checks.some((check) => tally.isOpen(check, next));
-    outOfTime = !isOver && next > 0 && Date.now() >= deadline;
-    if (isOver || outOfTime) {
-      pool.release(lane);
-      break;
+  const drawAt = async (ordinal: number): Promise<Drawn> => {
+    const draw = await cases.draw(indexAt(settings, ordinal));
+    return { draw, played: draw.case(), ordinal };
+  };
+  try {
+    for (let next = 0, appetite = 1; next < total; ) {
+      const first = next;
+      // The next cases are generated while the lanes are still playing.
+      const drawn = await Promise.all(
+        Array.from({ length: Math.min(appetite, total - next) }, () => drawAt(next++)),
+      );
+      const lane = await pool.acquire().promise;
+      const isOver = errors.length > 0 || !checks.some((check) => tally.isOpen(check, first));
+      outOfTime = !isOver && first > 0 && Date.now() >= deadline;
+      if (isOver || outOfTime) {
+        pool.release(lane);
+        break;
+      }
+      appetite = lane.appetite;
+      lane
+        .run(drawn, onCase)
+        .catch((error) => errors.push(error))
+        .finally(() => pool.release(lane));
+      // Let the lane send its runs off first.
+      await new Promise((resolve) => setImmediate(resolve));
     }
-    const ordinals = Array.from({ length: Math.min(lane.appetite, total - next) }, () => next++);
-    Promise.all(
-      ordinals.map(async (ordinal) => ({ ordinal, draw: await cases.draw(indexAt(settings, ordinal)) })),
-    )
-      .then((drawn) => lane.run(drawn, onCase))
-      .catch((error) => errors.push(error))
-      .finally(() => pool.release(lane));
+  } finally {
+    // This waits for the lanes that are still playing.
+    await pool.destroy();
   }
-  // This waits for the lanes that are still playing.
-  await pool.destroy();
   if (errors.length > 0) throw errors[0];
   return { outOfTime };
 }

@@ -3,6 +3,7 @@ import type { Simulation } from '../trace/simulation.ts';
 import { Digester, type DigesterOptions } from '../trace/state/digester.ts';
 import type { Experiment, ProbeSet } from './experiment.ts';
 import { asSimulation, outlineOf } from './outline.ts';
+import { type Parcel, unpackScripts } from './parcel.ts';
 import { Clocks } from './player/clock.ts';
 import { playAll, threw } from './player/play.ts';
 import { HOOK_CODES, IDLE, PULSE, readPosition } from './player/pulse.ts';
@@ -11,7 +12,6 @@ import { Timers } from './player/timers.ts';
 import type { Probe } from './probes/probe.ts';
 import { Probes } from './probes/watcher.ts';
 import type { Outline } from './runner.ts';
-import type { Script } from './script.ts';
 import type { Crash, Trace } from './trace.ts';
 
 export interface LoadRequest {
@@ -21,6 +21,11 @@ export interface LoadRequest {
   readonly probes?: readonly ProbeSet[] | undefined;
   /** What to hold equal during the import. */
   readonly experiment?: Experiment | undefined;
+}
+
+export interface PlayRequest {
+  readonly type: 'play';
+  readonly parcel: Parcel;
 }
 
 export type Loaded = { readonly outline: Outline } | { readonly crash: Crash };
@@ -111,7 +116,7 @@ export class Host {
     return { outline };
   }
 
-  playAll(scripts: readonly Script[]): Promise<Trace[]> {
-    return playAll(this.stage as Stage, scripts);
+  play({ parcel }: PlayRequest): Promise<Trace[]> {
+    return playAll(this.stage as Stage, unpackScripts(parcel));
   }
 }

@@ -71,7 +71,7 @@ async function handle(request: Request): Promise<unknown> {
     case 'load':
       return (await host).load(request);
     case 'play':
-      return (await host).playAll(request.scripts);
+      return (await host).play(request);
     case 'sample':
       return sample(request);
     case 'locale':

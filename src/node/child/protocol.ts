@@ -1,7 +1,6 @@
 import type { Sampler } from '../../search/sampler.ts';
-import type { LoadRequest } from '../../verify/host.ts';
+import type { LoadRequest, PlayRequest } from '../../verify/host.ts';
 import type { Sighting } from '../../verify/player/pulse.ts';
-import type { Script } from '../../verify/script.ts';
 
 /** What a child is started with, as JSON in its first argument. */
 export interface ChildSettings {
@@ -12,7 +11,7 @@ export interface ChildSettings {
 
 export type Request =
   | LoadRequest
-  | { readonly type: 'play'; readonly scripts: readonly Script[] }
+  | PlayRequest
   | { readonly type: 'sample'; readonly method: keyof Sampler; readonly argument: unknown }
   | { readonly type: 'locale' };
 
