@@ -97,7 +97,10 @@ export async function investigateAll(tally: Tally, given: Circumstances): Promis
   for (const check of CHECK_NAMES) {
     // Another check's throw is most likely the first run's own, met on other inputs.
     const found = tally.faults.get(check) ?? (tally.crash ? undefined : tally.throws.get(check));
-    if (!found) continue;
+    // A save or a loop can be wrong in its own right. The other checks would only tell the control's fault again.
+    const isEcho =
+      !CHECKS[check].lacks && found?.fault.verdict === 'diverged' && CHECKS[check].controls.some(diverged);
+    if (!found || isEcho) continue;
     const result = await investigate(found, given, diverged);
     const blamed = typeof result === 'string' ? result : result.check;
     if (typeof result !== 'string') byCheck.set(blamed, result);
