@@ -22,6 +22,8 @@ export default defineConfig({
         test: { name: 'tests', include: ['src/**/*.test.ts', 'tests/**/*.test.ts', 'examples/**/*.test.ts'] },
       },
     ],
+    // Tests mostly wait for processes of their own, so no core is kept back for vitest itself.
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
     coverage: {

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import type { Sampler } from '../search/sampler.ts';
-import { Refusal } from '../trace/refusal.ts';
+import { Malformed } from '../trace/refusal.ts';
 import type { ProbeSet, StackFrame } from '../verify/experiment.ts';
 import { type Elsewhere, type Lab, Unavailable } from '../verify/lab.ts';
 import type { Location } from '../verify/results.ts';
@@ -47,11 +47,11 @@ export class NodeLab implements Lab {
   /** Loads the simulation. Gives the crash if importing it hangs or exits. */
   async start(): Promise<Crash | undefined> {
     const found = await stat(this.file).catch(() => undefined);
-    if (!found?.isFile()) throw new Refusal(found ? 'this is not a file' : 'there is no such file');
+    if (!found?.isFile()) throw new Malformed(found ? 'this is not a file' : 'there is no such file');
     this.firstRunner = this.open();
     const loaded = await this.firstRunner.load();
     if ('outline' in loaded) this.outline = loaded.outline;
-    else if (loaded.crash.kind === 'threw') throw new Refusal(`importing it threw ${loaded.crash.message}`);
+    else if (loaded.crash.kind === 'threw') throw new Malformed(`importing it threw ${loaded.crash.message}`);
     return 'crash' in loaded ? loaded.crash : undefined;
   }
 
@@ -60,7 +60,7 @@ export class NodeLab implements Lab {
     const call = <Value>(method: keyof Sampler, argument?: unknown) =>
       this.firstRunner.ask<Value>({ type: 'sample', method, argument }).catch((error) => {
         throw error instanceof Lost
-          ? new Refusal(`generating \`input\` or \`levels\` failed: ${error.message}`)
+          ? new Malformed(`generating \`input\` or \`levels\` failed: ${error.message}`)
           : error;
       });
     return {

@@ -8,12 +8,12 @@ import { LIVELY_SHARE, type Tally } from './tally.ts';
 const TRIED = { cases: 8, frames: 2400 };
 
 /** Whether any of a few cases plays differently on other inputs. Nearly always the first one does. */
-export async function heedsInputs(runner: Runner, cases: Cases): Promise<boolean> {
+export async function heedsInputs(runner: Runner, cases: Cases, runs: number): Promise<boolean> {
   for (let index = 0; index < TRIED.cases; index++) {
-    const draw = await cases.draw(index);
+    const draw = await cases.draw(index % runs);
     const whole = draw.case();
     const played = { ...whole, inputs: sliceRuns(whole.inputs, 0, TRIED.frames) };
-    const inputs = draw.forCheck('invariants').otherInputs(countFrames(played.inputs));
+    const inputs = (await cases.draw(index)).forCheck('invariants').otherInputs(countFrames(played.inputs));
     const own = await runner.play({ case: played, manner: STRAIGHT });
     const other = await runner.play({ case: { ...played, inputs }, manner: STRAIGHT });
     if (own.ending.kind !== 'completed' || other.ending.kind !== 'completed') return true;

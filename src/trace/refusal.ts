@@ -2,3 +2,6 @@
 export class Refusal extends Error {
   override readonly name = 'Refusal';
 }
+
+/** A refusal of the simulation itself. Whoever knows its file puts that in front of the message. */
+export class Malformed extends Refusal {}

@@ -1,4 +1,4 @@
-import { Refusal } from '../trace/refusal.ts';
+import { Malformed, Refusal } from '../trace/refusal.ts';
 import type { Simulation } from '../trace/simulation.ts';
 import { Digester, type DigesterOptions } from '../trace/state/digester.ts';
 import type { Experiment, ProbeSet } from './experiment.ts';
@@ -54,7 +54,7 @@ export async function answer<Value>(work: () => Promise<Value>): Promise<Answer<
 }
 
 export function unwrap<Value>(answered: Answer<Value>): Value {
-  if ('refusal' in answered) throw new Refusal(answered.refusal);
+  if ('refusal' in answered) throw new Malformed(answered.refusal);
   return answered.value;
 }
 
@@ -101,13 +101,8 @@ export class Host {
       ...platform,
       setClock: (clock) => clocks.set(clock),
       async turn() {
-        if (watcher) watcher.probe.turning = true;
-        try {
-          timers.fireDue();
-          await platform.nextTurn();
-        } finally {
-          if (watcher) watcher.probe.turning = false;
-        }
+        timers.fireDue();
+        await platform.nextTurn();
       },
     };
     const digester = new Digester({ ignore: outline.ignore, accelerator });

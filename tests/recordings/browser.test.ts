@@ -4,13 +4,11 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import glimmerIsle from '../../fixtures/isle/glimmer-isle.sim.ts';
 import { findEngine } from '../../src/node/engines/find.ts';
 import { readReplay } from '../../src/node/replay-files.ts';
 import { countFrames } from '../../src/trace/runs.ts';
-import { checkDigests } from '../../src/verify/golden.ts';
 import { engineOrSkip } from '../engines/available.ts';
-import { today } from './walk.ts';
+import { fixture, helio, ROOT } from '../verifier/project.ts';
 
 /** Starts what `npm run example` starts, on a free port, and gives its address. */
 async function serveExample(): Promise<string> {
@@ -70,12 +68,16 @@ test('a match played in Chromium replays on Node, frame for frame', async (conte
   expect(directions).toEqual(['0,0', '1,0', '1,-1', '0,-1', '0,0']);
   expect(recording.engine).toContain('Chrome');
 
-  const { runner, outline } = today(glimmerIsle);
+  const simulation = fixture('isle/glimmer-isle.sim.ts');
+  const { status, stdout } = await helio(
+    ROOT,
+    'replay',
+    await download.path(),
+    '--simulation',
+    simulation,
+    '--json',
+  );
   const frames = countFrames(recording.case.inputs);
-  expect(await checkDigests(runner, outline, recording)).toMatchObject({
-    verdict: 'match',
-    frames,
-    notes: [],
-  });
+  expect([status, JSON.parse(stdout)]).toMatchObject([0, { verdict: 'match', frames, notes: [] }]);
   expect(complaints).toEqual([]);
 });

@@ -41,7 +41,7 @@ describe('the samples of version 1', () => {
   });
 
   test('the failure has its module and its details', async () => {
-    const failure = { check: 'repeat', verdict: 'diverged', frame: 70 };
+    const failure = { check: 'invariants', verdict: 'violated', frame: 70, invariant: 'near home' };
     expect(await readReplay(sample('failure'))).toMatchObject({ module: 'walk.sim.ts', failure });
   });
 

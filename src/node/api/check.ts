@@ -109,7 +109,11 @@ async function checkIn(
     ({ outOfTime } = await search(lab, cases, settings, tally, () =>
       progress('searching', [...tally.faults.keys()]),
     ));
-    ignoresInputs = tally.isClean && !(await heedsInputs(lab.firstRunner, cases));
+    // Left to one shard, so that the shards together play just what a single search would.
+    ignoresInputs =
+      tally.isClean &&
+      settings.shard.index === 1 &&
+      !(await heedsInputs(lab.firstRunner, cases, settings.runs));
   } catch (error) {
     if (!isInterruption(error)) throw error;
   }

@@ -1,4 +1,4 @@
-import { Refusal } from '../../trace/refusal.ts';
+import { Malformed, Refusal } from '../../trace/refusal.ts';
 import { describeCrash } from '../../verify/describe.ts';
 import { NodeLab } from '../node-lab.ts';
 import { shownPath } from '../source-lines.ts';
@@ -21,9 +21,8 @@ export async function withLab<Result>(
     if (crash) throw new ImportCrash(describeCrash(crash));
     return await work(lab);
   } catch (error) {
-    // A whole sentence names its own subject. The simulation's mistakes are worded to follow its name.
-    if (!(error instanceof Refusal) || error.message.endsWith('.')) throw error;
-    throw new Refusal(`${shownPath(file)}: ${error.message}${error.message.endsWith('?') ? '' : '.'}`);
+    if (!(error instanceof Malformed)) throw error;
+    throw new Refusal(`${shownPath(file)}: ${error.message}${/[.?]$/.test(error.message) ? '' : '.'}`);
   } finally {
     await lab.close();
   }

@@ -3,7 +3,7 @@ import { builtinModules, createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type BuildFailure, type BuildOptions, build } from 'esbuild';
-import { Refusal } from '../../trace/refusal.ts';
+import { Malformed } from '../../trace/refusal.ts';
 import type { ProbeSet } from '../../verify/experiment.ts';
 import { POWER_GLOBAL } from '../../verify/probes/engine.ts';
 import { scratchFile } from '../scratch.ts';
@@ -64,13 +64,13 @@ async function optionsFor(file: string, target: Target, whole: boolean): Promise
   };
 }
 
-function refusal({ errors }: BuildFailure): Refusal {
+function refusal({ errors }: BuildFailure): Malformed {
   const lines = errors
     .slice(0, 5)
     .map(({ text, location }) =>
       location && location.file !== '<stdin>' ? `${location.file}:${location.line}: ${text}` : text,
     );
-  return new Refusal(`it does not build: ${lines.join('; ')}`);
+  return new Malformed(`it does not build: ${lines.join('; ')}`);
 }
 
 /**

@@ -35,6 +35,18 @@ function shareTimers(): void {
       : new Promise((resolve) => setTimeout(resolve, delayMs, value));
 }
 
+/** V8 ignores the default locale in these two. The standard and other engines do not, so a game must not. */
+function localizeCase(): void {
+  let language: string | undefined;
+  for (const name of ['toLocaleUpperCase', 'toLocaleLowerCase'] as const) {
+    const real = String.prototype[name];
+    String.prototype[name] = function (this: string, locales?: string | string[]) {
+      language ??= new Intl.Collator().resolvedOptions().locale;
+      return real.call(this, locales ?? language);
+    };
+  }
+}
+
 function watchSources(probe: Probe): void {
   const crypto = require('node:crypto');
   for (const name of ['randomBytes', 'randomFillSync'])
@@ -52,6 +64,7 @@ function watchSources(probe: Probe): void {
 export function patchNode(clocks: Clocks, probe: Probe | undefined): void {
   skewClocks(clocks);
   shareTimers();
+  localizeCase();
   if (probe) watchSources(probe);
   syncBuiltinESMExports();
 }

@@ -9,7 +9,7 @@ let running: Site | undefined;
 function guarded(probe: Probe, site: Site, callback: Callback): Callback {
   return function (this: unknown, ...args) {
     if (probe.experiment.timers?.includes(site.id)) return undefined;
-    if (probe.turning) probe.report(site);
+    if (probe.betweenSteps) probe.report(site);
     const outer = running;
     running = site;
     try {

@@ -1,5 +1,5 @@
 import { type CallKind, type Experiment, type Findings, noFindings, type Site } from '../experiment.ts';
-import { PULSE } from '../player/pulse.ts';
+import { HOOK_CODES, PULSE } from '../player/pulse.ts';
 import { gameStack, stackId } from './stack.ts';
 
 /** A function whose results can differ between two runs. */
@@ -31,8 +31,6 @@ export function showArgument(value: unknown): string {
 export class Probe {
   experiment: Experiment = {};
   findings: Findings = noFindings();
-  /** The event loop is turning between two steps. */
-  turning = false;
   private readonly pulse: Int32Array;
   private tape = new Map<string, readonly ({ result: unknown } | null)[]>();
   private readonly counts = new Map<string, number>();
@@ -76,6 +74,12 @@ export class Probe {
   report(site: Site): void {
     if (!this.sites.has(site.id)) this.findings.sites.push(site);
     this.sites.add(site.id);
+  }
+
+  /** No hook is waiting for anything, so a callback that runs now runs between two steps. */
+  get betweenSteps(): boolean {
+    const hook = this.pulse[PULSE.hook];
+    return hook === HOOK_CODES.timer || hook === HOOK_CODES.observe;
   }
 
   get watching(): boolean {

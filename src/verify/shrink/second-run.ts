@@ -90,8 +90,12 @@ export async function shrinkSecondRun(shrinker: Shrinker, stepMs: number): Promi
       1,
     );
   }
-  if (manner.kind === 'interleaved' && manner.startsAfter > 0) {
-    await shrinker.attempt(withManner(shrinker.trial, { ...manner, startsAfter: 0 }));
+  if (manner.kind === 'interleaved') {
+    // The sooner the other world is there, the sooner it can disturb this one.
+    const sooner = [-1, 0].filter((frame) => frame < manner.startsAfter);
+    await shrinker.attemptAny(
+      sooner.map((startsAfter) => withManner(shrinker.trial, { ...manner, startsAfter })),
+    );
   }
 }
 

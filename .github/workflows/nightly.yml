@@ -1,0 +1,63 @@
+name: Nightly search
+
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  # All jobs take one fresh seed, so that the shards split one search between them.
+  seed:
+    runs-on: ubuntu-latest
+    outputs:
+      seed: ${{ steps.pick.outputs.seed }}
+    steps:
+      - id: pick
+        run: echo "seed=$((RANDOM * 32768 + RANDOM))" >> "$GITHUB_OUTPUT"
+
+  properties:
+    needs: seed
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    env:
+      HELIO_SEED: ${{ needs.seed.outputs.seed }}
+      HELIO_RUNS: 10000
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - run: npm ci
+      - run: npx vitest run properties
+
+  search:
+    needs: seed
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    env:
+      SEED: ${{ needs.seed.outputs.seed }}
+      SHARD: ${{ matrix.shard }}/4
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - run: npm ci
+      - run: >-
+          npx helio-verify check fixtures/isle/*.sim.ts
+          --seed "$SEED" --shard "$SHARD" --workers 2 --time 300
+          --out reports/replays --html reports/report.html --junit reports/junit.xml
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: search-${{ matrix.shard }}
+          path: reports

@@ -1,0 +1,67 @@
+import { replay } from 'helio-verify';
+import { describe, expect, test } from 'vitest';
+import { checkFile, fixture, lineAt } from './project.ts';
+
+describe('a game with one fault is caught by its check, shrunk, and given its cause', () => {
+  test.each([
+    ['spark-spread', 'repeat', 46, 'shots.0.angle', 'ambient-random', 'angle:'],
+    ['dash-cooldown', 'repeat', 2, 'x', 'wall-clock', 'Date.now'],
+    ['unit-ids', 'repeat', 1, /^lanes/, 'shared-state', 'let nextId'],
+    ['shared-wind', 'interleave', 1, 'x', 'shared-state', 'const wind'],
+    ['terrain-cache', 'process', 1, 'climbed', 'shared-state', 'let terrain'],
+    ['forgotten-cooldown', 'restore', 2, 'shots', 'incomplete-save', 'save:'],
+    ['endless-ammo', 'restore', 90, 'ammo', 'incomplete-save', 'save:'],
+    ['turn-order', 'restore', 3, /^purses/, 'incomplete-save', 'save:'],
+    ['stale-shield', 'restore', 1, 'health', 'incomplete-save', 'save:'],
+    ['jump-height', 'pacing', 1, /y$/, 'variable-step', 'loop:'],
+    ['roll-call', 'locale', 1, /./, 'locale', 'localeCompare'],
+  ])('%s', async (name, check, frames, field, kind, text) => {
+    const { result } = await checkFile(fixture(`games/${name}.mjs`), { checks: [check] });
+    expect(result).toMatchObject({
+      verdict: 'diverged',
+      frame: frames,
+      inputFrames: frames,
+      cause: { kind, confirmed: true },
+    });
+    expect(result.differences[0].path).toMatch(field);
+    expect(lineAt(result.cause)).toContain(text);
+    expect(result.moreFaults).toBeUndefined();
+    expect(await replay(result.replay)).toMatchObject({
+      verdict: 'diverged',
+      checks: [{ check, frame: frames }],
+    });
+  });
+});
+
+test.each([
+  ['forgotten-cooldown', { path: 'cooldown', before: '20', after: '0' }],
+  ['endless-ammo', { path: 'ammo', how: 'turned-to-null' }],
+  ['turn-order', { path: 'units', how: 'reordered' }],
+  ['stale-shield', { path: 'shielded', how: 'added' }],
+])('the save of %s loses %o', async (name, field) => {
+  const { result } = await checkFile(fixture(`games/${name}.mjs`), { checks: ['restore'] });
+  expect(result.cause.fields[0]).toMatchObject(field);
+});
+
+test('a broken invariant shrinks to one direction held for 241 frames', async () => {
+  const { result } = await checkFile(fixture('games/far-wall.mjs'), { checks: ['invariants'] });
+  expect(result).toMatchObject({ verdict: 'violated', invariant: 'on the island', frame: 241 });
+  expect(result.case.inputs).toHaveLength(1);
+  expect(Object.values(result.case.inputs[0].input).map(Math.abs).sort()).toEqual([0, 1]);
+});
+
+test('an awkward but sound game raises no alarm', async () => {
+  const { report } = await checkFile(fixture('games/sound-tangle.mjs'), { runs: 12 });
+  expect(report).toMatchObject({ verdict: 'match', cases: 12, warnings: [] });
+  expect(report.checks.filter(({ verdict }) => verdict === 'match').map(({ runs }) => runs)).toEqual(
+    Array(6).fill(12),
+  );
+});
+
+test('while repeat diverges, no locale is blamed, even when only that check is asked for', async () => {
+  const { report } = await checkFile(fixture('games/spark-spread.mjs'), { checks: ['locale'] });
+  expect(report.checks).toMatchObject([
+    { check: 'repeat', verdict: 'diverged', cause: { kind: 'ambient-random' } },
+    { check: 'locale', verdict: 'inconclusive' },
+  ]);
+});

@@ -1,0 +1,69 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { check } from 'helio-verify';
+import { onTestFinished } from 'vitest';
+
+export const ROOT = join(import.meta.dirname, '..', '..');
+
+export const fixture = (name) => join(ROOT, 'fixtures', name);
+
+/** A folder for one test, inside the repository so that its files find the installed packages. */
+export function project(files = {}) {
+  mkdirSync(join(ROOT, '.helio'), { recursive: true });
+  const folder = mkdtempSync(join(ROOT, '.helio', 'test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const path = (name) => join(folder, name);
+  const write = (name, text) => {
+    mkdirSync(dirname(path(name)), { recursive: true });
+    writeFileSync(path(name), text);
+    return path(name);
+  };
+  for (const [name, text] of Object.entries(files)) write(name, text);
+  return { folder, path, write };
+}
+
+/** The source of a counter that is sound unless `fields` replace some of it. */
+export function game(fields = '', preamble = '') {
+  return `import * as fc from 'fast-check';
+${preamble}
+export default {
+  name: 'game',
+  input: fc.integer({ min: 0, max: 3 }),
+  create: () => ({ x: 0 }),
+  step(world, input) { world.x += input; },
+  ${fields}
+};
+`;
+}
+
+/** A seeded `check` with no saved failures. `result` is that of the first check asked for. */
+export async function checkFile(file, options = {}) {
+  const report = await check(file, { seed: 1, out: project().folder, ...options });
+  return { report, result: report.checks.find((result) => result.check === options.checks?.[0]) };
+}
+
+export function checkSource(source, options) {
+  return checkFile(project().write('game.mjs', source), options);
+}
+
+export const lineAt = ({ file, line }) => readFileSync(file, 'utf8').split('\n')[line - 1];
+
+/** Starts a TypeScript program of the repository. `done` gives its status and what it printed. */
+export function start(program, args, { cwd = ROOT, env = {} } = {}) {
+  const child = spawn(process.execPath, ['--import', import.meta.resolve('tsx'), program, ...args], {
+    cwd,
+    env: { ...process.env, TSX_TSCONFIG_PATH: join(ROOT, 'tsconfig.json'), NO_COLOR: '1', ...env },
+  });
+  const printed = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'])
+    child[name].setEncoding('utf8').on('data', (text) => (printed[name] += text));
+  return { child, done: once(child, 'close').then(([status]) => ({ status, ...printed })) };
+}
+
+export const CLI = join(ROOT, 'src', 'cli', 'main.ts');
+
+export function helio(cwd, ...args) {
+  return start(CLI, args, { cwd }).done;
+}
