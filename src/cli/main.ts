@@ -65,7 +65,6 @@ playing('check <simulation...>', 'search for play that does not come out the sam
 playing('replay <file...>', 'run saved failures, golden replays or recordings again; takes folders too')
   .option('--simulation <file>', 'the module to play, instead of the one that the file names')
   .option('--engines <a,b>', 'play golden replays and recordings on these engines', list)
-  .option('--html <file>', 'write a self-contained report of the failures')
   .action(async (files, flags) => (await import('./replays.ts')).replayCommand(files, flags));
 
 playing('record <simulation>', 'write golden replays, or update those written before')

@@ -9,22 +9,19 @@ import { formatComparison, formatRecordResult } from '../report/recordings.ts';
 import { formatReplayResult } from '../report/replay.ts';
 import { jsonLine } from '../report/text/json-line.ts';
 import { Refusal } from '../trace/refusal.ts';
-import type { Report } from '../verify/results.ts';
-import { attempt, interruption, reportError, settle } from './exit.ts';
-import { print, terminalOptions, writeHtml } from './output.ts';
+import { attempt, interruption, settle } from './exit.ts';
+import { print, terminalOptions } from './output.ts';
 
 type Flags<Options> = Options & { json?: boolean };
 
 export async function replayCommand(
   paths: string[],
-  { json, html, engines, ...options }: Flags<ReplayOptions & { html?: string; engines?: string[] }>,
+  { json, engines, ...options }: Flags<ReplayOptions & { engines?: string[] }>,
 ): Promise<void> {
   if (engines?.length === 0) throw new Refusal('--engines needs one or more names.');
   const signal = interruption();
-  const reports: Report[] = [];
   const replayOne = async (file: string, engine: string | undefined) => {
-    const result = await replay(file, { ...options, engine, signal, history: html !== undefined });
-    if (result.kind === 'failure') reports.push(result);
+    const result = await replay(file, { ...options, engine, signal });
     if (json) print(result.kind === 'failure' ? formatJson(result) : jsonLine(result));
     else print(formatReplayResult(file, result, terminalOptions()));
     settle(result.verdict);
@@ -36,7 +33,6 @@ export async function replayCommand(
       }
     });
   }
-  if (html !== undefined) await writeHtml(html, reports).catch(reportError);
 }
 
 export function recordCommand(file: string, { json, ...options }: Flags<RecordOptions>): Promise<void> {

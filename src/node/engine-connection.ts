@@ -39,7 +39,10 @@ export class EngineConnection implements Connection {
       .call(toWire(request))
       .then(undefined, (error: Error) => {
         const message = hung ? `no answer in ${(loading ? limitMs : this.hangMs) / 1000} s` : error.message;
-        if (loading) throw new Unavailable(`the simulation does not load on ${this.label}: ${message}`);
+        if (loading)
+          throw new Unavailable(
+            `the simulation does not load on ${this.label}: ${message.replace(`${this.label} could not load the code: `, '')}`,
+          );
         throw new Lost(hung ? 'hung' : 'exited', message, this.position);
       })
       .finally(() => {

@@ -18,11 +18,10 @@ const host = new Host({
   ...CALM,
   pulse,
   accelerator: specialise(new Tape()),
-  nextTurn: CALM.turn,
   importGame: () => helioImportGame(),
   beat() {
     const nowMs = realNow();
-    if (nowMs - lastBeatMs < BEAT_MS) return;
+    if (nowMs - lastBeatMs < BEAT_MS && pulse[PULSE.hangMs] === 0) return;
     lastBeatMs = nowMs;
     helioBeat(JSON.stringify(readSighting(pulse)));
   },

@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import type { Sampler } from '../search/sampler.ts';
 import { Malformed } from '../trace/refusal.ts';
 import type { ProbeSet, StackFrame } from '../verify/experiment.ts';
+import { parseStack } from '../verify/investigate.ts';
 import { type Elsewhere, type Lab, Unavailable } from '../verify/lab.ts';
 import type { Location } from '../verify/results.ts';
 import type { Outline } from '../verify/runner.ts';
@@ -51,7 +52,13 @@ export class NodeLab implements Lab {
     this.firstRunner = this.open();
     const loaded = await this.firstRunner.load();
     if ('outline' in loaded) this.outline = loaded.outline;
-    else if (loaded.crash.kind === 'threw') throw new Malformed(`importing it threw ${loaded.crash.message}`);
+    else if (loaded.crash.kind === 'threw') {
+      const found = this.locate(parseStack(loaded.crash.stack ?? ''));
+      const at = found?.via ?? found;
+      throw new Malformed(
+        `importing it threw ${loaded.crash.message}${at ? `, at ${at.file}:${at.line}` : ''}`,
+      );
+    }
     return 'crash' in loaded ? loaded.crash : undefined;
   }
 

@@ -4,13 +4,27 @@ import { join } from 'node:path';
 
 let folder: string | undefined;
 let files = 0;
+let users = 0;
 
-/** A path for a temporary file, in a private folder that is removed when this process exits. */
+function remove(): void {
+  if (folder !== undefined) rmSync(folder, { recursive: true, force: true });
+  folder = undefined;
+}
+
+process.on('exit', remove);
+
+/** A path for a temporary file, in a private folder that is removed when this process exits, if not before. */
 export function scratchFile(name: string): string {
-  if (folder === undefined) {
-    const made = realpathSync(mkdtempSync(join(tmpdir(), 'helio-verify-')));
-    process.once('exit', () => rmSync(made, { recursive: true, force: true }));
-    folder = made;
-  }
+  folder ??= realpathSync(mkdtempSync(join(tmpdir(), 'helio-verify-')));
   return join(folder, `${++files}-${name}`);
+}
+
+/** Removes the folder when the last piece of work on it is over: vitest ends its workers with no `exit` event. */
+export async function withScratch<Result>(work: () => Promise<Result>): Promise<Result> {
+  users++;
+  try {
+    return await work();
+  } finally {
+    if (--users === 0) remove();
+  }
 }

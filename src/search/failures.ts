@@ -3,10 +3,11 @@ import { CHECK_NAMES, type CheckName } from '../trace/simulation.ts';
 import { CHECKS } from '../verify/checks/all.ts';
 import { failedControl } from '../verify/controls.ts';
 import { confirm, explain, isHang, outlineFailure, seenOnce } from '../verify/investigate.ts';
+import { cutAtFault, hasExactFrame } from '../verify/judge.ts';
 import type { Lab } from '../verify/lab.ts';
 import type { Failed } from '../verify/results.ts';
 import { shrink } from '../verify/shrink/shrink.ts';
-import { cutAfter, type Trial } from '../verify/trial.ts';
+import type { Trial } from '../verify/trial.ts';
 import type { Witness } from '../verify/witness.ts';
 import { type Cases, occasionOf } from './cases.ts';
 import type { SearchSettings } from './search.ts';
@@ -60,7 +61,7 @@ async function investigate(
 ): Promise<Failed | CheckName> {
   const { lab, cases } = given;
   const { trial, fault, saved } = found;
-  let witness = saved?.witness ?? seenOnce(cutAfter(trial, fault.frame), fault);
+  let witness = saved?.witness ?? seenOnce(cutAtFault(trial, fault), fault);
   let unshrunk = witness;
   const interrupted = (error: unknown) => {
     if (!given.isInterruption(error)) throw error;
@@ -111,6 +112,11 @@ export async function investigateAll(tally: Tally, given: Circumstances): Promis
     const control = CHECKS[check].controls.find(diverged);
     if (control && !overruled.has(check)) overruled.set(check, control);
   }
-  const crash = tally.crash && ((await investigate(tally.crash, given, diverged)) as Failed);
+  // A timer that throws goes off first in a second run, and only later in somebody else's first run.
+  const crashes = tally.crash
+    ? [tally.crash, ...(hasExactFrame(tally.crash.fault) ? [] : tally.throws.values())]
+    : [];
+  const [earliest] = crashes.sort((a, b) => a.ordinal - b.ordinal);
+  const crash = earliest && ((await investigate(earliest, given, diverged)) as Failed);
   return { byCheck, crash, overruled };
 }

@@ -63,7 +63,12 @@ export interface Findings {
   /** Calls on the tape that would have returned something else. */
   readonly overruled: { key: string; index: number; result: unknown }[];
   readonly variables: Variable[];
-  readonly worlds: { frame: number; when: 'saved' | 'loaded'; state: Snapshot }[];
+  readonly worlds: {
+    frame: number;
+    when: 'saved' | 'loaded';
+    state: Snapshot;
+    sharing: [path: string, first: string][];
+  }[];
   /** The first frame after which the state changed with no step. */
   changedAfterFrame?: number;
 }

@@ -33,12 +33,10 @@ export type Loaded = { readonly outline: Outline } | { readonly crash: Crash };
 export type Answer<Value> = { readonly value: Value } | { readonly refusal: string };
 
 /** What a host needs of the runtime that it is in. */
-export interface Platform extends Pick<Outside, 'packSave' | 'unpackSave' | 'rethrowStray'> {
+export interface Platform extends Pick<Outside, 'nextTurn' | 'packSave' | 'unpackSave' | 'rethrowStray'> {
   readonly pulse: Int32Array;
   readonly beat?: () => void;
   readonly accelerator?: DigesterOptions['accelerator'];
-  /** Resolves after the event loop has had a turn. */
-  nextTurn(): Promise<void>;
   /** Patches the clocks and sources that only this runtime has. */
   patch?(clocks: Clocks, probe: Probe | undefined): void;
   importGame(): Promise<{ default?: unknown }>;

@@ -10,6 +10,7 @@ import type { Trace } from './trace.ts';
 /** Leaves this process's clocks and timers alone, and sends no save anywhere. */
 export const CALM: Outside = {
   setClock() {},
+  nextTurn: () => Promise.resolve(),
   turn: () => Promise.resolve(),
   rethrowStray() {},
   packSave: () => undefined,

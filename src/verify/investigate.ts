@@ -3,11 +3,11 @@ import { diagnose, unknownCause } from './cause/diagnose.ts';
 import { describeFault, describeRuns } from './describe.ts';
 import { gatherEvidence } from './evidence.ts';
 import type { StackFrame } from './experiment.ts';
-import { type Fault, isFatal } from './judge.ts';
+import { cutAtFault, type Fault, isFatal, isSameFault } from './judge.ts';
 import type { Lab } from './lab.ts';
 import type { Failed } from './results.ts';
 import { withRig } from './rig.ts';
-import { cutAfter, hasHistory, marksOf, type Trial, withoutHistory } from './trial.ts';
+import { hasHistory, marksOf, type Trial, withoutHistory } from './trial.ts';
 import { establish, isCertain, type Witness } from './witness.ts';
 
 /** How long a hang is waited for a second time, just to see whether it needs the worlds before it. */
@@ -22,17 +22,22 @@ export function seenOnce(trial: Trial, fault: Fault): Witness {
 /** Makes a failure of the search stand on its own, in fresh processes. */
 export async function confirm(lab: Lab, trial: Trial, fault: Fault): Promise<Witness> {
   if (!isHang(fault)) return establish(lab, trial, fault);
-  // On another engine the frame of a hang is only where the game was last heard from.
-  if (trial.second?.place?.kind === 'engine') return seenOnce(withoutHistory(trial), fault);
-  const cut = cutAfter(trial, fault.frame);
   const impatient = { hangMs: HANG_AGAIN_MS };
-  const again = () =>
-    withRig(lab, (rig) => rig.run(withoutHistory(cut), { first: impatient, second: () => impatient }));
-  const standsAlone = !hasHistory(cut) || (await again()).outcome.verdict === 'crashed';
+  const again = async (bare: Trial) =>
+    (await withRig(lab, (rig) => rig.run(bare, { first: impatient, second: () => impatient }))).outcome;
+  if (trial.second?.place?.kind === 'engine') {
+    // Another engine says where it is only now and then, unless it is told that a hang is coming.
+    const exact = await again(withoutHistory(trial));
+    return isSameFault(exact, fault)
+      ? seenOnce(cutAtFault(withoutHistory(trial), exact), exact)
+      : seenOnce(trial, fault);
+  }
+  const cut = cutAtFault(trial, fault);
+  const standsAlone = !hasHistory(cut) || (await again(withoutHistory(cut))).verdict === 'crashed';
   return seenOnce(standsAlone ? withoutHistory(cut) : cut, fault);
 }
 
-function parseStack(stack: string): StackFrame[] {
+export function parseStack(stack: string): StackFrame[] {
   const frames = stack.matchAll(/^\s+at (?:.*? \()?(?:async )?(.+?):(\d+):(\d+)\)?$/gm);
   return Array.from(frames, ([, file = '', line, column]) => ({
     file,

@@ -1,4 +1,5 @@
 import { type Crash, isCrash, type Trace } from './trace.ts';
+import { cutAfter, type Trial } from './trial.ts';
 
 export type Fault =
   | { readonly verdict: 'diverged'; readonly frame: number; readonly how: 'state' }
@@ -28,6 +29,18 @@ export function isFault(outcome: Outcome): outcome is Fault {
 /** A hang or an exit: looking at it again costs a process, and for a hang a long wait. */
 export function isFatal(fault: Fault): boolean {
   return fault.verdict === 'crashed' && fault.crash.kind !== 'threw';
+}
+
+/** A timer's crash may stem from any frame of any run, and a killed process was last seen some frames earlier. */
+export function hasExactFrame(fault: Fault): boolean {
+  if (fault.verdict !== 'crashed') return true;
+  const { kind, hook, message } = fault.crash;
+  return hook !== 'timer' && (kind !== 'exited' || message.startsWith('exit code'));
+}
+
+/** The trial without the frames after its fault, where it is known which those are. */
+export function cutAtFault(trial: Trial, fault: Fault): Trial {
+  return hasExactFrame(fault) ? cutAfter(trial, fault.frame) : trial;
 }
 
 function signature(fault: Fault): string {

@@ -111,6 +111,7 @@ export function outlineOf(simulation: Simulation): Outline {
     name: simulation.name,
     hooks: OPTIONAL_HOOKS.filter((hook) => Reflect.get(simulation, hook) !== undefined),
     invariants: Object.keys(simulation.invariants ?? {}),
+    ...(Array.isArray(simulation.levels) && { levels: [...simulation.levels] }),
     ignore: [...(simulation.ignore ?? [])],
     stepMs: simulation.stepMs ?? 1000 / 60,
     skip: { ...simulation.skip },

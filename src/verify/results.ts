@@ -30,7 +30,15 @@ export interface LostField {
   path: string;
   before: string;
   after: string;
-  how: 'missing' | 'added' | 'reordered' | 'turned-to-null' | 'precision-lost' | 'changed' | 'save-changed';
+  how:
+    | 'missing'
+    | 'added'
+    | 'reordered'
+    | 'turned-to-null'
+    | 'precision-lost'
+    | 'unshared'
+    | 'changed'
+    | 'save-changed';
 }
 
 export interface Cause extends Partial<Location> {

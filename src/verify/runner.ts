@@ -17,6 +17,8 @@ export interface Outline {
   /** The optional hooks that it has. */
   readonly hooks: readonly string[];
   readonly invariants: readonly string[];
+  /** Its `levels`, if those are a list. */
+  readonly levels?: readonly string[];
   readonly ignore: readonly string[];
   readonly stepMs: number;
   readonly skip: Readonly<Partial<Record<CheckName, string>>>;

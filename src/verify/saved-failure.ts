@@ -119,7 +119,10 @@ export async function reproduce(
   saved: SavedFailure,
 ): Promise<{ last: Attempt; attempts: number; witness?: Witness }> {
   const usual = saved.fresh ? 3 : 8;
-  const patience = { attempts: isCertain(saved.rate) ? usual : attemptsFor(saved.rate, 1e-6), ms: 60_000 };
+  const patience = {
+    attempts: isCertain(saved.rate) ? usual : attemptsFor(saved.rate, 1e-6),
+    ms: saved.rate.failures > 0 ? 60_000 : 5000,
+  };
   let attempts = 0;
   const last = await attemptUntil(
     lab,

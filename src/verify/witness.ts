@@ -1,4 +1,4 @@
-import { type Fault, isFatal, isSameFault } from './judge.ts';
+import { type Fault, hasExactFrame, isFatal, isSameFault } from './judge.ts';
 import type { Lab } from './lab.ts';
 import { type Attempt, type Extras, withRig } from './rig.ts';
 import { hasHistory, type Trial, withoutHistory } from './trial.ts';
@@ -73,7 +73,8 @@ async function tally(lab: Lab, trial: Trial, fault: Fault, fresh: boolean, patie
 
 /** Finds out how often a trial fails from fresh processes. A patient measurement waits for rare failures. */
 export async function measure(lab: Lab, trial: Trial, fault: Fault, patient: boolean): Promise<Witness> {
-  const fresh = hasHistory(trial) || trial.second?.place?.kind === 'process' || isFatal(fault);
+  const fresh =
+    hasHistory(trial) || trial.second?.place?.kind === 'process' || isFatal(fault) || !hasExactFrame(fault);
   const { witness, atOnce } = await tally(lab, trial, fault, fresh, patient);
   if (fresh || !atOnce || witness.rate.failures > 1) return witness;
   const again = (await tally(lab, trial, fault, true, false)).witness;

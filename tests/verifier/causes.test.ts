@@ -19,9 +19,11 @@ const SOURCES = [
   ['wall-clock', 'Number(process.hrtime.bigint())'],
   ['wall-clock', 'process.hrtime()[1]'],
   ['wall-clock', 'capturedNow()'],
+  ['wall-clock', 'Number(years.format())'],
 ];
 const IMPORTS = `import { randomBytes, randomInt } from 'node:crypto';
-const { random: capturedRandom } = Math, { now: capturedNow } = Date;`;
+const { random: capturedRandom } = Math, { now: capturedNow } = Date;
+const years = new Intl.DateTimeFormat('en-US', { year: 'numeric' });`;
 
 test.each(SOURCES)(
   'one harmful call among up to 20 harmless ones is named: %s, %s',
@@ -50,7 +52,7 @@ test.each(SOURCES)(
 
 test.each([
   ['ambient-random', 'Math.random()'],
-  ['wall-clock', 'new Date().getFullYear()'],
+  ['wall-clock', 'performance.timeOrigin'],
 ])('a value fixed at import is found by `process`: %s', async (kind, call) => {
   const { result } = await checkSource(stepping('world.x += SALT;', `const SALT = ${call};`), {
     checks: ['process'],
@@ -161,6 +163,17 @@ describe('a save', () => {
       RESTORE,
     );
     expect(result.cause.fields).toMatchObject([{ path: 'at.x', how: 'precision-lost' }]);
+  });
+
+  test('through JSON makes two objects of one', async () => {
+    const { result } = await checkSource(
+      game(`create() { const foe = { hp: 0 }; return { target: foe, foes: [foe] }; }, step(world) { world.target.hp--; },
+        save: (world) => JSON.stringify(world), load: (text) => JSON.parse(text)`),
+      RESTORE,
+    );
+    expect(result.cause.fields).toMatchObject([
+      { path: 'foes.0', before: 'the same object as target', how: 'unshared' },
+    ]);
   });
 
   test('names the field that matters before those that do not', async () => {

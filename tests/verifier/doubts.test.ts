@@ -80,7 +80,7 @@ test.each([
   [game('observe: async (world) => world'), '`observe` returned a promise'],
   [game('invariants: { late: async () => false }'), 'returned a promise'],
   [game("ignore: ['a..b']"), 'a..b'],
-  [game('', "throw new Error('no assets');"), 'importing it threw Error: no assets'],
+  [game('', "throw new Error('no assets');"), 'importing it threw Error: no assets, at '],
   ['export const name = 1;', 'no default export'],
   ['export default {', 'does not build'],
 ])('a mistake in a simulation is named: %#', async (source, message) => {

@@ -33,6 +33,7 @@ test('every world is disposed of once, so a game with room for two is sound', as
 test('a module finds its own files, and its classes keep their names', async () => {
   const { path } = project({
     'levels/speed.txt': '3',
+    'levels/hero.png': '',
     'levels/bonus.json': '{ "bonus": 1 }',
     'levels/load.ts': `import { readFileSync } from 'node:fs';
       export class Unit { static self = Unit; }
@@ -44,6 +45,8 @@ test('a module finds its own files, and its classes keep their names', async () 
       `import { speed, Unit as Other } from './levels/load.ts';
       import old from './levels/old.cjs';
       import data from './levels/bonus.json' with { type: 'json' };
+      import sprite from './levels/hero.png';
+      if ('the __dirname of import.meta here'.length !== 33 || !import.meta.env.DEV || !sprite.endsWith('.png')) throw 1;
       class Unit {}
       await Promise.resolve();`,
     ).replaceAll('\n', '\r\n')}`,

@@ -79,8 +79,44 @@ test('a hang late in a search, among cases that are sent together, is put down t
 });
 
 test('a rejection that nobody handles is a crash', async () => {
-  const { report } = await checkSource(atFive("Promise.reject(new Error('lost'))"), REPEAT);
-  expect(report).toMatchObject({ verdict: 'crashed', reason: expect.stringContaining('lost') });
+  const { result } = await checkSource(atFive("Promise.reject(new Error('lost'))"), REPEAT);
+  expect(result).toMatchObject({
+    verdict: 'crashed',
+    inputFrames: 5,
+    otherWorlds: [],
+    reason: expect.stringContaining('lost'),
+  });
+});
+
+test('a timer that throws is put down to the case that set it', async () => {
+  const { result } = await checkSource(atFive("setTimeout(() => { throw new Error('late'); }, 50)"), REPEAT);
+  expect(result).toMatchObject({ verdict: 'crashed', inputFrames: 5, otherWorlds: [] });
+});
+
+test('an endless chain of promises is a hang that its replay reproduces', async () => {
+  const { result } = await checkSource(atFive('(function spin() { Promise.resolve().then(spin); })()'), {
+    ...REPEAT,
+    hangSeconds: 1,
+  });
+  expect((await replay(result.replay, { hangSeconds: 1 })).verdict).toBe('crashed');
+});
+
+test('a hang on another engine has its hook and its frame', async () => {
+  const source = game(
+    "step(world, input) { world.x += input; if ((world.n = (world.n ?? 0) + 1) === 3) while (typeof process === 'undefined'); }",
+  );
+  const { result } = await checkSource(source, {
+    checks: ['engines'],
+    engines: ['quickjs'],
+    frames: 10,
+    hangSeconds: 1,
+  });
+  expect(result).toMatchObject({
+    verdict: 'crashed',
+    frame: 3,
+    inputFrames: 3,
+    reason: expect.stringContaining('`step` hung'),
+  });
 });
 
 test('running out of memory is exit 3', async () => {

@@ -67,3 +67,17 @@ test('it works where code may not be made from text', async () => {
   });
   expect(result).toMatchObject({ frame: 1, cause: { kind: 'ambient-random' } });
 });
+
+test("a fault that the first run's later frames cause is shrunk without cutting those off", async () => {
+  const source = game(
+    'create: () => ({ x: spare, n: 0 }), step(world) { if (++world.n === 3) spare = 1; }',
+    'let spare = 0;',
+  );
+  const { result } = await checkSource(source, { checks: ['repeat'], frames: 20 });
+  expect(result).toMatchObject({ frame: 0, inputFrames: 3, cause: { kind: 'shared-state' } });
+});
+
+test('a level that the simulation does not list earns a warning', async () => {
+  const { report } = await checkSource(game("levels: ['a']"), { checks: ['repeat'], runs: 1, level: 'typo' });
+  expect(report.warnings).toEqual([expect.stringContaining('"typo" is not among')]);
+});

@@ -97,7 +97,11 @@ async function checkIn(
   const cases = await Cases.open(lab.sampler, { seed, frames: options.frames, level: options.level, from });
   const folder = new ReplayFolder(toPath(options.out ?? '.helio'), simulation, lab.file);
   const tally = new Tally();
-  const warnings: string[] = [];
+  const { level } = options;
+  const isUnlisted = level !== undefined && lab.outline.levels?.includes(level) === false;
+  const warnings = isUnlisted
+    ? [`the level "${level}" is not among \`levels\`: ${lab.outline.levels?.join(', ')}`]
+    : [];
   const progress = (phase: Progress['phase'], checks: Progress['checks']) =>
     onProgress?.({ simulation, phase, cases: tally.cases, ...planned, checks });
   const isInterruption = (error: unknown) => signal?.aborted === true && error === signal.reason;

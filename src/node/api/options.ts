@@ -60,7 +60,6 @@ export interface ReplayOptions extends RunOptions {
   simulation?: File | undefined;
   /** Play a golden replay or a recording on this engine. */
   engine?: string | undefined;
-  history?: boolean | undefined;
 }
 
 export const RUN_KEYS = ['hangSeconds', 'signal'];
@@ -96,11 +95,15 @@ function mistakeIn(key: string, value: unknown): string | undefined {
     const known = key === 'engines' || value.every((name) => CHECK_NAMES.some((check) => check === name));
     return known ? undefined : `some of ${CHECK_NAMES.join(', ')}`;
   }
+  if (['out', 'from', 'simulation'].includes(key)) {
+    return typeof value === 'string' || value instanceof URL ? undefined : 'a path or a URL';
+  }
   return key === 'level' && typeof value !== 'string' ? 'a string' : undefined;
 }
 
 /** Callers may be plain JavaScript, and an option that is misspelt must not quietly check less. */
 export function validateOptions(options: object, keys: readonly string[]): void {
+  if (typeof options !== 'object' || options === null) throw new Refusal('The options must be an object.');
   for (const [key, value] of Object.entries(options)) {
     if (value === undefined) continue;
     if (!keys.includes(key)) {

@@ -43,12 +43,7 @@ function whyUnplayable({ trial, invariant }: SavedFailure, outline: Outline): st
   return manner && CHECKS[trial.check].lacks?.(outline);
 }
 
-async function replayFailure(
-  lab: NodeLab,
-  saved: SavedFailure,
-  file: string,
-  history: boolean,
-): Promise<CheckResult> {
+async function replayFailure(lab: NodeLab, saved: SavedFailure, file: string): Promise<CheckResult> {
   const { check } = saved.trial;
   const undecided = (reason: string) => ({ check, verdict: 'inconclusive', runs: 0, reason }) as const;
   const obstacle = whyUnplayable(saved, lab.outline);
@@ -65,7 +60,7 @@ async function replayFailure(
     }
     const witness = (await failedControl(lab, failing)) ?? failing;
     const result = { ...outlineFailure(lab, witness, 1, countFrames(saved.trial.case.inputs)), replay: file };
-    await explain(lab, witness, result, { withHistory: history });
+    await explain(lab, witness, result, { withHistory: false });
     return result;
   } catch (error) {
     if (error instanceof Unavailable) return undecided(error.message);
@@ -94,7 +89,7 @@ function replayDigests(path: string, replay: DigestedReplay, options: ReplayOpti
 /** Runs a saved failure, a golden replay or a recording again. The file is never changed. */
 export async function replay(replayFile: File, options: ReplayOptions = {}): Promise<ReplayResult> {
   const startedMs = performance.now();
-  validateOptions(options, [...RUN_KEYS, 'simulation', 'engine', 'history']);
+  validateOptions(options, [...RUN_KEYS, 'simulation', 'engine']);
   const file = shownPath(toPath(replayFile));
   const read = await readReplay(file);
   if (read.kind !== 'failure')
@@ -105,7 +100,7 @@ export async function replay(replayFile: File, options: ReplayOptions = {}): Pro
 
   const path = simulationOf(read, file, options.simulation);
   const found = await withLab(path, options, async (lab) => {
-    const checks = [await replayFailure(lab, saved, file, options.history ?? false)];
+    const checks = [await replayFailure(lab, saved, file)];
     const { name } = lab.outline;
     const warnings =
       name === read.simulation ? [] : [`it was saved from "${read.simulation}", but played on "${name}"`];

@@ -1,6 +1,7 @@
 import { Malformed, Refusal } from '../../trace/refusal.ts';
 import { describeCrash } from '../../verify/describe.ts';
 import { NodeLab } from '../node-lab.ts';
+import { withScratch } from '../scratch.ts';
 import { shownPath } from '../source-lines.ts';
 import type { RunOptions } from './options.ts';
 
@@ -10,20 +11,22 @@ export class ImportCrash extends Error {
 }
 
 /** Loads a simulation, lends out its lab, and leaves no process behind. Refusals get the file's name. */
-export async function withLab<Result>(
+export function withLab<Result>(
   file: string,
   { hangSeconds = 10, signal }: RunOptions,
   work: (lab: NodeLab) => Promise<Result>,
 ): Promise<Result> {
   const lab = new NodeLab(file, { hangMs: hangSeconds * 1000, signal });
-  try {
-    const crash = await lab.start();
-    if (crash) throw new ImportCrash(describeCrash(crash));
-    return await work(lab);
-  } catch (error) {
-    if (!(error instanceof Malformed)) throw error;
-    throw new Refusal(`${shownPath(file)}: ${error.message}${/[.?]$/.test(error.message) ? '' : '.'}`);
-  } finally {
-    await lab.close();
-  }
+  return withScratch(async () => {
+    try {
+      const crash = await lab.start();
+      if (crash) throw new ImportCrash(describeCrash(crash));
+      return await work(lab);
+    } catch (error) {
+      if (!(error instanceof Malformed)) throw error;
+      throw new Refusal(`${shownPath(file)}: ${error.message}${/[.?]$/.test(error.message) ? '' : '.'}`);
+    } finally {
+      await lab.close();
+    }
+  });
 }

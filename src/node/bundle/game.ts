@@ -14,6 +14,14 @@ import { leavePackages, ownFile, RESOLVE_AS_NODE } from './packages.ts';
 /** `child` is one of our own Node processes; the others are what an engine can run. */
 export type Target = 'child' | 'node' | 'browser';
 
+/** A game's modules import what it draws and plays. As in a bundler, they get a file's name. */
+const ASSETS: BuildOptions['loader'] = {
+  '.css': 'empty',
+  ...Object.fromEntries(
+    'png jpg jpeg gif svg webp mp3 ogg wav glb gltf woff2'.split(' ').map((type) => [`.${type}`, 'file']),
+  ),
+};
+
 const NODE_MODULES = builtinModules.flatMap((name) => [name, `node:${name}`]);
 
 /** The copy of fast-check that the simulation itself would import, or else ours. */
@@ -94,6 +102,7 @@ export async function bundleGame(
     target: 'es2022',
     // Games look classes up by name, and bundling renames them.
     keepNames: true,
+    loader: ASSETS,
     sourcemap: 'external',
     sourcesContent: false,
     supported: { 'exponent-operator': !powers, 'regexp-set-notation': true },

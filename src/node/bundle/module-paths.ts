@@ -11,12 +11,20 @@ const LOADERS: Record<string, Loader> = {
   '.tsx': 'tsx',
   '.jsx': 'jsx',
 };
+const PROLOGUE = /^\uFEFF?(#!.*\r?\n)?((\s|\/\/.*\n|\/\*([^*]|\*(?!\/))*\*\/)*['"]use strict['"])?/;
+/** Many games are built with Vite, and read these. */
+const VITE_ENV = { MODE: 'test', DEV: true, PROD: false, SSR: false, BASE_URL: '/' };
 const NAMESPACE = 'helio-meta';
 /** As long as `import.meta`, so that columns stay where they are. */
 const META = '__helioMeta';
 
 function metaModule(file: string, inNode: boolean): string {
-  const fields = JSON.stringify({ url: pathToFileURL(file).href, filename: file, dirname: dirname(file) });
+  const fields = JSON.stringify({
+    env: VITE_ENV,
+    url: pathToFileURL(file).href,
+    filename: file,
+    dirname: dirname(file),
+  });
   if (!inNode) return `export default ${fields};`;
   return `import { createRequire } from 'node:module';
     import { pathToFileURL } from 'node:url';
@@ -30,18 +38,16 @@ function metaModule(file: string, inNode: boolean): string {
 function rewrite(source: string, file: string): string {
   // A package's own source map often leads to files that it does not ship, so its lines are named as installed.
   let text = isDependency(file) ? source.replace(/^\/\/# sourceMappingURL=.*$/m, '') : source;
-  for (const [name, value] of [
-    ['__dirname', dirname(file)],
-    ['__filename', file],
-  ] as const) {
-    const declared = new RegExp(`(?:const|let|var)\\s+${name}\\b|\\b${name}\\s*=[^=]`).test(source);
-    if (!declared)
-      text = text.replace(new RegExp(`(?<![\\w$.'"])${name}\\b(?![:'"])`, 'g'), () => JSON.stringify(value));
+  for (const [name, value] of Object.entries({ __dirname: dirname(file), __filename: file })) {
+    if (!source.includes(name) || new RegExp(`(?:const|let|import)\\s[^;=(]*\\b${name}\\b`).test(source))
+      continue;
+    // On the first line of code, so that every line keeps its number, and after what has to come first.
+    text = text.replace(PROLOGUE, (prologue) => `${prologue};var ${name} = ${JSON.stringify(value)};`);
   }
   // Only where it is used, not where a comment or a string merely speaks of it in a CommonJS file.
   if (!/\bimport\.meta\b/.test(text) || !/^\s*(import|export)[\s{*]|[;}]\s*export[\s{]/m.test(text))
     return text;
-  return `${text.replace(/\bimport\.meta\b/g, META)}\n;import ${META} from '${NAMESPACE}:';`;
+  return `${text.replace(/(?<!['"`])\bimport\.meta\b(?![ \t]+[a-z]{3}|['"`])/g, META)}\n;import ${META} from '${NAMESPACE}:';`;
 }
 
 /** Keeps `import.meta` and `__dirname` meaning each module's own file, so that games find their levels. */

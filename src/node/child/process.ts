@@ -92,7 +92,8 @@ export class GameProcess {
     ) {
       message = 'out of memory';
     } else if (last === 'memory') message = `out of memory, past ${MAX_MEMORY_GIB} GiB`;
-    else if (code === 70) message += `: ${this.errorTail.trim()}`;
+    else if (this.errorTail.trim() && !signal)
+      message += `, after printing: ${this.errorTail.trim().slice(-500)}`;
     return new Lost('exited', message, position);
   }
 

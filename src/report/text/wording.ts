@@ -29,6 +29,7 @@ export const LOSSES: Readonly<Record<LostField['how'], string>> = {
   'turned-to-null': 'turned to null',
   'precision-lost': 'precision lost',
   changed: 'changed',
+  unshared: 'no longer shared',
   'save-changed': 'the save changed after it was taken',
 };
 

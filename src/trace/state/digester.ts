@@ -1,5 +1,5 @@
 import { Refusal } from '../refusal.ts';
-import { createEncoder, type Encode, TOO_DEEP } from './encode.ts';
+import { createEncoder, type Encode, TOO_DEEP, UNTIL_CYCLE } from './encode.ts';
 import { findGraph, type Graph } from './graph.ts';
 import { compileIgnore, type Scope } from './ignore.ts';
 import { isObject } from './kinds.ts';
@@ -52,7 +52,10 @@ export class Digester {
   write(state: unknown, out: Uint32Array, offset: number): void {
     let at = TOO_DEEP;
     try {
-      if (!this.#cyclic) at = this.#quickest(state, this.#scope, this.#tape.start(), HOPEFUL_DEPTH);
+      if (!this.#cyclic) {
+        at = this.#quickest(state, this.#scope, this.#tape.start(), HOPEFUL_DEPTH);
+        if (at === TOO_DEEP) at = this.#generic(state, this.#scope, this.#tape.start(), UNTIL_CYCLE);
+      }
     } catch (error) {
       // Going round a cycle can pass the limit on size before the one on depth.
       if (!(error instanceof Refusal && findGraph(state, this.#scope))) throw error;

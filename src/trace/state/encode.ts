@@ -15,6 +15,9 @@ export interface GraphPass {
 /** What an encoder returns in place of a position when the value is nested deeper than it was to go. */
 export const TOO_DEEP = -1;
 
+/** As a `maxDepth`: go to any depth, but answer `TOO_DEEP` on meeting an object inside itself. */
+export const UNTIL_CYCLE = Number.MAX_SAFE_INTEGER;
+
 /** Writes a value to the tape from position `at`, and returns the next position. */
 export type Encode = (
   value: unknown,
@@ -29,6 +32,8 @@ export function createEncoder(tape: Tape): Encode {
   return (root, rootScope, start, maxDepth, pass) => {
     const stack: Parts[] = [];
     const positions: number[] = [];
+    // Brent's method: going round a cycle leads back to the object that is open at the last power of two.
+    const landmarks: unknown[] = [];
     let parts: Parts | undefined;
     let next = 0;
     let value = root;
@@ -39,6 +44,12 @@ export function createEncoder(tape: Tape): Encode {
       else if (pass?.seen.has(value)) at = tape.cell(pass.seen.get(value) as number, REFERENCE, at);
       else {
         if (stack.length >= maxDepth) return TOO_DEEP;
+        if (maxDepth === UNTIL_CYCLE && parts) {
+          const depth = stack.length + 1;
+          const power = 31 - Math.clz32(depth);
+          if (depth === 1 << power) landmarks[power] = value;
+          else if (landmarks[power] === value) return TOO_DEEP;
+        }
         pass?.seen.set(value, pass.seen.size);
         checkSize(0, pass?.seen.size ?? stack.length);
         if (parts) {

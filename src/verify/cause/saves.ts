@@ -1,5 +1,4 @@
 import { type Difference, diffSnapshots } from '../../trace/state/diff.ts';
-import type { Snapshot } from '../../trace/state/snapshot.ts';
 import type { Cause, LostField } from '../results.ts';
 import { type Attempt, bothRuns } from '../rig.ts';
 import { STRAIGHT } from '../script.ts';
@@ -43,7 +42,18 @@ function summarize({ path, before, after, how }: LostField): Pick<Cause, 'summar
         summary: `the save turns ${field} into null ${values}`,
         fix: 'JSON has no Infinity or NaN: encode them yourself, or save with `structuredClone`',
       };
+    case 'unshared':
+      return {
+        summary: `${field} was ${before}, and is a copy after loading`,
+        fix: 'save an id or an index in place of the second reference, or save with `structuredClone`',
+      };
     case 'precision-lost':
+      if (before === '-0') {
+        return {
+          summary: `the save turns -0 into 0 in ${field}`,
+          fix: 'JSON has no -0: add 0 where the number is made, or save with `structuredClone`',
+        };
+      }
       return {
         summary: `the save rounds ${field} ${values}`,
         fix: 'save numbers at full precision, or round them in `step` too',
@@ -65,11 +75,18 @@ function summarize({ path, before, after, how }: LostField): Pick<Cause, 'summar
 function lostFields({ first, second }: Attempt): LostField[] {
   const worlds = [first, second].flatMap((trace) => trace?.findings?.worlds ?? []);
   for (const loaded of worlds.filter(({ when }) => when === 'loaded')) {
-    const saved = worlds.find(({ when, frame }) => when === 'saved' && frame === loaded.frame)
-      ?.state as Snapshot;
-    const { differences } = diffSnapshots(saved, loaded.state, MAX_COMPARED, { keyOrder: true });
+    const saved = worlds.find(({ when, frame }) => when === 'saved' && frame === loaded.frame) ?? loaded;
+    const { differences } = diffSnapshots(saved.state, loaded.state, MAX_COMPARED, { keyOrder: true });
     // An address in WebAssembly memory says nothing about what is there.
     const fields = differences.filter(({ path }) => !/(^|\.)(__wbg_ptr|ptr)$/.test(path)).map(lostField);
+    if (fields.every(({ how }) => how === 'reordered')) {
+      const stillShared = new Set(loaded.sharing.flat());
+      for (const [path, first] of saved.sharing
+        .filter(([shared]) => !stillShared.has(shared))
+        .slice(0, MAX_LISTED)) {
+        fields.push({ path, before: `the same object as ${first}`, after: 'a copy', how: 'unshared' });
+      }
+    }
     if (fields.length > 0)
       return fields.sort((a, b) => Number(a.how === 'reordered') - Number(b.how === 'reordered'));
   }
@@ -154,7 +171,7 @@ export async function explainSave(bench: Bench): Promise<Cause | undefined> {
   });
   const needed = fields.length > 0 ? await fieldsThatMatter(bench, fields) : undefined;
   const [chief] = needed ?? fields;
-  const unproved = chief && !needed && fields.length > 1;
+  const unproved = chief && chief.how !== 'unshared' && !needed && fields.length > 1;
   return {
     kind: 'incomplete-save',
     confirmed: verdict === 'differ',

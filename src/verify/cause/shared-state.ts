@@ -45,12 +45,15 @@ async function findVariables(bench: Bench, suspects: Suspects): Promise<Variable
 
 function declarationOf(lab: Lab, { name, declared }: Variable): Location | undefined {
   const location = declared && lab.locate([declared]);
-  const key = name.startsWith('exports.') && name.split('.').at(-1)?.replace(/[^\w]/g, '.');
-  // A CommonJS module's exports are declared nowhere in particular, so point at where the field is set.
-  return (
-    (location && key && lab.findLine(new RegExp(`\\b${key}\\b\\s*[:=]`), { ...location, line: 1 })) ||
-    location
+  const key = name.includes('.') && name.split('.').at(-1)?.replace(/[^\w]/g, '.');
+  if (!location || !key) return location;
+  // A CommonJS module's exports are declared nowhere in particular, so the whole file is searched for the field.
+  const isExported = name.startsWith('exports.');
+  const field = lab.findLine(
+    new RegExp(`\\b${key}\\b\\s*[:=]`),
+    isExported ? { ...location, line: 1 } : location,
   );
+  return field && (isExported || field.line < location.line + 20) ? field : location;
 }
 
 function leastDisturbance({ second, before, beforeSecond }: Trial): string {
@@ -76,6 +79,6 @@ export async function explainSharedState(bench: Bench, suspects: Suspects): Prom
     confirmed: true,
     ...(variables[0] && declarationOf(bench.lab, variables[0])),
     summary: `${what}: freshly loaded modules agree and used ones do not, and ${leastDisturbance(bench.witness.trial)}`,
-    fix: "keep that state in the world; a library's counters and ids should not reach what you observe",
+    fix: "keep that state in the world, or if it is a library's, keep it out of what you observe",
   };
 }

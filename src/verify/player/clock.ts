@@ -56,8 +56,24 @@ export class Clocks {
       apply: (Real) => new Real(now()).toString(),
       construct: (Real, args, target) => Reflect.construct(Real, args.length > 0 ? args : [now()], target),
     });
+    if (typeof Intl === 'object') formatWithDateNow(Intl.DateTimeFormat.prototype);
     performance.now = () => this.realMonotonicMs() + this.readSkewMs();
   }
+}
+
+/** Given no date, these two read the engine's own clock, past `Date.now`. */
+function formatWithDateNow(prototype: Intl.DateTimeFormat): void {
+  const bindFormat = Object.getOwnPropertyDescriptor(prototype, 'format')?.get;
+  const { formatToParts } = prototype;
+  Object.defineProperty(prototype, 'format', {
+    get() {
+      const format = bindFormat?.call(this);
+      return (date = Date.now()) => format(date);
+    },
+  });
+  prototype.formatToParts = function (this: Intl.DateTimeFormat, date = Date.now()) {
+    return formatToParts.call(this, date);
+  };
 }
 
 /** Puts a proxy in the place of `Date`, such that `date.constructor === Date` still holds. */

@@ -56,6 +56,14 @@ export function threw(error: unknown, position: Position): Crash {
   }
 }
 
+function isRefusal(error: unknown): error is Refusal {
+  try {
+    return error instanceof Refusal;
+  } catch {
+    return false;
+  }
+}
+
 /** Plays one script. Whatever the game throws ends up in the trace; only a `Refusal` gets out. */
 export async function play(stage: Stage, script: Script): Promise<Trace> {
   const { pulse, outside, watcher } = stage;
@@ -63,7 +71,7 @@ export async function play(stage: Stage, script: Script): Promise<Trace> {
   let result: Result;
   let refusal: Refusal | undefined;
   const fail = (error: unknown) => {
-    if (error instanceof Refusal) refusal ??= error;
+    if (isRefusal(error)) refusal ??= error;
     if (!result?.ending) result = { ending: threw(error, readPosition(pulse)) };
   };
   pulse[PULSE.aside] = 0;
@@ -75,7 +83,10 @@ export async function play(stage: Stage, script: Script): Promise<Trace> {
   await take.disposeAll().catch(fail);
   await take
     .aside(async () => {
+      // What this run has left pending must go wrong now, and not in the next one.
       take.enter('timer');
+      const { manner } = script;
+      await (manner.kind === 'hostile' && manner.turnEvery > 0 ? outside.turn() : outside.nextTurn());
       outside.rethrowStray();
     })
     .catch(fail);

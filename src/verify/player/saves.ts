@@ -1,4 +1,5 @@
 import { snapshot } from '../../trace/state/snapshot.ts';
+import { findSharing } from './sharing.ts';
 import { isThenable, type Live, type Take } from './take.ts';
 
 /** Boxed for the same reason as a `Live`. */
@@ -7,8 +8,8 @@ export interface Save {
 }
 
 function noteWorld(take: Take, when: 'saved' | 'loaded', { world }: Live): void {
-  if (take.script.experiment?.worlds)
-    take.findings.worlds.push({ frame: take.frame, when, state: snapshot(world) });
+  if (!take.script.experiment?.worlds) return;
+  take.findings.worlds.push({ frame: take.frame, when, state: snapshot(world), sharing: findSharing(world) });
 }
 
 export async function save(take: Take, live: Live): Promise<Save> {

@@ -7,6 +7,8 @@ import type { HostileClock } from '../script.ts';
 export interface Outside {
   /** Makes every clock hostile until called with `undefined`. */
   setClock(clock: HostileClock | undefined): void;
+  /** Resolves after the event loop has had a turn. */
+  nextTurn(): Promise<void>;
   /** Fires the timers that are due and lets the event loop turn. */
   turn(): Promise<void>;
   /** Throws what was thrown outside any hook since the last call, if anything was. */

@@ -39,6 +39,10 @@ export function watchAmbient(probe: Probe): void {
   probe.watch(globalThis.crypto, 'randomUUID', { kind: 'ambient-random', name: 'crypto.randomUUID' });
   probe.watch(Date, 'now', { kind: 'wall-clock', name: 'Date.now' });
   probe.watch(performance, 'now', { kind: 'wall-clock', name: 'performance.now' });
+  const { timeOrigin } = performance;
+  Object.defineProperty(performance, 'timeOrigin', {
+    get: () => probe.intercept({ kind: 'wall-clock', name: 'performance.timeOrigin' }, [], timeOrigin),
+  });
   const now = newDate('wall-clock');
   replaceDate({
     apply: (Real) => probe.intercept({ kind: 'wall-clock', name: 'Date' }, [], Real()),

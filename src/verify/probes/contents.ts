@@ -18,7 +18,7 @@ const bytesOf = (view: ArrayBufferView) =>
 export function contentsOf(object: object): Contents {
   if (ArrayBuffer.isView(object)) return { fields: new Map(), items: bytesOf(object).slice() };
   const fields = new Map<string, unknown>();
-  for (const key of Object.keys(object)) {
+  for (const key of object instanceof RegExp ? ['lastIndex'] : Object.keys(object)) {
     const property = Object.getOwnPropertyDescriptor(object, key);
     if (property && 'value' in property) fields.set(key, property.value);
   }

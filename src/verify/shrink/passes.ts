@@ -1,6 +1,6 @@
 import type { Case } from '../../trace/runs.ts';
 import type { Vocabulary } from '../lab.ts';
-import { cutAfter, type Play } from '../trial.ts';
+import type { Play } from '../trial.ts';
 import { shrinkInputs, tryFasterInputs } from './inputs.ts';
 import { shrinkHistory, shrinkSecondRun, tryEarlierMark } from './second-run.ts';
 import type { Shrinker } from './shrinker.ts';
@@ -22,7 +22,7 @@ async function simplifyStart(shrinker: Shrinker, part: Part, vocabulary: Vocabul
 /** Runs every pass until none of them finds anything smaller, or the budget is spent. */
 export async function runPasses(shrinker: Shrinker, vocabulary: Vocabulary, stepMs: number): Promise<void> {
   const own = timelineOf(OWN_CASE);
-  await shrinker.attempt(cutAfter(shrinker.trial, shrinker.fault.frame));
+  await shrinker.cut();
   for (let accepted = -1; accepted < shrinker.accepted && !shrinker.spent; ) {
     accepted = shrinker.accepted;
     await shrinkHistory(shrinker);

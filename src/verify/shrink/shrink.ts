@@ -16,6 +16,11 @@ function retriesFor({ rate, fresh }: Witness): number {
   return isCertain(rate) ? 1 : Math.min(attemptsFor(rate, 0.002), fresh ? 5 : 40);
 }
 
+/** Of the faults that need fresh processes, only what is fixed at import stays put while a process is used. */
+function mayStayWarm({ fresh, trial }: Witness): boolean {
+  return !fresh || (trial.check === 'process' && !hasHistory(trial));
+}
+
 /** Shrinks once through. Gives nothing if the result fails only in the processes that it was shrunk in. */
 function shrinkOnce(lab: Lab, vocabulary: Vocabulary, start: Witness, fresh: boolean, deadline: number) {
   return withRig(lab, async (rig): Promise<Witness | undefined> => {
@@ -27,7 +32,7 @@ function shrinkOnce(lab: Lab, vocabulary: Vocabulary, start: Witness, fresh: boo
       for (const _ of ['fresh', 'used'])
         if (!isSameFault(await run(start.trial), start.fault)) return undefined;
     }
-    const shrinker = new Shrinker(start, run, { retries: retriesFor(start), deadline });
+    const shrinker = new Shrinker(start, run, { retries: retriesFor(start), deadline, provesCuts: fresh });
     await runPasses(shrinker, vocabulary, lab.outline.stepMs);
     await rig.reset();
     if (shrinker.accepted === 0) return start;
@@ -46,10 +51,10 @@ export async function shrink(lab: Lab, vocabulary: Vocabulary, found: Witness): 
   // The shorter case may fail less often than the long one did, and then deserves more retries.
   for (let retries = 0, round = 0; retriesFor(witness) > 2 * retries && round < 2; round++) {
     retries = retriesFor(witness);
-    const warm = hasHistory(witness.trial)
-      ? undefined
-      : await shrinkOnce(lab, vocabulary, witness, false, deadline);
-    const needsFresh = !warm && (witness.fresh || isCertain(witness.rate));
+    const warm = mayStayWarm(witness)
+      ? await shrinkOnce(lab, vocabulary, witness, false, deadline)
+      : undefined;
+    const needsFresh = !warm && (witness.fresh || chanceOf(witness) > 0.5);
     witness =
       warm ??
       (needsFresh ? await shrinkOnce(lab, vocabulary, witness, true, deadline) : undefined) ??

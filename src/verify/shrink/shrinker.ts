@@ -1,12 +1,14 @@
 import { countFrames } from '../../trace/runs.ts';
-import { type Fault, isSameFault, type Outcome } from '../judge.ts';
-import { cutAfter, type Trial } from '../trial.ts';
+import { cutAtFault, type Fault, isSameFault, type Outcome } from '../judge.ts';
+import type { Trial } from '../trial.ts';
 import { toWire } from '../wire.ts';
 
 export interface ShrinkBudget {
   /** Attempts at each candidate, for a fault that shows only sometimes. */
   readonly retries: number;
   readonly deadline: number;
+  /** Try each cut too: the first run's later frames may be what disturbs the second run's early ones. */
+  readonly provesCuts?: boolean;
 }
 
 /** Longer trials are not worth remembering: they are hardly ever proposed twice. */
@@ -55,12 +57,18 @@ export class Shrinker {
     for (let retry = 0; retry < this.budget.retries && !this.spent; retry++) {
       const outcome = await this.run(candidate);
       if (!isSameFault(outcome, this.fault) || outcome.frame > latest) continue;
-      this.trial = isExact(outcome) ? cutAfter(candidate, outcome.frame) : candidate;
+      this.trial = this.budget.provesCuts ? candidate : cutAtFault(candidate, outcome);
       this.fault = outcome;
       this.accepted++;
+      if (this.budget.provesCuts) await this.cut();
       return true;
     }
     return false;
+  }
+
+  async cut(): Promise<void> {
+    const shorter = cutAtFault(this.trial, this.fault);
+    if (shorter !== this.trial) await this.attempt(shorter);
   }
 
   /** Takes the first of the candidates that fails. */
@@ -68,13 +76,6 @@ export class Shrinker {
     for (const candidate of candidates) if (await this.attempt(candidate, latest)) return true;
     return false;
   }
-}
-
-/** A process that was killed was last seen some frames earlier. */
-function isExact(fault: Fault): boolean {
-  return (
-    fault.verdict !== 'crashed' || fault.crash.kind === 'threw' || fault.crash.message.startsWith('exit code')
-  );
 }
 
 /**
