@@ -36,6 +36,7 @@ export class NodeLab implements Lab {
   private readonly labels = new Map<string, string>();
   private readonly lines = new SourceLines();
   /** Started ahead of need, so that the next fresh process is there when it is asked for. */
+  private opened = 0;
   private spare: HostedRunner | undefined;
   private readonly abort = () => void this.close();
 
@@ -152,7 +153,8 @@ export class NodeLab implements Lab {
     if (probes || (place && (place.kind !== 'process' || place.importedAtMs)))
       return this.launch(place, probes);
     const runner = this.spare ?? this.launch();
-    this.spare = this.launch();
+    // The second process is a search's main one, and many searches need no third.
+    this.spare = ++this.opened === 2 ? undefined : this.launch();
     return runner;
   }
 

@@ -1,4 +1,4 @@
-import type { Case } from '../trace/runs.ts';
+import { type Case, countFrames } from '../trace/runs.ts';
 import type { CheckName } from '../trace/simulation.ts';
 import { CHECKS } from '../verify/checks/all.ts';
 import type { Plan } from '../verify/checks/check.ts';
@@ -92,7 +92,7 @@ export class Lane {
     const isWanted = () => checks.some((check) => tally.isOpen(check, ordinal));
     const invariants = checks.includes('invariants');
     // Never on a round number, so that what comes and goes on a beat of its own is not missed every time.
-    const inspectEvery = ordinal < 10 ? 37 : 997 + ordinal;
+    const inspectEvery = Math.max(ordinal < 10 ? 37 : 997 + ordinal, (countFrames(played.inputs) >> 5) | 1);
     const script = { case: played, manner: STRAIGHT, invariants, inspectEvery };
     const first = this.station().order({ script, recipe: recipe(draw), isWanted });
 

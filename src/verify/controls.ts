@@ -15,7 +15,7 @@ export function controlsOf(check: CheckName, second: Second | undefined): readon
 function controlTrial(control: CheckName, trial: Trial, stepMs: number): Trial {
   if (control === 'process')
     return { ...trial, check: control, second: { manner: STRAIGHT, place: { kind: 'process' } } };
-  const manner = hostileManner(new Dice(trial.case.seed), stepMs, 1);
+  const manner = hostileManner(new Dice(trial.case.seed), stepMs, true);
   return { ...trial, check: control, second: { manner }, beforeSecond: [] };
 }
 

@@ -87,7 +87,7 @@ export function describeChange({ change, scale, ulps }: Difference): string {
   return ulps === undefined ? 'last bits' : `last bits (${count(ulps, 'ulp')})`;
 }
 
-export function describeScale(differences: readonly Difference[]): string | undefined {
+function describeScale(differences: readonly Difference[]): string | undefined {
   const small = differences.some(({ scale }) => scale === 'last-bits');
   const large = differences.some(({ scale }) => scale === 'large');
   if (small && large) return 'some numbers differ in the last bits, others by a large amount';

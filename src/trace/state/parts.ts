@@ -68,7 +68,7 @@ function readList(parts: Parts, list: unknown[], scope: Scope | undefined): void
 }
 
 /** Whether a Map's entry under this key is named by its position, with a `key` and a `value` below it. */
-export function isNameless(key: unknown): boolean {
+function isNameless(key: unknown): boolean {
   return isObject(key) || typeof key === 'function';
 }
 

@@ -131,6 +131,13 @@ async function explainChangedSave(bench: Bench): Promise<Cause | undefined> {
   return cause;
 }
 
+/** One field of each pattern before any second, so that `bodies.*.id` does not fill the list. */
+function variedFirst(fields: LostField[]): LostField[] {
+  const patterns = fields.map(({ path }) => path.replace(/\d+/g, '*'));
+  const isFirst = (_: LostField, index: number) => patterns.indexOf(patterns[index] as string) === index;
+  return [...new Set([...fields.filter(isFirst), ...fields])];
+}
+
 function hiddenState(elsewhere: boolean): Pick<Cause, 'summary' | 'fix'> {
   return elsewhere
     ? {
@@ -181,6 +188,9 @@ export async function explainSave(bench: Bench): Promise<Cause | undefined> {
       summary: `the loaded world differs from the saved one in ${fields.length}${fields.length < MAX_COMPARED ? '' : ' or more'} fields`,
       fix: 'save and restore those that the next step reads, such as contacts and caches',
     }),
-    fields: [...(needed ?? []), ...fields.filter((field) => !needed?.includes(field))].slice(0, MAX_LISTED),
+    fields: [...(needed ?? []), ...variedFirst(fields.filter((field) => !needed?.includes(field)))].slice(
+      0,
+      MAX_LISTED,
+    ),
   };
 }

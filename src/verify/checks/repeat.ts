@@ -9,7 +9,7 @@ export function someDateMs(dice: Dice): number {
   return dice.between(1_000_000_000, 2_140_000_000) * 1000 + dice.between(0, 999);
 }
 
-export function hostileManner(dice: Dice, stepMs: number, ordinal: number): MannerOf<'hostile'> {
+export function hostileManner(dice: Dice, stepMs: number, turnsOften: boolean): MannerOf<'hostile'> {
   return {
     kind: 'hostile',
     clock: {
@@ -20,13 +20,16 @@ export function hostileManner(dice: Dice, stepMs: number, ordinal: number): Mann
       jumpEvery: dice.pick([1, 7, 50, 170]),
       jumpMs: dice.pick([250, 5000, 90_000, 25 * HOUR_MS]),
     },
-    // A turn costs more than most steps do, so turning in every frame is kept for the first few cases.
-    turnEvery: ordinal < 16 && ordinal % 4 === 1 ? 1 : dice.pick([37, 101, 251]),
+    turnEvery: turnsOften ? 1 : dice.pick([37, 101, 251]),
   };
 }
 
 export const repeat: Check = {
   name: 'repeat',
   controls: [],
-  plan: ({ dice, outline, ordinal }) => [{ manner: hostileManner(dice, outline.stepMs, ordinal) }],
+  plan({ dice, outline, ordinal, frames }) {
+    // A turn costs more than most steps do, so turning in every frame is kept for a few early, short cases.
+    const turnsOften = ordinal < 16 && ordinal % 4 === 1 && frames <= 10_000;
+    return [{ manner: hostileManner(dice, outline.stepMs, turnsOften) }];
+  },
 };
