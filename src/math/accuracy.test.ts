@@ -8,7 +8,7 @@ import * as portable from './portable.ts';
 const manual = readFileSync(new URL('../../docs/math.md', import.meta.url), 'utf8');
 
 it.each(FUNCTION_NAMES)('%s is within its stated bound', (name) => {
-  const boundUlps = Number(new RegExp(`^\\| \`${name}\` \\| ([\\d.]+) \\|`, 'm').exec(manual)?.[1]);
+  const boundUlps = Number(new RegExp(`^\\| \`${name}\` +\\| ([\\d.]+) +\\|`, 'm').exec(manual)?.[1]);
   const { portableUlps, at } = measure(name, 280, 7);
   expect(portableUlps, `at ${at}`).toBeLessThan(boundUlps);
   expect(portableUlps).toBeGreaterThan(0.4);

@@ -6,29 +6,32 @@ import { checkFile, checkSource, game, lineAt, project } from './project.ts';
 const stepping = (body, preamble) => game(`step(world, input) {\n${body}\n}`, preamble);
 const REPEAT = { checks: ['repeat'], frames: 120 };
 
-const SOURCES = [
-  ['ambient-random', 'Math.random()'],
+const HARMFUL = [
   ['ambient-random', 'crypto.getRandomValues(new Uint32Array(1))[0]'],
   ['ambient-random', 'parseInt(crypto.randomUUID().slice(0, 8), 16)'],
-  ['ambient-random', 'randomInt(2 ** 32)'],
   ['ambient-random', 'randomBytes(4).readInt32LE()'],
   ['ambient-random', 'capturedRandom()'],
-  ['wall-clock', 'Date.now()'],
   ['wall-clock', 'new Date().getTime()'],
-  ['wall-clock', 'performance.now()'],
   ['wall-clock', 'Number(process.hrtime.bigint())'],
-  ['wall-clock', 'process.hrtime()[1]'],
   ['wall-clock', 'capturedNow()'],
   ['wall-clock', 'Number(years.format())'],
+];
+const CALLS = [
+  ...HARMFUL.map(([, call]) => call),
+  'Math.random()',
+  'randomInt(99)',
+  'Date.now()',
+  'performance.now()',
+  'process.hrtime()',
 ];
 const IMPORTS = `import { randomBytes, randomInt } from 'node:crypto';
 const { random: capturedRandom } = Math, { now: capturedNow } = Date;
 const years = new Intl.DateTimeFormat('en-US', { year: 'numeric' });`;
 
-test.each(SOURCES)(
+test.each(HARMFUL)(
   'one harmful call among up to 20 harmless ones is named: %s, %s',
   async (kind, harmful) => {
-    const harmless = fc.array(fc.constantFrom(...SOURCES.map(([, call]) => call)), {
+    const harmless = fc.array(fc.constantFrom(...CALLS), {
       maxLength: 20,
       size: 'max',
     });
@@ -184,6 +187,20 @@ describe('a save', () => {
       RESTORE,
     );
     expect(result.cause.fields.map(({ path }) => path)).toEqual(['speed', 'age']);
+  });
+
+  test('whose ids come from a counter fails only in a fresh process', async () => {
+    const source = game(
+      `input: fc.constant(0), create: () => ({ ids: [next++] }), step: (world) => world.ids.push(next++), observe: ({ ids }) => new Set(ids).size,
+      save: (world) => structuredClone(world), load: (saved) => structuredClone(saved)`,
+      'let next = 0;',
+    );
+    const { result } = await checkSource(source, { ...RESTORE, runs: 1, frames: 4 });
+    expect(result).toMatchObject({
+      verdict: 'diverged',
+      inputFrames: 1,
+      secondRun: expect.stringContaining('fresh process'),
+    });
   });
 
   test('that is a Buffer is still one in a fresh process', async () => {

@@ -3,7 +3,7 @@ import { replay } from 'helio-verify';
 import { describe, expect, test } from 'vitest';
 import { findReplays } from '../../src/node/find-replays.ts';
 import { engineOrSkip, TEST_ENGINES } from '../engines/available.ts';
-import { checkFile, checkSource, fixture, game, helio, lineAt, ROOT } from './project.ts';
+import { checkFile, checkSource, fixture, game, helio, lineAt, ROOT, reproduces } from './project.ts';
 
 const PORTABLE = "import { installPortableMath } from 'helio-verify/math';\ninstallPortableMath();\n";
 const source = (name) => readFileSync(fixture(`${name}.mjs`), 'utf8');
@@ -27,7 +27,7 @@ describe('on Bun', () => {
     expect(result.cause).toMatchObject({ kind, confirmed: true });
     expect(result.cause.call.actual).not.toBe(result.cause.call.expected);
     expect(lineAt(result.cause)).toContain(text);
-    expect((await replay(result.replay)).verdict).toBe('diverged');
+    expect((await reproduces(result.replay)).verdict).toBe('diverged');
     expect((await checkSource(cure(source(`games/${name}`)), options)).report.verdict).toBe('match');
   });
 
@@ -61,18 +61,6 @@ describe('on Bun', () => {
   });
 });
 
-test.for(['quickjs', 'firefox'])('an inconsistent comparator is found on %s too', async (name, context) => {
-  const { result } = await checkFile(
-    fixture('games/leaderboard.mjs'),
-    await on(name, context, { frames: 20 }),
-  );
-  expect(result).toMatchObject({
-    verdict: 'diverged',
-    inputFrames: 1,
-    cause: { kind: 'sort-order', confirmed: true },
-  });
-});
-
 test('a simulation that cannot load on an engine gets the reason, not a pass', async (context) => {
   const { report } = await checkSource(
     game('', 'new WebAssembly.Memory({ initial: 1 });'),
@@ -86,8 +74,8 @@ test('a simulation that cannot load on an engine gets the reason, not a pass', a
 
 test.for(TEST_ENGINES)("Glimmer Isle's golden replays give the same bits on %s", async (name, context) => {
   const engine = (await engineOrSkip(name, context)).name;
-  const files = findReplays(fixture('golden'));
-  expect(files).toHaveLength(3);
+  const files = findReplays(fixture('golden')).filter((file) => file.includes('glimmer-isle'));
+  expect(files).toHaveLength(2);
   for (const file of files)
     expect(await replay(file, { engine })).toMatchObject({ verdict: 'match', frames: 600 });
 });

@@ -1,6 +1,12 @@
-import { replay } from 'helio-verify';
 import { describe, expect, test } from 'vitest';
-import { checkFile, fixture, lineAt } from './project.ts';
+import { checkFile, fixture, lineAt, reproduces } from './project.ts';
+
+const LOST = {
+  'forgotten-cooldown': { path: 'cooldown', before: '20', after: '0' },
+  'endless-ammo': { path: 'ammo', how: 'turned-to-null' },
+  'turn-order': { path: 'units', how: 'reordered' },
+  'stale-shield': { path: 'shielded', how: 'added' },
+};
 
 describe('a game with one fault is caught by its check, shrunk, and given its cause', () => {
   test.each([
@@ -26,21 +32,9 @@ describe('a game with one fault is caught by its check, shrunk, and given its ca
     expect(result.differences[0].path).toMatch(field);
     expect(lineAt(result.cause)).toContain(text);
     expect(result.moreFaults).toBeUndefined();
-    expect(await replay(result.replay)).toMatchObject({
-      verdict: 'diverged',
-      checks: [{ check, frame: frames }],
-    });
+    expect(result.cause.fields?.slice(0, 1)).toEqual(LOST[name] && [expect.objectContaining(LOST[name])]);
+    expect(await reproduces(result.replay)).toEqual({ check, verdict: 'diverged', frame: frames });
   });
-});
-
-test.each([
-  ['forgotten-cooldown', { path: 'cooldown', before: '20', after: '0' }],
-  ['endless-ammo', { path: 'ammo', how: 'turned-to-null' }],
-  ['turn-order', { path: 'units', how: 'reordered' }],
-  ['stale-shield', { path: 'shielded', how: 'added' }],
-])('the save of %s loses %o', async (name, field) => {
-  const { result } = await checkFile(fixture(`games/${name}.mjs`), { checks: ['restore'] });
-  expect(result.cause.fields[0]).toMatchObject(field);
 });
 
 test('a broken invariant shrinks to one direction held for 241 frames', async () => {

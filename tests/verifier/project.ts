@@ -4,6 +4,10 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { dirname, join } from 'node:path';
 import { check } from 'helio-verify';
 import { onTestFinished } from 'vitest';
+import { withLab } from '../../src/node/api/with-lab.ts';
+import { readReplay } from '../../src/node/replay-files.ts';
+import { moduleOf } from '../../src/node/replay-folder.ts';
+import { fromReplay, reproduce } from '../../src/verify/saved-failure.ts';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
 
@@ -46,6 +50,17 @@ export async function checkFile(file, options = {}) {
 
 export function checkSource(source, options) {
   return checkFile(project().write('game.mjs', source), options);
+}
+
+/** Whether a saved failure fails again in new processes. `replay` would go on to look for its cause. */
+export async function reproduces(file) {
+  const read = await readReplay(file);
+  const { witness } = await withLab(moduleOf(read, file), {}, (lab) =>
+    reproduce(lab, fromReplay(read, file)),
+  );
+  return (
+    witness && { check: witness.trial.check, verdict: witness.fault.verdict, frame: witness.fault.frame }
+  );
 }
 
 export const lineAt = ({ file, line }) => readFileSync(file, 'utf8').split('\n')[line - 1];

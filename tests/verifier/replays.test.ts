@@ -3,16 +3,15 @@ import { dirname, relative } from 'node:path';
 import { check, record, replay } from 'helio-verify';
 import { createRecorder } from 'helio-verify/trace';
 import { describe, expect, test } from 'vitest';
-import { fixture, game, helio, project } from './project.ts';
+import { fixture, game, helio, project, reproduces } from './project.ts';
 
-const FAULTY = game(
-  'input: fc.constantFrom(1, -0), step(world, input) { world.x += Object.is(input, -0) ? Math.random() : 1; }',
-);
-const FIXED = game('input: fc.constantFrom(1, -0)');
+const FAULTY = game(`input: fc.constantFrom(1, -0), invariants: { small: ({ x }) => x >= 0 },
+  step(world, input) { world.x += Object.is(input, -0) ? -1 : 1; }`);
+const FIXED = game('input: fc.constantFrom(1, -0), invariants: { small: ({ x }) => x >= 0 }');
 
 async function failing(source = FAULTY) {
   const made = project({ 'game.mjs': source });
-  const options = { checks: ['repeat'], out: made.path('out'), seed: 1 };
+  const options = { checks: ['invariants'], out: made.path('out'), seed: 1 };
   const { replay: file } = (await check(made.path('game.mjs'), options)).checks[0];
   return { ...made, options, file };
 }
@@ -29,11 +28,9 @@ describe('a saved failure', () => {
   });
 
   test('runs first in the next search, which would not have found it', async () => {
-    const { path, options, file } = await failing(
-      game('step(world, input) { if ((world.x += input) > 50) world.x = Math.random(); }'),
-    );
+    const { path, options, file } = await failing(game('invariants: { low: ({ x }) => x < 50 }'));
     const again = await check(path('game.mjs'), { ...options, frames: 1, runs: 1 });
-    expect(again.checks[0]).toMatchObject({ verdict: 'diverged', replay: file });
+    expect(again.checks[0]).toMatchObject({ verdict: 'violated', replay: file });
     expect(readdirSync(dirname(file))).toHaveLength(1);
   });
 
@@ -41,7 +38,7 @@ describe('a saved failure', () => {
     const { file } = await failing();
     const reversed = Object.fromEntries(Object.entries(JSON.parse(readFileSync(file, 'utf8'))).reverse());
     writeFileSync(file, `\uFEFF${JSON.stringify(reversed, null, '\t').replaceAll('\n', '\r\n')}`);
-    expect((await replay(file)).verdict).toBe('diverged');
+    expect((await replay(file)).verdict).toBe('violated');
   });
 
   test('is refused by name and left untouched when it is truncated, newer or damaged', async () => {
@@ -50,7 +47,7 @@ describe('a saved failure', () => {
     for (const bad of [
       text.slice(0, -20),
       text.replace('"version": 1', '"version": 2'),
-      text.replace('"hostile"', '"friendly"'),
+      text.replace('"invariants"', '"friendly"'),
       '[]',
     ]) {
       writeFileSync(file, bad);
@@ -73,10 +70,10 @@ describe('a saved failure', () => {
   });
 
   test.each(readdirSync(fixture('formats/failures-1')))('of format 1 still reproduces: %s', async (name) => {
-    const { checks } = await replay(fixture(`formats/failures-1/${name}`));
-    expect(checks).toMatchObject([
-      { check: name.split('.')[0].split('-')[0], verdict: expect.stringMatching(/diverged|violated/) },
-    ]);
+    expect(await reproduces(fixture(`formats/failures-1/${name}`))).toMatchObject({
+      check: name.split('.')[0],
+      verdict: expect.stringMatching(/diverged|violated/),
+    });
   });
 });
 

@@ -13,8 +13,8 @@ export interface Diagnosis {
   moreFaults: boolean;
 }
 
-/** The most that is spent on looking for further faults, once one is known. */
-const FURTHER_MS = 4000;
+/** How long further faults are looked for, once one is known. Naming one may take three times that. */
+const FURTHER_MS = 2000;
 
 function probesFor({ second }: Trial): ProbeSet[] {
   if (second?.place?.kind === 'engine') return ['engine'];
@@ -29,7 +29,7 @@ async function lookFurther(
   further: Iterable<Trial>,
   found: Diagnosis,
 ) {
-  bench.deadline = Math.min(bench.deadline, Date.now() + FURTHER_MS);
+  const lookUntil = Date.now() + FURTHER_MS;
   const { probes } = suspects.holding(held);
   await withRig(
     bench.lab,
@@ -40,7 +40,9 @@ async function lookFurther(
         return (await rig.run(trial, suspects.holding(held).extras)).outcome.verdict === 'diverged';
       };
       for (const trial of further) {
+        if (Date.now() > lookUntil) return;
         if (!(await differs(trial))) continue;
+        bench.deadline = Math.min(bench.deadline, Date.now() + 3 * FURTHER_MS);
         found.moreFaults = true;
         // Naming it takes a case that fails reliably.
         for (let again = 0; again < 4; again++) if (!(await differs(trial))) return;
