@@ -59,3 +59,8 @@ test('while repeat diverges, no locale is blamed, even when only that check is a
     { check: 'locale', verdict: 'inconclusive' },
   ]);
 });
+
+test('a fault that a fresh process happens to show first is still shrunk to its shortest', async () => {
+  const { result } = await checkFile(fixture('games/endless-ammo.mjs'), { checks: ['restore'], seed: 3 });
+  expect(result).toMatchObject({ inputFrames: 90, secondRun: 'saved and loaded after frame 90' });
+});

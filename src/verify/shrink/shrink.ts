@@ -41,13 +41,27 @@ function shrinkOnce(lab: Lab, vocabulary: Vocabulary, start: Witness, fresh: boo
   });
 }
 
+/** A save that went to another process may load just as badly in its own, which is simpler and far quicker. */
+async function inOneProcess(lab: Lab, { trial, fault }: Witness): Promise<Witness | undefined> {
+  if (trial.second?.manner.kind !== 'saving') return undefined;
+  const hook = lab.outline.hooks.includes('load') ? 'load' : 'loadInto';
+  const rollbacks = trial.second.manner.frames.map((frame) => ({ frame, hook, detours: [[]] }) as const);
+  const simpler = await measure(
+    lab,
+    { ...trial, second: { manner: { kind: 'rolled-back', rollbacks } } },
+    fault,
+    false,
+  );
+  return isCertain(simpler.rate) ? simpler : undefined;
+}
+
 /**
  * Candidates are tried in processes that stay alive, which is a hundred times quicker, and the result is
  * then proved in fresh ones. Only if that fails does every candidate get fresh processes.
  */
 export async function shrink(lab: Lab, vocabulary: Vocabulary, found: Witness): Promise<Witness> {
   const deadline = Date.now() + SHRINK_MS;
-  let witness = found;
+  let witness = (await inOneProcess(lab, found)) ?? found;
   // The shorter case may fail less often than the long one did, and then deserves more retries.
   for (let retries = 0, round = 0; retriesFor(witness) > 2 * retries && round < 2; round++) {
     retries = retriesFor(witness);
