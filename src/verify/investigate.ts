@@ -8,7 +8,7 @@ import type { Lab } from './lab.ts';
 import type { Failed } from './results.ts';
 import { withRig } from './rig.ts';
 import { hasHistory, marksOf, type Trial, withoutHistory } from './trial.ts';
-import { establish, isCertain, type Witness } from './witness.ts';
+import { chanceOf, establish, isCertain, type Witness } from './witness.ts';
 
 /** How long a hang is waited for a second time, just to see whether it needs the worlds before it. */
 const HANG_AGAIN_MS = 1000;
@@ -101,7 +101,6 @@ export async function explain(
     result.cause = unknownCause(`it diverged once, and not again in ${witness.rate.attempts} attempts`);
     return;
   }
-  const chance = ({ rate }: Witness) => rate.failures / rate.attempts;
-  const steadier = unshrunk && !isCertain(witness.rate) && chance(unshrunk) > 4 * chance(witness);
+  const steadier = unshrunk && !isCertain(witness.rate) && chanceOf(unshrunk) > 4 * chanceOf(witness);
   Object.assign(result, await diagnose(lab, steadier ? unshrunk : witness, further));
 }

@@ -19,6 +19,8 @@ export interface Witness {
 
 export const isCertain = ({ failures, attempts }: Rate) => failures === attempts;
 
+export const chanceOf = ({ rate }: Witness) => rate.failures / rate.attempts;
+
 /** How many attempts leave at most a chance of `miss` that none of them fails, on a cautious estimate. */
 export function attemptsFor({ failures, attempts }: Rate, miss: number): number {
   const chance = Math.max(failures - (failures < attempts ? Math.sqrt(failures) : 0), 0.3) / (attempts + 1);

@@ -1,3 +1,5 @@
+import { bytesOf } from '../../trace/state/parts.ts';
+
 /** What one object holds, one level deep. */
 export interface Contents {
   /** Own data fields; for an array, its items too. */
@@ -8,11 +10,6 @@ export interface Contents {
 
 export const isObject = (value: unknown): value is object =>
   (typeof value === 'object' && value !== null) || typeof value === 'function';
-
-const bytesOf = (view: ArrayBufferView) =>
-  view.buffer.byteLength === 0
-    ? new Uint8Array(0)
-    : new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 
 /** Reads without running a getter. */
 export function contentsOf(object: object): Contents {

@@ -2,15 +2,13 @@ import { isSameFault } from '../judge.ts';
 import type { Lab, Vocabulary } from '../lab.ts';
 import { withRig } from '../rig.ts';
 import { hasHistory, type Trial } from '../trial.ts';
-import { attemptsFor, isCertain, measure, type Witness } from '../witness.ts';
+import { attemptsFor, chanceOf, isCertain, measure, type Witness } from '../witness.ts';
 import { runPasses } from './passes.ts';
 import { Shrinker } from './shrinker.ts';
 
 const SHRINK_MS = 25_000;
 /** A case that fails more rarely than this is too hard to work with, however short. */
 const LEAST_CHANCE = 0.01;
-
-const chanceOf = ({ rate }: Witness) => rate.failures / rate.attempts;
 
 function retriesFor({ rate, fresh }: Witness): number {
   return isCertain(rate) ? 1 : Math.min(attemptsFor(rate, 0.002), fresh ? 5 : 40);
