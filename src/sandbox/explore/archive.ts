@@ -33,8 +33,10 @@ export class Partition {
   bestFitness = -Infinity;
 }
 
-/** Limits for one archive. Each search has its own, and a cell also holds on to the inputs of its way. */
+/** Limits for one archive. The schedule has another for all of them together. */
 const MOST = { cells: 120_000, wholeCells: 60_000, scores: 8_000_000 };
+/** A cell, with its share of the inputs that lead to it, takes as much memory as this many scores. */
+const SCORES_PER_CELL = 64;
 /** A score has to be beaten by more than its rounding. */
 const MARGIN = 1e-5;
 const NO_SCORE = -1e9;
@@ -76,9 +78,29 @@ export class Archive {
     return this.partitions[milestone.id];
   }
 
-  /** If it is full, forgets the half of the partitions that have gone longest without a better state. */
+  /** Its memory, counted in cells. */
+  get size(): number {
+    return this.cells + this.wholeCells.length + this.scores / SCORES_PER_CELL;
+  }
+
   makeRoom(): void {
-    if (!this.isFull) return;
+    if (this.isFull) this.forgetPartitions();
+  }
+
+  /** Forgets half of what it has more of. */
+  shrink(): void {
+    if (2 * this.wholeCells.length < this.size) this.forgetPartitions();
+    else this.forgetWholeCells();
+  }
+
+  /** The newer half stays, as it lies further out. */
+  private forgetWholeCells(): void {
+    const forgotten = new Set(this.wholeCells.splice(0, this.wholeCells.length >> 1));
+    for (const [hash, cell] of this.wholes) if (forgotten.has(cell)) this.wholes.delete(hash);
+  }
+
+  /** Forgets the half that have gone longest without a better state. */
+  private forgetPartitions(): void {
     const { partitions } = this;
     const ages = partitions.flatMap((partition) => partition?.improvedAt ?? []).sort((a, b) => a - b);
     const median = ages[ages.length >> 1] ?? 0;

@@ -1,3 +1,5 @@
+import { hashText } from '../json.ts';
+
 /** The value of a field that the state does not have now. */
 export const ABSENT = -(2 ** 60);
 /** Whatever is no finite number stands as this plus a hash. */
@@ -5,19 +7,13 @@ const FIRST_LABEL = 2 ** 50;
 
 export const isNumeric = (value: number) => value > ABSENT && value < FIRST_LABEL;
 
-function hashText(text: string): number {
-  let hash = text.length;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return hash >>> 0;
-}
-
 /** A value of the state as a number. Objects count only as being there. */
 export function encodeValue(value: unknown): number {
   if (typeof value === 'number' && Math.abs(value) < FIRST_LABEL) return value;
   if (typeof value === 'boolean' || typeof value === 'bigint') return encodeValue(Number(value));
   if (value === undefined) return ABSENT;
-  if (typeof value === 'function') return FIRST_LABEL + hashText(String(value.name));
-  return FIRST_LABEL + hashText(typeof value === 'object' && value !== null ? '{}' : String(value));
+  if (typeof value === 'function') return FIRST_LABEL + hashText(String(value.name), 0);
+  return FIRST_LABEL + hashText(typeof value === 'object' && value !== null ? '{}' : String(value), 0);
 }
 
 /**

@@ -7,7 +7,7 @@ import type { Branch, Mark } from './path.ts';
 type Method = 'checkpoint' | 'load' | 'replay';
 
 /** Marks are kept up to this many, and this many values in all. */
-const MOST_KEPT = { marks: 2000, values: 1_000_000 };
+const MOST_KEPT = { marks: 2000, values: 250_000 };
 /** The first so many returns are replayed, and after that this share of the frames. Some marks are compared as well. */
 const TESTS = { atFirst: 16, share: 0.05, marksAtFirst: 100, thenEveryMark: 16 };
 

@@ -4,6 +4,8 @@ import { type Shared, StartSearch } from './start-search.ts';
 
 /** Searches that are kept at once. */
 const MOST_SEARCHES = 12;
+/** The cells of all their archives together. */
+const MOST_CELLS = 200_000;
 /** A start that is waiting gets its turn once every search has gone this long without getting further. */
 const TURN_WORK = 300_000;
 /** A search makes way for another seed after this much work without getting further, or as much as it took to get there. */
@@ -75,8 +77,15 @@ export class Schedule {
     return search;
   }
 
+  private makeRoom(): void {
+    const archives = this.searches.map(({ runs }) => runs.archive);
+    if (archives.reduce((sum, { size }) => sum + size, 0) > MOST_CELLS)
+      archives.reduce((a, b) => (a.size >= b.size ? a : b)).shrink();
+  }
+
   /** The search that has got further most lately, or a new one. */
   next(): StartSearch {
+    this.makeRoom();
     const { searches, waiting, known, shared, starts } = this;
     const starting = searches.find(
       ({ start, isCalibrated }) => !isCalibrated || known.some((one) => isSameStart(one, start)),

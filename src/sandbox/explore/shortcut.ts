@@ -10,8 +10,10 @@ import { StartSearch } from './start-search.ts';
 
 /** A short way has no frames in which to get out of trouble. */
 const STYLE = { haste: 1, caution: 5.5 };
-/** It gives up after this much work without a shorter way. Once it has one, it waits for less. */
-const PATIENCE = { first: 40_000_000, later: 15_000_000 };
+/** A search ends after this much work without a shorter way. Once it has one, it waits for less. */
+const PATIENCE = { first: 24_000_000, later: 15_000_000 };
+/** A search that has found nothing by then has mostly settled on a poor start, and a new one does better. */
+const MOST_SEARCHES = 4;
 /** Only a way that is this much shorter is looked for. Small gains are the shrinker's. */
 const SHORTER = 0.5;
 
@@ -76,21 +78,21 @@ export async function findShortcut(
       idle: request.idle,
       inputs: [...request.inputs],
     };
-    const search = new StartSearch({ ...shared, longFrames: Math.floor(SHORTER * replaces) }, start, {
-      ...STYLE,
-      target,
-    });
-    while (search.spent - search.spentAtLastGain < (best ? PATIENCE.later : PATIENCE.first)) {
-      const countWork = search.startCounting();
-      await search.advance();
-      countWork();
-      const way = discoveries.inputs;
-      discoveries.inputs = undefined;
-      const frame = way && (await firstFrames(driver, start, way)).get(target);
-      if (!way || frame === undefined || frame > search.limit) continue;
-      best = { inputs: toSpans(way.slice(0, frame)), replaces };
-      search.limit = Math.floor(SHORTER * frame);
-      search.spentAtLastGain = search.spent;
+    const longFrames = Math.floor(SHORTER * replaces);
+    for (let searches = 0; searches < MOST_SEARCHES && !best; searches++) {
+      const search = new StartSearch({ ...shared, longFrames }, start, { ...STYLE, target });
+      while (search.spent - search.spentAtLastGain < (best ? PATIENCE.later : PATIENCE.first)) {
+        const countWork = search.startCounting();
+        await search.advance();
+        countWork();
+        const way = discoveries.inputs;
+        discoveries.inputs = undefined;
+        const frame = way && (await firstFrames(driver, start, way)).get(target);
+        if (!way || frame === undefined || frame > search.limit) continue;
+        best = { inputs: toSpans(way.slice(0, frame)), replaces };
+        search.limit = Math.floor(SHORTER * frame);
+        search.spentAtLastGain = search.spent;
+      }
     }
   } catch {
     // The time is up, or the game has thrown on some other way. What has been found stands.
