@@ -2,10 +2,12 @@
  * Prints the tables of docs/performance.md:
  *
  *     npm run bench [ratios [world...] | scaling | memory [minutes] | exploring [seconds]]
+ *     npm run bench explaining [the dist/cli/main.js of an earlier build]
  *     npm run bench -- depth [game...] [--seeds 3] [--seconds 30] [--baseline-seconds 30]
  */
 import { availableParallelism, cpus } from 'node:os';
 import { printDepth } from './depth.ts';
+import { printExplaining } from './explaining.ts';
 import { printExploring } from './exploring.ts';
 import { printMemory } from './memory.ts';
 import { printRatios } from './ratios.ts';
@@ -16,6 +18,7 @@ const tables: Record<string, () => Promise<void>> = {
   ratios: () => printRatios((world) => rest.length === 0 || rest.includes(world)),
   scaling: printScaling,
   memory: () => printMemory(Number(rest[0] ?? 10)),
+  explaining: () => printExplaining(rest[0]),
   depth: () => printDepth(rest),
   exploring: () => printExploring(Number(rest[0] ?? 20)),
 };

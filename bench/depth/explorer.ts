@@ -19,6 +19,7 @@ export const tryExplorer: Method = async (game, seed, limitSeconds) => {
   let found: { atMs: number; progress: Progress } | undefined;
   const report = await checkAfresh(fromRoot(game.path), {
     seed,
+    bail: true,
     ...(limitSeconds !== DEFAULT_SECONDS && { explore: limitSeconds }),
     signal: stop.signal,
     onProgress(progress) {

@@ -5,6 +5,7 @@ import { writeLcov } from '../node/files/lcov-file.ts';
 import { readReplay } from '../node/files/replay-files.ts';
 import { ReplayFolder } from '../node/files/replay-folder.ts';
 import { readLines, shownPath } from '../node/files/source-lines.ts';
+import type { Replay } from '../replay/replay.ts';
 import { checkSimulation, INTERRUPTED, type SearchReport } from '../verify/check.ts';
 import type { Context } from '../verify/context.ts';
 import type { ExploreSettings } from '../verify/explore/deep-search.ts';
@@ -17,11 +18,14 @@ import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 const USUAL = { runs: 100, seconds: 30, secondsForLevels: 120, secondsOfExploring: 30, runsOfRecording: 8 };
 
-async function readFrom(from: File, context: Context, { frames, level }: CheckOptions) {
+async function readFrom(from: File, { frames, level }: CheckOptions) {
   const file = shownPath(toPath(from));
   if (frames !== undefined || level !== undefined)
     throw new Refusal(`${file} has its own frames and level: leave those options out.`);
-  const replay = await readReplay(file);
+  return { file, replay: await readReplay(file) };
+}
+
+function caseFrom({ file, replay }: { file: string; replay: Replay }, context: Context) {
   if (replay.simulation !== context.info.name) {
     throw new Refusal(
       `${file} is of ${JSON.stringify(replay.simulation)}, not of ${JSON.stringify(context.info.name)}.`,
@@ -34,7 +38,7 @@ async function readFrom(from: File, context: Context, { frames, level }: CheckOp
 /** Options that say just which cases to play turn exploring off, unless it is asked for. */
 async function readExplore(
   options: CheckOptions,
-  { info }: Context,
+  { info, holding }: Context,
   warnings: string[],
 ): Promise<ExploreSettings | undefined> {
   const { explore, corpus, runs, frames, from } = options;
@@ -45,7 +49,7 @@ async function readExplore(
     usesAllTime: explore !== undefined,
   };
   if (corpus === undefined) return settings;
-  const store = new CorpusFolder(toPath(corpus), info.name);
+  const store = new CorpusFolder(toPath(corpus), info.name, holding.vouched);
   const entries = await store.entries();
   if (entries.length === 0 && explore === 0)
     throw new Refusal(
@@ -68,7 +72,8 @@ export async function checkWithReach(
   const file = shownPath(path);
   const seed = options.seed ?? randomInt(2 ** 31);
   const selection = await select(options);
-  const nothing = { simulation: file, cases: 0, checks: [], warnings: [] };
+  const given = from === undefined ? undefined : await readFrom(from, options);
+  const nothing = { simulation: file, cases: 0, checks: [], faults: [], warnings: [] };
   const warnings: string[] = [];
   let tracker: ReachTracker | undefined;
   const search = async (loaded: Context) => {
@@ -86,7 +91,7 @@ export async function checkWithReach(
       explore: await readExplore(options, context, warnings),
       workers: options.workers ?? 1,
       shard: options.shard ?? { index: 1, count: 1 },
-      ...(from === undefined ? { from } : await readFrom(from, context, options)),
+      ...(given ? caseFrom(given, context) : { from: undefined }),
       store,
       withHistory: options.history,
       readLines,
@@ -96,7 +101,7 @@ export async function checkWithReach(
   };
   const { simulation: name, ...findings } = await withSimulation(
     path,
-    { ...options, counts: true },
+    { ...options, counts: true, hold: [...(options.hold ?? []), ...(given?.replay.hold ?? [])] },
     search,
   ).catch((error): SearchReport => {
     if (error instanceof ImportCrash) return { ...nothing, verdict: error.verdict, reason: error.message };

@@ -36,8 +36,11 @@ export async function compare(a: File, b: File, options: CompareOptions = {}): P
   const fromFiles = await compareRecordings(first.replay, second.replay);
   if (path === undefined || (fromFiles.verdict !== 'diverged' && options.simulation === undefined))
     return fromFiles;
-  const replayed = await withSimulation(path, options, (context) =>
-    compareRecordings(first.replay, second.replay, { runner: context.runners.open(), info: context.info }),
+  const replayed = await withSimulation(
+    path,
+    { ...options, hold: first.replay.hold ?? second.replay.hold },
+    (context) =>
+      compareRecordings(first.replay, second.replay, { runner: context.runners.open(), info: context.info }),
   ).catch((error): Comparison => {
     if (!(error instanceof ImportCrash)) throw error;
     return { ...fromFiles, notes: [...fromFiles.notes, `Nothing was replayed: ${error.message}.`] };

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import * as v from 'valibot';
 import { MAX_FRAMES } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
-import { CHECK_NAMES, type CheckName } from '../contract/simulation.ts';
+import { CHECK_NAMES, type CheckName, HOLD_NAMES, type HoldName } from '../contract/simulation.ts';
 import { nearest } from '../contract/spelling.ts';
 import { whole } from '../protocol/play-modes.ts';
 import type { Progress } from '../verify/results/report.ts';
@@ -29,6 +29,8 @@ export interface CaseOptions {
   level?: string | undefined;
   /** The folder under which replays are written. */
   out?: File | undefined;
+  /** Sources that you vouch for, besides those of the simulation's `hold`. */
+  hold?: readonly HoldName[] | undefined;
 }
 
 export interface CheckOptions extends RunOptions, CaseOptions {
@@ -51,6 +53,10 @@ export interface CheckOptions extends RunOptions, CaseOptions {
   explore?: number | undefined;
   /** A folder of cases and recordings to go on from. Cases that reach something new are kept there. */
   corpus?: File | undefined;
+  /** Stop at the first fault. */
+  bail?: boolean | undefined;
+  /** The seconds for shrinking one fault and finding its cause. Default: 55. */
+  explain?: number | undefined;
   /** Write an lcov file of the user's own code here. */
   coverage?: File | undefined;
   /** Also gather what the HTML report shows: the frames around each divergence, the source, and reach over time. */
@@ -63,6 +69,8 @@ export interface ReplayOptions extends RunOptions {
   simulation?: File | undefined;
   /** Play a golden replay or a recording on this engine. */
   engine?: string | undefined;
+  /** The seconds for finding a failure's cause, as in `check`. */
+  explain?: number | undefined;
 }
 
 // Each message completes the sentence "`key` must be".
@@ -72,6 +80,10 @@ const MAX_SECONDS = 2_000_000;
 const seconds = v.message(
   v.pipe(v.number(), v.gtValue(0), v.maxValue(MAX_SECONDS)),
   `a number of seconds above 0, up to ${MAX_SECONDS}`,
+);
+const secondsFromZero = v.message(
+  v.pipe(v.number(), v.minValue(0), v.maxValue(MAX_SECONDS)),
+  `a number of seconds from 0 to ${MAX_SECONDS}`,
 );
 const names = v.message(v.pipe(v.array(v.string()), v.nonEmpty()), 'a list of one or more names');
 const file = v.message(v.union([v.string(), v.instance(URL)]), 'a path or a URL');
@@ -88,6 +100,7 @@ const CASE = {
   seed: between(-(2 ** 31), 2 ** 32 - 1),
   level: v.string('a string'),
   out: file,
+  hold: v.message(v.array(v.picklist(HOLD_NAMES)), `a list of some of ${HOLD_NAMES.join(' and ')}`),
 };
 
 const SCHEMAS: Record<'check' | 'record' | 'replay' | 'compare', Record<string, v.GenericSchema>> = {
@@ -99,17 +112,16 @@ const SCHEMAS: Record<'check' | 'record' | 'replay' | 'compare', Record<string, 
     workers: between(1, 256),
     shard: v.message(shard, 'an index from 1 to the count of shards, such as 2/4'),
     from: file,
-    explore: v.message(
-      v.pipe(v.number(), v.minValue(0), v.maxValue(MAX_SECONDS)),
-      `a number of seconds from 0 to ${MAX_SECONDS}`,
-    ),
+    explore: secondsFromZero,
+    bail: v.boolean('true or false'),
+    explain: secondsFromZero,
     corpus: v.message(v.union([v.pipe(v.string(), v.nonEmpty()), v.instance(URL)]), "a folder's path or URL"),
     coverage: file,
     history: v.unknown(),
     onProgress: v.unknown(),
   },
   record: CASE,
-  replay: { ...RUN, simulation: file, engine: v.unknown() },
+  replay: { ...RUN, simulation: file, engine: v.unknown(), explain: secondsFromZero },
   compare: { ...RUN, simulation: file },
 };
 

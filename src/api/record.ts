@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { Refusal } from '../contract/refusal.ts';
+import type { HoldName } from '../contract/simulation.ts';
 import { readReplay } from '../node/files/replay-files.ts';
 import { ReplayFolder } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { Replay } from '../replay/replay.ts';
-import type { Context } from '../verify/context.ts';
+import { type Context, heldBy } from '../verify/context.ts';
 import { Cases, USUAL_FRAMES } from '../verify/generate/cases.ts';
 import { allowsMoves, recordGolden } from '../verify/recordings/golden.ts';
 import { crashOf } from '../verify/recordings/no-verdict.ts';
@@ -21,6 +22,8 @@ export interface RecordReport {
   format: 1;
   simulation: string;
   verdict: Recorded['verdict'];
+  /** What the user has vouched for. Absent if nothing. */
+  hold?: HoldName[];
   replays: Recorded[];
 }
 
@@ -62,7 +65,7 @@ async function recordIn(context: Context, path: string, options: RecordOptions):
     const [runner, another] = [context.runners.open(), context.runners.open()];
     const result = crash || (await recordGolden(runner, info, draw.case(), another));
     await Promise.all([runner.close(), another.close()]);
-    if (result.verdict === 'match') await folder.write(name, result.replay);
+    if (result.verdict === 'match') await folder.write(name, { ...result.replay, ...heldBy(context) });
     replays.push(
       result.verdict === 'match' ? { file, verdict: 'match', frames: result.frames } : { file, ...result },
     );
@@ -72,7 +75,7 @@ async function recordIn(context: Context, path: string, options: RecordOptions):
   const has = (verdict: Recorded['verdict']) => replays.some((replay) => replay.verdict === verdict);
   // A case in which nothing happens is passed over, as long as another was worth recording.
   const verdict = (['diverged', 'crashed', 'match'] as const).find(has) ?? 'inconclusive';
-  return { format: 1, simulation: info.name, verdict, replays };
+  return { format: 1, simulation: info.name, verdict, ...heldBy(context), replays };
 }
 
 /** Writes golden replays, or replaces the digests of those that an earlier call with the same seed wrote. */

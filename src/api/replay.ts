@@ -4,11 +4,11 @@ import { onlyACase, readReplay } from '../node/files/replay-files.ts';
 import { moduleOf } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { DigestedReplay, Replay } from '../replay/replay.ts';
-import { Unavailable } from '../verify/context.ts';
+import { heldBy, Unavailable } from '../verify/context.ts';
 import { checkDigests } from '../verify/recordings/golden.ts';
 import type { DigestResult } from '../verify/recordings/results.ts';
 import { replayFailure } from '../verify/replay-failure.ts';
-import type { Report } from '../verify/results/report.ts';
+import { isFailed, type Report } from '../verify/results/report.ts';
 import { overallVerdict } from '../verify/search/verdicts.ts';
 import { fromReplay } from '../verify/trial/saved-failure.ts';
 import { type File, type ReplayOptions, toPath, validateOptions } from './options.ts';
@@ -30,12 +30,11 @@ function simulationOf(replay: Replay, file: string, given: File | undefined): st
 function replayDigests(path: string, replay: DigestedReplay, options: ReplayOptions): Promise<DigestResult> {
   const { engine } = options;
   const about = { format: 1, simulation: replay.simulation, kind: replay.kind } as const;
-  return withSimulation(path, options, async (context) => {
+  return withSimulation(path, { ...options, hold: replay.hold }, async (context) => {
     const runner = context.runners.open(engine === undefined ? undefined : { kind: 'engine', engine });
     const result = await checkDigests(runner, context.info, replay);
-    return engine
-      ? { ...result, notes: [...result.notes, `It was played on ${context.runners.engineLabel(engine)}.`] }
-      : result;
+    const notes = engine ? [`It was played on ${context.runners.engineLabel(engine)}.`] : [];
+    return { ...result, ...heldBy(context), notes: [...result.notes, ...notes] };
   }).catch((error): DigestResult => {
     if (error instanceof ImportCrash && error.verdict === 'crashed')
       return { ...about, verdict: 'crashed', frame: 0, reason: error.message, notes: [] };
@@ -59,15 +58,21 @@ export async function replay(replayFile: File, options: ReplayOptions = {}): Pro
     throw new Refusal(`${file} is a failure, which says itself where it is played: leave out the engine.`);
 
   const path = simulationOf(read, file, options.simulation);
-  const found = await withSimulation(path, options, async (context) => {
+  const found = await withSimulation(path, { ...options, hold: read.hold }, async (context) => {
     const checks = [await replayFailure(context, saved, file)];
     const { name } = context.info;
     const warnings =
       name === read.simulation ? [] : [`it was saved from "${read.simulation}", but played on "${name}"`];
-    return { ...overallVerdict(checks, []), checks, warnings };
+    return {
+      ...overallVerdict(checks, []),
+      checks,
+      faults: checks.filter(isFailed),
+      ...heldBy(context),
+      warnings,
+    };
   }).catch((error) => {
     if (!(error instanceof ImportCrash)) throw error;
-    return { verdict: error.verdict, reason: error.message, checks: [], warnings: [] };
+    return { verdict: error.verdict, reason: error.message, checks: [], faults: [], warnings: [] };
   });
   const about = {
     format: 1,

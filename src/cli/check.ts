@@ -1,6 +1,7 @@
 import { checkWithReach } from '../api/check.ts';
 import type { CheckOptions } from '../api/options.ts';
 import { Refusal } from '../contract/refusal.ts';
+import { annotate } from '../node/files/annotate.ts';
 import { writeLcov } from '../node/files/lcov-file.ts';
 import { writeText } from '../node/files/write-text.ts';
 import { formatJson } from '../report/json.ts';
@@ -61,6 +62,7 @@ export async function checkCommand(
           ? formatJson(report)
           : (reports.length > 0 ? '\n' : '') + formatReport(report, terminalOptions()),
       );
+      annotate(report);
       reports.push(report);
       reaches.push(...reached);
       exitWith(report.verdict);

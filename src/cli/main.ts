@@ -46,6 +46,17 @@ function playing(usage: string, description: string): Command {
     .option('--hang-seconds <n>', 'a hook that takes longer has hung (default: 10)', number);
 }
 
+const HOLD = [
+  '--hold <a,b>',
+  'vouch for random or clock: seed the one, run the other by the frame',
+  list,
+] as const;
+const EXPLAIN = [
+  '--explain <seconds>',
+  'the time for shrinking a fault and finding its cause (default: 55)',
+  number,
+] as const;
+
 playing('check <simulation...>', 'search for play that does not come out the same twice')
   .option('--checks <a,b>', `some of ${CHECK_NAMES.join(', ')} (default: all but engines)`, list)
   .option('--runs <n>', 'cases to play (default: 100, or as many as start within 30 s)', number)
@@ -63,6 +74,9 @@ playing('check <simulation...>', 'search for play that does not come out the sam
   .option('--workers <n>', 'cases to play at the same time (default: 1)', number)
   .option('--shard <i/n>', 'play only this share of the cases', shard)
   .option('--from <recording>', "play a recording's case instead of generated ones")
+  .option('--bail', 'stop at the first fault')
+  .option(...HOLD)
+  .option(...EXPLAIN)
   .option('--out <dir>', 'where failures are saved, and run from first (default: .helio)')
   .option('--html <file>', 'write a self-contained report')
   .option('--junit <file>', 'write a JUnit report')
@@ -72,6 +86,7 @@ playing('check <simulation...>', 'search for play that does not come out the sam
 playing('replay <file...>', 'run saved failures, golden replays or recordings again; takes folders too')
   .option('--simulation <file>', 'the module to play, instead of the one that the file names')
   .option('--engines <a,b>', 'play golden replays and recordings on these engines', list)
+  .option(...EXPLAIN)
   .action(async (files, flags) => (await import('./replays.ts')).replayCommand(files, flags));
 
 playing('record <simulation>', 'write golden replays, or update those written before')
@@ -79,6 +94,7 @@ playing('record <simulation>', 'write golden replays, or update those written be
   .option('--frames <n>', 'frames in each case (default: 600)', number)
   .option('--seed <n>', 'picks the cases (default: 0)', number)
   .option('--level <name>', 'record only this level')
+  .option(...HOLD)
   .option('--out <dir>', 'where to write them (default: golden)')
   .action(async (file, flags) => (await import('./replays.ts')).recordCommand(file, flags));
 

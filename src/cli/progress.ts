@@ -1,4 +1,5 @@
 import { cut } from '../report/text/visible.ts';
+import { describeFaultBriefly, describeLocation, lineOfFault, MARKS } from '../report/text/wording.ts';
 import type { Progress } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
 
@@ -25,7 +26,23 @@ export class ProgressLine {
   private readonly everyMs = this.onTerminal ? 100 : 10_000;
   private shownMs = this.onTerminal ? 0 : Date.now();
 
+  private faultsShown = 0;
+
+  /** The search goes on past a fault, and nobody should have to wait for its end to hear of the first. */
+  private showFaults({ faults = [] }: Progress): void {
+    for (const fault of faults.slice(this.faultsShown)) {
+      const parts = [
+        `${MARKS[fault.verdict]} ${fault.check}`,
+        describeLocation(lineOfFault(fault) ?? {}),
+        describeFaultBriefly(fault),
+      ];
+      process.stderr.write(`${ERASE_LINE}${cut(parts.filter(Boolean).join('   '), 300)}\n`);
+    }
+    this.faultsShown = faults.length;
+  }
+
   readonly show = (progress: Progress): void => {
+    if (this.onTerminal) this.showFaults(progress);
     const isNews = this.onTerminal && progress.phase !== 'searching' && progress.phase !== 'exploring';
     if (!isNews && Date.now() - this.shownMs < this.everyMs) return;
     this.shownMs = Date.now();

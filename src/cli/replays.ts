@@ -3,11 +3,13 @@ import { type ReplayOptions, toPath } from '../api/options.ts';
 import { type RecordOptions, record } from '../api/record.ts';
 import { replay } from '../api/replay.ts';
 import { Refusal } from '../contract/refusal.ts';
+import { annotate } from '../node/files/annotate.ts';
 import { findReplays } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import { formatJson } from '../report/json.ts';
 import { formatComparison, formatRecordResult, formatReplayResult } from '../report/recordings.ts';
 import { jsonLine } from '../report/text/json-line.ts';
+import { describeHold } from '../report/text/wording.ts';
 import { attempt, exitWith, interruption } from './exit.ts';
 import { print, terminalOptions } from './output.ts';
 
@@ -23,6 +25,7 @@ export async function replayCommand(
     const result = await replay(file, { ...options, engine, signal });
     if (json) print(result.kind === 'failure' ? formatJson(result) : jsonLine(result));
     else print(formatReplayResult(file, result, terminalOptions()));
+    if (result.kind === 'failure') annotate(result);
     exitWith(result.verdict);
   };
   for (const path of paths) {
@@ -39,6 +42,7 @@ export function recordCommand(file: string, { json, ...options }: Flags<RecordOp
   return attempt(signal, async () => {
     const report = await record(file, { ...options, signal });
     const lines = report.replays.map((result) => formatRecordResult(result.file, result, terminalOptions()));
+    if (report.hold) lines.push(describeHold(report.hold));
     print(json ? jsonLine(report) : lines.join('\n'));
     exitWith(report.verdict);
   });

@@ -12,6 +12,14 @@ export const CHECK_NAMES = [
 
 export type CheckName = (typeof CHECK_NAMES)[number];
 
+/** What a user can vouch for. */
+export const HOLD_NAMES = ['random', 'clock'] as const;
+
+export type HoldName = (typeof HOLD_NAMES)[number];
+
+export const isHoldList = (value: unknown): value is HoldName[] =>
+  Array.isArray(value) && value.every((name) => HOLD_NAMES.includes(name));
+
 /** The part of a fast-check arbitrary that gives away its type, so that this module imports nothing. */
 export interface ArbitraryOf<Value> {
   generate(...args: never[]): { readonly value: Value };
@@ -64,6 +72,8 @@ interface Definition<World, Input, State, Saved> {
   skip?: Readonly<Partial<Record<CheckName, string>>>;
   /** Evaluates the game's modules and packages afresh for each world, for engines that live in module variables. */
   isolate?: boolean;
+  /** Sources that you vouch for: `random` is seeded from the case's seed, and `clock` runs clocks and timers by the frame. */
+  hold?: readonly HoldName[];
   /** Called once for every world. */
   dispose?(world: World): unknown;
 }

@@ -1,6 +1,13 @@
 import { goalsOf, hasHook, PLAY_HOOKS } from './play-hooks.ts';
 import { Refusal } from './refusal.ts';
-import { CHECK_NAMES, type CheckName, type Simulation } from './simulation.ts';
+import {
+  CHECK_NAMES,
+  type CheckName,
+  HOLD_NAMES,
+  type HoldName,
+  isHoldList,
+  type Simulation,
+} from './simulation.ts';
 import { nearest } from './spelling.ts';
 
 /** `clock` is the monotonic time, `date` the wall clock, `calendar` its day or hour, and `garbage` weak references. */
@@ -8,6 +15,9 @@ export type ReadKind = 'random' | 'clock' | 'date' | 'calendar' | 'timer' | 'loc
 
 /** The first frame in which each kind of source was read. */
 export type Reads = Partial<Record<ReadKind, number>>;
+
+/** Whether any is of something that differs from one process to the next. */
+export const readsAmbient = (reads: Reads = {}) => Object.keys(reads).some((kind) => kind !== 'locale');
 
 /** What the verifier knows of a simulation without holding its code. */
 export interface SimulationInfo {
@@ -24,6 +34,9 @@ export interface SimulationInfo {
   /** What importing it read from outside. */
   readonly importReads?: Reads;
   readonly isolate: boolean;
+  readonly hold: readonly HoldName[];
+  /** How the code of each hook begins, to find its line by. */
+  readonly hookCode: Readonly<Record<string, string>>;
   /** Keys of the default export that mean nothing to us. */
   readonly strayKeys: readonly string[];
 }
@@ -43,7 +56,8 @@ const KEYS = [
 ];
 
 /** Keys that came after the first release. It only warned of a key that is close to one of them, and so do we. */
-const NEWER_KEYS = ['isolate', ...PLAY_HOOKS];
+const NEWER_KEYS = ['isolate', 'hold', ...PLAY_HOOKS];
+const HOOK_CODE_LENGTH = 400;
 
 type Fields = Record<string, unknown>;
 
@@ -59,22 +73,28 @@ function demand(condition: unknown, mistake: string): asserts condition {
   if (!condition) throw new Refusal(mistake);
 }
 
-/** The hook of `PLAY_HOOKS` that a key is, or is most likely a slip for. */
-function playHookMeant(key: string): string | undefined {
+/** The hook of `PLAY_HOOKS`, or `hold`, that a key is or is most likely a slip for. */
+function newerKeyMeant(key: string): string | undefined {
   const meant = nearest(key, [...KEYS, ...PLAY_HOOKS]);
+  // The first release refused a slip for `load`, so those are not taken for `hold`.
+  if (key === 'hold' || (!meant && nearest(key, ['hold']))) return 'hold';
   return PLAY_HOOKS.find((hook) => hook === meant);
 }
 
+const SHAPES: Record<string, string> = {
+  goals: 'an object with a function for each goal',
+  hold: `a list of some of ${HOLD_NAMES.map((name) => `'${name}'`).join(' and ')}`,
+};
+
 export function describeStrayKey(key: string): string {
-  const meant = playHookMeant(key);
-  if (meant === key)
-    return `\`${key}\` has no effect, as it is not ${key === 'goals' ? 'an object with a function for each goal' : 'a function'}`;
+  const meant = newerKeyMeant(key);
+  if (meant === key) return `\`${key}\` has no effect, as it is not ${SHAPES[key] ?? 'a function'}`;
   return `\`${key}\` is not part of a simulation, and has no effect${meant ? `; did you mean \`${meant}\`?` : ''}`;
 }
 
 function checkKeys(fields: Fields): void {
   for (const [key, value] of Object.entries(fields)) {
-    if (KEYS.includes(key) || playHookMeant(key)) continue;
+    if (KEYS.includes(key) || newerKeyMeant(key)) continue;
     const meant = nearest(key, KEYS);
     demand(!meant, `\`${key}\` is not part of a simulation; did you mean \`${meant}\`?`);
     demand(
@@ -87,7 +107,7 @@ function checkKeys(fields: Fields): void {
 function checkTypes(fields: Fields): void {
   const { name, input, levels, ignore, invariants, stepMs, skip, isolate } = fields;
   demand(typeof name === 'string' && name !== '', '`name` must be a string that is not empty');
-  const slip = Object.keys(fields).find((key) => playHookMeant(key) === 'moves');
+  const slip = Object.keys(fields).find((key) => newerKeyMeant(key) === 'moves');
   demand(
     isArbitrary(input) || hasHook(fields, 'moves'),
     `\`input\` must be a fast-check arbitrary for one frame's input, such as fc.record({ up: fc.boolean() }), unless there is a \`moves\` hook${slip ? `: ${describeStrayKey(slip)}` : ''}`,
@@ -150,14 +170,20 @@ export function asSimulation(exported: unknown): Simulation {
 }
 
 export function infoOf(simulation: Simulation): SimulationInfo {
-  const malformed = PLAY_HOOKS.filter((hook) => simulation[hook] !== undefined && !hasHook(simulation, hook));
-  const known = [...KEYS, ...NEWER_KEYS].filter((key) => !malformed.some((hook) => hook === key));
+  const hold = simulation.hold ?? [];
+  const malformed = [
+    ...PLAY_HOOKS.filter((hook) => simulation[hook] !== undefined && !hasHook(simulation, hook)),
+    ...(isHoldList(hold) ? [] : ['hold']),
+  ];
+  const known = [...KEYS, ...NEWER_KEYS].filter((key) => !malformed.includes(key));
+  const hooks = [
+    ...OPTIONAL_HOOKS.filter((hook) => Reflect.get(simulation, hook) !== undefined),
+    ...PLAY_HOOKS.filter((hook) => hasHook(simulation, hook)),
+  ];
+  const codeOf = (hook: string) => String(Reflect.get(simulation, hook)).slice(0, HOOK_CODE_LENGTH);
   return {
     name: simulation.name,
-    hooks: [
-      ...OPTIONAL_HOOKS.filter((hook) => Reflect.get(simulation, hook) !== undefined),
-      ...PLAY_HOOKS.filter((hook) => hasHook(simulation, hook)),
-    ],
+    hooks,
     invariants: Object.keys(simulation.invariants ?? {}),
     goals: goalsOf(simulation).map(([name]) => name),
     ...(Array.isArray(simulation.levels) && { levels: [...simulation.levels] }),
@@ -165,6 +191,10 @@ export function infoOf(simulation: Simulation): SimulationInfo {
     stepMs: simulation.stepMs ?? 1000 / 60,
     skip: { ...simulation.skip },
     isolate: simulation.isolate === true,
+    hold: isHoldList(hold) ? [...hold] : [],
+    hookCode: Object.fromEntries(
+      ['create', 'step', ...hooks.filter((hook) => hook !== 'goals')].map((hook) => [hook, codeOf(hook)]),
+    ),
     strayKeys: Object.keys(simulation).filter((key) => !known.includes(key)),
   };
 }

@@ -1,9 +1,11 @@
 import type { Snapshot } from '../state/stored.ts';
 
-/** The sources that a process watches. `ambient` is randomness, clocks and timers. */
-export type ProbeSet = 'ambient' | 'locale' | 'engine' | 'modules';
+/** What a process watches. `ambient` is randomness, clocks, timers, async work and garbage. `code` is branches and writes. */
+export type ProbeSet = 'ambient' | 'locale' | 'engine' | 'modules' | 'code';
 
 export type CallKind = 'ambient-random' | 'wall-clock' | 'locale' | 'engine-math' | 'sort-order';
+
+export type SourceKind = CallKind | 'timer' | 'async-order' | 'garbage-collection';
 
 /** A position in the code as it runs, before source maps. */
 export interface StackFrame {
@@ -25,15 +27,17 @@ export function parseStack(stack: string): StackFrame[] {
 export interface RecordedCall {
   /** The same call in the second run has the same key. */
   readonly key: string;
-  readonly site: string;
+  /** Absent for a pure call, unless its key was asked for. */
+  readonly site?: string;
+  readonly frame: number;
   readonly arguments: readonly string[];
   readonly result: unknown;
 }
 
-/** Where watched calls, or a timer, came from. */
+/** Where watched calls, a timer or async work came from. */
 export interface CallSite {
   readonly id: string;
-  readonly kind: CallKind | 'timer';
+  readonly kind: SourceKind;
   readonly name: string;
   /** The game's frames, innermost first. */
   readonly stack: readonly StackFrame[];
@@ -47,46 +51,102 @@ export interface Variable {
   readonly declared?: StackFrame;
 }
 
-/** For each key, the first run's results in order; `null` leaves that call alone. */
-export type HeldResults = readonly (readonly [
-  key: string,
-  results: readonly ({ result: unknown } | null)[],
-])[];
+/** What a call gave in the first run. One that `isReleased` keeps its own result, and only reports that it differs. */
+export interface FirstResult {
+  readonly result: unknown;
+  readonly isReleased?: boolean;
+}
+
+/** For each key, the first run's results in order. */
+export type FirstResults = readonly (readonly [key: string, results: readonly FirstResult[]])[];
+
+/** A field of the observed state, or of the whole world. */
+export interface FieldPath {
+  readonly of: 'state' | 'world';
+  readonly path: string;
+}
 
 /** What a run holds equal, and what it looks at, to find a cause. */
 export interface Experiment {
-  /** `record` notes the results of watched calls; given those, the calls return them. */
-  readonly calls?: 'record' | HeldResults;
+  /** `record` notes the results of watched calls, and `sites` only where they are made. Given results, the calls return them. */
+  readonly calls?: 'record' | 'sites' | FirstResults;
+  /** The only pure calls to record. Without it all are, but with no site: a stack for every `Math.sin` would be too slow. */
+  readonly keys?: readonly string[];
   /** Sites whose timers never fire. */
   readonly timers?: readonly string[];
+  /** Async work finishes in the order in which it started, except that of these sites. */
+  readonly reordered?: readonly string[];
   /** Variables that other worlds are kept from changing; `survey` only reports those that change. */
   readonly variables?: 'survey' | readonly string[];
-  /** Keep the whole world just before each save and just after each load. */
+  /** Keep the whole world when it is new, just before each save and just after each load. */
   readonly worlds?: boolean;
-  /** Paths that are carried over from the saved world to the loaded one, whatever the save holds. */
-  readonly carry?: readonly string[];
+  /** Keep the whole world in this frame. */
+  readonly worldAt?: number;
+  /** Fields that are carried over from the saved world to the loaded one, whatever the save holds. */
+  readonly carry?: readonly FieldPath[];
+  /** Fields that one run copies in this frame, and that the next run of its process takes over in the same frame. */
+  readonly transfer?: {
+    readonly frame: number;
+    readonly as: 'from' | 'to';
+    readonly fields: readonly FieldPath[];
+  };
+  /** Note the blocks that `create` and `step` run, from this frame on. */
+  readonly branchesFrom?: number;
+  /** Note what changes this field, after the state of frame `after` has been taken. */
+  readonly writes?: FieldPath & { readonly after: number };
+}
+
+/** A path in a world that leads to something which is also reached in another way. */
+export interface Sharing {
+  readonly path: string;
+  /** `memory` is for two views of one buffer, and `module` for an object that a module has held since the import. */
+  readonly how: 'object' | 'memory' | 'module';
+  /** The shorter path, or the name in the module. */
+  readonly first: string;
+}
+
+/** A world at one moment. */
+export interface WorldNote {
+  readonly frame: number;
+  readonly when: 'created' | 'saved' | 'loaded' | 'played';
+  readonly world: Snapshot;
+  /** What `observe` gives, if there is one. */
+  readonly state?: Snapshot;
+  readonly sharing: readonly Sharing[];
+}
+
+/** One change of a watched field. */
+export interface Write {
+  readonly frame: number;
+  readonly value: string;
+  readonly stack: readonly StackFrame[];
 }
 
 /** What an experiment saw. */
 export interface Observations {
   readonly calls: RecordedCall[];
-  /** Those of the recorded calls, and of timers that fired between two steps. */
+  /** Those of the recorded calls, of timers that fired between two steps, of async work and of collected garbage. */
   readonly sites: CallSite[];
-  /** Held calls that would have returned something else. */
-  readonly replaced: { key: string; index: number; result: unknown }[];
+  /** Calls whose own result is not the first run's. */
+  readonly differing: { key: string; index: number; result: unknown }[];
+  /** The sites of async work that was under way at the same time. */
+  readonly races: [string, string][];
+  /** Each time that the game learnt of collected garbage. */
+  readonly collected: { site: string; frame: number }[];
   readonly variables: Variable[];
-  readonly worlds: {
-    frame: number;
-    when: 'saved' | 'loaded';
-    state: Snapshot;
-    sharing: [path: string, first: string][];
-  }[];
+  readonly worlds: WorldNote[];
+  /** Each frame's blocks, in the order in which they ran. */
+  readonly branches: { frame: number; blocks: number[] }[];
+  readonly writes: Write[];
   /** The first frame after which the state changed with no step. */
   changedAfterFrame?: number;
 }
 
 export function noObservations(): Observations {
-  return { calls: [], sites: [], replaced: [], variables: [], worlds: [] };
+  return {
+    ...{ calls: [], sites: [], differing: [], races: [], collected: [] },
+    ...{ variables: [], worlds: [], branches: [], writes: [] },
+  };
 }
 
 export function showArgument(value: unknown): string {
@@ -104,3 +164,6 @@ export const IMPORT_GLOBAL = 'helioImport';
 
 /** A bundle that is built for probing hands each module-level variable to this global. */
 export const REGISTER_GLOBAL = 'helioVariable';
+
+/** True while the game is imported, which is when its closures and objects hand over their variables too. */
+export const IMPORTING_GLOBAL = 'helioImporting';

@@ -1,6 +1,7 @@
 import type { SimulationInfo } from '../contract/validate.ts';
 import type { Experiment, ProbeSet } from './experiment.ts';
 import type { ExploreRequest } from './exploration.ts';
+import type { CodeSpan, Holding } from './holding.ts';
 import type { PackedScripts } from './packed-scripts.ts';
 import type { Conditions } from './play-modes.ts';
 import type { BatchPosition } from './position.ts';
@@ -11,6 +12,7 @@ export interface LoadRequest {
   readonly type: 'load';
   readonly importedUnder?: Conditions | undefined;
   readonly probes?: readonly ProbeSet[] | undefined;
+  readonly holding?: Holding<CodeSpan[]> | undefined;
   /** What to hold equal during the import. */
   readonly experiment?: Experiment | undefined;
 }
@@ -35,7 +37,7 @@ export type Message =
   | { readonly type: 'refusal'; readonly text: string }
   | { readonly type: 'heartbeat'; readonly position: BatchPosition }
   /** The process cannot go on, and is to be ended. */
-  | { readonly type: 'hung' | 'fatal'; readonly text: string };
+  | { readonly type: 'hung' | 'fatal'; readonly text: string; readonly stack?: string | undefined };
 
 /** A pipe for lines of messages alone, since the game may print anything on the standard ones. */
 export const MESSAGE_FD = 3;

@@ -1,7 +1,18 @@
 import { type Crash, HOOKS, type Hook } from './trace.ts';
 
 /** Slots of the words that say where the game is. Another thread can read them while the game is stuck. */
-export const POSITION = { count: 0, hook: 1, frame: 2, aside: 3, hangMs: 4, script: 5, words: 6 } as const;
+export const POSITION = {
+  /** Goes up with each call of a hook. */
+  count: 0,
+  hook: 1,
+  frame: 2,
+  aside: 3,
+  hangMs: 4,
+  script: 5,
+  /** Goes up while the sandbox keeps a hook waiting, which is no hang of the game's. */
+  waits: 6,
+  words: 7,
+} as const;
 
 /** In the `hook` slot between runs. */
 export const IDLE = -1;

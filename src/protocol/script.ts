@@ -29,8 +29,8 @@ export interface Script {
   readonly mode: PlayMode;
   /** For `saving`: go on from each of these until the next one's frame. Earlier frames are not played. */
   readonly saves?: readonly PackedSave[];
-  /** Check the invariants in every frame. */
-  readonly invariants?: boolean;
+  /** Check the invariants in every frame, or only the one of this name. */
+  readonly invariants?: boolean | string;
   /** Look for what cannot be compared, in every so many frames and in the last. */
   readonly inspectEvery?: number;
   /** Also digest classes, functions and inherited fields. */

@@ -83,6 +83,15 @@ export interface KeptState {
   readonly expanded?: Snapshot;
 }
 
+/** The first frame in which an invariant broke. */
+export interface Violation {
+  readonly frame: number;
+  readonly invariant: string;
+  readonly returned: string;
+  /** If the script keeps states: the paths that the rule read, the latest last. */
+  readonly reads?: readonly string[];
+}
+
 /** One run's states, frame by frame. */
 export interface Trace {
   /** The first frame that has a digest: 0, unless the run was resumed from a save. */
@@ -90,8 +99,8 @@ export interface Trace {
   /** Frame n's digest is at 2n and 2n + 1. Ends with the last frame reached. */
   readonly digests: Uint32Array;
   readonly ending: Ending;
-  /** The first invariant that broke. */
-  readonly violation?: { readonly frame: number; readonly invariant: string; readonly returned: string };
+  /** In the order in which they broke. */
+  readonly violations?: readonly Violation[];
   /** Laid out like `digests`, and never stored. Absent if all are 0, as they are for plain data. */
   readonly typeDigests?: Uint32Array;
   /** The frame in which `done` held. */

@@ -1,5 +1,6 @@
 import { countFrames, type InputSpan, type Json, MAX_FRAMES, mergeSpans } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
+import { HOLD_NAMES, isHoldList } from '../contract/simulation.ts';
 import { DIGEST_ALGORITHM } from '../state/digester.ts';
 import { unescapeData } from './data.ts';
 import { MAX_FILE_BYTES } from './limits.ts';
@@ -75,9 +76,13 @@ function readInputs(document: JsonObject): InputSpan[] {
 function readCase(document: JsonObject, inputs: InputSpan[]): SavedCase {
   if (countFrames(inputs) > MAX_FRAMES)
     throw new Refusal(`holds more than ${MAX_FRAMES} frames, which is the limit`);
+  const { hold } = document;
+  if (hold !== undefined && !isHoldList(hold))
+    damaged(`"hold" must be a list of some of ${HOLD_NAMES.join(' and ')}`);
   return {
     simulation: asText(document.simulation, '"simulation"'),
     ...(document.module === undefined ? {} : { module: asText(document.module, '"module"') }),
+    ...(isHoldList(hold) && { hold }),
     case: {
       level: asText(document.level, '"level"'),
       seed: asInteger(document.seed, '"seed"', 0, 2 ** 32 - 1),

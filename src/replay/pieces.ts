@@ -9,7 +9,7 @@ import { type DigestedReplay, FORMAT_NAME } from './replay.ts';
 export const PIECE_FRAMES = 60;
 
 export interface Header
-  extends Pick<DigestedReplay, 'simulation' | 'module'>,
+  extends Pick<DigestedReplay, 'simulation' | 'module' | 'hold'>,
     Partial<Pick<DigestedReplay, 'algorithm' | 'ignore' | 'engine'>> {
   readonly kind: string;
   readonly version?: number;
@@ -29,8 +29,9 @@ export function formatInput(input: unknown): string {
 /** The file's first lines. The last one ends with a comma. */
 export function formatHeader(header: Header): string {
   const { kind, simulation, module, level, seed, algorithm, ignore, engine } = header;
-  const keys = { kind, simulation, module, level, seed, algorithm, ignore, engine };
-  const lines = Object.entries({ format: FORMAT_NAME, version: header.version ?? 1, ...keys })
+  const hold = header.hold?.length ? header.hold : undefined;
+  const keys = { kind, simulation, module, level, seed, hold, algorithm, ignore, engine };
+  const lines = Object.entries({ format: FORMAT_NAME, version: hold ? 2 : (header.version ?? 1), ...keys })
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `  "${key}": ${formatData(value)},\n`);
   return `{\n${lines.join('')}`;

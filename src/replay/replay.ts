@@ -1,4 +1,5 @@
 import type { Case, Json } from '../contract/case.ts';
+import type { HoldName } from '../contract/simulation.ts';
 import type { Snapshot } from '../state/stored.ts';
 import type { Unseen } from '../state/unseen.ts';
 import type { FieldPrints } from './fingerprints.ts';
@@ -16,6 +17,8 @@ export interface SavedCase {
   readonly simulation: string;
   /** The simulation's module, relative to the replay's file, with forward slashes. */
   readonly module?: string;
+  /** What the user vouched for when it was played. It needs version 2. */
+  readonly hold?: readonly HoldName[];
   readonly case: Case;
 }
 

@@ -1,11 +1,21 @@
-import { type CheckResult, isFailed, type Report } from '../verify/results/report.ts';
+import { faultKey, faultsOf } from '../verify/results/faults.ts';
+import { type CheckResult, type Failed, isFailed, type Report } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
 import { failureCard } from './html/failure.ts';
 import { prose, VALUE_LIMIT } from './html/prose.ts';
 import { reachCard } from './html/reach.ts';
 import { Markup, markup } from './text/markup.ts';
-import { cut } from './text/visible.ts';
-import { describeResult, describeSearch, describeVerdict, isSuspect, MARKS } from './text/wording.ts';
+import { cut, SENTENCE_LIMIT } from './text/visible.ts';
+import {
+  describeFaultBriefly,
+  describeLocation,
+  describeResult,
+  describeSearch,
+  describeVerdict,
+  isSuspect,
+  lineOfFault,
+  MARKS,
+} from './text/wording.ts';
 
 /** Goes into the page unescaped. */
 export interface PageAssets {
@@ -58,7 +68,13 @@ function simulationLink({ simulation: name, verdict }: Report, index: number): M
 
 function simulation(report: Report, index: number): Markup {
   const id = `s${index}`;
-  const failures = report.checks.filter(isFailed).filter(({ sameAs }) => !sameAs);
+  const faults = faultsOf(report);
+  // A check's first fault has the check's name, and its later ones a number too.
+  const idOf = (failed: Failed) => {
+    const fault = faults.find((other) => faultKey(other) === faultKey(failed)) ?? failed;
+    const number = faults.filter(({ check }) => check === fault.check).indexOf(fault) + 1;
+    return `${id}-${fault.check}${number > 1 ? `-${number}` : ''}`;
+  };
   return markup`<section id="${id}" class="simulation">
 <header>
 <h2>${cut(report.simulation, VALUE_LIMIT)}</h2>
@@ -66,17 +82,22 @@ function simulation(report: Report, index: number): Markup {
 <p class="muted">${report.file} · seed ${report.seed} · ${describeSearch(report)}</p>
 </header>
 ${report.reason !== undefined && markup`<p class="notice">${prose(report.reason)}</p>`}
-<ul class="checks">${report.checks.map((result) => tile(id, report, result))}</ul>
+<ul class="checks">${report.checks.map((result) => tile(idOf, report, result))}</ul>
 ${report.warnings.map((warning) => markup`<p class="notice"><b>Warning:</b> ${prose(warning)}</p>`)}
-${failures.map((failure) => failureCard(`${id}-${failure.check}`, report, failure))}
+${faults.length > 1 && faultList(faults, idOf)}
+${faults.map((fault) => failureCard(idOf(fault), report, fault))}
 ${reachCard(report)}
 </section>`;
 }
 
-function tile(id: string, report: Report, result: CheckResult): Markup {
-  const name = isFailed(result)
-    ? markup`<a href="#${id}-${result.sameAs ?? result.check}">${result.check}</a>`
-    : result.check;
+function faultList(faults: readonly Failed[], idOf: (fault: Failed) => string): Markup {
+  const item = (fault: Failed) =>
+    markup`<li><a href="#${idOf(fault)}">${fault.check}</a> <code>${cut(describeLocation(lineOfFault(fault) ?? {}), VALUE_LIMIT)}</code> ${prose(cut(describeFaultBriefly(fault), SENTENCE_LIMIT))}</li>`;
+  return markup`<section class="faults"><h3>${count(faults.length, 'fault')}</h3><ol>${faults.map(item)}</ol></section>`;
+}
+
+function tile(idOf: (fault: Failed) => string, report: Report, result: CheckResult): Markup {
+  const name = isFailed(result) ? markup`<a href="#${idOf(result)}">${result.check}</a>` : result.check;
   return markup`<li class="${result.verdict}"><b>${name}</b> <span>${MARKS[result.verdict]} ${describeVerdict(result)}</span> <small>${prose(tileText(report, result))}</small></li>`;
 }
 

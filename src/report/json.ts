@@ -1,10 +1,21 @@
-import { type Cause, type CheckResult, isFailed, type Report } from '../verify/results/report.ts';
+import {
+  type Cause,
+  type CheckResult,
+  isFailed,
+  type Location,
+  type Report,
+} from '../verify/results/report.ts';
 import { jsonLine } from './text/json-line.ts';
 
 /** The line that `--json` prints, with no newline. Histories and excerpts of source are left out. */
 export function formatJson(report: Report): string {
   const reach = report.reach && { ...report.reach, history: undefined };
-  return jsonLine({ ...report, checks: report.checks.map(trimResult), reach });
+  return jsonLine({
+    ...report,
+    checks: report.checks.map(trimResult),
+    faults: report.faults?.map(trimResult),
+    reach,
+  });
 }
 
 // Left out by position and not by name, since an input may have a field called `history` too.
@@ -14,15 +25,22 @@ function trimResult(result: CheckResult): CheckResult {
     ...result,
     history: undefined,
     thrownAt: withoutExcerpt(result.thrownAt),
+    branch: withoutExcerpt(result.branch),
+    write: withoutExcerpt(result.write),
     cause: result.cause && trimCause(result.cause),
     otherCauses: result.otherCauses?.map(trimCause),
   };
 }
 
 function trimCause(cause: Cause): Cause {
-  return { ...cause, excerpt: undefined, via: withoutExcerpt(cause.via) };
+  const trim = <Place extends Pick<Cause, 'via'>>(place: Place) => ({
+    ...place,
+    excerpt: undefined,
+    via: withoutExcerpt(place.via),
+  });
+  return { ...trim(cause), races: cause.races?.map(trim) };
 }
 
-function withoutExcerpt(location: Cause['via']): Cause['via'] {
+function withoutExcerpt<Place extends Location>(location: Place | undefined): Place | undefined {
   return location && { ...location, excerpt: undefined };
 }

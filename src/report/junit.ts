@@ -1,8 +1,9 @@
+import { faultKey, faultsOf } from '../verify/results/faults.ts';
 import { type CheckResult, isFailed, type Report, type Verdict } from '../verify/results/report.ts';
-import { formatCheck, formatReport } from './terminal.ts';
+import { formatReport, formatResult } from './terminal.ts';
 import { type Markup, markup, multiline } from './text/markup.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
-import { describeResult, describeVerdict, isSuspect } from './text/wording.ts';
+import { describeLocation, describeResult, describeVerdict, isSuspect, lineOfFault } from './text/wording.ts';
 
 const PLAIN = { color: false };
 const ELEMENTS = {
@@ -21,7 +22,7 @@ interface TestCase {
   text: string;
 }
 
-/** A whole XML document: a suite for each simulation, and a test case for each check. */
+/** A whole XML document: a suite for each simulation, and a test case for each check and for each further fault. */
 export function formatJunit(reports: readonly Report[]): string {
   const suites = reports.map((report) => ({ report, cases: listCases(report) }));
   const elapsedMs = reports.reduce((sum, report) => sum + report.elapsedMs, 0);
@@ -33,12 +34,22 @@ ${suites.map(({ report, cases }) => suite(report, cases))}</testsuites>
 }
 
 function listCases(report: Report): TestCase[] {
-  const cases = report.checks.map((result) => ({
-    name: result.check as string,
-    verdict: result.verdict as Verdict,
+  const caseOf = (name: string, result: CheckResult): TestCase => ({
+    name,
+    verdict: result.verdict,
     message: summarize(report, result),
-    text: formatCheck(report, result, PLAIN),
-  }));
+    text: formatResult(report, result, PLAIN),
+  });
+  const further = new Map(faultsOf(report).map((fault) => [faultKey(fault), fault]));
+  const cases = report.checks.map((result) => {
+    const fault = isFailed(result) && !result.sameAs ? further.get(faultKey(result)) : undefined;
+    if (fault) further.delete(faultKey(fault));
+    return caseOf(result.check, fault?.check === result.check ? fault : result);
+  });
+  for (const fault of further.values()) {
+    const which = fault.invariant ?? describeLocation(lineOfFault(fault) ?? {});
+    cases.push(caseOf(`${fault.check}: ${which || fault.verdict}`, fault));
+  }
   // CI would show a pass if every check matched or was skipped, even when the report is no match.
   const hasFailure = cases.some(({ verdict }) => verdict !== 'match' && verdict !== 'skipped');
   if (report.verdict === 'match' || hasFailure) return cases;
@@ -65,7 +76,7 @@ function suite(report: Report, cases: readonly TestCase[]): Markup {
     <properties>
       <property name="seed" value="${report.seed}"/>
       <property name="cases" value="${report.cases}"/>
-    </properties>
+${report.hold && markup`      <property name="hold" value="${report.hold.join()}"/>\n`}    </properties>
 ${cases.map((one) => testCase(report, one))}    <system-out>${multiline(formatReport(report, PLAIN))}</system-out>
   </testsuite>
 `;

@@ -16,7 +16,7 @@ import { formatReport } from './terminal.ts';
 import { describeInput } from './text/inputs.ts';
 import { quotePath } from './text/shell.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
-import { describeVerdict, MARKS } from './text/wording.ts';
+import { describeHold, describeVerdict, MARKS } from './text/wording.ts';
 
 const NAME_LIMIT = 200;
 const MAX_LISTED_FIELDS = 12;
@@ -61,7 +61,8 @@ function layOut(subject: string, result: AnyResult, rows: Row[], table: string[]
 /** What `replay` says of a golden replay or a recording, with no newline at the end. */
 export function formatDigestResult(file: string, result: DigestResult, options: TerminalOptions): string {
   const paint = createPalette(options);
-  const subject = cut(file, NAME_LIMIT, file.length);
+  const subject =
+    cut(file, NAME_LIMIT, file.length) + (result.hold ? paint.faint(`, ${describeHold(result.hold)}`) : '');
   if (result.verdict !== 'diverged') return layOut(subject, result, [], [], paint);
   const table = tableLines(result, result.frame, { expected: 'recorded', actual: 'today' }, paint);
   return layOut(subject, result, fieldRows(result, result.frame, paint), table, paint);

@@ -1,6 +1,9 @@
-import { type CheckResult, isFailed, type Report } from '../verify/results/report.ts';
+import { faultKey, faultsOf } from '../verify/results/faults.ts';
+import { type CheckResult, type Failed, isFailed, type Report } from '../verify/results/report.ts';
+import { count } from '../verify/results/wording.ts';
 import { indent, paragraphs } from './terminal/columns.ts';
 import { failureLines } from './terminal/failure.ts';
+import { faultListLines } from './terminal/fault-list.ts';
 import { createPalette, type Palette, type TerminalOptions } from './terminal/palette.ts';
 import { reachLines } from './terminal/reach.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
@@ -11,18 +14,26 @@ export function formatReport(report: Report, options: TerminalOptions): string {
   const paint = createPalette(options);
   const heading = `${paint.strong(cut(report.simulation, 200))}   ${paint.faint(`seed ${report.seed}`)}`;
   const blocks: string[][] = [[]];
+  const faults = faultsOf(report);
+  const [first] = faults;
+  const inFull =
+    first && report.checks.find((result) => isFailed(result) && faultKey(result) === faultKey(first));
   for (const result of report.checks) {
-    const lines = checkLines(report, result, report.checks, paint);
+    const own = result === inFull && first?.check === result.check ? first : result;
+    const lines = checkLines(report, own, report.checks, paint, result === inFull);
     if (lines.length === 1) blocks.at(-1)?.push(...lines);
     else blocks.push(lines, []);
   }
   const warnings = report.warnings.map(
     (text) => `${paint.warning('warning')}   ${cut(text, SENTENCE_LIMIT)}`,
   );
-  return paragraphs([heading], ...blocks, warnings, [
-    closingLine(report, paint),
-    ...reachLines(report, paint),
-  ]).join('\n');
+  return paragraphs(
+    [heading],
+    ...blocks,
+    faultListLines(faults.slice(inFull ? 1 : 0), inFull && first, paint),
+    warnings,
+    [closingLine(report, paint), ...reachLines(report, paint)],
+  ).join('\n');
 }
 
 /** The reach alone, under the simulation's name, with no newline at the end. */
@@ -30,12 +41,28 @@ export function formatReach(report: Report, options: TerminalOptions): string {
   return [cut(report.simulation, 200), ...reachLines(report, createPalette(options))].join('\n');
 }
 
-/** One check's full text, with no newline at the end. */
-export function formatCheck(report: Report, result: CheckResult, options: TerminalOptions): string {
-  return checkLines(report, result, [result], createPalette(options)).join('\n');
+/** One result in full, with no newline at the end. */
+export function formatResult(report: Report, result: CheckResult, options: TerminalOptions): string {
+  const inFull = isFailed(result) && !result.sameAs;
+  return checkLines(report, result, [result], createPalette(options), inFull).join('\n');
 }
 
-function checkLines(report: Report, result: CheckResult, aligned: CheckResult[], paint: Palette): string[] {
+/** One check's first fault in full and its others a line each, with no newline at the end. */
+export function formatCheck(report: Report, result: CheckResult, options: TerminalOptions): string {
+  const [first, ...rest] = faultsOf(report).filter(({ check }) => check === result.check);
+  const isFirst = first && isFailed(result) && faultKey(result) === faultKey(first);
+  const others: Failed[] = first && !isFirst ? [first, ...rest] : rest;
+  const list = faultListLines(others, isFailed(result) ? result : undefined, createPalette(options));
+  return paragraphs([formatResult(report, isFirst ? first : result, options)], list).join('\n');
+}
+
+function checkLines(
+  report: Report,
+  result: CheckResult,
+  aligned: CheckResult[],
+  paint: Palette,
+  inFull: boolean,
+): string[] {
   const nameWidth = Math.max(...aligned.map(({ check }) => check.length));
   const verdictWidth = Math.max(0, ...aligned.map((other) => (isFailed(other) ? 0 : other.verdict.length)));
   const colour = paint[result.verdict];
@@ -49,11 +76,13 @@ function checkLines(report: Report, result: CheckResult, aligned: CheckResult[],
     ];
   }
   const line = `${mark} ${paint.strong(name)}   ${verdict}   ${paint.faint(`(${detail})`)}`;
-  return result.sameAs ? [line] : paragraphs([line], indent(failureLines(result, paint)));
+  return inFull ? paragraphs([line], indent(failureLines(result, paint))) : [line];
 }
 
 function closingLine(report: Report, paint: Palette): string {
   const verdict = paint.strong(paint[report.verdict](`${MARKS[report.verdict]} ${report.verdict}`));
+  const { length } = faultsOf(report);
+  const faults = length > 1 ? `   ${count(length, 'fault')}` : '';
   const reason = report.reason ? `: ${cut(report.reason, SENTENCE_LIMIT)}` : '';
-  return `${verdict}${reason}   ${paint.faint(`(${describeSearch(report)})`)}`;
+  return `${verdict}${reason}${faults}   ${paint.faint(`(${describeSearch(report)})`)}`;
 }

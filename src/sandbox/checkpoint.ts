@@ -2,7 +2,8 @@ import { isBinary, kindOf } from '../state/kinds.ts';
 import { bytesOf } from '../state/parts.ts';
 import { isObject, isOffLimits, sameItems } from './probes/contents.ts';
 
-type Fields = Record<string, unknown>;
+type Key = string | symbol;
+type Fields = Record<Key, unknown>;
 type Restore = () => void;
 type Visit = (value: unknown) => void;
 
@@ -24,7 +25,7 @@ function namedKeys(array: unknown[]): string[] {
 
 function captureFields<Owner extends object>(
   object: Owner,
-  keysOf: (object: Owner) => string[],
+  keysOf: (object: Owner) => Key[],
   visit: Visit,
 ): Restore {
   const keys = keysOf(object);
@@ -44,9 +45,9 @@ function captureFields<Owner extends object>(
     let kept = 0;
     while (kept < now.length && now[kept] === keys[kept]) kept++;
     // A key goes back to its place only if all that come after it are added again.
-    for (let at = now.length - 1; at >= kept; at--) Reflect.deleteProperty(object, now[at] as string);
+    for (let at = now.length - 1; at >= kept; at--) Reflect.deleteProperty(object, now[at] as Key);
     for (let at = 0; at < keys.length; at++) {
-      const key = keys[at] as string;
+      const key = keys[at] as Key;
       const accessor = accessors?.get(at);
       if (accessor) {
         if (Object.getOwnPropertyDescriptor(object, key)?.get !== accessor.get || at >= kept)
@@ -113,7 +114,7 @@ function captureTime(date: object): Restore {
   };
 }
 
-function capture(object: object, visit: Visit, restores: Restore[]): void {
+function capture(object: object, visit: Visit, restores: Restore[], keysOf: (object: object) => Key[]): void {
   const kind = typeof object === 'function' ? 'Object' : kindOf(object);
   if (kind === 'Array') {
     const array = object as unknown[];
@@ -123,15 +124,16 @@ function capture(object: object, visit: Visit, restores: Restore[]): void {
   else {
     if (kind === 'Map' || kind === 'Set') restores.push(captureEntries(object, kind, visit));
     else if (kind === 'Date') restores.push(captureTime(object));
-    restores.push(captureFields(object, kind === 'RegExp' ? () => ['lastIndex'] : Object.keys, visit));
+    restores.push(captureFields(object, kind === 'RegExp' ? () => ['lastIndex'] : keysOf, visit));
   }
 }
 
 /**
  * Copies all that can be reached from `root`, and gives a function that puts it back into the same objects, any
  * number of times. It reaches what equality does: no private, symbol or non-enumerable field, no closure, no WeakMap.
+ * `keysOf` can add keys to those.
  */
-export function checkpoint(root: unknown): () => void {
+export function checkpoint(root: unknown, keysOf: (object: object) => Key[] = Object.keys): () => void {
   const seen = new Set<object>();
   const restores: Restore[] = [];
   const visit: Visit = (value) => {
@@ -140,7 +142,7 @@ export function checkpoint(root: unknown): () => void {
   visit(root);
   for (const object of seen) {
     try {
-      if (!isOffLimits(object)) capture(object, visit, restores);
+      if (!isOffLimits(object)) capture(object, visit, restores, keysOf);
     } catch {
       // A revoked Proxy or a detached buffer has nothing to put back.
     }

@@ -1,6 +1,7 @@
 import type { Simulation } from '../contract/simulation.ts';
 import { asSimulation, infoOf } from '../contract/validate.ts';
 import { plainMessage } from '../protocol/counters.ts';
+import { NOTHING_HELD } from '../protocol/holding.ts';
 import type { Loaded, LoadRequest, PlayRequest } from '../protocol/messages.ts';
 import { unpackScripts } from '../protocol/packed-scripts.ts';
 import { HOOK_CODES, IDLE, POSITION, readPosition } from '../protocol/position.ts';
@@ -56,11 +57,16 @@ export class Sandbox {
     return this.loaded.simulation;
   }
 
-  async load({ importedUnder, probes: sets, experiment = {} }: LoadRequest): Promise<Loaded> {
+  async load({
+    importedUnder,
+    probes: sets,
+    holding = NOTHING_HELD,
+    experiment = {},
+  }: LoadRequest): Promise<Loaded> {
     const { platform } = this;
     const { position, accelerator, heartbeat } = platform;
     const probes = sets && new Probes(sets, position, experiment);
-    const globals = new Globals(position, platform.nextTurn, probes);
+    const globals = new Globals(position, platform.nextTurn, holding, probes);
     platform.patch?.(globals);
     globals.log.take();
     watchProxies();
@@ -70,7 +76,7 @@ export class Sandbox {
       position[POSITION.hook] = HOOK_CODES.import;
       globals.setConditions(importedUnder);
       this.coverage = new Coverage(await platform.importHits?.());
-      if (this.coverage.hits.length > 0) hideCounters();
+      if (this.coverage.hits.length > 0 || sets?.includes('code')) hideCounters();
       exported = (await platform.importGame()).default;
       globals.setConditions(undefined);
     } catch (error) {
@@ -83,24 +89,26 @@ export class Sandbox {
 
     const first = asSimulation(exported);
     const info = infoOf(first);
-    const simulation = info.isolate ? isolateWorlds(first, () => this.importAgain()) : first;
+    const simulation =
+      info.isolate || holding.modules ? isolateWorlds(first, () => this.importAgain()) : first;
     const runtime: Runtime = {
       ...platform,
+      beginRun: (seed, stepMs) => globals.beginRun(seed, stepMs),
+      fireFrameTimers: globals.frameTimers?.fireDue.bind(globals.frameTimers),
       setConditions: (conditions) => globals.setConditions(conditions),
       turn: () => globals.turn(),
       countAmbientReads: () => globals.log.ambientReads,
-      takeReads: () => globals.log.take(),
+      takeReads: () => globals.takeReads(),
     };
     const digester = new Digester({ ignore: info.ignore, accelerator });
     const saveDigester = new Digester({ accelerator });
     this.game = {
       ...{ simulation, digester, saveDigester, runtime, position, heartbeat, probes },
       hits: this.coverage.hits,
-      hold: (settings) => globals.hold(settings),
       nowMs: () => globals.clocks.peekMs(),
       isShortOfMemory: () => platform.isShortOfMemory?.() ?? false,
     };
-    return { info: { ...info, importReads: globals.log.take() } };
+    return { info: { ...info, importReads: globals.takeReads() } };
   }
 
   /** In the middle of a hook, which goes on afterwards. */
@@ -118,11 +126,10 @@ export class Sandbox {
     return exported.default as Simulation;
   }
 
-  /** The last trace has the new blocks of all. */
-  async play({ packed }: PlayRequest): Promise<Trace[]> {
-    const traces = (await playAll(this.loaded, unpackScripts(packed))).map(withPlainMessage);
-    const newBlocks = traces.length > 0 ? this.coverage.takeNew() : [];
-    if (newBlocks.length > 0) traces.push({ ...(traces.pop() as Trace), newBlocks });
-    return traces;
+  play({ packed }: PlayRequest): Promise<Trace[]> {
+    return playAll(this.loaded, unpackScripts(packed), (trace) => {
+      const newBlocks = this.coverage.takeNew();
+      return withPlainMessage(newBlocks.length > 0 ? { ...trace, newBlocks } : trace);
+    });
   }
 }

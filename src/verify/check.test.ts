@@ -140,6 +140,7 @@ test('a sound game passes every check', async () => {
     simulation: 'game',
     verdict: 'match',
     reach: expect.objectContaining({ longestFrames: 40, exploredCases: 0, goals: [] }),
+    faults: [],
     sources: [],
     cases: 5,
     plannedCases: 5,

@@ -1,44 +1,34 @@
 import { Refusal } from '../contract/refusal.ts';
 import type { CheckName } from '../contract/simulation.ts';
 import type { DigestedReplay } from '../replay/replay.ts';
-import { type Context, SlowImport, Unavailable } from './context.ts';
-import { DeepSearch, type DeepSettings } from './explore/deep-search.ts';
-import { type CaseSettings, Cases } from './generate/cases.ts';
+import { heldBy, SlowImport } from './context.ts';
+import { DeepSearch } from './explore/deep-search.ts';
+import { FaultList } from './faults/fault-list.ts';
+import { type RoundSettings, Rounds } from './faults/rounds.ts';
+import type { FailureStore } from './faults/store.ts';
+import { Cases } from './generate/cases.ts';
+import { listSources, surveySources } from './reach/source-table.ts';
 import type { ReachTracker } from './reach/tracker.ts';
 import { whyNotReproduced } from './recordings/golden.ts';
 import { describeNotAllowed } from './results/not-allowed.ts';
-import { isFailed, type Progress, type Report } from './results/report.ts';
+import type { Progress, Report } from './results/report.ts';
 import { count, listed } from './results/wording.ts';
-import { investigateAll } from './search/failures.ts';
 import { describeMissedGoals, listGoals } from './search/goals.ts';
-import { type PhaseSettings, searchInPhases } from './search/phases.ts';
-import { casesInShard, GeneratedCases, type Share } from './search/provider.ts';
+import { casesInShard } from './search/provider.ts';
 import { SearchState } from './search/state.ts';
 import { type CheckSelection, listResults, overallVerdict, whyNotRun } from './search/verdicts.ts';
 import { hasImpureObserve, listWarnings, noteImportDays, usesInputs } from './search/warnings.ts';
-import type { Counterexample } from './trial/counterexample.ts';
-import { isCutShort } from './trial/judge.ts';
-import { reproduce, type SavedFailure } from './trial/saved-failure.ts';
 
 export const INTERRUPTED = {
   verdict: 'inconclusive',
   reason: 'interrupted before the search was over',
 } as const;
 
-/** Where failures are kept from one search to the next. */
-export interface FailureStore {
-  failures(): Promise<{ file: string; saved: SavedFailure }[]>;
-  /** Gives the file's path. Rejects with a `Refusal` if it cannot be written. */
-  saveFailure(counterexample: Counterexample): Promise<string>;
-}
-
-export interface CheckSettings
-  extends Omit<DeepSettings, 'checks' | 'engines'>,
-    PhaseSettings,
-    Share,
-    CaseSettings {
+export interface CheckSettings extends Omit<RoundSettings, 'checks' | 'engines'> {
   readonly selection: CheckSelection;
   readonly store: FailureStore;
+  /** Stop at the first fault. */
+  readonly bail?: boolean | undefined;
   /** The recording or golden replay whose case is `from`. */
   readonly recording?: { readonly file: string; readonly replay: DigestedReplay } | undefined;
   readonly withHistory?: boolean | undefined;
@@ -50,58 +40,23 @@ export interface CheckSettings
 
 export type SearchReport = Omit<Report, 'format' | 'file' | 'seed' | 'elapsedMs'>;
 
-async function retrySaved(
-  context: Context,
-  store: FailureStore,
-  checks: readonly CheckName[],
-  state: SearchState,
-  warnings: string[],
-): Promise<void> {
-  for (const { file, saved } of await store.failures()) {
-    const { check, second } = saved.trial;
-    if (!checks.includes(check) || !state.wants(saved.trial, 0)) continue;
-    const result = await reproduce(context, saved).catch(
-      // The search itself will say that the engine is missing, if it is still asked for.
-      (error) => (error instanceof Unavailable ? undefined : Promise.reject(error)),
-    );
-    const { last, counterexample } = result ?? {};
-    if (last?.outcome.verdict === 'inconclusive' && isCutShort(last.outcome))
-      warnings.push(`the saved failure ${file} has no verdict: ${last.outcome.reason}`);
-    if (!counterexample) continue;
-    const { fault, trial } = counterexample;
-    state.add(fault.verdict === 'crashed' && !second ? 'first run' : check, fault, 0, () => trial, {
-      file,
-      counterexample,
-    });
-  }
-}
-
 /** Why only a part of a given case can be checked, if so. */
 async function whyCut(cases: Cases): Promise<string | undefined> {
   const notAllowed = (await cases.draw(0)).notes?.notAllowed;
   return notAllowed && `the case was not played to its end: ${describeNotAllowed(notAllowed)}`;
 }
 
-/** The whole of `check`: saved failures first, then the search, then each failure's shrinking and cause. */
+/** The whole of `check`: saved failures first, and then rounds of searching, each of which goes on past the faults of the last. */
 export async function checkSimulation(reach: ReachTracker, given: CheckSettings): Promise<SearchReport> {
-  const cases = await Cases.open(reach.context.sampler, given, reach.context);
-  try {
-    return await checkCases(reach, cases, given);
-  } finally {
-    await cases.close();
-  }
-}
-
-async function checkCases(reach: ReachTracker, cases: Cases, given: CheckSettings): Promise<SearchReport> {
   const { context } = reach;
-  const { name: simulation, levels } = context.info;
-  const { selection, store, level, recording, signal, onProgress } = given;
+  const { info, holding } = context;
+  const { name: simulation, levels } = info;
+  const { selection, store, level, recording, signal, onProgress, bail = false } = given;
   const checks = selection.listed.filter((check) => !whyNotRun(check, context, selection));
-  const settings = { ...given, checks, engines: selection.engines };
   const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(given) } : {};
-  const provider = new GeneratedCases(cases, given);
-  const state = new SearchState();
-  const deep = new DeepSearch(cases, reach, state);
+  const state = new SearchState(bail, info.invariants.length);
+  const list = new FaultList(state, holding);
+  const deep = new DeepSearch(reach, state);
   const isUnlisted = level !== undefined && levels?.includes(level) === false;
   const warnings = isUnlisted ? [`the level "${level}" is not among \`levels\`: ${levels?.join(', ')}`] : [];
   const progress = (phase: Progress['phase'], checks: CheckName[]) =>
@@ -111,6 +66,7 @@ async function checkCases(reach: ReachTracker, cases: Cases, given: CheckSetting
       cases: state.cases,
       ...planned,
       ...(phase === 'exploring' && deep.progress),
+      faults: list.faults,
       checks,
     });
   let slowImport: SlowImport | undefined;
@@ -118,75 +74,96 @@ async function checkCases(reach: ReachTracker, cases: Cases, given: CheckSetting
     if (error instanceof SlowImport) slowImport = error;
     return error instanceof SlowImport || (signal?.aborted === true && error === signal.reason);
   };
+  const unlessInterrupted = <Result>(work: () => Promise<Result>) =>
+    work().catch((error) => (isInterruption(error) ? undefined : Promise.reject(error)));
+  const isInterrupted = () => signal?.aborted === true || slowImport !== undefined;
 
-  let outOfTime = false;
+  const cases = await Cases.open(context.sampler, given, context);
+  const rounds = new Rounds(
+    { context, cases },
+    { state, list, deep },
+    { ...given, checks, engines: selection.engines },
+    {
+      bail,
+      withHistory: given.withHistory ?? false,
+      isInterruption,
+      isInterrupted,
+      onSearch: (phase) => progress(phase, [...state.failedChecks]),
+      onPhase: (phase, check) => progress(phase, [check]),
+      save: (counterexample, held) =>
+        store.saveFailure(counterexample, held).catch((error) => {
+          // The finding is worth more than its file.
+          if (!(error instanceof Refusal)) throw error;
+          return void warnings.push(`no replay was saved: ${error.message}`);
+        }),
+    },
+  );
+
   let ignoresInputs = false;
   let impureObserve = false;
   let notReproduced: string | undefined;
+  let surveyed: Awaited<ReturnType<typeof surveySources>> = [];
   try {
-    if (recording)
-      notReproduced = await whyNotReproduced(context, recording.file, recording.replay, selection.engines);
-    else if (given.from) notReproduced = await whyCut(cases);
-    await retrySaved(context, store, checks, state, warnings);
-    ({ outOfTime } = await searchInPhases(context, provider, deep, settings, state, (phase) =>
-      progress(phase, [...state.faults.keys()]),
-    ));
-    noteImportDays(context.info, state);
-    const unplayed = state.isClean ? provider.unplayedLevels() : [];
-    if (unplayed.length > 0)
-      warnings.push(
-        `${count(unplayed.length, 'level')} of ${levels?.length} never got played: ${listed(unplayed)}; name one with --level, or search for longer`,
-      );
-    // Left to one shard, so that the shards together play just what a single search would.
-    const looksFurther = state.isClean && given.shard.index === 1;
-    ignoresInputs = looksFurther && !(await usesInputs(context, cases, given.runs));
-    impureObserve = await hasImpureObserve(context, cases, looksFurther ? given.runs : 0);
-  } catch (error) {
-    if (!isInterruption(error)) throw error;
+    await unlessInterrupted(async () => {
+      if (recording)
+        notReproduced = await whyNotReproduced(context, recording.file, recording.replay, selection.engines);
+      else if (given.from) notReproduced = await whyCut(cases);
+      warnings.push(...(await rounds.retrySaved(store)));
+      await rounds.run();
+      noteImportDays(info, state);
+      const unplayed = (state.isClean && rounds.phases.generated?.unplayedLevels()) || [];
+      if (unplayed.length > 0)
+        warnings.push(
+          `${count(unplayed.length, 'level')} of ${levels?.length} never got played: ${listed(unplayed)}; name one with --level, or search for longer`,
+        );
+      // Left to one shard, so that the shards together play just what a single search would.
+      const looksFurther = state.isClean && given.shard.index === 1;
+      ignoresInputs = looksFurther && !(await usesInputs(context, cases, given.runs));
+      impureObserve = await hasImpureObserve(rounds.context, rounds.cases, looksFurther ? given.runs : 0);
+      if (!state.hasBailed && !isInterrupted()) surveyed = await surveySources(rounds.context, state);
+    });
+    // What an interrupted round had found is still reported.
+    await rounds.settle();
+    await unlessInterrupted(() => deep.finish(rounds.context, given.explore?.corpus?.store, isInterrupted()));
+  } finally {
+    await rounds.cases.close();
   }
-  const failures = await investigateAll(state, {
-    context,
-    cases,
-    settings,
-    playedCases: Math.max(1, state.cases),
-    withHistory: given.withHistory ?? false,
-    isInterruption,
-    onPhase: (phase, check) => progress(phase, [check]),
-    save: (counterexample) =>
-      store.saveFailure(counterexample).catch((error) => {
-        // The finding is worth more than its file.
-        if (!(error instanceof Refusal)) throw error;
-        return void warnings.push(`no replay was saved: ${error.message}`);
-      }),
-  });
 
-  const results = listResults(context, state, selection, failures);
-  if (slowImport && !results.some(isFailed)) throw slowImport;
-  if (slowImport) warnings.push(`the check was cut short, as ${slowImport.message}`);
-  const stopped = signal?.aborted ? 'interrupted' : outOfTime ? 'time' : undefined;
-  const unfinished = stopped === 'interrupted' && !results.some(isFailed);
-  let overall = unfinished ? INTERRUPTED : overallVerdict(results, selection.named);
+  const { faults, closed } = list;
+  const results = listResults(context, state, selection, list);
+  if (slowImport && faults.length === 0) throw slowImport;
+  if (slowImport) warnings.push(`the check was cut short, as ${(slowImport as SlowImport).message}`);
+  const stopped = signal?.aborted
+    ? 'interrupted'
+    : state.hasBailed
+      ? 'fault'
+      : rounds.phases.outOfTime && 'time';
+  const unfinished = stopped === 'interrupted' && faults.length === 0;
+  let overall = unfinished ? INTERRUPTED : overallVerdict([...results, ...faults], selection.named);
   if (notReproduced && overall.verdict === 'match') {
     overall = { verdict: 'inconclusive', reason: `no check found a fault, but ${notReproduced}` };
   } else if (notReproduced) warnings.push(notReproduced);
-  const goals = listGoals(context.info, state);
+  const goals = listGoals(info, state);
   const missed = overall.verdict === 'match' && describeMissedGoals(goals);
   if (missed) overall = { verdict: 'inconclusive', reason: `no check found a fault, but ${missed}` };
+  const { cases: played, exploredCases } = state.counts;
   return {
     simulation,
     ...overall,
-    cases: state.cases,
+    cases: played,
     ...planned,
     ...(stopped && { stopped }),
     checks: results,
-    warnings: [
-      ...listWarnings(context.info, state, ignoresInputs, impureObserve),
-      ...deep.warnings,
-      ...warnings,
-    ],
-    ...reach.summarize(
-      { exploredCases: state.exploredCases, goals, ...(deep.result && { exploring: deep.result }) },
+    faults,
+    ...heldBy(context),
+    warnings: [...listWarnings(info, state, ignoresInputs, impureObserve), ...deep.warnings, ...warnings],
+    reach: reach.summarize(
+      { exploredCases, goals, ...(deep.result && { exploring: deep.result }) },
       given.withHistory ? given.readLines : undefined,
+    ),
+    sources: listSources(
+      { ...context, holding: list.holding },
+      { reach, state, results, faults, closed, surveyed },
     ),
   };
 }

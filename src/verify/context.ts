@@ -1,6 +1,7 @@
 import type { SimulationInfo } from '../contract/validate.ts';
 import type { ProbeSet, StackFrame } from '../protocol/experiment.ts';
 import type { ExplorerProcess } from '../protocol/exploration.ts';
+import type { Holding } from '../protocol/holding.ts';
 import type { Place } from '../protocol/places.ts';
 import type { Runner, Sampler } from '../protocol/runner.ts';
 import type { CodeMap } from './reach/code-map.ts';
@@ -24,9 +25,11 @@ export class SlowImport extends Error {
 
 export interface RunnerFactory {
   /** Starts a process that has played nothing yet. Its runner may reject with `Unavailable`. */
-  open(place?: Place, probes?: readonly ProbeSet[]): Runner;
+  open(place?: Place, probes?: readonly ProbeSet[], holding?: Holding): Runner;
   /** Starts a process for exploring, where first runs are played. */
-  openExplorer(): ExplorerProcess;
+  openExplorer(holding?: Holding): ExplorerProcess;
+  /** What the blocks of a process with the `code` probes stand for. */
+  probedCode(holding?: Holding): Promise<CodeMap | undefined>;
   /** "Bun 1.5.0" for an engine that has been opened; this Node's for none. */
   engineLabel(engine?: string): string;
 }
@@ -36,12 +39,22 @@ export interface SourceLocator {
   locate(stack: readonly StackFrame[]): (Location & { via?: Location }) | undefined;
   /** The first line that matches, at or after `from`. The default is the top of the simulation's module. */
   findLine(pattern: RegExp, from?: Location): Location | undefined;
+  /** The line at which this text of a function begins, as the running code has it. */
+  findCode(code: string): Location | undefined;
+  location(file: string, line: number): Location;
+  /** None if the file cannot be read. */
+  lines(file: string): readonly string[];
+  /** A file's name from the simulation's folder, which is how stored files name it. */
+  nameOfFile(file: string): string;
+  fileNamed(name: string): string;
 }
 
 /** All that `verify/` has of the outside, for one simulation. */
 export interface Context {
   readonly info: SimulationInfo;
   readonly runners: RunnerFactory;
+  /** What every process of `runners` holds. */
+  readonly holding: Holding;
   /** Where first runs are played. Default: in a Node process. */
   readonly firstPlace?: Place | undefined;
   readonly sampler: Sampler;
@@ -59,6 +72,24 @@ export interface Context {
   readonly shrinkBudgetMs: number;
   readonly causeBudgetMs: number;
 }
+
+/** The same simulation with these sources held, and no others. */
+export function heldContext(context: Context, holding: Holding): Context {
+  const { runners } = context;
+  return {
+    ...context,
+    holding,
+    runners: {
+      open: (place, probes, own = holding) => runners.open(place, probes, own),
+      openExplorer: (own = holding) => runners.openExplorer(own),
+      probedCode: (own = holding) => runners.probedCode(own),
+      engineLabel: (engine) => runners.engineLabel(engine),
+    },
+  };
+}
+
+/** The part of a result that says what the user has vouched for. */
+export const heldBy = ({ holding: { vouched } }: Context) => vouched.length > 0 && { hold: [...vouched] };
 
 /** Starts a budget, and gives a function that says whether it is spent. */
 export function startBudget(context: Pick<Context, 'nowMs'>, ms: number): () => boolean {

@@ -243,7 +243,7 @@ describe('goals', () => {
       "levels: ['a', 'b'], create: ({ level }) => ({ level, hand: [1], pile: [] }), goals: { b: (s) => s.level === 'b' },",
       'world.score = Math.random();',
     );
-    const { report } = await checkGame(source, { checks: ['repeat'] });
+    const { report } = await checkGame(source, { checks: ['repeat'], bail: true });
     expect(report).toMatchObject({ verdict: 'diverged', reach: { goals: [{ name: 'b', reached: false }] } });
   });
 });

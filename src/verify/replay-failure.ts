@@ -35,7 +35,7 @@ export async function replayFailure(
   const obstacle = whyUnplayable(saved, context.info);
   if (obstacle) return undecided(obstacle);
   try {
-    const { last, attempts, counterexample: failing } = await reproduce(context, saved);
+    const { context: held, last, attempts, counterexample: failing } = await reproduce(context, saved);
     if (last.outcome.verdict === 'inconclusive') return undecided(last.outcome.reason);
     if (!failing) {
       const unseen = check === 'invariants' ? [] : (last.first.unseen ?? []);
@@ -44,12 +44,12 @@ export async function replayFailure(
         return undecided('it failed only once, when it was found, so not failing now proves nothing');
       return { check, verdict: 'match', runs: 1, note: `the fault did not show in ${attempts} attempts` };
     }
-    const counterexample = (await failedControl(context, failing)) ?? failing;
+    const counterexample = (await failedControl(held, failing)) ?? failing;
     const result = {
-      ...describeFailure(context, counterexample, 1, countFrames(saved.trial.case.inputs)),
+      ...describeFailure(held, counterexample, 1, countFrames(saved.trial.case.inputs)),
       replay: file,
     };
-    await explain(context, counterexample, result, { withHistory: false });
+    await explain(held, counterexample, result, { withHistory: false });
     return result;
   } catch (error) {
     if (error instanceof Unavailable) return undecided(error.message);

@@ -3,6 +3,7 @@ import { describe, test } from 'vitest';
 import { check } from '../api/check.ts';
 import type { CheckOptions, File } from '../api/options.ts';
 import { CHECK_NAMES } from '../contract/simulation.ts';
+import { annotate } from '../node/files/annotate.ts';
 import { formatCheck, formatReach, formatReport } from '../report/terminal.ts';
 import { visible } from '../report/text/visible.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
@@ -23,6 +24,7 @@ export function verifySimulation(simulation: File, options: CheckOptions = {}): 
     const report = await check(file, { ...options, ...readSettings(process.env) });
     for (const warning of report.warnings) console.warn(visible(`${report.simulation}: ${warning}`));
     if (report.reach) console.log(formatReach(report, PLAIN));
+    annotate(report);
     return report;
   };
 

@@ -1,9 +1,10 @@
 import * as fc from 'fast-check';
 import type { ProbeSet } from '../../src/protocol/experiment.ts';
+import { forExploring, type Holding, NOTHING_HELD, withSpans } from '../../src/protocol/holding.ts';
 import type { Place } from '../../src/protocol/places.ts';
 import type { Script } from '../../src/protocol/script.ts';
 import type { Context, SourceLocator } from '../../src/verify/context.ts';
-import { GAME_FILE, RealmRunner } from './realm-runner.ts';
+import { GAME_FILE, RealmRunner, withCodeProbes } from './realm-runner.ts';
 
 export const TODAY_MS = Date.UTC(2030, 5, 15);
 
@@ -34,6 +35,12 @@ function locatorOf(source: string): SourceLocator {
     locate: (stack) => at(stack.find(({ file }) => file === GAME_FILE)?.line),
     findLine: (pattern, from) =>
       at(lines.findIndex((text, index) => index + 1 >= (from?.line ?? 1) && pattern.test(text)) + 1),
+    findCode: (code) =>
+      source.includes(code) ? at(source.slice(0, source.indexOf(code)).split('\n').length) : undefined,
+    location: (_, line) => at(line),
+    lines: () => lines,
+    nameOfFile: (file) => file,
+    fileNamed: (name) => name,
   };
 }
 
@@ -48,12 +55,13 @@ export async function openContext(source: string, options: ContextOptions = {}):
   let id = 0;
   const onStart = () => ({ id: ++id, startMs: nowMs });
 
-  function open(place?: Place, probes?: readonly ProbeSet[]): RealmRunner {
+  function open(place?: Place, probes?: readonly ProbeSet[], holding: Holding = NOTHING_HELD): RealmRunner {
     const scripts: Script[] = [];
     const runner = new RealmRunner({
       source,
       place,
       probes,
+      holding: withSpans(holding, (line) => [{ ...line, from: 0, to: Infinity }]),
       fastCheck: fc,
       unavailable: (place && unavailable?.(place, probes)) || undefined,
       onStart,
@@ -68,8 +76,8 @@ export async function openContext(source: string, options: ContextOptions = {}):
   }
 
   /** A round takes a second, whatever its work. */
-  function openExplorer() {
-    const runner = open();
+  function openExplorer(holding: Holding = NOTHING_HELD) {
+    const runner = open(undefined, undefined, forExploring(holding));
     let loading: Promise<unknown> | undefined;
     const ask = async (request) => {
       loading ??= runner.load();
@@ -99,7 +107,13 @@ export async function openContext(source: string, options: ContextOptions = {}):
   if ('crash' in loaded) throw new Error(`importing the game failed: ${loaded.crash.message}`);
   return {
     info: loaded.info,
-    runners: { open, openExplorer, engineLabel: (engine = 'Node') => engine },
+    holding: NOTHING_HELD,
+    runners: {
+      open,
+      openExplorer,
+      probedCode: async () => withCodeProbes(source).map,
+      engineLabel: (engine = 'Node') => engine,
+    },
     sampler: {
       sample: (argument) => samplingRunner.ask({ type: 'sample', argument }),
       idle: () => samplingRunner.ask({ type: 'idle' }),

@@ -11,7 +11,6 @@ export function exploredGame(simulation, hits = new Uint8Array(0)) {
     runtime: UNPATCHED,
     position: new Int32Array(POSITION.words),
     hits,
-    hold() {},
     nowMs: () => 0,
     isShortOfMemory: () => false,
   };

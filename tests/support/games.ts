@@ -1,9 +1,11 @@
 import { expect } from 'vitest';
-import { CHECK_NAMES, type CheckName } from '../../src/contract/simulation.ts';
+import { CHECK_NAMES, type CheckName, type HoldName } from '../../src/contract/simulation.ts';
 import { formatReplay } from '../../src/replay/format.ts';
 import { parseReplay } from '../../src/replay/parse.ts';
 import type { FailureReplay } from '../../src/replay/replay.ts';
-import { type CheckSettings, checkSimulation, type FailureStore } from '../../src/verify/check.ts';
+import { type CheckSettings, checkSimulation } from '../../src/verify/check.ts';
+import { heldContext } from '../../src/verify/context.ts';
+import type { FailureStore } from '../../src/verify/faults/store.ts';
 import { ReachTracker } from '../../src/verify/reach/tracker.ts';
 import { replayFailure } from '../../src/verify/replay-failure.ts';
 import type { Location } from '../../src/verify/results/report.ts';
@@ -47,9 +49,9 @@ export class MemoryStore implements FailureStore {
     return Array.from(this.files.keys(), (file) => ({ file, saved: this.read(file) }));
   }
 
-  async saveFailure(counterexample: Counterexample) {
+  async saveFailure(counterexample: Counterexample, holding) {
     const file = `${this.files.size + 1}.replay.json`;
-    this.files.set(file, formatReplay(toReplay('game', counterexample)));
+    this.files.set(file, formatReplay(toReplay('game', counterexample, holding)));
     return file;
   }
 }
@@ -58,6 +60,7 @@ interface GameOptions extends ContextOptions, Partial<Omit<CheckSettings, 'store
   /** Asked for by name. Default: all that can run. */
   readonly checks?: readonly CheckName[];
   readonly engines?: readonly string[];
+  readonly hold?: readonly HoldName[];
   readonly store?: MemoryStore;
 }
 
@@ -65,22 +68,24 @@ interface GameOptions extends ContextOptions, Partial<Omit<CheckSettings, 'store
 export async function checkGame(source: string, options: GameOptions = {}) {
   const { checks, engines = [], store = new MemoryStore() } = options;
   const context = await openContext(source, options);
-  const report = await checkSimulation(new ReachTracker(context), {
-    seed: 1,
-    runs: 5,
-    frames: 40,
-    timeMs: Infinity,
-    workers: 1,
-    shard: { index: 1, count: 1 },
-    selection: { listed: checks ?? CHECK_NAMES, named: checks ?? [], engines, enginesNamed: true },
-    ...options,
-    store,
-  });
+  const report = await checkSimulation(
+    new ReachTracker(heldContext(context, { ...context.holding, vouched: options.hold ?? [] })),
+    {
+      seed: 1,
+      runs: 5,
+      frames: 40,
+      timeMs: Infinity,
+      workers: 1,
+      shard: { index: 1, count: 1 },
+      selection: { listed: checks ?? CHECK_NAMES, named: checks ?? [], engines, enginesNamed: true },
+      ...options,
+      store,
+    },
+  );
   expect(context.opened.filter(({ runner }) => !runner.isClosed)).toEqual([]);
   const result = report.checks.find(({ check }) => check === checks?.[0]);
   /** Plays the result's saved failure on this game, or on a changed one. */
-  const replay = async (changed = source, contextOptions: ContextOptions = {}) => {
-    const { replay: file } = result as { replay: string };
+  const replay = async (changed = source, contextOptions: ContextOptions = {}, file = result.replay) => {
     return replayFailure(await openContext(changed, contextOptions), store.read(file), file);
   };
   return { report, result, context, store, replay };

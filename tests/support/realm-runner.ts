@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { constants, createContext, Script as VmScript } from 'node:vm';
 import { MessageChannel, moveMessagePortToContext, receiveMessageOnPort } from 'node:worker_threads';
 import { Malformed } from '../../src/contract/refusal.ts';
+import { instrument } from '../../src/node/bundle/coverage/instrument.ts';
 import { bundle } from '../../src/node/bundle/esbuild.ts';
 import { exposeVariables } from '../../src/node/bundle/expose-variables.ts';
 import type { Experiment, ProbeSet } from '../../src/protocol/experiment.ts';
-import type { Loaded, Message } from '../../src/protocol/messages.ts';
+import type { Loaded, LoadRequest, Message } from '../../src/protocol/messages.ts';
 import { packScripts } from '../../src/protocol/packed-scripts.ts';
 import { importConditions } from '../../src/protocol/places.ts';
 import type { Runner } from '../../src/protocol/runner.ts';
@@ -26,9 +27,22 @@ const entry = await bundle({
 const SANDBOX = new VmScript(`(require, Buffer) => { ${entry}\nreturn realm; }`, { filename: 'sandbox.js' });
 const require = createRequire(import.meta.url);
 
+/** As a bundle for the `code` probes is, with the counters declared in front since the module's text is cut short. */
+export function withCodeProbes(source: string) {
+  const origin = (offset) => ({
+    file: GAME_FILE,
+    line: source.slice(0, offset).split('\n').length,
+    column: 0,
+  });
+  const { code, map } = instrument(source, origin, true);
+  const lines = code.trimEnd().split('\n');
+  return { code: lines.pop() + lines.join('\n'), map };
+}
+
 /** Turns a module that imports nothing into a function, with every line where it was. */
 function compileGame(source: string, probes: readonly ProbeSet[] = []): VmScript {
-  const code = probes.includes('modules') ? exposeVariables(source, GAME_FILE) : source;
+  const probed = probes.includes('code') ? withCodeProbes(source).code : source;
+  const code = probes.includes('modules') ? exposeVariables(probed, GAME_FILE) : probed;
   const body = code.replace('export default', 'const exported =');
   return new VmScript(`'use strict'; async (fc) => { ${body}\nreturn { default: exported }; }`, {
     filename: GAME_FILE,
@@ -48,6 +62,7 @@ function cloneInto<Value>(realm: object, value: Value): Value {
 export interface RealmRunnerSettings extends Pick<RealmSettings, 'place' | 'fastCheck'> {
   readonly source: string;
   readonly probes?: readonly ProbeSet[] | undefined;
+  readonly holding?: LoadRequest['holding'];
   /** Why this place cannot be had. */
   readonly unavailable?: string | undefined;
   onStart(): Pick<RealmSettings, 'id' | 'startMs'>;
@@ -73,7 +88,7 @@ export class RealmRunner implements Runner {
   }
 
   async load(experiment?: Experiment): Promise<Loaded> {
-    const { source, place, probes, fastCheck, unavailable, onStart } = this.settings;
+    const { source, place, probes, holding, fastCheck, unavailable, onStart } = this.settings;
     if (unavailable) throw new Unavailable(unavailable);
     const realm = createContext(constants.DONT_CONTEXTIFY);
     this.lost = undefined;
@@ -87,7 +102,7 @@ export class RealmRunner implements Runner {
       onLost: (crash) => (this.lost ??= structuredClone(crash)),
     } satisfies RealmSettings);
     const importedUnder = importConditions(place);
-    const loaded = await this.ask<Loaded>({ type: 'load', probes, importedUnder, experiment });
+    const loaded = await this.ask<Loaded>({ type: 'load', probes, holding, importedUnder, experiment });
     if ('crash' in loaded) this.lost ??= loaded.crash;
     return loaded;
   }

@@ -45,26 +45,43 @@ export class Bundler {
     return this.throughVite(unconfigured, file);
   }
 
-  private bundleOf(project: Project, target: Target, sets: readonly ProbeSet[]): Promise<GameBundle> {
-    const probes = sets.filter((set) => set === 'engine' || set === 'modules');
+  private bundleOf(
+    project: Project,
+    target: Target,
+    sets: readonly ProbeSet[],
+    isolate = this.isolate,
+    mayCount = true,
+  ): Promise<GameBundle> {
+    const probes = [...new Set(sets)].filter((set) => set !== 'ambient' && set !== 'locale');
     const counts =
-      this.counts && this.whyNotCounted === undefined && target === 'child' && probes.length === 0;
-    const variant = { target, probes, isolate: this.isolate, counts };
+      mayCount &&
+      this.counts &&
+      this.whyNotCounted === undefined &&
+      target === 'child' &&
+      probes.length === 0;
+    const variant = { target, probes, isolate, counts };
     const key = JSON.stringify(variant);
     const bundle =
       this.bundles.get(key) ??
       bundleGame(project, variant).catch((error) => {
         if (!(error instanceof NotCounted)) throw error;
-        this.whyNotCounted = error.message;
-        return this.bundleOf(project, target, sets);
+        if (isolate === this.isolate) this.whyNotCounted = error.message;
+        return this.bundleOf(project, target, sets, isolate, false);
       });
     this.bundles.set(key, bundle);
     return bundle;
   }
 
-  async bundle(target: Target, probes: readonly ProbeSet[] = []): Promise<GameBundle> {
+  /** With `isolate`, it is for evaluating afresh in each world, whatever the simulation says. */
+  async bundle(target: Target, probes: readonly ProbeSet[] = [], isolate = false): Promise<GameBundle> {
     this.project ??= this.readProject();
-    return this.bundleOf(await this.project, target, probes);
+    const project = await this.project;
+    const built = await this.bundleOf(project, target, probes, isolate || this.isolate);
+    if (!isolate || this.isolate || !built.code || probes.includes('code')) return built;
+    // Counters that stood for other blocks than the usual bundle's would make the reach wrong.
+    const usual = await this.bundleOf(project, target, probes);
+    const linesOf = ({ code }: GameBundle) => code?.blocks.map(({ file, line }) => `${file}:${line}`).join();
+    return linesOf(built) === linesOf(usual) ? built : this.bundleOf(project, target, probes, true, false);
   }
 
   /** Ends Vite, if it is still at work. */

@@ -160,6 +160,12 @@ async function build(project: Project, variant: Variant, treeShaking: boolean) {
  */
 export async function bundleGame(project: Project, variant: Variant): Promise<GameBundle> {
   const building = build(project, variant, true);
+  if (variant.probes.includes('code')) {
+    const built = await building;
+    const { code, map } = await (await import('./coverage/count-blocks.ts')).instrumentBundle(built, true);
+    await writeFile(built.file, code);
+    return { file: built.file, project, usesVite: built.usesVite, code: map };
+  }
   // A function that nothing calls has to be listed as one that never ran.
   const unshaken = variant.counts ? build(project, { ...variant, isolate: false }, false) : undefined;
   const [counting] = await Promise.all([

@@ -4,6 +4,7 @@ import { readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { type Case, mergeSpans } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
+import type { HoldName } from '../../contract/simulation.ts';
 import { formatReplay } from '../../replay/format.ts';
 import type { Corpus, CorpusEntry } from '../../verify/explore/corpus.ts';
 import { readReplay, writeReplay } from './replay-files.ts';
@@ -16,8 +17,10 @@ export class CorpusFolder implements Corpus {
   foreign = 0;
   private readonly folder: string;
   private readonly simulation: string;
+  private readonly hold: readonly HoldName[];
 
-  constructor(folder: string, simulation: string) {
+  constructor(folder: string, simulation: string, hold: readonly HoldName[] = []) {
+    this.hold = hold;
     this.folder = folder;
     this.simulation = simulation;
   }
@@ -60,7 +63,10 @@ export class CorpusFolder implements Corpus {
   }
 
   add(found: Case): Promise<void> {
-    return writeReplay(shownPath(join(this.folder, this.nameOf(found))), this.replayOf(found));
+    return writeReplay(shownPath(join(this.folder, this.nameOf(found))), {
+      ...this.replayOf(found),
+      hold: this.hold,
+    });
   }
 
   async remove({ file }: CorpusEntry): Promise<void> {

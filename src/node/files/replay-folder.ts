@@ -5,9 +5,15 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
 import { toWire } from '../../protocol/wire.ts';
 import type { FailureReplay, GoldenReplay, Replay } from '../../replay/replay.ts';
-import type { FailureStore } from '../../verify/check.ts';
+import type { FailureStore } from '../../verify/faults/store.ts';
 import type { Counterexample } from '../../verify/trial/counterexample.ts';
-import { fromReplay, type SavedFailure, storedTrial, toReplay } from '../../verify/trial/saved-failure.ts';
+import {
+  fromReplay,
+  type HeldInFailure,
+  type SavedFailure,
+  storedTrial,
+  toReplay,
+} from '../../verify/trial/saved-failure.ts';
 import { isSameFile, realPath } from './paths.ts';
 import { readReplay, writeReplay } from './replay-files.ts';
 import { shownPath } from './source-lines.ts';
@@ -68,9 +74,13 @@ export class ReplayFolder implements FailureStore {
   }
 
   /** Named by its content, so that finding the same failure again leaves one file. */
-  saveFailure(counterexample: Counterexample): Promise<string> {
-    const name = shortHash(toWire([this.modulePath, storedTrial(counterexample.trial)]));
-    return this.write(name, toReplay(this.simulation, counterexample));
+  saveFailure(counterexample: Counterexample, holding: HeldInFailure): Promise<string> {
+    const replay = toReplay(this.simulation, counterexample, holding);
+    const held = [replay.hold ?? [], holding.held ?? []].flat();
+    return this.write(
+      shortHash(toWire([this.modulePath, storedTrial(counterexample.trial), ...held])),
+      replay,
+    );
   }
 
   private names(): Promise<string[]> {

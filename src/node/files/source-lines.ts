@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
-import { withoutCounters } from '../../protocol/counters.ts';
+import { decodedMappings, originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
+import { columnWithCounters, withoutCounters } from '../../protocol/counters.ts';
 import type { StackFrame } from '../../protocol/experiment.ts';
+import type { CodeSpan, SourceLine } from '../../protocol/holding.ts';
 import type { SourceLocator } from '../../verify/context.ts';
 import type { Location } from '../../verify/results/report.ts';
 import { isDependency } from '../bundle/packages.ts';
+import { realPath } from './paths.ts';
 
 const CONTEXT_LINES = 2;
 const MAX_LINE_LENGTH = 240;
@@ -28,6 +30,14 @@ export function readLines(file: string): string[] {
   }
 }
 
+function isUrlOf(url: string, path: string): boolean {
+  try {
+    return fileURLToPath(url) === path;
+  } catch {
+    return false;
+  }
+}
+
 /** Turns positions in running code into lines of source. */
 export class SourceLines implements SourceLocator {
   private readonly module: string;
@@ -43,12 +53,20 @@ export class SourceLines implements SourceLocator {
     if (!this.maps.has(file)) this.maps.set(file, undefined);
   }
 
-  private lines(file: string): string[] {
+  lines(file: string): string[] {
     if (!this.texts.has(file)) this.texts.set(file, readLines(file));
     return this.texts.get(file) as string[];
   }
 
-  private location(file: string, line: number): Location {
+  private mapOf(bundle: string): TraceMap {
+    const map =
+      this.maps.get(bundle) ??
+      new TraceMap(readFileSync(`${bundle}.map`, 'utf8'), pathToFileURL(bundle).href);
+    this.maps.set(bundle, map);
+    return map;
+  }
+
+  location(file: string, line: number): Location {
     const firstLine = Math.max(1, line - CONTEXT_LINES);
     const lines = this.lines(file)
       .slice(firstLine - 1, line + CONTEXT_LINES)
@@ -60,17 +78,58 @@ export class SourceLines implements SourceLocator {
     const file = where.startsWith('file:') ? fileURLToPath(where) : where;
     if (!this.maps.has(file))
       return /helio-entry\.mjs$|^node:/.test(file) ? undefined : this.location(file, line);
-    const map =
-      this.maps.get(file) ?? new TraceMap(readFileSync(`${file}.map`, 'utf8'), pathToFileURL(file).href);
-    this.maps.set(file, map);
     // The map is of the bundle as it was before it got its counters.
     const before = this.lines(file)[line - 1]?.slice(0, column - 1) ?? '';
     const shift = before.length - withoutCounters(before).length;
-    const found = originalPositionFor(map, { line, column: column - 1 - shift });
+    const found = originalPositionFor(this.mapOf(file), { line, column: column - 1 - shift });
     const source = found.source?.startsWith('file:') && fileURLToPath(found.source);
     // A module with no file, such as a stub, seems to lie beside the bundle.
     if (!source || found.line === null || source.startsWith(dirname(file) + sep)) return undefined;
     return this.location(source, found.line);
+  }
+
+  /** Where a line of source is in a process that runs this bundle: in the bundle, or in a package outside it. */
+  spansOf({ file, line }: SourceLine, bundle: string): CodeSpan[] {
+    const path = resolve(file);
+    const { href } = pathToFileURL(path);
+    const whole = { line, from: 0, to: Number.MAX_SAFE_INTEGER };
+    const spans = [path, href].map((name) => ({ ...whole, file: name }));
+    const map = this.mapOf(bundle);
+    const source = map.resolvedSources.findIndex((url) => url.startsWith('file:') && isUrlOf(url, path));
+    for (const [at, segments] of source < 0 ? [] : decodedMappings(map).entries()) {
+      const columnAt = (column: number) => columnWithCounters(this.lines(bundle)[at] ?? '', column) + 1;
+      for (const [index, [column, from, originalLine]] of segments.entries()) {
+        if (from !== source || originalLine !== line - 1) continue;
+        const next = segments[index + 1];
+        const to = next ? columnAt(next[0]) : whole.to;
+        spans.push({ file: pathToFileURL(bundle).href, line: at + 1, from: columnAt(column), to });
+      }
+    }
+    return spans;
+  }
+
+  nameOfFile(file: string): string {
+    return relative(dirname(realPath(this.module)), realPath(resolve(file)))
+      .split(sep)
+      .join('/');
+  }
+
+  fileNamed(name: string): string {
+    return shownPath(resolve(dirname(realPath(this.module)), name));
+  }
+
+  findCode(code: string): Location | undefined {
+    const [bundle] = this.maps.keys();
+    if (bundle === undefined) return undefined;
+    const text = withoutCounters(this.lines(bundle).join('\n'));
+    const at = text.indexOf(code);
+    if (at < 0) return undefined;
+    const before = text.slice(0, at).split('\n');
+    const column = columnWithCounters(
+      this.lines(bundle)[before.length - 1] ?? '',
+      before.at(-1)?.length ?? 0,
+    );
+    return this.original({ file: bundle, line: before.length, column: column + 1 });
   }
 
   locate(stack: readonly StackFrame[]): (Location & { via?: Location }) | undefined {

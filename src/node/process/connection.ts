@@ -72,13 +72,13 @@ export class Connection {
     else if (message.type === 'heartbeat') {
       this.position = message.position;
       this.silence?.refresh();
-    } else this.lose(message.type === 'hung' ? 'hung' : 'exited', message.text);
+    } else this.lose(message.type === 'hung' ? 'hung' : 'exited', message.text, message.stack);
   }
 
-  private lose(kind: 'hung' | 'exited', text: string): void {
+  private lose(kind: 'hung' | 'exited', text: string, stack?: string): void {
     const { script, ...position } = this.position;
     const message = kind === 'hung' ? text : this.prefix + text;
-    void this.close(new Lost({ kind, ...position, message }, script));
+    void this.close(new Lost({ kind, ...position, message, ...(stack && { stack }) }, script));
   }
 
   /** Rejects with `Lost` when the game takes the process down. */

@@ -29,10 +29,11 @@ export function startOwnChild(
     ]);
     const heap = HEAP_OPTION.test(env.NODE_OPTIONS ?? '') ? [] : ['--max-old-space-size=2048'];
     const flags = [...heap, ...conditions.map((name) => `--conditions=${name}`)];
+    const { NODE_EXTRA_CA_CERTS: certificates = '', ...rest } = env;
     const { child, exited, stop } = await startProcess({
       file: process.execPath,
-      args: [...flags, entry, pathToFileURL(bundleFile).href, watchdog, String(hangMs)],
-      env,
+      args: [...flags, entry, pathToFileURL(bundleFile).href, watchdog, String(hangMs), certificates],
+      env: rest,
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc'],
     });

@@ -3,6 +3,7 @@ import { Malformed } from '../../contract/refusal.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
 import { type ProbeSet, parseStack } from '../../protocol/experiment.ts';
 import type { ExplorerProcess } from '../../protocol/exploration.ts';
+import { forExploring, type Holding, NOTHING_HELD } from '../../protocol/holding.ts';
 import type { Loaded } from '../../protocol/messages.ts';
 import { importConditions, type Place } from '../../protocol/places.ts';
 import type { Sampler } from '../../protocol/runner.ts';
@@ -38,9 +39,8 @@ export class NodeRunnerFactory implements RunnerFactory {
   private readonly bundler: Bundler;
   private readonly launcher: ReturnType<typeof createLauncher>;
   private readonly runners = new Set<RemoteRunner>();
-  private opened = 0;
-  /** Started ahead of need, so that the next fresh process is there when it is asked for. */
-  private spare: RemoteRunner | undefined;
+  /** Started ahead of need, so that the next fresh process of that sort is there when it is asked for. */
+  private spare: { readonly sort: string; readonly runner: RemoteRunner } | undefined;
   private readonly abort = () => void this.close();
 
   constructor(file: string, { hangMs, signal, counts }: FactoryOptions) {
@@ -88,7 +88,6 @@ export class NodeRunnerFactory implements RunnerFactory {
   }
 
   private loadFirst(): Promise<Loaded> {
-    this.opened = 0;
     this.spare = undefined;
     this.samplingRunner = this.open();
     return this.samplingRunner.load();
@@ -110,12 +109,16 @@ export class NodeRunnerFactory implements RunnerFactory {
     };
   }
 
-  private launch(place?: Place, probes?: readonly ProbeSet[]): RemoteRunner {
+  private launch(
+    place: Place | undefined,
+    probes: readonly ProbeSet[] | undefined,
+    holding: Holding,
+  ): RemoteRunner {
     this.signal?.throwIfAborted();
     const launch =
       place?.kind === 'engine'
-        ? this.launcher.onEngine(place.engine, probes)
-        : this.launcher.inChild(place, probes);
+        ? this.launcher.onEngine(place.engine, probes, holding)
+        : this.launcher.inChild(place, probes, holding);
     const runner: RemoteRunner = new RemoteRunner(launch, () => this.runners.delete(runner));
     this.runners.add(runner);
     // With probes the import waits for the first script, which says what to hold. Errors show at the first request.
@@ -123,17 +126,23 @@ export class NodeRunnerFactory implements RunnerFactory {
     return runner;
   }
 
-  open(place?: Place, probes?: readonly ProbeSet[]): RemoteRunner {
+  open(place?: Place, probes?: readonly ProbeSet[], holding: Holding = NOTHING_HELD): RemoteRunner {
     if (probes || (place && (place.kind !== 'process' || importConditions(place))))
-      return this.launch(place, probes);
-    const runner = this.spare ?? this.launch();
-    // The second process is a search's main one, and many searches need no third.
-    this.spare = ++this.opened === 2 ? undefined : this.launch();
+      return this.launch(place, probes, holding);
+    const { spare } = this;
+    const sort = JSON.stringify(holding);
+    if (spare && spare.sort !== sort) void spare.runner.close();
+    const runner = spare?.sort === sort ? spare.runner : this.launch(undefined, undefined, holding);
+    this.spare = { sort, runner: this.launch(undefined, undefined, holding) };
     return runner;
   }
 
-  openExplorer(): ExplorerProcess {
-    return exploreIn(this.open());
+  openExplorer(holding: Holding = NOTHING_HELD): ExplorerProcess {
+    return exploreIn(this.launch(undefined, undefined, forExploring(holding)));
+  }
+
+  async probedCode(holding: Holding = NOTHING_HELD): Promise<CodeMap | undefined> {
+    return (await this.launcher.bundle('child', ['code'], holding)).code;
   }
 
   engineLabel(engine?: string): string {

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { Refusal } from '../../contract/refusal.ts';
 import type { ProbeSet } from '../../protocol/experiment.ts';
+import { type Holding, isEngineKind, withSpans } from '../../protocol/holding.ts';
 import type { Loaded } from '../../protocol/messages.ts';
 import { importConditions, type Place } from '../../protocol/places.ts';
 import { Unavailable } from '../../verify/context.ts';
@@ -24,23 +25,33 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
   /** Every locale's process starts at once, and imports that share a core could all run out of time. */
   const whenCoreIsFree = pLimit(Math.max(2, availableParallelism()));
 
-  async function bundle(target: Target, probes: readonly ProbeSet[] | undefined): Promise<GameBundle> {
-    const built = await bundler.bundle(target, probes);
+  async function bundle(
+    target: Target,
+    probes: readonly ProbeSet[] = [],
+    holding: Holding,
+  ): Promise<GameBundle> {
+    // Holding `**` takes the same bundle as watching it.
+    const sets = holding.sources.some(({ kind }) => isEngineKind(kind))
+      ? [...probes, 'engine' as const]
+      : probes;
+    const built = await bundler.bundle(target, sets, holding.modules);
     lines.addBundle(built.file);
     return built;
   }
 
-  function inChild(place: Place | undefined, probes: readonly ProbeSet[] | undefined): Launch {
+  function inChild(place: Place | undefined, probes: readonly ProbeSet[] | undefined, held: Holding): Launch {
     const locale = place?.kind === 'locale' && localeEnv(place);
     const importedUnder = importConditions(place);
     return {
       async connect() {
-        const { file, project } = await bundle('child', probes);
+        const { file, project } = await bundle('child', probes, held);
         return startOwnChild(file, hangMs, { ...project.env, ...locale }, project.conditions);
       },
       async load(connection, experiment) {
+        const { file } = await bundle('child', probes, held);
+        const holding = withSpans(held, (line) => lines.spansOf(line, file));
         const loaded = await whenCoreIsFree(() =>
-          connection.ask<Loaded>({ type: 'load', probes, importedUnder, experiment }),
+          connection.ask<Loaded>({ type: 'load', probes, importedUnder, holding, experiment }),
         ).catch((error) => (error instanceof Lost ? { crash: error.crash } : Promise.reject(error)));
         if (place?.kind === 'locale' && 'info' in loaded) await confirmLocale(place, connection);
         return loaded;
@@ -48,7 +59,9 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
     };
   }
 
-  function onEngine(name: string, probes: readonly ProbeSet[] | undefined): Launch {
+  function onEngine(name: string, probes: readonly ProbeSet[] | undefined, held: Holding): Launch {
+    // Another engine cannot tell where a call is made, so it is only ever given whole kinds to hold.
+    const holding = withSpans(held, () => []);
     const cannotLoad = ({ message }: { message: string }): never => {
       const label = labels.get(name);
       const why = message.replace(`${label} could not load the code: `, '');
@@ -59,12 +72,17 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
         const status = await findEngine(name);
         if (!status.found) throw new Unavailable(`${name} was not found: ${status.howToGet}`);
         labels.set(name, status.engine.label);
-        const { file, project } = await bundle(status.engine.platform, probes).catch(cannotLoad);
+        const { file, project } = await bundle(status.engine.platform, probes, held).catch(cannotLoad);
         return connectTo(status.engine, file, hangMs, project.env);
       },
       async load(connection, experiment) {
         const loaded = await connection
-          .ask<Loaded>({ type: 'load', probes: probes?.filter((set) => set === 'engine'), experiment })
+          .ask<Loaded>({
+            type: 'load',
+            probes: probes?.filter((set) => set === 'engine'),
+            holding,
+            experiment,
+          })
           .catch((error) => {
             if (error instanceof Lost) return { crash: error.crash };
             return error instanceof Refusal ? Promise.reject(error) : cannotLoad(error);
@@ -74,5 +92,5 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
     };
   }
 
-  return { inChild, onEngine, labels };
+  return { inChild, onEngine, bundle, labels };
 }

@@ -57,7 +57,8 @@ ${cause.fix !== '' && markup`<p><b>Fix:</b> ${prose(cause.fix)}</p>`}
 </div>
 <div>
 ${sourceBlock('at', cause, call?.name)}${sourceBlock('via', cause.via)}
-${call && pairTable('call', labels, pairRow(describeCall(call), '', call.expected ?? '', call.actual ?? ''))}
+${cause.races?.slice(1).map((race) => sourceBlock('races with', race.via ?? race, race.name))}
+${call && pairTable('call', labels, pairRow(describeCall(call), call.frame === undefined ? '' : `in frame ${call.frame}`, call.expected ?? '', call.actual ?? ''))}
 ${fields.length > 0 && lostTable(fields)}
 </div>
 </section>`;

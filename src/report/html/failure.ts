@@ -1,10 +1,19 @@
-import type { Failed, Report } from '../../verify/results/report.ts';
+import type { Failed, Location, Report } from '../../verify/results/report.ts';
+import { count } from '../../verify/results/wording.ts';
 import { describeStart } from '../text/inputs.ts';
 import { type Content, type Markup, markup, multiline } from '../text/markup.ts';
 import { replayCommand } from '../text/shell.ts';
 import { cut, SENTENCE_LIMIT } from '../text/visible.ts';
-import { describePath, describeResult, describeVerdict, MORE_FAULTS } from '../text/wording.ts';
-import { causeBlock, sourceBlock, valueRow } from './cause.ts';
+import {
+  describeBranch,
+  describeChange,
+  describePath,
+  describeResult,
+  describeVerdict,
+  describeWrite,
+  MORE_FAULTS,
+} from '../text/wording.ts';
+import { causeBlock, pairRow, pairTable, sourceBlock, valueRow } from './cause.ts';
 import { explorer } from './explorer.ts';
 import { prose } from './prose.ts';
 
@@ -21,19 +30,43 @@ export function failureCard(id: string, report: Report, failure: Failed): Markup
 ${brokenInvariant(failure)}${reason(failure)}
 ${cause && causeBlock('Cause', cause, labels)}
 ${failure.otherCauses?.map((other) => causeBlock('Another cause', other, labels))}
+${codeLines(failure)}
+${failure.note !== undefined && markup`<p class="notice">${prose(failure.note)}</p>`}
 ${failure.moreFaults && markup`<p class="notice">${MORE_FAULTS}</p>`}
 ${explorer(failure)}
 ${replay !== undefined && command(replay)}
 </article>`;
 }
 
-function brokenInvariant({ invariant, state = [] }: Failed): Content {
+const moreFields = (unlisted = 0) =>
+  unlisted > 0 && markup`<p class="muted">and ${count(unlisted, 'more field')}</p>`;
+
+function brokenInvariant(failure: Failed): Content {
+  const { invariant, state = [], read = [], changes = [], frame } = failure;
   if (invariant === undefined) return undefined;
-  const rows = state.map(({ path, value }) => valueRow(describePath(path), value));
+  const rows = (read.length > 0 ? read : state).map(({ path, value }) => valueRow(describePath(path), value));
+  const changed = changes.map((change) =>
+    pairRow(describePath(change.path), describeChange(change), change.expected, change.actual),
+  );
   return markup`<section class="finding">
 <div><h4>Broken invariant</h4><p class="lead">${cut(invariant, SENTENCE_LIMIT)}</p></div>
-<div>${rows.length > 0 && markup`<table class="pairs"><thead><tr><th>field</th><th>value</th></tr></thead><tbody>${rows}</tbody></table>`}</div>
+<div>${rows.length > 0 && markup`<table class="pairs"><thead><tr><th>${read.length > 0 ? 'it read' : 'field'}</th><th>value</th></tr></thead><tbody>${rows}</tbody></table>`}
+${moreFields(failure.moreRead)}
+${changed.length > 0 && pairTable('changed', { expected: `frame ${frame - 1}`, actual: `frame ${frame}` }, changed)}
+${moreFields(failure.moreChanges)}</div>
 </section>`;
+}
+
+function codeLines(failure: Failed): Content {
+  const { branch, write } = failure;
+  const finding = (title: string, text: string, location: Location) => markup`<section class="finding">
+<div><h4>${title}</h4><p>${prose(cut(text, SENTENCE_LIMIT))}</p></div>
+<div>${sourceBlock('at', location)}</div>
+</section>`;
+  return [
+    branch && finding('The first branch that differs', describeBranch(failure) ?? '', branch),
+    write && finding('The last write', describeWrite(write), write),
+  ];
 }
 
 function reason(failure: Failed): Content {
@@ -44,7 +77,7 @@ function reason(failure: Failed): Content {
   return markup`<section class="finding">
 <div><h4>What happened</h4><p class="lead">${prose(first)}</p>
 ${more.length > 0 && markup`<pre class="message">${multiline(more.join('\n'))}</pre>`}</div>
-<div>${sourceBlock('thrown at', failure.thrownAt)}</div>
+<div>${sourceBlock('at', failure.thrownAt)}</div>
 </section>`;
 }
 

@@ -1,15 +1,24 @@
-import type { Reach, ReachHistory } from '../../verify/results/reach.ts';
+import type { NeverRan, Reach, ReachHistory, SourceResult } from '../../verify/results/reach.ts';
 import type { Report } from '../../verify/results/report.ts';
 import { frameTicks } from '../page/scale.ts';
 import { type Content, type Markup, markup } from '../text/markup.ts';
-import { describeGoal, describePart, describeReach, describeSource, INCOMPLETE } from '../text/reach.ts';
+import {
+  describeGoal,
+  describePart,
+  describeReach,
+  describeSource,
+  describeStatus,
+  INCOMPLETE,
+  shownSources,
+  summarizeSources,
+} from '../text/reach.ts';
 import { cut } from '../text/visible.ts';
 import { describeLocation, MARKS } from '../text/wording.ts';
 import { prose, VALUE_LIMIT } from './prose.ts';
 import { sourceFiles } from './reach-source.ts';
 
 const MAX_PARTS = 10;
-const MAX_SOURCES = 200;
+const MAX_SOURCES = 2000;
 const PLOT_PX = 120;
 
 /** It is SVG, so it shows with scripts blocked. */
@@ -30,16 +39,30 @@ ${frameTicks(0, endMs).map(tick)}
 </figure>`;
 }
 
-function placeList<Item extends { file: string; line: number }>(
-  title: string,
-  items: readonly Item[],
-  most: number,
-  describe: (item: Item) => string,
-): Content {
-  const row = (item: Item) =>
-    markup`<li><code>${cut(describeLocation(item), VALUE_LIMIT)}</code> <span class="muted">${prose(cut(describe(item), VALUE_LIMIT))}</span></li>`;
-  const more = items.length > most && markup`<li class="muted">and ${items.length - most} more</li>`;
-  return items.length > 0 && markup`<h4>${title}</h4><ul>${items.slice(0, most).map(row)}${more}</ul>`;
+const more = (unlisted: number) => unlisted > 0 && markup`<li class="muted">and ${unlisted} more</li>`;
+const place = (item: NeverRan | SourceResult) =>
+  markup`<code>${cut(describeLocation(item), VALUE_LIMIT)}</code>`;
+
+function partList(parts: readonly NeverRan[]): Content {
+  const row = (part: NeverRan) =>
+    markup`<li>${place(part)} <span class="muted">${prose(cut(describePart(part), VALUE_LIMIT))}</span></li>`;
+  return (
+    parts.length > 0 &&
+    markup`<h4>Never ran</h4><ul>${parts.slice(0, MAX_PARTS).map(row)}${more(parts.length - MAX_PARTS)}</ul>`
+  );
+}
+
+function sourceList(sources: readonly SourceResult[]): Content {
+  const tags = {
+    fault: 'diverged',
+    'no-effect': 'match',
+    untested: 'inconclusive',
+    'not-reached': 'inconclusive',
+  };
+  const row = (source: SourceResult) =>
+    markup`<li>${place(source)} <span class="tag ${tags[source.status]}">${describeStatus(source)}</span> <span class="muted">${cut(describeSource(source), VALUE_LIMIT)}</span></li>`;
+  const rows = [shownSources(sources, MAX_SOURCES).map(row), more(sources.length - MAX_SOURCES)];
+  return sources.length > 0 && markup`<h4>Sources: ${summarizeSources(sources)}</h4><ul>${rows}</ul>`;
 }
 
 function goalList({ goals }: Reach): Content {
@@ -54,11 +77,7 @@ export function reachCard({ reach, sources = [] }: Report): Content {
   if (!reach) return undefined;
   const { history, lines, neverRan } = reach;
   const unreached = sources.filter(({ status }) => status === 'not-reached');
-  const lists = [
-    goalList(reach),
-    placeList('Not reached', unreached, MAX_SOURCES, describeSource),
-    placeList('Never ran', neverRan, MAX_PARTS, describePart),
-  ].filter(Boolean);
+  const lists = [goalList(reach), sourceList(sources), partList(neverRan)].filter(Boolean);
   const hasCode = history !== undefined && lines.of > 0;
   const columns = [lists.length > 0 && markup`<div>${lists}</div>`, hasCode && plot(history, lines)].filter(
     Boolean,

@@ -83,6 +83,8 @@ const FAILURE = `
 .failure > *, .reach > * { padding: 16px clamp(12px, 2vw, 22px); }
 .failure > * + *, .reach > * + * { border-top: 1px solid var(--line); }
 .failure > header, .reach > header { display: flex; flex-wrap: wrap; gap: 2px 16px; align-items: baseline; }
+.faults li { padding-top: 4px; overflow-wrap: anywhere; }
+.faults li > a, .faults li > code { margin-right: 6px; }
 .failure > .notice { border-radius: 0; }
 h3 { font-size: 18px; }
 h3 span { color: var(--tone); }

@@ -24,7 +24,17 @@ function callLines({ call }: Cause, labels: Failed['labels'], paint: Palette): s
   if (call.expected !== undefined)
     results.push([paint.faint(cut(labels.expected, 60)), paint.expected(expected)]);
   if (call.actual !== undefined) results.push([paint.faint(cut(labels.actual, 60)), paint.actual(actual)]);
-  return [cut(describeCall(call), SOURCE_LIMIT), ...alignColumns(results)];
+  const when = call.frame === undefined ? '' : paint.faint(`   in frame ${call.frame}`);
+  return [cut(describeCall(call), SOURCE_LIMIT) + when, ...alignColumns(results)];
+}
+
+function raceLines({ races = [] }: Cause, paint: Palette): string[] {
+  if (races.length === 1) return [`the calls of \`${cut(races[0]?.name ?? '', 60)}\` on this line`];
+  const rows = races.map((race) => [
+    paint.link(visible(describeLocation(race.via ?? race))),
+    cut(race.name, 60),
+  ]);
+  return alignColumns(rows);
 }
 
 function lostLines(fields: readonly LostField[], paint: Palette): string[] {
@@ -47,6 +57,7 @@ export function causeRows(label: string, cause: Cause, labels: Failed['labels'],
     [paint.strong(label), doubt + cut(cause.summary, SENTENCE_LIMIT)],
     ...labelled(paint.faint('at'), locationLines(cause, paint, cause.call?.name)),
     ...labelled(paint.faint('via'), locationLines(cause.via ?? {}, paint)),
+    ...labelled(paint.faint('races'), raceLines(cause, paint)),
     ...labelled(paint.faint('call'), callLines(cause, labels, paint)),
     ...labelled(paint.faint('lost'), lostLines(cause.fields ?? [], paint)),
     ...labelled(paint.strong('fix'), cause.fix ? [cut(cause.fix, SENTENCE_LIMIT)] : []),

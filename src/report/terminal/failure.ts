@@ -1,13 +1,13 @@
 import type { InputSpan } from '../../contract/case.ts';
-import type { Failed } from '../../verify/results/report.ts';
+import { type Failed, type Location, MAX_STATE_FIELDS } from '../../verify/results/report.ts';
 import { count } from '../../verify/results/wording.ts';
 import { describeInput, describeRange, describeStart, type InputRange, inputRanges } from '../text/inputs.ts';
 import { replayCommand } from '../text/shell.ts';
 import { cut, SENTENCE_LIMIT } from '../text/visible.ts';
-import { describeWorld, listFacts, MORE_FAULTS } from '../text/wording.ts';
+import { describeBranch, describeWorld, describeWrite, listFacts, MORE_FAULTS } from '../text/wording.ts';
 import { causeRows, locationLines } from './cause.ts';
 import { alignColumns, labelled, paragraphs, type Row, widthOf } from './columns.ts';
-import { differenceRows, pathCell } from './differences.ts';
+import { differenceRows, pathCell, unlistedRows } from './differences.ts';
 import type { Palette } from './palette.ts';
 
 const INPUT_LIMIT = 100;
@@ -58,19 +58,50 @@ function reasonLines(reason = ''): string[] {
   return unlisted > 0 ? [...shown, `… ${count(unlisted, 'more line')}`] : shown;
 }
 
+/** What a broken rule read and what changed. If its reads are not known, the state's first fields stand in for them. */
+function ruleRows(failure: Failed, paint: Palette): Row[] {
+  const { read = [], moreRead = 0, state = [], changes = [], moreChanges = 0, frame } = failure;
+  const values = (read.length > 0 ? read : state).map(({ path, value }) => [
+    pathCell(path),
+    cut(value, INPUT_LIMIT),
+  ]);
+  const isCut = read.length === 0 && state.length >= MAX_STATE_FIELDS;
+  const more = isCut ? [[paint.faint('and perhaps more fields')]] : unlistedRows(moreRead, paint);
+  const labels = { expected: `frame ${frame - 1}`, actual: `frame ${frame}` };
+  return [
+    ...labelled(paint.faint(read.length > 0 ? 'read' : 'state'), alignColumns([...values, ...more])),
+    ...labelled(
+      paint.faint('changed'),
+      alignColumns(differenceRows({ labels, differences: changes, moreDifferences: moreChanges }, paint)),
+    ),
+  ];
+}
+
+function codeRows(failure: Failed, paint: Palette): Row[] {
+  const { branch, write } = failure;
+  const rows = (label: string, location: Partial<Location>, text: string) => {
+    const [place, ...source] = locationLines(location, paint);
+    return labelled(paint.faint(label), [`${place}   ${cut(text, SENTENCE_LIMIT)}`, ...source]);
+  };
+  return [
+    ...(branch ? rows('branch', branch, describeBranch(failure) ?? '') : []),
+    ...(write ? rows('write', write, describeWrite(write)) : []),
+  ];
+}
+
 function findingRows(failure: Failed, paint: Palette): Row[] {
-  const { invariant, cause, labels, replay } = failure;
-  const state = (failure.state ?? []).map(({ path, value }) => [pathCell(path), cut(value, INPUT_LIMIT)]);
+  const { invariant, cause, labels, replay, note } = failure;
   const broken = invariant === undefined ? [] : [`the invariant ${cut(JSON.stringify(invariant), 200)}`];
   return [
     ...labelled(paint.strong('broke'), broken),
-    ...labelled(paint.faint('state'), alignColumns(state)),
+    ...ruleRows(failure, paint),
     ...labelled(paint.strong('why'), reasonLines(failure.reason)),
     ...labelled(paint.faint('at'), locationLines(failure.thrownAt ?? {}, paint)),
     ...listFacts(failure).map(([label, text]) => [paint.faint(label), text]),
     ...(cause ? causeRows('cause', cause, labels, paint) : []),
     ...(failure.otherCauses ?? []).flatMap((other) => causeRows('also', other, labels, paint)),
-    ...labelled(paint.warning('note'), failure.moreFaults ? [MORE_FAULTS] : []),
+    ...codeRows(failure, paint),
+    ...labelled(paint.warning('note'), [note ?? [], failure.moreFaults ? MORE_FAULTS : []].flat()),
     ...labelled(paint.strong('again'), replay === undefined ? [] : [paint.link(replayCommand(replay))]),
   ];
 }

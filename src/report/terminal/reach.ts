@@ -1,3 +1,4 @@
+import type { NeverRan, SourceResult } from '../../verify/results/reach.ts';
 import type { Report } from '../../verify/results/report.ts';
 import {
   describeExploring,
@@ -5,7 +6,10 @@ import {
   describePart,
   describeReach,
   describeSource,
+  describeStatus,
   INCOMPLETE,
+  shownSources,
+  summarizeSources,
 } from '../text/reach.ts';
 import { cut, visible } from '../text/visible.ts';
 import { describeLocation, MARKS } from '../text/wording.ts';
@@ -13,22 +17,33 @@ import { alignColumns, indent, labelled } from './columns.ts';
 import type { Palette } from './palette.ts';
 
 const MAX_PARTS = 5;
-const MAX_SOURCES = 50;
+const MAX_SOURCES = 100;
 const NAME_LIMIT = 100;
 
-function places<Item extends { file: string; line: number }>(
-  items: readonly Item[],
-  most: number,
-  describe: (item: Item) => string,
-  paint: Palette,
-): string[] {
-  const rows = items
-    .slice(0, most)
-    .map((item) => [paint.link(visible(describeLocation(item))), cut(describe(item), NAME_LIMIT)]);
-  return [
-    ...alignColumns(rows),
-    ...(items.length > most ? [paint.faint(`and ${items.length - most} more`)] : []),
-  ];
+const moreLines = (unlisted: number, paint: Palette) =>
+  unlisted > 0 ? [paint.faint(`and ${unlisted} more`)] : [];
+
+function partLines(parts: readonly NeverRan[], paint: Palette): string[] {
+  const rows = parts
+    .slice(0, MAX_PARTS)
+    .map((part) => [paint.link(visible(describeLocation(part))), cut(describePart(part), NAME_LIMIT)]);
+  return [...alignColumns(rows), ...moreLines(parts.length - MAX_PARTS, paint)];
+}
+
+function sourceLines(sources: readonly SourceResult[], paint: Palette): string[] {
+  const colours = {
+    fault: paint.diverged,
+    'no-effect': paint.faint,
+    untested: paint.warning,
+    'not-reached': paint.warning,
+  };
+  const rows = shownSources(sources, MAX_SOURCES).map((source) => [
+    paint.link(visible(describeLocation(source))),
+    colours[source.status](describeStatus(source)),
+    cut(describeSource(source), NAME_LIMIT),
+  ]);
+  const heading = sources.length > 1 ? [summarizeSources(sources)] : [];
+  return [...heading, ...alignColumns(rows), ...moreLines(sources.length - MAX_SOURCES, paint)];
 }
 
 /** What was played, and what never was. No lines for a report without `reach`. */
@@ -38,15 +53,14 @@ export function reachLines({ reach, sources = [] }: Report, paint: Palette): str
     const verdict = goal.reached ? 'match' : 'inconclusive';
     return [`${paint[verdict](MARKS[verdict])} ${cut(goal.name, NAME_LIMIT)}`, describeGoal(goal)];
   });
-  const unreached = sources.filter(({ status }) => status === 'not-reached');
   return indent(
     alignColumns([
       [paint.strong('reach'), describeReach(reach)],
       ...labelled('', reach.incomplete ? [paint.faint(INCOMPLETE)] : []),
       ...labelled(paint.faint('explored'), reach.exploring ? [describeExploring(reach.exploring)] : []),
       ...labelled(paint.faint('goals'), alignColumns(goals)),
-      ...labelled(paint.faint('never ran'), places(reach.neverRan, MAX_PARTS, describePart, paint)),
-      ...labelled(paint.warning('not reached'), places(unreached, MAX_SOURCES, describeSource, paint)),
+      ...labelled(paint.faint('never ran'), partLines(reach.neverRan, paint)),
+      ...labelled(paint.strong('sources'), sourceLines(sources, paint)),
     ]),
   );
 }

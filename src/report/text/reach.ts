@@ -2,6 +2,7 @@
 import type { GoalResult } from '../../verify/results/goal.ts';
 import type { Explored, NeverRan, Reach, SourceResult } from '../../verify/results/reach.ts';
 import { count } from '../../verify/results/wording.ts';
+import { describeLocation } from './wording.ts';
 
 export const INCOMPLETE = 'a process hung or exited, so more may have run than is shown';
 
@@ -18,10 +19,11 @@ const PARTS: Readonly<Record<Exclude<NeverRan['kind'], 'module'>, string>> = {
   value: 'a default value in',
 };
 
-const READS: Readonly<Record<SourceResult['kind'], string>> = {
-  'ambient-random': 'randomness',
-  'wall-clock': 'a clock',
-  locale: 'the locale',
+const STATUSES: Readonly<Record<SourceResult['status'], string>> = {
+  fault: 'fault',
+  'no-effect': 'no effect',
+  untested: 'untested',
+  'not-reached': 'not reached',
 };
 
 /** "212 of 240 lines ran, 3 of 3 levels played, longest case 2400 frames". */
@@ -62,6 +64,27 @@ export function describePart({ kind, name, lines }: NeverRan): string {
   return lines > 1 ? `${what} (${lines} lines)` : what;
 }
 
-export function describeSource({ kind, name }: SourceResult): string {
-  return `${name}, which reads ${READS[kind]}`;
+export const describeStatus = ({ status, held }: SourceResult) => (held ? 'held' : STATUSES[status]);
+
+export function describeSource({ name, via }: SourceResult): string {
+  return via ? `${name}, via ${describeLocation(via)}` : name;
+}
+
+/** "2 faults, 1 with no effect, 1 not reached". */
+export function summarizeSources(sources: readonly SourceResult[]): string {
+  const amount = (word: string) => sources.filter((source) => describeStatus(source) === word).length;
+  const parts = [
+    [amount('fault'), count(amount('fault'), 'fault')],
+    [amount('no effect'), `${amount('no effect')} with no effect`],
+    ...['held', 'untested', 'not reached'].map((word) => [amount(word), `${amount(word)} ${word}`]),
+  ];
+  return parts.flatMap(([some, text]) => (some ? [text] : [])).join(', ');
+}
+
+/** At most `most`, in their order. Those with no effect are the first to be left out. */
+export function shownSources(sources: readonly SourceResult[], most: number): SourceResult[] {
+  const rank = ({ status }: SourceResult) =>
+    ['fault', 'untested', 'not-reached', 'no-effect'].indexOf(status);
+  const kept = new Set(sources.toSorted((a, b) => rank(a) - rank(b)).slice(0, most));
+  return sources.filter((source) => kept.has(source));
 }

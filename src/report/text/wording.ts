@@ -34,7 +34,7 @@ export const LOSSES: Readonly<Record<LostField['how'], string>> = {
 };
 
 export const MORE_FAULTS =
-  'more faults remain: with this held equal the runs still differ, so fix it and check again';
+  'more faults may remain: with this held the runs still differ, so fix it and check again';
 
 export function describePath(path: string): string {
   return path === '' ? '(whole state)' : path;
@@ -71,12 +71,35 @@ export function describeSearch(report: Report): string {
   const played = cases < plannedCases ? `${cases} of ${count(plannedCases, 'case')}` : count(cases, 'case');
   const parts = [`${played} in ${(elapsedMs / 1000).toFixed(elapsedMs < 1000 ? 2 : 1)} s`];
   if (stopped === 'interrupted') parts.push('stopped early: interrupted');
+  if (stopped === 'fault') parts.push('stopped at the first fault');
   if (stopped === 'time')
     parts.push(cases < plannedCases ? 'stopped early: time ran out' : 'until time ran out');
   const skipped = report.checks.filter((result) => result.verdict === 'skipped').length;
   if (skipped > 0) parts.push(`${count(skipped, 'check')} skipped`);
+  if (report.hold) parts.push(describeHold(report.hold));
   return parts.join(', ');
 }
+
+export const describeHold = (hold: readonly string[]) => `with ${hold.join(' and ')} held`;
+
+/** A fault in one sentence. */
+export function describeFaultBriefly({ cause, invariant, reason, verdict }: Failed): string {
+  if (invariant !== undefined) return `the invariant ${JSON.stringify(invariant)} broke`;
+  if (cause) return (isSuspect(cause) ? '(unconfirmed) ' : '') + cause.summary;
+  return reason?.split('\n')[0] ?? verdict;
+}
+
+/** The line to look at first: the user's own, where the cause is in a dependency. */
+export function lineOfFault({ cause, thrownAt, write }: Failed): Partial<Location> | undefined {
+  return [cause?.via, cause, thrownAt, write].find((location) => location?.file !== undefined);
+}
+
+export function describeBranch({ branch, labels }: Failed): string | undefined {
+  return branch && `in frame ${branch.frame}, only one run (${labels[branch.takenBy]}) comes here`;
+}
+
+export const describeWrite = ({ path }: NonNullable<Failed['write']>) =>
+  `\`${describePath(path)}\` was last written here`;
 
 export function describeWorld(world: Failed['case']): string {
   return `${describeStart(world)}, ${count(countFrames(world.inputs), 'frame')}`;

@@ -5,7 +5,6 @@ import type { RoundRequest } from '../../protocol/exploration.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
 import type { Hook } from '../../protocol/trace.ts';
 import { isObject } from '../../state/kinds.ts';
-import type { HeldSettings } from '../globals/held.ts';
 import { allowedMoves, isDone } from '../play-hooks.ts';
 import { copyJson } from '../player/inputs.ts';
 import type { LoadedGame } from '../player/loaded-game.ts';
@@ -17,7 +16,6 @@ import { toSpans } from './path.ts';
 export interface ExploredGame extends LoadedGame {
   /** The counters of the user's code. */
   readonly hits: Uint8Array;
-  hold(settings: HeldSettings): void;
   /** The real time, which only ever ends a round. */
   nowMs(): number;
   isShortOfMemory(): boolean;
@@ -113,7 +111,7 @@ export class Driver {
     this.inputs.length = frame;
     this.game.hits.fill(0);
     this.game.position[RUN] = ++this.run;
-    this.game.hold({ seed: this.start.seed, stepMs: this.simulation.stepMs ?? 1000 / 60 });
+    this.game.runtime.beginRun(this.start.seed, this.simulation.stepMs ?? 1000 / 60);
     if (this.stopAt) this.stopIfAsked(this.stopAt);
     this.stopIfLate();
   }
@@ -150,6 +148,13 @@ export class Driver {
     if (this.stopAt) this.stopIfAsked(this.stopAt);
     if (++this.frames % STEPS_BETWEEN_CLOCK_READS === 0) this.stopIfLate();
     this.work += this.stepWork;
+    const { fireFrameTimers, nextTurn } = this.game.runtime;
+    if (fireFrameTimers === undefined) return this.callStep(input);
+    this.enter('timer');
+    return fireFrameTimers() ? nextTurn().then(() => this.callStep(input)) : this.callStep(input);
+  }
+
+  private callStep(input: Json): unknown {
     this.mark(STEP);
     return this.simulation.step(this.world, copyJson(input));
   }

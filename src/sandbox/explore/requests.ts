@@ -4,7 +4,7 @@ import { Explorer } from './explorer.ts';
 import { findShortcut } from './shortcut.ts';
 import { survey } from './survey.ts';
 
-/** A process is one explorer. It holds its sources from then on, so it must take part in no check. */
+/** A process is one explorer. Its sources are held, so it must take part in no check. */
 let explorer: Explorer | undefined;
 
 export function answerExploreRequest(game: ExploredGame, request: ExploreRequest): Promise<unknown> {

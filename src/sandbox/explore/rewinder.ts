@@ -32,7 +32,11 @@ export class Rewinder {
     this.driver = driver;
     // Such a world is more than its objects: WebAssembly memory, or the variables of its modules.
     const copies: Method[] = dispose || isolate ? [] : ['checkpoint'];
-    this.methods = replaysOnly ? ['replay'] : [...copies, ...(save ? ['load' as const] : []), 'replay'];
+    // Timers that go by the frame are in neither a copy nor a save.
+    this.methods =
+      replaysOnly || driver.game.runtime.fireFrameTimers
+        ? ['replay']
+        : [...copies, ...(save ? ['load' as const] : []), 'replay'];
   }
 
   get replays(): boolean {

@@ -1,5 +1,7 @@
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
+import type { Probe } from '../probes/probe.ts';
 import { gameStack } from '../probes/stack.ts';
+import type { Holds } from './holds.ts';
 import { type Realm, wrapMethod } from './interceptor.ts';
 import type { ReadLog } from './read-log.ts';
 
@@ -17,6 +19,8 @@ interface Task {
   readonly dueFrame: number;
   /** Tasks of one channel, such as one worker's messages, keep their order. */
   readonly channel: object | undefined;
+  /** Where it was started, if a probe is watching. */
+  readonly site: string | undefined;
   deliver?: () => void;
 }
 
@@ -27,12 +31,15 @@ function mix(seed: number, index: number): number {
 
 /**
  * Holds back the results of async work until all that was started has finished, and then delivers them in an
- * order that follows from a seed, and not from which was quicker. Seed 0 is last to first, at once.
+ * order that follows from a seed, and not from which was quicker. Seed 0 is last to first, at once. Work that is
+ * held comes after the rest, in the order in which it started.
  */
 export class AsyncOrder {
   private readonly position: Int32Array;
   private readonly log: ReadLog;
   private readonly nextTurn: () => Promise<void>;
+  private readonly holds: Holds;
+  private readonly probe: Probe | undefined;
   private readonly tasks = new Set<Task>();
   /** Taken when this is made, before they are patched. */
   private readonly real = {
@@ -42,11 +49,19 @@ export class AsyncOrder {
   };
   private seed: number | undefined;
   private started = 0;
-  private slicesLeft = 0;
+  private slicesLeft = WAIT.slices;
   private delivering: Promise<void> | undefined;
   private wake: (() => void) | undefined;
 
-  constructor(position: Int32Array, log: ReadLog, nextTurn: () => Promise<void>) {
+  constructor(
+    position: Int32Array,
+    log: ReadLog,
+    nextTurn: () => Promise<void>,
+    holds: Holds,
+    probe?: Probe,
+  ) {
+    this.holds = holds;
+    this.probe = probe;
     this.position = position;
     this.log = log;
     this.nextTurn = nextTurn;
@@ -63,14 +78,19 @@ export class AsyncOrder {
     for (const { deliver } of held) if (deliver) this.real.queueMicrotask(deliver);
   }
 
-  private add(channel?: object): Task | undefined {
+  private add(name: string, channel?: object): Task | undefined {
     this.log.note('async');
-    const { seed } = this;
-    if (seed === undefined) return undefined;
+    const { holds, probe } = this;
+    const reordered = probe?.experiment.reordered;
+    if (this.seed === undefined && !reordered && !holds.has('async-order')) return undefined;
+    const site = reordered && probe?.site('async-order', name);
+    const isHeld = holds.find('async-order') || (reordered && !reordered.includes(site?.id ?? ''));
+    const seed = isHeld ? undefined : this.seed;
     const index = this.started++;
-    const priority = seed === 0 ? index : mix(seed, index);
-    const delay = seed === 0 ? 0 : priority % MAX_DELAY_FRAMES;
-    const task = { priority, dueFrame: (this.position[POSITION.frame] as number) + delay, channel };
+    const priority = seed === undefined ? -1 - index : seed === 0 ? index : mix(seed, index);
+    const dueFrame = (this.position[POSITION.frame] as number) + (seed ? priority % MAX_DELAY_FRAMES : 0);
+    const task = { priority, dueFrame, channel, site: site?.id };
+    if (site) probe?.noteRaces(site, new Set(Array.from(this.tasks, (other) => other.site)));
     this.tasks.add(task);
     return task;
   }
@@ -84,15 +104,18 @@ export class AsyncOrder {
   }
 
   /** Says that some work has started. When it is done, call the result with a function that tells the game. */
-  start(): (deliver: () => void) => void {
+  start(name: string): (deliver: () => void) => void {
     // Node reads files too, to load modules.
-    const task = gameStack(1).length > 0 ? this.add() : undefined;
+    const task = gameStack(1).length > 0 ? this.add(name) : undefined;
     return (deliver) => this.finish(task, deliver);
   }
 
   /** Says that a message is likely to come on this channel. Gives the task that stands for it. */
   expect(channel: object): Task | undefined {
-    return [...this.tasks].find((task) => task.channel === channel && !task.deliver) ?? this.add(channel);
+    return (
+      [...this.tasks].find((task) => task.channel === channel && !task.deliver) ??
+      this.add('a message of a worker', channel)
+    );
   }
 
   /** Says that a message has come. `deliver` tells the game. */
@@ -101,9 +124,10 @@ export class AsyncOrder {
   }
 
   /** A promise of the same result, which settles when its turn comes. */
-  hold<Value>(promise: Promise<Value>): Promise<Value> {
-    const finish = this.start();
-    if (this.seed === undefined) return promise;
+  hold<Value>(name: string, promise: Promise<Value>): Promise<Value> {
+    const { started } = this;
+    const finish = this.start(name);
+    if (this.started === started) return promise;
     return new Promise((resolve, reject) => {
       then.call(
         promise,
@@ -118,7 +142,7 @@ export class AsyncOrder {
     for (const key of keys) {
       wrapMethod(owner, key, (real, self, args) => {
         const result = Reflect.apply(real, self, args);
-        return result instanceof Promise ? this.hold(result) : result;
+        return result instanceof Promise ? this.hold(key, result) : result;
       });
     }
   }
@@ -161,8 +185,7 @@ export class AsyncOrder {
       await new Promise<void>((resolve) => {
         const timer = this.real.setTimeout(() => {
           this.slicesLeft--;
-          // Our own waiting is no hang of the game's.
-          this.position[POSITION.count] = (this.position[POSITION.count] as number) + 1;
+          this.position[POSITION.waits] = (this.position[POSITION.waits] as number) + 1;
           resolve();
         }, WAIT.sliceMs);
         this.wake = () => resolve(this.real.clearTimeout(timer));
@@ -178,7 +201,7 @@ export class AsyncOrder {
     for (const task of this.tasks) {
       if (!task.deliver || blocked.has(task.channel)) continue;
       if (task.channel) blocked.add(task.channel);
-      if (task.dueFrame <= frame && task.priority > (chosen?.priority ?? -1)) chosen = task;
+      if (task.dueFrame <= frame && task.priority > (chosen?.priority ?? -Infinity)) chosen = task;
     }
     return chosen;
   }

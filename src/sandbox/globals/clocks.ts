@@ -1,7 +1,6 @@
 import type { SkewedClock } from '../../protocol/play-modes.ts';
 import { POSITION } from '../../protocol/position.ts';
-import type { HeldSources } from './held.ts';
-import type { Interceptor } from './interceptor.ts';
+import type { Interceptor, Source } from './interceptor.ts';
 import type { ReadLog } from './read-log.ts';
 
 const NEAR_MS = 2 * 86_400_000;
@@ -11,11 +10,9 @@ const NEAR_MS = 2 * 86_400_000;
  * gained on the monotonic clocks, which must never run backwards.
  */
 export class Clocks {
-  /** While it is set, it is the only time there is. */
-  held: HeldSources | undefined;
   private readonly position: Int32Array;
   readonly log: ReadLog;
-  private readonly probe: Interceptor | undefined;
+  private readonly interceptors: readonly Interceptor[];
   private readonly realDateNow = Date.now;
   private readonly realMonotonicMs = performance.now.bind(performance);
   private skew: SkewedClock | undefined;
@@ -24,9 +21,9 @@ export class Clocks {
   private dateOffsetMs = 0;
   private lastDateMs = Number.NaN;
 
-  constructor(position: Int32Array, log: ReadLog, probe: Interceptor | undefined) {
+  constructor(position: Int32Array, log: ReadLog, interceptors: readonly Interceptor[]) {
     this.log = log;
-    this.probe = probe;
+    this.interceptors = interceptors;
     this.position = position;
   }
 
@@ -63,23 +60,19 @@ export class Clocks {
   dateMs(): number {
     this.reads++;
     this.log.note('date');
-    const { held } = this;
-    this.lastDateMs = Math.floor(
-      held ? held.startMs + held.elapsedMs() : this.realDateNow() + this.dateOffsetMs + this.gainedMs(),
-    );
+    this.lastDateMs = Math.floor(this.realDateNow() + this.dateOffsetMs + this.gainedMs());
     return this.lastDateMs;
   }
 
   /** What `performance.now()` gives. Counts as a read. */
   monotonicMs(): number {
-    const skewMs = this.readSkewMs();
-    return this.held?.elapsedMs() ?? this.realMonotonicMs() + skewMs;
+    return this.readSkewMs() + this.realMonotonicMs();
   }
 
   /** What `performance.timeOrigin` gives, such that adding `performance.now()` still makes the date. */
   originMs(realOriginMs: number): number {
     this.log.note('date');
-    return this.held?.startMs ?? realOriginMs + this.dateOffsetMs - this.accumulatedMs;
+    return realOriginMs + this.dateOffsetMs - this.accumulatedMs;
   }
 
   /** A date that is near the last one read is taken to come from the clock. Others are the game's own. */
@@ -88,7 +81,8 @@ export class Clocks {
   }
 
   /** Passes on a reading that none of the watched functions made. */
-  reading<Value>(name: string, value: Value): Value {
-    return this.probe ? this.probe.intercept({ kind: 'wall-clock', name }, [], value) : value;
+  reading(name: string, value: number, hold: Source<number>['hold']): number {
+    const source = { kind: 'wall-clock', name, hold } as const;
+    return this.interceptors.reduce((own, interceptor) => interceptor.intercept(source, [], own), value);
   }
 }

@@ -3,6 +3,16 @@ import type { CallKind } from '../../protocol/experiment.ts';
 /** The globals of one realm. Those that the game has replaced with its own read as `undefined`. */
 export type Realm = Partial<typeof globalThis>;
 
+/** What the result of one held call is made from. */
+export interface HeldSupply {
+  /** From 0 up to 1. */
+  draw(): number;
+  /** What `performance.now()` gives. */
+  elapsedMs(): number;
+  /** What `Date.now()` gives. */
+  dateMs(): number;
+}
+
 /** A function whose results can differ between two runs. */
 export interface Source<Result = unknown> {
   readonly kind: CallKind;
@@ -13,6 +23,8 @@ export interface Source<Result = unknown> {
   pack?(result: Result): unknown;
   /** Makes this call come out as the packed one did. */
   unpack?(packed: unknown, own: Result): Result;
+  /** A result that is the same in every run, in every process. */
+  hold(supply: HeldSupply, own: Result, args: readonly unknown[]): Result;
 }
 
 export type Method = (this: unknown, ...args: unknown[]) => unknown;
@@ -44,6 +56,21 @@ export function wrapClass<Class extends object>(
 export abstract class Interceptor {
   /** Passes on the result of a call that has just been made, or another in its place. */
   abstract intercept<Result>(source: Source<Result>, args: readonly unknown[], own: Result): Result;
+
+  /** Whether it looks at calls now. If not, nothing need be prepared for it. */
+  get watching(): boolean {
+    return true;
+  }
+
+  /** Runs the verifier's own code, whose calls are not the game's. */
+  unwatched<Result>(work: () => Result): Result {
+    return work();
+  }
+
+  /** Gives what is called in the place of a callback that the game has left for later. */
+  defer(_name: string, callback: Method): Method {
+    return callback;
+  }
 
   /** Replaces a method with one that is intercepted. `subject` gives what the receiver adds to the arguments. */
   watch<Result>(

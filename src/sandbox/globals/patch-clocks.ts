@@ -1,8 +1,11 @@
 import type { Clocks } from './clocks.ts';
-import { type Realm, wrapClass, wrapMethod } from './interceptor.ts';
+import { HELD_START_MS } from './held-values.ts';
+import { type HeldSupply, type Realm, wrapClass, wrapMethod } from './interceptor.ts';
 
 /** The methods of a date that tell which day or hour it is. */
 const CALENDAR_METHOD = /^(get(UTC)?(FullYear|Year|Month|Date|Day|Hours)|to\w*String)$/;
+
+const heldDate = (supply: HeldSupply) => supply.dateMs();
 
 interface TemporalInstant {
   toZonedDateTimeISO(zone: unknown): Record<string, () => unknown>;
@@ -40,7 +43,7 @@ function patchDate(clocks: Clocks, realm: Realm, Real: DateConstructor): void {
 
 /** Given no date, these two read the engine's own clock, past `Date.now`. */
 function patchFormatters(clocks: Clocks, prototype: Intl.DateTimeFormat): void {
-  const dateOf = (date: unknown = clocks.reading('Intl.DateTimeFormat', clocks.dateMs())) => {
+  const dateOf = (date: unknown = clocks.reading('Intl.DateTimeFormat', clocks.dateMs(), heldDate)) => {
     if (typeof date === 'number' || date instanceof Date) clocks.noteCalendar(Number(date));
     return date;
   };
@@ -58,7 +61,7 @@ function patchTemporal(clocks: Clocks, temporal: TemporalApi | undefined): void 
   if (!temporal?.Now) return;
   const { Now, Instant } = temporal;
   const instant = (name: string) =>
-    Instant.fromEpochMilliseconds(clocks.reading(`Temporal.Now.${name}`, clocks.dateMs()));
+    Instant.fromEpochMilliseconds(clocks.reading(`Temporal.Now.${name}`, clocks.dateMs(), heldDate));
   // An instant's text is a date too, so all of these count as reading the calendar.
   const replace = (name: string, convert: (now: TemporalInstant, zone: unknown) => unknown) =>
     wrapMethod(Now, name, (_real, _self, [zone]) => {
@@ -78,14 +81,18 @@ function patchPerformance(clocks: Clocks, performance: Performance): void {
   const { timeOrigin } = performance;
   Object.defineProperty(performance, 'timeOrigin', {
     configurable: true,
-    get: () => clocks.reading('performance.timeOrigin', clocks.originMs(timeOrigin)),
+    get: () => clocks.reading('performance.timeOrigin', clocks.originMs(timeOrigin), () => HELD_START_MS),
   });
 }
 
 function patchEvents(clocks: Clocks, realm: Realm, prototype: Event): void {
   const stamps = new WeakMap<object, number>();
   const stampOf = (event: object) => {
-    if (!stamps.has(event)) stamps.set(event, clocks.reading('Event.timeStamp', clocks.monotonicMs()));
+    if (!stamps.has(event))
+      stamps.set(
+        event,
+        clocks.reading('Event.timeStamp', clocks.monotonicMs(), (supply) => supply.elapsedMs()),
+      );
     return stamps.get(event);
   };
   // An event that the engine made is stamped when it is first asked.

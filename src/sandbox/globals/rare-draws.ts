@@ -1,8 +1,6 @@
 import type { Conditions } from '../../protocol/play-modes.ts';
 import { POSITION } from '../../protocol/position.ts';
-import { bytesOf } from '../../state/parts.ts';
 import { gameStack, stackId } from '../probes/stack.ts';
-import type { HeldSources } from './held.ts';
 import { type Realm, wrapMethod } from './interceptor.ts';
 import type { ReadLog } from './read-log.ts';
 
@@ -23,8 +21,6 @@ function vanDerCorput(index: number): number {
  * draws until it succeeds still ends; and each site another, so that random ids do not collide.
  */
 export class RareDraws {
-  /** While it is set, it gives every draw. */
-  held: HeldSources | undefined;
   private readonly position: Int32Array;
   private readonly log: ReadLog;
   /** How many draws each site has been seen to make. */
@@ -48,8 +44,7 @@ export class RareDraws {
   /** The fraction from 0 up to 1 that the current call has to give, or nothing if it is left to chance. */
   next(): number | undefined {
     this.log.note('random');
-    const { settings, sites, held } = this;
-    if (held) return held.draw();
+    const { settings, sites } = this;
     if (!settings || (this.position[POSITION.frame] as number) <= settings.afterFrame) return undefined;
     const calls = this.idleCalls++;
     if (calls < this.nextLookAt) return undefined;
@@ -76,14 +71,10 @@ export class RareDraws {
     }
     wrapMethod(realm.crypto, 'randomUUID', (real, self, args) => {
       this.log.note('random');
-      const { held } = this;
-      const digit = () => Math.floor(16 * (held as HeldSources).draw()).toString(16);
-      return held ? 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, digit) : real.apply(self, args);
+      return real.apply(self, args);
     });
     wrapMethod(realm.crypto, 'getRandomValues', (real, self, args) => {
       const array = Reflect.apply(real, self, args) as Uint32Array;
-      const { held } = this;
-      if (held) bytesOf(array).set(bytesOf(array).map(() => 256 * held.draw()));
       const fraction = this.next();
       if (fraction !== undefined && array.BYTES_PER_ELEMENT <= 4)
         array[0] = Math.floor(fraction * 256 ** array.BYTES_PER_ELEMENT);

@@ -1,6 +1,6 @@
 import type { ReadKind, Reads } from '../../contract/validate.ts';
 import { POSITION } from '../../protocol/position.ts';
-import { Interceptor, type Realm, wrapMethod } from './interceptor.ts';
+import { Interceptor } from './interceptor.ts';
 
 /** Notes which kinds of source a run reads, so that the search varies those and spends little on the rest. */
 export class ReadLog extends Interceptor {
@@ -30,14 +30,5 @@ export class ReadLog extends Interceptor {
     const { reads } = this;
     this.reads = reads.locale === undefined ? {} : { locale: 0 };
     return reads;
-  }
-
-  watchGarbage(realm: Realm): void {
-    const noting = (real: object, self: unknown, args: unknown[]) => {
-      this.note('garbage');
-      return Reflect.apply(real as () => unknown, self, args);
-    };
-    wrapMethod(realm.WeakRef?.prototype, 'deref', noting);
-    wrapMethod(realm.FinalizationRegistry?.prototype, 'register', noting);
   }
 }

@@ -15,8 +15,6 @@ type Callback = (...args: unknown[]) => void;
  * for a cancelled one for ever.
  */
 export class Timers {
-  /** The tracked one, whatever later takes its place. */
-  setTimeout = setTimeout;
   private readonly clocks: Clocks;
   private readonly pending = new Map<unknown, Pending>();
   private readonly realClear = clearTimeout.bind(globalThis);
@@ -47,7 +45,7 @@ export class Timers {
           return handle;
         },
       });
-    globalThis.setTimeout = this.setTimeout = tracking(setTimeout, false);
+    globalThis.setTimeout = tracking(setTimeout, false);
     globalThis.setInterval = tracking(setInterval, true);
     globalThis.clearTimeout = globalThis.clearInterval = (handle) => {
       pending.delete(handle);

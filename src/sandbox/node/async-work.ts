@@ -16,7 +16,7 @@ function holdCallbacks(order: AsyncOrder, owner: object, keys: readonly string[]
         self,
         args.with(-1, (...results: unknown[]) => finish(() => callback(...results))),
       );
-      const finish = order.start();
+      const finish = order.start(key);
       return result;
     });
   }
@@ -26,7 +26,7 @@ function holdCallbacks(order: AsyncOrder, owner: object, keys: readonly string[]
 function holdStreams(order: AsyncOrder): void {
   wrapMethod(fs, 'createReadStream', (real, self, args) => {
     const stream = real.apply(self, args) as fs.ReadStream;
-    const finish = order.start();
+    const finish = order.start('createReadStream');
     const push = stream.push.bind(stream);
     stream.push = (chunk, encoding) => {
       if (chunk !== null) return push(chunk, encoding);

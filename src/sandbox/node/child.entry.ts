@@ -9,14 +9,20 @@ import { loadAccelerator } from '../../state/fast/simd-hash.ts';
 import { answerExploreRequest } from '../explore/requests.ts';
 import { createSampler } from '../sampler.ts';
 import { Sandbox } from '../sandbox.ts';
-import { patchNode } from './globals.ts';
+import { trustLater } from './extra-certificates.ts';
+import { collectGarbage, patchNode } from './globals.ts';
 import { packSave, unpackSave } from './packed-saves.ts';
 import { writeMessage } from './write-line.ts';
 
 /** Well short of the limits that end a process. */
 const REPLACE_AT_BYTES = 2 ** 30;
 
-const [game, watchdog, hangMs] = process.argv.splice(2) as [string, string, string];
+/** V8 lets garbage grow to several times what is alive. An explorer collects it once it has grown by this much. */
+const COLLECT_AFTER_BYTES = 48 * 2 ** 20;
+
+const [game, watchdog, hangMs, certificates] = process.argv.splice(2) as [string, string, string, string?];
+if (certificates) trustLater(certificates);
+const { DateTimeFormat } = Intl;
 const { exit } = process;
 const send = process.send?.bind(process) as (message: Message) => void;
 const realSetImmediate = setImmediate;
@@ -35,6 +41,16 @@ process.on('uncaughtException', noteStray).on('unhandledRejection', noteStray);
 process.on('exit', () => writeMessage({ type: 'heartbeat', position: readBatchPosition(position) }));
 process.on('disconnect', () => exit(0));
 
+let aliveBytes = 0;
+
+function isShortOfMemory(): boolean {
+  if (process.memoryUsage().heapUsed > 1.25 * aliveBytes + COLLECT_AFTER_BYTES) {
+    collectGarbage();
+    aliveBytes = process.memoryUsage().heapUsed;
+  }
+  return process.memoryUsage.rss() > REPLACE_AT_BYTES;
+}
+
 let loaded: { default?: unknown; fastCheck(): Promise<typeof import('fast-check')> };
 const sandbox = loadAccelerator().then(
   (accelerator) =>
@@ -44,7 +60,7 @@ const sandbox = loadAccelerator().then(
       packSave,
       unpackSave,
       patch: patchNode,
-      isShortOfMemory: () => process.memoryUsage.rss() > REPLACE_AT_BYTES,
+      isShortOfMemory,
       nextTurn: () => new Promise((resolve) => realSetImmediate(resolve)),
       rethrowStray() {
         const thrown = stray;
@@ -89,7 +105,7 @@ async function handle(request: Request): Promise<unknown> {
     case 'sample':
       return sample(request);
     case 'locale':
-      return new Intl.DateTimeFormat().resolvedOptions();
+      return new DateTimeFormat().resolvedOptions();
   }
 }
 

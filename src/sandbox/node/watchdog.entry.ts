@@ -2,6 +2,7 @@
 import { workerData } from 'node:worker_threads';
 import { type Message, noAnswerIn } from '../../protocol/messages.ts';
 import { HOOK_CODES, IDLE, POSITION, readBatchPosition } from '../../protocol/position.ts';
+import { stuckStack } from './stuck-stack.ts';
 import { writeMessage } from './write-line.ts';
 
 const POLL_MS = 100;
@@ -12,6 +13,7 @@ const MIN_IMPORT_MS = 10_000;
 
 const { position, hangMs } = workerData as { position: Int32Array; hangMs: number };
 let lastCount = -1;
+let isEnding = false;
 // Counted in polls rather than read off a clock, so that a suspended laptop is no hang.
 let stillMs = 0;
 
@@ -25,15 +27,24 @@ function end(reason: Message): void {
   process.kill(process.pid, 'SIGKILL');
 }
 
+async function endHang(text: string): Promise<void> {
+  isEnding = true;
+  sendHeartbeat();
+  // A Node that was built without the inspector still has to report the hang.
+  writeMessage({ type: 'hung', text, stack: await stuckStack().catch(() => undefined) });
+  process.kill(process.pid, 'SIGKILL');
+}
+
 setInterval(() => {
-  const count = Atomics.load(position, POSITION.count);
+  if (isEnding) return;
+  const count = Atomics.load(position, POSITION.count) + Atomics.load(position, POSITION.waits);
   const hook = Atomics.load(position, POSITION.hook);
   const moved = count !== lastCount;
   lastCount = count;
   stillMs = moved || hook === IDLE ? 0 : stillMs + POLL_MS;
   const hookMs = Math.min(hangMs, Atomics.load(position, POSITION.hangMs) || Infinity);
   const limitMs = hook === HOOK_CODES.import ? Math.max(hangMs, MIN_IMPORT_MS) : hookMs;
-  if (stillMs >= limitMs) end({ type: 'hung', text: noAnswerIn(Math.max(hangMs, limitMs)) });
+  if (stillMs >= limitMs) void endHang(noAnswerIn(Math.max(hangMs, limitMs)));
   else if (process.memoryUsage.rss() > MAX_MEMORY_GIB * 2 ** 30)
     end({ type: 'fatal', text: `out of memory, past ${MAX_MEMORY_GIB} GiB` });
   else if (moved) sendHeartbeat();

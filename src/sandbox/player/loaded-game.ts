@@ -6,6 +6,10 @@ import type { Digester } from '../../state/digester.ts';
 
 /** What a run controls of the engine around the game. */
 export interface Runtime {
+  /** A world is about to be made, or to go back to an earlier frame. Held sources go by these. */
+  beginRun(seed: number, stepMs: number): void;
+  /** Only if timers go by the frame: fires those that are due, and says whether there were any. */
+  readonly fireFrameTimers?: (() => boolean) | undefined;
   /** Varies clocks, randomness and async work until called with `undefined`. */
   setConditions(conditions: Conditions | undefined): void;
   /** What the game has read from outside since the last call. */
@@ -25,6 +29,7 @@ export interface Runtime {
 
 /** Leaves this process's clocks and timers alone, and sends no save anywhere. */
 export const UNPATCHED: Runtime = {
+  beginRun() {},
   setConditions() {},
   takeReads: () => ({}),
   countAmbientReads: () => 0,
@@ -41,6 +46,10 @@ export interface ProbeHooks {
   end(): void;
   /** Runs the verifier's own code, whose calls are not the game's. */
   unwatched(work: () => void): void;
+  /** From now on, writes to what `read` gives are noted. */
+  watchField(read: () => unknown): void;
+  /** The module-level variable by which an object could be reached just after the import, if any. */
+  moduleName(object: object): string | undefined;
   /** Another world is about to do something; call the result when it has. */
   otherWorld(): () => void;
 }

@@ -9,6 +9,8 @@ const STALL_LIMIT = 2000;
 export async function playPaced(playback: Playback, { elapsedMs }: PlayMode<'paced'>): Promise<PlayResult> {
   const { simulation } = playback;
   const { world } = await playback.create();
+  // A loop may draw before its first step, and so before frame 0 is observed.
+  playback.experiment?.watchField(-1, world);
   let asked = 0;
   let waited = { calls: 0, ms: 0 };
   const { limitsInputs } = playback.hooks;
@@ -24,6 +26,7 @@ export async function playPaced(playback: Playback, { elapsedMs }: PlayMode<'pac
         if (asked++ < playback.lastFrame) {
           playback.frame++;
           input = playback.nextInput(world);
+          playback.fireTimers();
         } else playback.hooks.finish(world);
       } catch (error) {
         broken = { error };

@@ -73,6 +73,7 @@ export async function play(game: LoadedGame, script: Script): Promise<Trace> {
   };
   position[POSITION.aside] = 0;
   position[POSITION.hangMs] = script.hangMs ?? 0;
+  runtime.beginRun(script.case.seed, game.simulation.stepMs ?? 1000 / 60);
   probes?.begin(script.experiment ?? {}, playback.observations);
   await (PLAYERS[script.mode.kind] as Player<ModeKind>)(playback, script.mode).then((played) => {
     result = played;
@@ -100,11 +101,16 @@ export async function play(game: LoadedGame, script: Script): Promise<Trace> {
   };
 }
 
-export async function playAll(game: LoadedGame, scripts: readonly Script[]): Promise<Trace[]> {
+/** `finish` sees each trace before the next script is played. */
+export async function playAll(
+  game: LoadedGame,
+  scripts: readonly Script[],
+  finish = (trace: Trace) => trace,
+): Promise<Trace[]> {
   const traces: Trace[] = [];
   for (const script of scripts) {
     game.position[POSITION.script] = traces.length;
-    traces.push(await play(game, script));
+    traces.push(finish(await play(game, script)));
   }
   return traces;
 }

@@ -10,10 +10,11 @@ import { substituteObjects } from '../../state/parts.ts';
 import { withoutBookkeeping } from '../../state/strict/mobx.ts';
 import type { TypeDigest } from '../../state/strict/type-digest.ts';
 import { isThenable } from '../thenable.ts';
+import { ExperimentNotes } from './experiment-notes.ts';
 import { HookCalls } from './hook-calls.ts';
 import { InputCursor } from './inputs.ts';
 import type { LoadedGame } from './loaded-game.ts';
-import { findViolation, type Rules } from './rules.ts';
+import { Rules } from './rules.ts';
 import { TraceDetails } from './trace-details.ts';
 
 const { step: STEP, observe: OBSERVE, invariants: INVARIANTS } = HOOK_CODES;
@@ -38,6 +39,7 @@ export class Playback {
   readonly lastFrame: number;
   readonly observations: Observations = noObservations();
   readonly hooks: HookCalls;
+  readonly experiment: ExperimentNotes | undefined;
   /** What a player adds to the trace, even if the run then throws. */
   readonly notes: { -readonly [Key in 'prepared' | 'skipped']?: Trace[Key] } = {};
   /** The frame that the world is at, or that the running step is making. */
@@ -49,8 +51,8 @@ export class Playback {
   private readonly details: TraceDetails;
   private readonly types: TypeDigest | undefined;
   private nextNote = 0;
-  private rules: Rules;
-  private violation: Trace['violation'];
+  private readonly rules: Rules;
+  private readonly hasFrameTimers: boolean;
   private readonly limitsInputs: boolean;
   private readonly asksOfState: boolean;
   private readonly alive = new Set<WorldHandle>();
@@ -65,7 +67,9 @@ export class Playback {
     this.details = new TraceDetails(game, script, this.lastFrame, () => this.mark(OBSERVE));
     this.types = this.details.types;
     substituteObjects(script.skipsBookkeeping ? withoutBookkeeping : undefined);
-    this.rules = script.invariants ? Object.entries(game.simulation.invariants ?? {}) : [];
+    this.rules = new Rules(game.simulation, script);
+    this.experiment = script.experiment && new ExperimentNotes(game, script.experiment, this.observations);
+    this.hasFrameTimers = game.runtime.fireFrameTimers !== undefined;
     this.hooks = new HookCalls(this);
     this.limitsInputs = this.hooks.limitsInputs;
     this.asksOfState = this.hooks.asksOfState;
@@ -136,8 +140,18 @@ export class Playback {
     return input;
   }
 
+  /** Fires the timers that go by the frame and are due before this frame's step. Says whether there were any. */
+  fireTimers(): boolean {
+    if (!this.hasFrameTimers || this.game.position[ASIDE] === 1) return false;
+    this.enter('timer');
+    return this.game.runtime.fireFrameTimers?.() === true;
+  }
+
   /** Gives what `step` returned: await it if it is a promise. */
   step(world: unknown, input = this.nextInput(world)): unknown {
+    // The turn is for whatever has been awaiting a timer.
+    if (this.hasFrameTimers && this.fireTimers())
+      return this.game.runtime.nextTurn().then(() => this.step(world, input));
     this.mark(STEP);
     return this.simulation.step(world, input);
   }
@@ -202,8 +216,9 @@ export class Playback {
     this.recorded = this.frame;
     if (types?.heard && this.details.addTypes(this.frame, types)) this.nextNote = this.frame;
     if (this.frame >= this.nextNote) this.note(state);
-    if (this.rules.length > 0) this.checkRules(state);
+    if (this.rules.unbroken.length > 0) this.checkRules(state);
     if (this.asksOfState) this.hooks.noteFrame(state, this.digests.subarray(2 * this.frame));
+    if (this.experiment !== undefined) this.experiment.noteFrame(this.frame, world);
   }
 
   digestOf(state: unknown): Uint32Array {
@@ -227,12 +242,12 @@ export class Playback {
 
   private checkRules(state: unknown): void {
     this.mark(INVARIANTS);
-    this.violation = findViolation(this.rules, state, this.frame);
-    if (this.violation) this.rules = [];
+    this.rules.check(state, this.frame);
   }
 
   trace(ending: Ending): Trace {
     const words = 2 * (this.recorded + 1);
+    const { violations } = this.rules;
     const changedInput = this.inputs.changedPath();
     return {
       firstFrame: this.firstFrame,
@@ -242,7 +257,7 @@ export class Playback {
       ...this.hooks.result(),
       ...this.notes,
       ...(changedInput !== undefined && { changedInput }),
-      ...(this.violation && { violation: this.violation }),
+      ...(violations.length > 0 && { violations }),
       ...(this.script.experiment && { observations: this.observations }),
     };
   }

@@ -3,7 +3,6 @@ import type { PlayMode } from '../../protocol/play-modes.ts';
 import type { Ending } from '../../protocol/trace.ts';
 import { snapshot } from '../../state/snapshot.ts';
 import type { Snapshot } from '../../state/stored.ts';
-import { copyFields } from './carry.ts';
 import type { Playback, PlayResult, WorldHandle } from './playback.ts';
 import { load, loadInto, type SaveHandle, save } from './saves.ts';
 
@@ -65,7 +64,6 @@ export async function playRolledBack(
     await playback.advance(handle, frame);
     const stale = anyChanged(changedBy);
     if (stale) return stale;
-    const pasteFields = copyFields(handle.world, playback.script.experiment?.carry ?? []);
     const taken = await save(playback, handle);
     const overwritten = anyChanged('a later save');
     if (overwritten) return overwritten;
@@ -88,7 +86,6 @@ export async function playRolledBack(
       }
       handle = loaded;
       changedBy = 'a loaded world';
-      pasteFields(handle.world);
       recordAgain(playback, handle);
     }
   }

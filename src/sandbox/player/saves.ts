@@ -1,46 +1,42 @@
-import { snapshot } from '../../state/snapshot.ts';
 import { isThenable } from '../thenable.ts';
 import type { Playback, WorldHandle } from './playback.ts';
-import { findSharing } from './sharing.ts';
 
 /** Boxed for the same reason as a `WorldHandle`. */
 export interface SaveHandle {
   readonly saved: unknown;
-}
-
-function noteWorld(playback: Playback, when: 'saved' | 'loaded', { world }: WorldHandle): void {
-  if (!playback.script.experiment?.worlds) return;
-  playback.observations.worlds.push({
-    frame: playback.frame,
-    when,
-    state: snapshot(world),
-    sharing: findSharing(world),
-  });
+  /** Gives a loaded world the fields that an experiment carries past the save. */
+  readonly carry?: ((loaded: unknown) => void) | undefined;
 }
 
 export async function save(playback: Playback, handle: WorldHandle): Promise<SaveHandle> {
-  noteWorld(playback, 'saved', handle);
+  const carry = playback.experiment?.noteSave(playback.frame, handle.world);
   playback.enter('save');
   const result = playback.simulation.save?.(handle.world);
-  return { saved: isThenable(result) ? await result : result };
+  return { saved: isThenable(result) ? await result : result, carry };
+}
+
+function afterLoading(playback: Playback, handle: WorldHandle, { carry }: SaveHandle): WorldHandle {
+  // The player tells the user of a `load` that forgets to return its world.
+  if (handle.world === undefined) return handle;
+  playback.experiment?.noteLoad(playback.frame, handle.world);
+  carry?.(handle.world);
+  return handle;
 }
 
 /** Makes a new world from a save. */
-export async function load(playback: Playback, { saved }: SaveHandle): Promise<WorldHandle> {
+export async function load(playback: Playback, taken: SaveHandle): Promise<WorldHandle> {
   const { level, seed } = playback.script.case;
-  const handle = await playback.make('load', () => playback.simulation.load?.(saved, { level, seed }));
-  noteWorld(playback, 'loaded', handle);
-  return handle;
+  const handle = await playback.make('load', () => playback.simulation.load?.(taken.saved, { level, seed }));
+  return afterLoading(playback, handle, taken);
 }
 
 export async function loadInto(
   playback: Playback,
   handle: WorldHandle,
-  { saved }: SaveHandle,
+  taken: SaveHandle,
 ): Promise<WorldHandle> {
   playback.enter('loadInto');
-  const result = playback.simulation.loadInto?.(handle.world, saved);
+  const result = playback.simulation.loadInto?.(handle.world, taken.saved);
   if (isThenable(result)) await result;
-  noteWorld(playback, 'loaded', handle);
-  return handle;
+  return afterLoading(playback, handle, taken);
 }

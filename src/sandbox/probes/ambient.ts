@@ -1,5 +1,11 @@
 import { bytesOf } from '../../state/parts.ts';
-import { type Interceptor, type Realm, type Source, wrapClass } from '../globals/interceptor.ts';
+import {
+  type HeldSupply,
+  type Interceptor,
+  type Realm,
+  type Source,
+  wrapClass,
+} from '../globals/interceptor.ts';
 
 const viewOf = (data: ArrayBufferView | ArrayBuffer) =>
   ArrayBuffer.isView(data) ? bytesOf(data) : new Uint8Array(data);
@@ -14,32 +20,68 @@ export function randomBytes(name: string): Source<ArrayBufferView | undefined> {
       if (own) viewOf(own).set(String(packed).split(',').map(Number));
       return own;
     },
-  };
-}
-
-/** A source that returns a new date. */
-export function newDate(kind: Source['kind']): Source<Date> {
-  return {
-    kind,
-    name: 'new Date',
-    pack: (date) => date.getTime(),
-    unpack(time, date) {
-      date.setTime(time as number);
-      return date;
+    hold(supply, own) {
+      if (own) viewOf(own).set(viewOf(own).map(() => 256 * supply.draw()));
+      return own;
     },
   };
 }
 
+export const RANDOM_UUID: Source<string> = {
+  kind: 'ambient-random',
+  name: 'crypto.randomUUID',
+  hold: (supply) =>
+    'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, () => Math.floor(16 * supply.draw()).toString(16)),
+};
+
+/** A source that returns a new date. `heldMs` gives its time when it is held. */
+export function newDate(
+  kind: Source['kind'],
+  heldMs: (supply: HeldSupply, args: readonly unknown[]) => number,
+): Source<Date> {
+  const unpack = (time: unknown, date: Date) => {
+    date.setTime(time as number);
+    return date;
+  };
+  return {
+    kind,
+    name: 'new Date',
+    pack: (date) => date.getTime(),
+    unpack,
+    hold: (supply, date, args) => unpack(heldMs(supply, args), date),
+  };
+}
+
+export const clockSource = <Result>(name: string, hold: Source<Result>['hold']): Source<Result> => ({
+  kind: 'wall-clock',
+  name,
+  hold,
+});
+
 /** Watches the randomness and the clocks that every engine has. */
 export function watchAmbient(probe: Interceptor, realm: Realm): void {
-  probe.watch(realm.Math, 'random', { kind: 'ambient-random', name: 'Math.random' });
+  const dateMs = (supply: HeldSupply) => supply.dateMs();
+  probe.watch(realm.Math, 'random', {
+    kind: 'ambient-random',
+    name: 'Math.random',
+    hold: (supply) => supply.draw(),
+  });
   probe.watch(realm.crypto, 'getRandomValues', randomBytes('crypto.getRandomValues'));
-  probe.watch(realm.crypto, 'randomUUID', { kind: 'ambient-random', name: 'crypto.randomUUID' });
-  probe.watch(realm.Date, 'now', { kind: 'wall-clock', name: 'Date.now' });
-  probe.watch(realm.performance, 'now', { kind: 'wall-clock', name: 'performance.now' });
-  const now = newDate('wall-clock');
+  probe.watch(realm.crypto, 'randomUUID', RANDOM_UUID);
+  probe.watch(realm.Date, 'now', clockSource('Date.now', dateMs));
+  probe.watch(
+    realm.performance,
+    'now',
+    clockSource('performance.now', (supply) => supply.elapsedMs()),
+  );
+  const now = newDate('wall-clock', dateMs);
   wrapClass<DateConstructor>(realm, 'Date', {
-    apply: (Real) => probe.intercept({ kind: 'wall-clock', name: 'Date' }, [], Real()),
+    apply: (Real) =>
+      probe.intercept(
+        clockSource('Date', (supply) => String(new Real(supply.dateMs()))),
+        [],
+        Real(),
+      ),
     construct(Real, args, target) {
       const date = Reflect.construct(Real, args, target);
       return args.length > 0 ? date : probe.intercept(now, [], date);

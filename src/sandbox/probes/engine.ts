@@ -1,7 +1,6 @@
 import { POWER_GLOBAL } from '../../protocol/experiment.ts';
 import { Digester, digestToHex } from '../../state/digester.ts';
-import type { Realm } from '../globals/interceptor.ts';
-import type { Probe } from './probe.ts';
+import type { Interceptor, Realm, Source } from '../globals/interceptor.ts';
 
 /** The functions whose results the standard leaves to the engine. */
 const APPROXIMATED = [
@@ -10,6 +9,31 @@ const APPROXIMATED = [
 ];
 
 type Sort = (this: unknown[], compare?: unknown) => unknown[];
+
+type Compare = (a: unknown, b: unknown) => number;
+
+/** Engines differ in the last bits, so they agree on a result that is rounded to a float. */
+const approximated = (name: string): Source<number> => ({
+  kind: 'engine-math',
+  name,
+  pure: true,
+  hold: (_, own) => (Number.isSafeInteger(own) ? own : Math.fround(own)),
+});
+
+/** A binary insertion sort, so that a comparator is asked the same questions on every engine. */
+function sortAlike(items: readonly unknown[], compare: Compare): unknown[] {
+  const sorted: unknown[] = [];
+  for (const item of items.filter((value) => value !== undefined)) {
+    let low = 0;
+    for (let high = sorted.length; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (compare(item, sorted[middle]) < 0) high = middle;
+      else low = middle + 1;
+    }
+    sorted.splice(low, 0, item);
+  }
+  return sorted;
+}
 
 /** Where each item of `sorted` stood in `items`. */
 function orderOf(items: readonly unknown[], sorted: readonly unknown[]): string {
@@ -21,7 +45,7 @@ function orderOf(items: readonly unknown[], sorted: readonly unknown[]): string 
   return Array.from(sorted, (item) => places.get(item)?.pop()).join();
 }
 
-function watchSort(probe: Probe, prototype: object, name: string): void {
+function watchSort(probe: Interceptor, prototype: object, name: string): void {
   const real = Reflect.get(prototype, name) as Sort | undefined;
   if (!real) return;
   const digester = new Digester();
@@ -42,6 +66,7 @@ function watchSort(probe: Probe, prototype: object, name: string): void {
           for (const [to, from] of String(order).split(',').entries()) sorted[to] = items[Number(from)];
           return sorted;
         },
+        hold: (_, sorted) => Object.assign(sorted, sortAlike(items, compare as Compare)),
       },
       [items.length, identity],
       real.call(this, compare),
@@ -49,13 +74,16 @@ function watchSort(probe: Probe, prototype: object, name: string): void {
   });
 }
 
-export function watchEngine(probe: Probe, realm: Realm): void {
-  for (const name of APPROXIMATED)
-    probe.watch(realm.Math, name, { kind: 'engine-math', name: `Math.${name}`, pure: true });
+export function watchEngine(probe: Interceptor, realm: Realm): void {
+  for (const name of APPROXIMATED) probe.watch(realm.Math, name, approximated(`Math.${name}`));
   if (realm !== globalThis) return;
-  const power = { kind: 'engine-math', name: '**', pure: true } as const;
+  const source = approximated('**');
+  const power: (base: number, exponent: number) => number =
+    Reflect.get(globalThis, POWER_GLOBAL) ?? ((base: number, exponent: number) => base ** exponent);
   Reflect.set(globalThis, POWER_GLOBAL, (base: number, exponent: number) =>
-    typeof base === 'bigint' ? base ** exponent : probe.intercept(power, [base, exponent], base ** exponent),
+    typeof base === 'bigint'
+      ? base ** exponent
+      : probe.intercept(source, [base, exponent], power(base, exponent)),
   );
   for (const prototype of [Array.prototype, Object.getPrototypeOf(Uint8Array.prototype)]) {
     for (const name of ['sort', 'toSorted']) watchSort(probe, prototype, name);

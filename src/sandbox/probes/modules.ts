@@ -1,20 +1,30 @@
-import { REGISTER_GLOBAL, type StackFrame, type Variable } from '../../protocol/experiment.ts';
+import {
+  IMPORTING_GLOBAL,
+  REGISTER_GLOBAL,
+  type StackFrame,
+  type Variable,
+} from '../../protocol/experiment.ts';
+import { checkpoint } from '../checkpoint.ts';
 import {
   type Contents,
   childrenOf,
   contentsOf,
   isObject,
   isOffLimits,
-  remember,
+  keysAndSymbols,
   sameItems,
 } from './contents.ts';
 
 /** Changes further down than this many keys are put down to the object that holds them. */
 const MAX_KEYS = 3;
+/** Of the closures or objects that one piece of code makes during the import, this many are watched. */
+const MAX_INSTANCES = 50;
 
 /** A variable, or a field reached from one. */
 interface Binding extends Variable {
   readonly depth: number;
+  /** Declared by a module itself, and not in a closure or a class. */
+  readonly isTopLevel?: boolean;
   read(): unknown;
   write(value: unknown): void;
 }
@@ -33,9 +43,32 @@ function fieldOf(binding: Binding, key: string): Binding {
   };
 }
 
+/** A function may have returned before it came to a variable's declaration. */
+const unlessUnset = (read: Binding['read']) => () => {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+};
+
+const symbolId = (symbol: symbol) => String(symbol).replaceAll('.', ' ');
+
+/** A global under a symbol, which may not be there yet. */
+function symbolGlobal(id: string): Binding {
+  const key = () => Object.getOwnPropertySymbols(globalThis).find((symbol) => symbolId(symbol) === id) ?? id;
+  return {
+    id,
+    name: `globalThis[${id}]`,
+    depth: 1,
+    read: () => Reflect.get(globalThis, key()),
+    write: (value) => typeof key() === 'symbol' && Reflect.set(globalThis, key(), value),
+  };
+}
+
 function undoer(binding: Binding): () => void {
   const value = binding.read();
-  const putBack = remember(value);
+  const putBack = checkpoint(value, keysAndSymbols);
   return () => {
     if (!Object.is(binding.read(), value)) binding.write(value);
     putBack();
@@ -47,25 +80,45 @@ export class ModuleState {
   private readonly roots: Binding[] = [];
   private readonly imported = new Map<Binding, unknown>();
   private readonly objects = new Map<object, { binding: Binding; named: boolean; contents: Contents }>();
-  private readonly globalsBefore = new Set(Object.keys(globalThis));
+  private readonly globalsBefore = new Set(keysAndSymbols(globalThis));
   private readonly bindings = new Map<string, Binding>();
   private resets: (() => void)[] = [];
 
   install(): void {
-    Reflect.set(
-      globalThis,
-      REGISTER_GLOBAL,
-      (name: string, declared: StackFrame, read: Binding['read'], write: Binding['write']) => {
-        this.roots.push({ id: `${declared.line}:${name}`, name, declared, depth: 0, read, write });
-      },
-    );
-    this.globalsBefore.add(REGISTER_GLOBAL);
+    const instances = new Map<string, number>();
+    const register = (
+      name: string,
+      declared: StackFrame,
+      read: Binding['read'],
+      write: Binding['write'],
+      isTopLevel = false,
+    ) => {
+      const declaration = `${declared.line}:${declared.column}:${name}`;
+      const instance = instances.get(declaration) ?? 0;
+      instances.set(declaration, instance + 1);
+      if (instance < MAX_INSTANCES)
+        this.roots.push({
+          id: `${instance}:${declaration}`,
+          name,
+          declared,
+          depth: 0,
+          read: unlessUnset(read),
+          write,
+          isTopLevel,
+        });
+    };
+    Object.defineProperties(globalThis, {
+      [REGISTER_GLOBAL]: { value: register },
+      [IMPORTING_GLOBAL]: { value: true, writable: true },
+    });
   }
 
   private binding(id: string): Binding | undefined {
     if (!this.bindings.has(id)) {
       const [root, ...keys] = id.split('.');
-      const found = [...this.roots, GLOBALS].find((binding) => binding.id === root);
+      const found = root?.startsWith('Symbol')
+        ? symbolGlobal(root)
+        : [...this.roots, GLOBALS].find((binding) => binding.id === root);
       if (found) this.bindings.set(id, keys.reduce(fieldOf, found));
     }
     return this.bindings.get(id);
@@ -76,19 +129,28 @@ export class ModuleState {
   }
 
   private newGlobals(): Binding[] {
-    return Object.keys(globalThis).flatMap((key) =>
-      this.globalsBefore.has(key) ? [] : fieldOf(GLOBALS, key),
-    );
+    return keysAndSymbols(globalThis)
+      .filter((key) => !this.globalsBefore.has(key))
+      .map((key) => (typeof key === 'string' ? fieldOf(GLOBALS, key) : symbolGlobal(symbolId(key))));
   }
 
   /** Call once the game is imported. `held` are the variables to reset before each run. */
   noteImported(held: readonly string[]): void {
+    Reflect.set(globalThis, IMPORTING_GLOBAL, false);
     this.resets = this.undoers(held);
     for (const binding of [...this.roots, ...this.newGlobals()]) this.imported.set(binding, binding.read());
     const roots = Array.from(this.imported, ([binding, value]) => ({ binding, value, named: true }));
     // What a CommonJS module exports is its own, whichever variables its importers keep it in.
     this.noteObjects(roots.filter(({ binding }) => binding.name === 'exports'));
+    this.noteObjects(roots.filter(({ binding }) => binding.isTopLevel));
     this.noteObjects(roots);
+  }
+
+  nameOf(object: object): string | undefined {
+    const found = this.objects.get(object);
+    return (
+      found && (found.binding.read() === object ? found.binding.name : `a part of ${found.binding.name}`)
+    );
   }
 
   /** Breadth first, so that each object goes by its shortest name. */
@@ -149,7 +211,9 @@ const GLOBALS: Binding = {
   write() {},
 };
 
-/** Ids are dotted, so a key with a dot in it cannot be named. */
-function below(binding: Binding, key: string): { binding: Binding; named: boolean } {
-  return key.includes('.') ? { binding, named: false } : { binding: fieldOf(binding, key), named: true };
+/** Ids are dotted, so a symbol or a key with a dot in it cannot be named. */
+function below(binding: Binding, key: string | symbol): { binding: Binding; named: boolean } {
+  return typeof key !== 'string' || key.includes('.')
+    ? { binding, named: false }
+    : { binding: fieldOf(binding, key), named: true };
 }

@@ -7,6 +7,7 @@ import {
 import type { Realm } from '../globals/interceptor.ts';
 import type { ProbeHooks } from '../player/loaded-game.ts';
 import { watchAmbient } from './ambient.ts';
+import { CodeProbe } from './code.ts';
 import { watchTimers } from './deferred.ts';
 import { watchEngine } from './engine.ts';
 import { watchLocale } from './locale.ts';
@@ -21,6 +22,7 @@ const WATCHERS: Record<ProbeSet, ((probe: Probe, realm: Realm) => void)[]> = {
   locale: [watchLocale],
   engine: [watchEngine],
   modules: [],
+  code: [],
 };
 
 /** The probes of one process. It exists only while a cause is being looked for. */
@@ -28,6 +30,7 @@ export class Probes implements ProbeHooks {
   readonly probe: Probe;
   private readonly sets: readonly ProbeSet[];
   private readonly modules: ModuleState | undefined;
+  private readonly code: CodeProbe | undefined;
   private readonly atImport = noObservations();
   private surveysLeft = 0;
 
@@ -36,6 +39,7 @@ export class Probes implements ProbeHooks {
     this.sets = sets;
     this.modules = sets.includes('modules') ? new ModuleState() : undefined;
     this.modules?.install();
+    this.code = sets.includes('code') ? new CodeProbe(this.probe, position) : undefined;
     this.probe.begin(experiment, this.atImport, true);
   }
 
@@ -53,13 +57,20 @@ export class Probes implements ProbeHooks {
   begin(experiment: Experiment, observations: Observations): void {
     this.modules?.reset();
     this.surveysLeft = SURVEYED_MOVES;
-    const { calls, sites, replaced } = this.atImport;
-    Object.assign(observations, { calls: [...calls], sites: [...sites], replaced: [...replaced] });
+    this.code?.reset();
+    const { calls, sites, differing, races } = this.atImport;
+    Object.assign(observations, {
+      calls: [...calls],
+      sites: [...sites],
+      differing: [...differing],
+      races: [...races],
+    });
     this.probe.begin(experiment, observations);
   }
 
   end(): void {
     this.survey();
+    this.code?.reset();
     this.probe.end();
   }
 
@@ -71,6 +82,14 @@ export class Probes implements ProbeHooks {
 
   unwatched(work: () => void): void {
     this.probe.unwatched(work);
+  }
+
+  watchField(read: () => unknown): void {
+    this.code?.watchField(read);
+  }
+
+  moduleName(object: object): string | undefined {
+    return this.modules?.nameOf(object);
   }
 
   otherWorld(): () => void {

@@ -1,26 +1,15 @@
 import { Refusal } from '../../contract/refusal.ts';
 import { CHECKS } from '../checks/all.ts';
-import type { Check } from '../checks/check.ts';
-import { type Context, Unavailable } from '../context.ts';
+import { Unavailable } from '../context.ts';
 import type { Cause, Failed } from '../results/report.ts';
-import type { Counterexample } from '../trial/counterexample.ts';
-import type { Trial } from '../trial/trial.ts';
-import { Experimenter, OutOfTime } from './experimenter.ts';
+import { round } from '../results/wording.ts';
+import { findCodeLines } from './code-lines.ts';
+import type { ShownPair } from './evidence.ts';
+import { type Experimenter, OutOfTime } from './experimenter.ts';
 import { explainPacing } from './pacing.ts';
 import { explainSave } from './saves.ts';
-import { type Diagnosis, explainSources } from './sources.ts';
-
-type Explainer = (
-  experimenter: Experimenter,
-  further: Iterable<Trial>,
-  found: Diagnosis,
-) => Promise<Cause | undefined>;
-
-const EXPLAINERS: Record<Check['explainedBy'], Explainer> = {
-  sources: explainSources,
-  save: explainSave,
-  pacing: explainPacing,
-};
+import { SourceExplainer } from './sources.ts';
+import type { Suspects } from './suspects.ts';
 
 export function unknownCause(why: string): Cause {
   return {
@@ -31,33 +20,68 @@ export function unknownCause(why: string): Cause {
   };
 }
 
-/** Finds the cause of a divergence by experiment. `further` are longer trials, to look for more faults in. */
-export async function diagnose(
-  context: Context,
-  counterexample: Counterexample,
-  further: Iterable<Trial>,
-): Promise<Pick<Failed, 'cause' | 'otherCauses' | 'moreFaults'>> {
-  const experimenter = new Experimenter(context, counterexample);
-  const found: Diagnosis = { causes: [], moreFaults: false };
-  let why = 'no experiment ended the divergence';
+/** An error that ends the experiments, and not the check. */
+export const endsExperiments = (error: unknown) =>
+  error instanceof OutOfTime || error instanceof Refusal || error instanceof Unavailable;
+
+/** Adds the lines that need no suspect. A cause that has no line of its own gets one of them. */
+export async function addCodeLines(
+  experimenter: Experimenter,
+  result: Failed,
+  suspects?: Suspects,
+): Promise<void> {
+  const path = (result.differences[0] ?? result.changes?.[0])?.path;
+  if (path === undefined && result.verdict === 'violated') return;
+  const hold = suspects?.probes === 'engine' ? undefined : suspects?.holding.bind(suspects, 'all');
   try {
-    const cause = await EXPLAINERS[CHECKS[counterexample.trial.check].explainedBy](
-      experimenter,
-      further,
-      found,
-    );
-    if (cause) found.causes.push(cause);
+    Object.assign(result, await findCodeLines(experimenter, { frame: result.frame, path }, hold));
   } catch (error) {
-    if (error instanceof OutOfTime)
-      why = `the experiments did not settle it within ${context.causeBudgetMs / 1000} s`;
-    else if (error instanceof Refusal || error instanceof Unavailable) {
-      why = `the experiments could not be run: ${error.message}`;
-    } else throw error;
+    // Not every game can be instrumented, and the result stands without these lines.
+    if (!endsExperiments(error) && !(error instanceof SyntaxError)) throw error;
   }
-  const [cause = unknownCause(why), ...otherCauses] = found.causes;
-  return {
-    cause,
-    ...(otherCauses.length > 0 && { otherCauses }),
-    ...(found.moreFaults && { moreFaults: true }),
-  };
+  const { file, line, excerpt } = result.branch ?? result.write ?? {};
+  if (result.cause && result.cause.file === undefined && file !== undefined)
+    Object.assign(result.cause, { file, line, ...(excerpt && { excerpt }) });
+}
+
+/**
+ * Finds the cause of a divergence by experiment, and adds it to `result`. Gives the causes as the experiments found
+ * them, with no line that only `addCodeLines` has led to.
+ */
+export async function diagnose(
+  experimenter: Experimenter,
+  suspects: Suspects | undefined,
+  pair: ShownPair | undefined,
+  result: Failed,
+): Promise<Cause[]> {
+  const { causeBudgetMs, shrinkBudgetMs } = experimenter.context;
+  const sources = suspects && new SourceExplainer(experimenter, suspects, pair);
+  const causes = sources?.causes ?? [];
+  let why = 'no experiment ended the divergence';
+  experimenter.limitTo(causeBudgetMs);
+  try {
+    const { explainedBy } = CHECKS[experimenter.counterexample.trial.check];
+    const explainer = { save: explainSave, pacing: explainPacing, sources: () => sources?.explain() }[
+      explainedBy
+    ];
+    const cause = await explainer(experimenter, result);
+    if (cause) causes.push(cause);
+  } catch (error) {
+    if (!endsExperiments(error)) throw error;
+    why = `the experiments could not be run: ${(error as Error).message}`;
+    if (error instanceof OutOfTime) {
+      const more = Math.max(60, Math.ceil((shrinkBudgetMs + causeBudgetMs) / 500));
+      why = `the experiments did not settle it within ${round(causeBudgetMs / 1000)} s; allow more with --explain ${more}`;
+      experimenter.limitTo();
+      if (causes.length === 0) causes.push(...((await sources?.listSuspects()) ?? []));
+      if (causes.length > 0) result.note = why;
+    }
+  }
+  const [cause = unknownCause(why), ...otherCauses] = causes;
+  Object.assign(result, { cause: { ...cause } }, otherCauses.length > 0 && { otherCauses });
+  const isUnexplained = cause.kind === 'unknown' || cause.file === undefined || cause.fields?.length === 0;
+  // The lines take only a few runs, and are all that a reader gets.
+  experimenter.limitTo();
+  if (isUnexplained) await addCodeLines(experimenter, result, suspects);
+  return causes;
 }

@@ -2,22 +2,35 @@ import { countFrames, type Json, mergeSpans, sameJson } from '../../contract/cas
 import type { FrameRange } from '../../protocol/script.ts';
 import { type KeptState, stateAt, type Trace } from '../../protocol/trace.ts';
 import { diffSnapshots } from '../../state/diff.ts';
-import { leaves, numberAt } from '../../state/lookup.ts';
+import { numberAt } from '../../state/lookup.ts';
 import { diffExpanded } from '../../state/strict/diff.ts';
-import type { Context } from '../context.ts';
+import { startBudget } from '../context.ts';
 import { describeRuns } from '../results/describe.ts';
 import { describeExtraMoves } from '../results/not-allowed.ts';
 import type { Failed, History } from '../results/report.ts';
-import { attemptsFor, attemptUntil, type Counterexample, isCertain } from '../trial/counterexample.ts';
+import { attemptsFor, isCertain } from '../trial/counterexample.ts';
 import { type Fault, isSameFault } from '../trial/judge.ts';
-import { type Attempt, bothRuns } from '../trial/trial-runner.ts';
+import type { Trial } from '../trial/trial.ts';
+import type { Attempt } from '../trial/trial-runner.ts';
+import { describeBrokenRule } from './broken-rule.ts';
+import type { Experimenter, Setup } from './experimenter.ts';
 
 const MAX_DIFFERENCES = 20;
 const MAX_SERIES = 6;
 /** Frames on each side of a divergence that a history covers. */
 const HISTORY_FRAMES = 60;
+const REPRODUCE_MS = 5000;
+
+/** The one pair of runs whose values a report shows. */
+export interface ShownPair extends Attempt {
+  readonly trial: Trial;
+  readonly outcome: Fault;
+}
 
 const keptAt = ({ states }: Trace, frame: number) => states?.find((kept) => kept.frame === frame);
+
+const needsStates = (fault: Fault) =>
+  fault.verdict === 'violated' || ('how' in fault && fault.how === 'state');
 
 const fullest = ({ state, expanded }: KeptState) => expanded ?? state;
 
@@ -30,22 +43,34 @@ function diffStates(expected: KeptState, actual: KeptState): ReturnType<typeof d
 
 /** Makes the fault show once more, at a frame whose states were kept. */
 async function reproduceWithStates(
-  context: Context,
-  counterexample: Counterexample,
+  experimenter: Experimenter,
+  trial: Trial,
+  setup: Setup,
   around: (frame: number) => FrameRange,
-) {
-  let { frame } = counterexample.fault;
-  let caught: (Attempt & { outcome: Fault }) | undefined;
-  const limit = { attempts: 2 * attemptsFor(counterexample.rate, 1e-3), ms: 5000 };
-  const enough = (attempt: Attempt) => {
-    const { outcome } = attempt;
-    if (!isSameFault(outcome, counterexample.fault)) return false;
-    frame = outcome.frame;
-    if (stateAt(attempt.first.states, frame) && (!attempt.second || stateAt(attempt.second.states, frame)))
-      caught = { ...attempt, outcome };
-    return caught !== undefined;
+): Promise<ShownPair | undefined> {
+  const { fault, rate } = experimenter.counterexample;
+  let { frame } = fault;
+  let caught: ShownPair | undefined;
+  let attemptsLeft = 2 * attemptsFor(rate, 1e-3);
+  let isSpent: (() => boolean) | undefined;
+  const keeping = (): Setup => {
+    const keep = around(frame);
+    const { first, second } = setup.extras ?? {};
+    return {
+      ...setup,
+      extras: { first: { ...first, keep }, second: (trace) => ({ ...second?.(trace), keep }) },
+    };
   };
-  await attemptUntil(context, counterexample, limit, enough, () => bothRuns({ keep: around(frame) }));
+  await experimenter.attemptUntil(trial, keeping, (attempt) => {
+    const { outcome, first, second } = attempt;
+    if (isSameFault(outcome, fault)) {
+      frame = outcome.frame;
+      const hasStates = stateAt(first.states, frame) && (!second || stateAt(second.states, frame));
+      if (hasStates || !needsStates(fault)) caught = { ...attempt, trial, outcome };
+    }
+    isSpent ??= startBudget(experimenter.context, REPRODUCE_MS);
+    return caught !== undefined || --attemptsLeft === 0 || isSpent();
+  });
   return caught;
 }
 
@@ -76,65 +101,70 @@ function historyOf({ first, second }: Attempt, focus: number): History {
   return { frames, series: plottable.slice(0, MAX_SERIES) };
 }
 
-/** The counterexample with its last input held a while longer, to show where the two runs go. */
-function prolonged(counterexample: Counterexample): Counterexample {
-  const { inputs } = counterexample.trial.case;
+/** The trial with its last input held a while longer, to show where the two runs go. */
+function prolonged(trial: Trial): Trial {
+  const { inputs } = trial.case;
   const longer = mergeSpans([
     ...inputs,
     ...inputs.slice(-1).map(({ input }) => ({ frames: HISTORY_FRAMES, input })),
   ]);
-  return {
-    ...counterexample,
-    trial: { ...counterexample.trial, case: { ...counterexample.trial.case, inputs: longer } },
-  };
+  return { ...trial, case: { ...trial.case, inputs: longer } };
+}
+
+/** Plays the failure once more, in the way that `setup` says. The search itself has seen nothing but digests. */
+export async function playShownPair(
+  experimenter: Experimenter,
+  setup: Setup,
+  withHistory: boolean,
+): Promise<ShownPair | undefined> {
+  const { fault, rate, trial } = experimenter.counterexample;
+  if (fault.verdict === 'crashed' || rate.failures === 0) return undefined;
+  const wide = (frame: number) => ({ from: Math.max(0, frame - HISTORY_FRAMES), to: frame + HISTORY_FRAMES });
+  const isPlotted = withHistory && fault.verdict === 'diverged' && needsStates(fault);
+  const long = isPlotted ? await reproduceWithStates(experimenter, prolonged(trial), setup, wide) : undefined;
+  if (long && long.outcome.frame <= countFrames(trial.case.inputs)) return long;
+  return reproduceWithStates(experimenter, trial, setup, (frame) =>
+    isCertain(rate) ? { from: Math.max(0, frame - 2), to: frame + 2 } : wide(frame),
+  );
 }
 
 /** Names the moves that only one of the runs allows. */
-async function gatherMoves(context: Context, counterexample: Counterexample): Promise<Partial<Failed>> {
-  const caught = await reproduceWithStates(context, counterexample, (frame) => ({ from: frame, to: frame }));
-  const [expected, actual] = [caught?.first, caught?.second].map((trace) => trace?.keptMoves?.[0]?.moves);
-  if (!caught || !expected || !actual) return {};
+function describeMoves(
+  { context }: Experimenter,
+  { trial, first, second, outcome }: ShownPair,
+): Partial<Failed> {
+  const [expected, actual] = [first, second].map(
+    (trace) => trace?.keptMoves?.find(({ frame }) => frame === outcome.frame)?.moves,
+  );
+  if (!expected || !actual) return {};
   const only = (moves: readonly Json[], others: readonly Json[]) =>
     moves.filter((move) => !others.some((other) => sameJson(move, other)));
-  const { labels } = describeRuns(counterexample.trial, context);
+  const { labels } = describeRuns(trial, context);
   const reason = describeExtraMoves([
     [labels.expected, only(expected, actual)],
     [labels.actual, only(actual, expected)],
   ]);
-  return { frame: caught.outcome.frame, reason };
+  return { frame: outcome.frame, reason };
 }
 
-/** The fields behind a fault. They are worked out only now: the search itself sees nothing but digests. */
-export async function gatherEvidence(
-  context: Context,
-  counterexample: Counterexample,
+/** The fields behind a fault. */
+export function describePair(
+  experimenter: Experimenter,
+  pair: ShownPair,
   withHistory: boolean,
-): Promise<Partial<Failed>> {
-  const { fault, rate, trial } = counterexample;
-  if (fault.verdict === 'diverged' && fault.how === 'moves' && rate.failures > 0)
-    return gatherMoves(context, counterexample);
-  const hasStates = fault.verdict === 'violated' || (fault.verdict === 'diverged' && fault.how === 'state');
-  if (!hasStates || rate.failures === 0) return {};
-  const wide = (frame: number) => ({ from: Math.max(0, frame - HISTORY_FRAMES), to: frame + HISTORY_FRAMES });
-  const long =
-    withHistory && fault.verdict === 'diverged'
-      ? await reproduceWithStates(context, prolonged(counterexample), wide)
-      : undefined;
-  const plotted = long && long.outcome.frame <= countFrames(trial.case.inputs) ? long : undefined;
-  const caught =
-    plotted ??
-    (await reproduceWithStates(context, counterexample, (frame) =>
-      isCertain(rate) ? { from: Math.max(0, frame - 2), to: frame + 2 } : wide(frame),
-    ));
-  if (!caught) return {};
-  const { frame } = caught.outcome;
-  const expected = keptAt(caught.first, frame) as KeptState;
-  if (!caught.second) return { frame, state: leaves(expected.state, MAX_DIFFERENCES) };
-  const { differences, more } = diffStates(expected, keptAt(caught.second, frame) as KeptState);
+): Partial<Failed> {
+  const { first, second, outcome } = pair;
+  if ('how' in outcome && outcome.how === 'moves') return describeMoves(experimenter, pair);
+  if (!needsStates(outcome)) return {};
+  const { frame } = outcome;
+  const expected = keptAt(first, frame) as KeptState;
+  if (!second)
+    return { frame, ...describeBrokenRule(expected, keptAt(first, frame - 1), first.violations?.[0]?.reads) };
+  const { differences, more } = diffStates(expected, keptAt(second, frame) as KeptState);
   return {
     frame,
     differences,
     moreDifferences: more,
-    ...(withHistory && { history: historyOf(caught, frame) }),
+    ...(withHistory && { history: historyOf(pair, frame) }),
   };
 }

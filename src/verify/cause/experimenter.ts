@@ -3,7 +3,7 @@ import { type Context, startBudget } from '../context.ts';
 import { attemptsFor, type Counterexample, isCertain } from '../trial/counterexample.ts';
 import { isCutShort } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
-import { type Attempt, type Extras, withTrialRunner } from '../trial/trial-runner.ts';
+import { type Attempt, type Extras, TrialRunner } from '../trial/trial-runner.ts';
 
 export class OutOfTime extends Error {}
 
@@ -12,8 +12,12 @@ export interface Setup {
   readonly extras?: Extras;
   /** Fresh processes for every attempt, even if the fault itself does not need them. */
   readonly fresh?: boolean;
+  /** It changes its processes for good, or has to be there at their import. */
+  readonly needsOwnProcesses?: boolean;
   /** The answer will be reported as confirmed, so it is worth more attempts. */
   readonly decisive?: boolean;
+  /** Nothing in it is left to chance, so one attempt settles it. */
+  readonly once?: boolean;
   /** Sees every attempt. */
   onAttempt?(attempt: Attempt): void;
 }
@@ -21,17 +25,23 @@ export interface Setup {
 /** `unclear`: the experiment itself broke the game, which is evidence of nothing. */
 export type Agreement = 'agree' | 'differ' | 'unclear';
 
-/** Makes experiments on one failure, within one budget. */
+/** Makes experiments on one failure, within one budget. Starting a process is slow, so they share processes where they can. */
 export class Experimenter {
   readonly context: Context;
-  readonly counterexample: Counterexample;
-  /** May be replaced with a stricter test. */
-  isSpent: () => boolean;
+  counterexample: Counterexample;
+  /** Turned off when a game may have kept what an earlier experiment gave it. */
+  sharesProcesses = true;
+  private isSpent = () => false;
+  private readonly shared = new Map<string, TrialRunner>();
 
   constructor(context: Context, counterexample: Counterexample) {
     this.context = context;
     this.counterexample = counterexample;
-    this.isSpent = startBudget(context, context.causeBudgetMs);
+  }
+
+  /** Until this is called, and after a call without a budget, time never runs out. */
+  limitTo(budgetMs = Infinity): void {
+    this.isSpent = budgetMs > 0 ? startBudget(this.context, budgetMs) : () => true;
   }
 
   /** One difference settles it. Agreement has to last for as long as luck could explain it. */
@@ -43,30 +53,46 @@ export class Experimenter {
     return Math.min(rate.attempts, decisive ? 8 : 4);
   }
 
-  checkTime(): void {
-    if (this.isSpent()) throw new OutOfTime();
+  /** Attempts a trial until `enough` says so. `setup` is asked again for each attempt. */
+  async attemptUntil(trial: Trial, setup: () => Setup, enough: (attempt: Attempt) => boolean): Promise<void> {
+    const { probes, fresh = this.counterexample.fresh, needsOwnProcesses } = setup();
+    const isShared = this.sharesProcesses && !fresh && !needsOwnProcesses;
+    const key = String(probes);
+    const trials = (isShared && this.shared.get(key)) || new TrialRunner(this.context, probes);
+    if (isShared) this.shared.set(key, trials);
+    try {
+      for (;;) {
+        if (this.isSpent()) throw new OutOfTime();
+        const { extras, onAttempt } = setup();
+        const attempt = await trials.run(trial, extras);
+        onAttempt?.(attempt);
+        if (enough(attempt)) return;
+        if (fresh) await trials.reset();
+      }
+    } finally {
+      if (!isShared) await trials.reset();
+    }
   }
 
-  /** Starts from fresh processes. */
-  test(trial: Trial, setup: Setup = {}): Promise<Agreement> {
-    const fresh = setup.fresh ?? this.counterexample.fresh;
-    const attempts = this.attempts(fresh, setup.decisive ?? false);
-    return withTrialRunner(
-      this.context,
-      async (trials) => {
-        let agreement: Agreement = 'unclear';
-        for (let count = 0; count < attempts; count++) {
-          this.checkTime();
-          if (fresh) await trials.reset();
-          const attempt = await trials.run(trial, setup.extras);
-          setup.onAttempt?.(attempt);
-          if (attempt.outcome.verdict === 'match') agreement = 'agree';
-          else if (!isCutShort(attempt.outcome))
-            return attempt.outcome.verdict === 'diverged' ? 'differ' : 'unclear';
-        }
-        return agreement;
+  async test(trial: Trial, setup: Setup = {}): Promise<Agreement> {
+    let left = setup.once
+      ? 1
+      : this.attempts(setup.fresh ?? this.counterexample.fresh, setup.decisive ?? false);
+    let agreement: Agreement = 'unclear';
+    await this.attemptUntil(
+      trial,
+      () => setup,
+      ({ outcome }) => {
+        if (isCutShort(outcome)) return --left === 0;
+        agreement =
+          outcome.verdict === 'match' ? 'agree' : outcome.verdict === 'diverged' ? 'differ' : 'unclear';
+        return agreement !== 'agree' || --left === 0;
       },
-      setup.probes,
     );
+    return agreement;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(Array.from(this.shared.values(), (trials) => trials.reset()));
   }
 }

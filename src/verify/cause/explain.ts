@@ -1,13 +1,31 @@
 import { countFrames } from '../../contract/case.ts';
 import { parseStack } from '../../protocol/experiment.ts';
+import type { Crash } from '../../protocol/trace.ts';
+import { CHECKS } from '../checks/all.ts';
 import { rulesOf } from '../checks/modes.ts';
 import type { Context } from '../context.ts';
 import { describeFault, describeRuns } from '../results/describe.ts';
-import type { Failed } from '../results/report.ts';
+import type { Cause, Failed, Location } from '../results/report.ts';
 import { type Counterexample, chanceOf, isCertain } from '../trial/counterexample.ts';
-import { marksOf, modeOf, otherWorlds, type Trial } from '../trial/trial.ts';
-import { diagnose, unknownCause } from './diagnose.ts';
-import { gatherEvidence } from './evidence.ts';
+import { marksOf, modeOf, otherWorlds } from '../trial/trial.ts';
+import { hookLine } from './code-lines.ts';
+import { addCodeLines, diagnose, endsExperiments, unknownCause } from './diagnose.ts';
+import { describePair, playShownPair } from './evidence.ts';
+import { Experimenter } from './experimenter.ts';
+import { Suspects } from './suspects.ts';
+
+/** Where a crash came from. For a hang, that is the innermost loop around where it was seen, or else its hook. */
+function locateCrash(context: Context, { kind, hook, stack = '' }: Crash): Location | undefined {
+  const found = context.lines.locate(parseStack(stack));
+  const at = found?.via ?? found;
+  if (kind !== 'hung') return at;
+  if (!at) return hook in context.info.hookCode ? hookLine(context, hook) : undefined;
+  const around = context.code?.blocks.findLast(
+    ({ kind, file, line, lines }) =>
+      ['loop', 'function'].includes(kind) && file === at.file && line <= at.line && at.line < line + lines,
+  );
+  return around?.kind === 'loop' ? context.lines.location(at.file, around.line) : at;
+}
 
 /** What can be said of a failure without playing it again. */
 export function describeFailure(
@@ -19,8 +37,7 @@ export function describeFailure(
   const mode = modeOf(trial);
   const wording = describeRuns(trial, context);
   const reason = describeFault(fault, wording.labels);
-  const thrownAt =
-    'crash' in fault && fault.crash.stack ? context.lines.locate(parseStack(fault.crash.stack)) : undefined;
+  const thrownAt = 'crash' in fault ? locateCrash(context, fault.crash) : undefined;
   return {
     check: trial.check,
     verdict: fault.verdict,
@@ -36,7 +53,7 @@ export function describeFailure(
     saveFrames: rulesOf(mode).savesIn ? [...marksOf(mode)] : [],
     differences: [],
     moreDifferences: 0,
-    ...(thrownAt && { thrownAt: thrownAt.via ?? thrownAt }),
+    ...(thrownAt && { thrownAt }),
     reproduced: rate,
     ...(fault.verdict === 'diverged' && { cause: unknownCause('the cause was not looked for') }),
   };
@@ -46,26 +63,41 @@ export interface ExplainOptions {
   readonly withHistory: boolean;
   /** The failure before it was shrunk, which may fail more reliably. */
   readonly unshrunk?: Counterexample;
-  /** Longer trials of the same check, in which to look for more faults. */
-  readonly further?: Iterable<Trial>;
 }
 
-/** Adds the fields and then the cause to `result`, so that it holds whatever was found if this is aborted. */
+/**
+ * Adds the fields and then the cause to `result`, so that it holds whatever was found if this is aborted. Gives the
+ * causes as `diagnose` does.
+ */
 export async function explain(
   context: Context,
   counterexample: Counterexample,
   result: Failed,
-  { withHistory, unshrunk, further = [] }: ExplainOptions,
-) {
-  Object.assign(result, await gatherEvidence(context, counterexample, withHistory));
-  if (counterexample.fault.verdict !== 'diverged') return;
-  if (counterexample.rate.failures === 0) {
-    result.cause = unknownCause(
-      `it diverged once, and not again in ${counterexample.rate.attempts} attempts`,
-    );
-    return;
+  { withHistory, unshrunk }: ExplainOptions,
+): Promise<Cause[]> {
+  const { trial, fault, rate } = counterexample;
+  const experimenter = new Experimenter(context, counterexample);
+  const hasSources = fault.verdict === 'diverged' && CHECKS[trial.check].explainedBy === 'sources';
+  const suspects = hasSources ? new Suspects(context, trial) : undefined;
+  try {
+    // With probes, so that the calls that are shown are those of the runs whose fields are.
+    const probed =
+      suspects &&
+      (await playShownPair(experimenter, suspects.holding([]), withHistory).catch((error) =>
+        endsExperiments(error) ? undefined : Promise.reject(error),
+      ));
+    const pair = probed ?? (await playShownPair(experimenter, {}, withHistory));
+    if (pair) Object.assign(result, describePair(experimenter, pair, withHistory));
+    if (fault.verdict === 'violated') await addCodeLines(experimenter, result);
+    if (fault.verdict !== 'diverged') return [];
+    if (rate.failures === 0) {
+      result.cause = unknownCause(`it diverged once, and not again in ${rate.attempts} attempts`);
+      return [];
+    }
+    if (unshrunk && !isCertain(rate) && chanceOf(unshrunk) > 4 * chanceOf(counterexample))
+      experimenter.counterexample = unshrunk;
+    return await diagnose(experimenter, suspects, pair, result);
+  } finally {
+    await experimenter.close();
   }
-  const steadier =
-    unshrunk && !isCertain(counterexample.rate) && chanceOf(unshrunk) > 4 * chanceOf(counterexample);
-  Object.assign(result, await diagnose(context, steadier ? unshrunk : counterexample, further));
 }

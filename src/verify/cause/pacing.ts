@@ -1,31 +1,96 @@
+import type { FieldPath, Write } from '../../protocol/experiment.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
+import type { Trace } from '../../protocol/trace.ts';
+import { diffSnapshots } from '../../state/diff.ts';
 import { describePacing } from '../checks/pacing.ts';
-import type { Cause } from '../results/report.ts';
+import type { Context } from '../context.ts';
+import { fewest } from '../minimize.ts';
+import type { Cause, Failed } from '../results/report.ts';
+import { catchFailure, hookLine, watching, writesOf } from './code-lines.ts';
 import type { Experimenter } from './experimenter.ts';
+import { inBoth } from './suspects.ts';
+
+const MAX_COMPARED = 200;
+
+/** A field that `observe` leaves out, and whose value from the first run makes the second take its last step alike. */
+async function findHiddenField(experimenter: Experimenter, frame: number): Promise<FieldPath | undefined> {
+  const attempt =
+    frame < 0 ? undefined : await catchFailure(experimenter, watching(inBoth({ worldAt: frame })));
+  const [expected, actual] = [attempt?.first, attempt?.second].map(
+    (trace) => trace?.observations?.worlds[0]?.world,
+  );
+  if (!expected || !actual) return undefined;
+  const { differences } = diffSnapshots(expected, actual, MAX_COMPARED);
+  const agreeWith = async (fields: readonly FieldPath[]) => {
+    const transfer = (as: 'from' | 'to') => ({ transfer: { frame, as, fields } });
+    const setup = watching({ first: transfer('from'), second: transfer('to') });
+    return (await experimenter.test(experimenter.counterexample.trial, setup)) === 'agree';
+  };
+  const fields = differences.map(({ path }) => ({ of: 'world', path }) as const);
+  return fields.length > 0 && (await agreeWith(fields)) ? (await fewest(fields, agreeWith))[0] : undefined;
+}
+
+/** The second run's first write that is over and above all of the first run's in its frame. */
+function extraWrite(first: Trace, second: Trace | undefined): Write | undefined {
+  const [expected, actual] = [writesOf(first), writesOf(second)];
+  const at = actual.findIndex(
+    ({ frame, value }, index) => frame !== expected[index]?.frame || value !== expected[index].value,
+  );
+  const write = actual[at];
+  return write && write.frame < (expected[at]?.frame ?? Infinity) ? write : undefined;
+}
+
+/** A helper that steps call too, such as a generator, is not at fault: its caller is. */
+function lineOutsideSteps({ lines }: Context, write: Write, inSteps: readonly Write[]) {
+  const known = new Set(inSteps.flatMap(({ stack }) => stack.map(({ file, line }) => `${file}:${line}`)));
+  const own = write.stack.findIndex(({ file, line }) => !known.has(`${file}:${line}`));
+  const found = lines.locate(write.stack.slice(Math.max(0, own)));
+  return found?.via ?? found;
+}
+
+/** The cause, if code that runs once a display frame writes something that the steps read or `observe` gives. */
+async function explainDrawing(
+  experimenter: Experimenter,
+  { frame, differences }: Failed,
+): Promise<Cause | undefined> {
+  const shown = differences[0] && ({ of: 'state', path: differences[0].path } as const);
+  for (const field of [await findHiddenField(experimenter, frame - 1), shown]) {
+    const attempt =
+      field &&
+      (await catchFailure(experimenter, watching(inBoth({ writes: { ...field, after: -1 } }, 'code'))));
+    const write = attempt && extraWrite(attempt.first, attempt.second);
+    const line = write && lineOutsideSteps(experimenter.context, write, writesOf(attempt.first));
+    if (!field || !line) continue;
+    return {
+      kind: 'variable-step',
+      confirmed: true,
+      ...line,
+      summary: `\`${field.path}\` is written outside the steps, once a display frame, and ${field === shown ? 'is part of the state' : 'a step reads it'}`,
+      fix: 'let drawing and interpolation write only to values of their own, and work out in `step` whatever the game depends on',
+    };
+  }
+  return undefined;
+}
 
 /** Drives both runs through `loop`, so that the pacing is all that differs between them. */
-export async function explainPacing(experimenter: Experimenter): Promise<Cause | undefined> {
+export async function explainPacing(experimenter: Experimenter, result: Failed): Promise<Cause | undefined> {
   const { context, counterexample } = experimenter;
   const paced = counterexample.trial.second?.mode as PlayMode<'paced'>;
   const against = (mode: PlayMode<'paced'>) => ({ extras: { first: { mode } } });
   if ((await experimenter.test(counterexample.trial, { ...against(paced), decisive: true })) !== 'agree')
     return undefined;
+  const drawing = await explainDrawing(experimenter, result);
+  if (drawing) return drawing;
 
-  const where = context.lines.findLine(/\bloop\s*[:(,]/);
+  const where = hookLine(context, 'loop');
   for (const frameMs of [context.info.stepMs, context.info.stepMs / 3]) {
-    let step = 0;
-    const verdict = await experimenter.test(counterexample.trial, {
-      ...against({ kind: 'paced', elapsedMs: [frameMs] }),
-      onAttempt({ outcome }) {
-        if (outcome.verdict === 'diverged') step = outcome.frame;
-      },
-    });
-    if (verdict !== 'differ') continue;
+    const attempt = await catchFailure(experimenter, against({ kind: 'paced', elapsedMs: [frameMs] }));
+    if (attempt?.outcome.verdict !== 'diverged') continue;
     return {
       kind: 'variable-step',
       confirmed: true,
       ...where,
-      summary: `\`loop\` ${describePacing([frameMs])} and \`loop\` ${describePacing(paced.elapsedMs)} part at step ${step}`,
+      summary: `\`loop\` ${describePacing([frameMs])} and \`loop\` ${describePacing(paced.elapsedMs)} part at step ${attempt.outcome.frame}`,
       fix: 'let `loop` only add up the elapsed time, and do everything else in whole steps of a fixed length',
     };
   }

@@ -35,6 +35,62 @@ describe('a save', () => {
     ]);
   });
 
+  test("makes a copy of a module's constant, which is named among harmless ones", async () => {
+    const { result } = await checkGame(
+      game(
+        `create: () => ({ x: 0, type: TYPE, ahead: WALL }), step(world) { if (world.ahead !== WALL) world.x++; },
+        save: (world) => JSON.stringify(world), load: (text) => JSON.parse(text)`,
+        'const TYPE = { speed: 1 }; const WALL = { cost: 0 };',
+      ),
+      RESTORE,
+    );
+    expect(result.cause.fields).toEqual([
+      { path: 'ahead', before: "the same object as the module's WALL", after: 'a copy', how: 'unshared' },
+    ]);
+  });
+
+  test('gives two views of one buffer a buffer each', async () => {
+    const { result } = await checkGame(
+      game(`create() { const all = new Int32Array(4); return { all, last: all.subarray(2) }; }, step(world) { world.all[3]++; },
+        save: ({ all, last }) => ({ all: all.slice(), last: last.slice() }), load: ({ all, last }) => ({ all: all.slice(), last: last.slice() })`),
+      RESTORE,
+    );
+    expect(result.cause.fields).toMatchObject([
+      { path: 'last', before: 'the same memory as all', how: 'unshared' },
+    ]);
+  });
+
+  test('of a state that only `observe` reaches names the field', async () => {
+    const { result } = await checkGame(
+      game(`create() { let s = { x: 0, speed: 0 }; return { get: () => s, set: (next) => (s = next) }; },
+        step(world, input) { world.get().speed += input; }, observe: (world) => world.get(),
+        save: (world) => world.get().x, loadInto: (world, x) => world.set({ x, speed: 0 })`),
+      RESTORE,
+    );
+    expect(result.cause.summary).toBe('the save leaves out `speed` (1 before saving, 0 after loading)');
+  });
+
+  test('whose `load` works a cache out afresh gets both readings', async () => {
+    const { result } = await checkGame(
+      game(`create: () => ({ x: 0, level: 0, top: 0 }), observe: ({ x }) => x,
+        step(world, input) { world.x += world.top; world.level = input; },
+        save: ({ x, level }) => ({ x, level }), load: ({ x, level }) => ({ x, level, top: 2 * level })`),
+      RESTORE,
+    );
+    expect(result.cause.summary).toMatch(
+      /^`load` works out `top` afresh.* the save is short, or the live value is a stale cache$/,
+    );
+  });
+
+  test('is found at its own line, and not at another `save`', async () => {
+    const { result } = await checkGame(
+      game(`create: () => ({ x: 0, rng: { save: () => 1 } }), observe: ({ x, rng }) => [x, rng.save()],
+save: () => 0, loadInto(world) { world.x = 0; }`),
+      RESTORE,
+    );
+    expect(result.cause.line).toBe(5);
+  });
+
   test('names the field that matters before those that do not', async () => {
     const { result } = await checkGame(
       game(`create: () => ({ age: 0, x: 0, speed: 0 }), observe: ({ x }) => x,

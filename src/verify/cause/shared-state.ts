@@ -9,7 +9,7 @@ import type { Cause, Location } from '../results/report.ts';
 import { count } from '../results/wording.ts';
 import { otherWorlds, type Trial, withoutHistory } from '../trial/trial.ts';
 import { type Experimenter, OutOfTime } from './experimenter.ts';
-import type { Suspects } from './suspects.ts';
+import { inBoth, type Suspects } from './suspects.ts';
 
 /** The same two runs, each alone in a fresh process. */
 export function isolated(trial: Trial): Trial {
@@ -24,7 +24,7 @@ export function isolated(trial: Trial): Trial {
 async function findVariables(experimenter: Experimenter, suspects: Suspects): Promise<Variable[]> {
   const { trial } = experimenter.counterexample;
   const changed = new Map<string, Variable>();
-  const survey = suspects.holding('all', 'survey');
+  const survey = suspects.holding('all', inBoth({ variables: 'survey' }, 'modules'));
   const verdict = await experimenter.test(trial, {
     ...survey,
     onAttempt({ first, second }) {
@@ -34,10 +34,7 @@ async function findVariables(experimenter: Experimenter, suspects: Suspects): Pr
   });
   const agreeWith = async (held: Variable[], decisive = false) =>
     (await experimenter.test(trial, {
-      ...suspects.holding(
-        'all',
-        held.map(({ id }) => id),
-      ),
+      ...suspects.holding('all', inBoth({ variables: held.map(({ id }) => id) }, 'modules')),
       decisive,
     })) === 'agree';
   if (verdict !== 'differ' || changed.size === 0 || !(await agreeWith([...changed.values()]))) return [];
@@ -46,7 +43,13 @@ async function findVariables(experimenter: Experimenter, suspects: Suspects): Pr
 }
 
 function declarationOf(context: Context, { name, declared }: Variable): Location | undefined {
-  const location = declared && context.lines.locate([declared]);
+  if (!declared) {
+    // A global is declared nowhere, so it is looked for by its key, or by its symbol's description.
+    const key = /^globalThis(?:\.([\w$]+)|\[Symbol\((.+)\)\])/.exec(name);
+    const text = (key?.[1] ?? key?.[2])?.replace(/\W/g, '.');
+    return text ? context.lines.findLine(new RegExp(`[.'"\`]${text}\\b`)) : undefined;
+  }
+  const location = context.lines.locate([declared]);
   const key = name.includes('.') && name.split('.').at(-1)?.replace(/[^\w]/g, '.');
   if (!location || !key) return location;
   // A CommonJS module's exports are declared nowhere in particular, so the whole file is searched for the field.
@@ -66,8 +69,8 @@ function leastDisturbance(trial: Trial): string {
   return `${who} to ${frames === 0 ? 'be created' : `play ${count(frames, 'frame')}`} to disturb this one`;
 }
 
-function fixFor(places: readonly (Location | undefined)[], { info }: Context): string {
-  if (info.isolate)
+function fixFor(places: readonly (Location | undefined)[], { info, holding }: Context): string {
+  if (info.isolate || holding.modules)
     return 'keep that state in the world or in a module: `isolate` does not renew `globalThis`';
   const forPackage =
     'add `isolate: true` to the simulation, which gives each world its own copy of the modules, or keep that state out of what you observe';

@@ -1,7 +1,14 @@
-import type { CallSite, Experiment, HeldResults, ProbeSet, RecordedCall } from '../../protocol/experiment.ts';
+import type {
+  CallSite,
+  Experiment,
+  FirstResults,
+  ProbeSet,
+  RecordedCall,
+} from '../../protocol/experiment.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
 import type { Location } from '../results/report.ts';
+import type { Trial } from '../trial/trial.ts';
 import type { Attempt } from '../trial/trial-runner.ts';
 import type { Setup } from './experimenter.ts';
 
@@ -11,21 +18,28 @@ export interface Suspect {
   readonly name: string;
   readonly location: (Location & { via?: Location }) | undefined;
   readonly sites: Set<string>;
-  /** A call that gave the second run another result. Timers have none. */
-  evidence?: { readonly call: RecordedCall; readonly actual: unknown };
+  /** The keys of its calls that have given the two runs different results. */
+  readonly keys: Set<string>;
 }
 
-/** Earlier kinds can cause what later ones do, so they are tried first. */
+/** What to add to the experiments of the two runs. */
+export interface Additions {
+  readonly first?: Experiment;
+  readonly second?: Experiment;
+  readonly probes?: readonly ProbeSet[];
+}
+
+/** Later kinds can follow from earlier ones, so those are blamed where either would do. */
 const ORDER: CallSite['kind'][] = [
-  'timer',
   'ambient-random',
   'wall-clock',
+  'timer',
   'locale',
   'engine-math',
   'sort-order',
 ];
 
-function callsByKey(trace: Trace): Map<string, RecordedCall[]> {
+export function callsByKey(trace: Trace): Map<string, RecordedCall[]> {
   const byKey = new Map<string, RecordedCall[]>();
   for (const call of trace.observations?.calls ?? []) {
     const calls = byKey.get(call.key);
@@ -35,26 +49,37 @@ function callsByKey(trace: Trace): Map<string, RecordedCall[]> {
   return byKey;
 }
 
+function probesFor({ second }: Trial): ProbeSet {
+  const kind = second?.place?.kind;
+  return kind === 'engine' || kind === 'locale' ? kind : 'ambient';
+}
+
 /** Everything that experiments on one failure have seen the game call, and the means to hold it equal. */
 export class Suspects {
-  /** The first frame after which a timer changed the state. */
-  changedAfterFrame: number | undefined;
+  readonly probes: ProbeSet;
   startsAsyncWork = false;
+  /** The pure calls that have given two results. Their sites are not known until a run is asked for them. */
+  readonly pureKeys = new Set<string>();
+  /** An experiment that held every call has shown all such keys, so later ones need record no others. */
+  knowsPureKeys = false;
   private readonly context: Context;
-  private readonly probes: readonly ProbeSet[];
   private readonly byLine = new Map<string, Suspect>();
   private readonly bySite = new Map<string, Suspect>();
 
-  constructor(context: Context, probes: readonly ProbeSet[]) {
+  constructor(context: Context, trial: Trial) {
     this.context = context;
-    this.probes = probes;
+    this.probes = probesFor(trial);
   }
 
   /** Timers that fired between steps, and calls that have given the two runs different results. */
   list(): Suspect[] {
     return [...this.byLine.values()]
-      .filter(({ kind, evidence }) => kind === 'timer' || evidence)
+      .filter(({ kind, keys }) => kind === 'timer' || keys.size > 0)
       .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+  }
+
+  at(site: string | undefined): Suspect | undefined {
+    return this.bySite.get(site ?? '');
   }
 
   private learn({ observations }: Trace): void {
@@ -62,7 +87,7 @@ export class Suspects {
       if (this.bySite.has(id)) continue;
       const location = this.context.lines.locate(stack);
       const line = [name, location?.file, location?.line, location?.via?.file, location?.via?.line].join(':');
-      const suspect = this.byLine.get(line) ?? { kind, name, location, sites: new Set() };
+      const suspect = this.byLine.get(line) ?? { kind, name, location, sites: new Set(), keys: new Set() };
       suspect.sites.add(id);
       this.byLine.set(line, suspect);
       this.bySite.set(id, suspect);
@@ -71,40 +96,52 @@ export class Suspects {
 
   private observe({ first, second }: Attempt): void {
     this.startsAsyncWork ||= first.reads?.async !== undefined;
+    this.learn(first);
+    const calls = callsByKey(first);
+    if (this.probes === 'engine')
+      for (const [key, made] of calls) for (const { site } of made) this.at(site)?.keys.add(key);
     if (!second?.observations) return;
     this.learn(second);
-    this.changedAfterFrame ??= second.observations.changedAfterFrame;
-    const calls = callsByKey(first);
-    for (const { key, index, result } of second.observations.replaced) {
+    for (const { key, index } of second.observations.differing) {
       const call = calls.get(key)?.[index];
-      const suspect = call && this.bySite.get(call.site);
-      if (call && suspect) suspect.evidence ??= { call, actual: result };
+      if (call?.site !== undefined) this.at(call.site)?.keys.add(key);
+      else if (call) this.pureKeys.add(key);
     }
   }
 
-  private heldResults(first: Trace, isHeld: (suspect: Suspect) => boolean): HeldResults {
+  private firstResults(first: Trace, isHeld: (suspect: Suspect | undefined) => boolean): FirstResults {
     this.learn(first);
-    const held = ({ site, result }: RecordedCall) =>
-      isHeld(this.bySite.get(site) as Suspect) ? { result } : null;
-    return Array.from(callsByKey(first), ([key, calls]) => [key, calls.map(held)] as const).filter(
-      ([, results]) => results.some(Boolean),
-    );
+    return Array.from(callsByKey(first), ([key, calls]) => [
+      key,
+      calls.map(({ site, result }) => (isHeld(this.at(site)) ? { result } : { result, isReleased: true })),
+    ]);
   }
 
-  /** An experiment in which these suspects, or all there may be, are the same in both runs. */
-  holding(held: readonly Suspect[] | 'all', variables?: Experiment['variables']): Setup {
-    const isHeld = (suspect: Suspect) => held === 'all' || held.includes(suspect);
+  /** An experiment in which these suspects, or all there may be, are the same in both runs. The rest are only watched. */
+  holding(held: readonly Suspect[] | 'all', more: Additions = {}): Setup {
+    const isHeld = (suspect: Suspect | undefined) => held === 'all' || held.some((one) => one === suspect);
     const timers = this.list().flatMap((suspect) =>
       suspect.kind === 'timer' && isHeld(suspect) ? [...suspect.sites] : [],
     );
-    const shared = { timers, ...(variables && { variables }) };
+    const keys = this.knowsPureKeys && { keys: [...this.pureKeys] };
     return {
-      probes: variables ? [...this.probes, 'modules'] : this.probes,
+      probes: [this.probes, ...(more.probes ?? [])],
+      // A library whose timer has been dropped once may never set another.
+      needsOwnProcesses: timers.length > 0 || more.first?.variables !== undefined,
       extras: {
-        first: { experiment: { ...shared, calls: 'record' } },
-        second: (first) => ({ experiment: { ...shared, calls: this.heldResults(first, isHeld) } }),
+        first: { experiment: { timers, calls: 'record', ...keys, ...more.first } },
+        second: (first) => ({
+          experiment: { timers, calls: this.firstResults(first, isHeld), ...more.second },
+        }),
       },
       onAttempt: (attempt) => this.observe(attempt),
     };
   }
 }
+
+/** The same addition for both runs. */
+export const inBoth = (experiment: Experiment, ...probes: ProbeSet[]): Additions => ({
+  first: experiment,
+  second: experiment,
+  probes,
+});

@@ -61,10 +61,11 @@ export function rareConditions(
     frames,
     find,
   }: Pick<PlanContext, 'random' | 'visit' | 'rotation' | 'frames' | 'find'>,
+  readsNewKind = false,
 ): Conditions[] {
   const clock = steadyClock(someDateMs(random));
-  // New code may hold a source, which gets all that a level's first case gives those that it reads.
-  const isFirstVisit = visit === 0 || find?.hasNewCode === true;
+  // A source that no case has read before gets all that a level's first case gives those that it reads.
+  const isFirstVisit = visit === 0 || find?.hasNewCode === true || readsNewKind;
   const isDue = (kind: ReadKind, visits: number, every: number) =>
     reads[kind] !== undefined && (isFirstVisit || visit < visits || rotation % every === 0);
   const varied: Conditions[] = [];

@@ -48,7 +48,8 @@ export const repeat: Check = {
       if (collectGarbage) return 37;
       return clock.perStepMs > 0 || asyncOrder !== undefined ? Math.ceil(frames / 10_000) : 0;
     };
-    const rare = rareConditions(reads, context).map(
+    const newKinds = Object.keys(reads).filter((kind) => context.isFirst(`any ${kind}`));
+    const rare = rareConditions(reads, context, newKinds.length > 0).map(
       (conditions): Plan => ({ mode: { kind: 'hostile', ...conditions, turnEvery: turnEvery(conditions) } }),
     );
     return [...rare, ...laterDrawPlans(context), ...calendarPlans(context)];

@@ -38,7 +38,7 @@ describe('a fault that generated play misses', () => {
     });
     expect(result.exploredCase).toBeGreaterThan(0);
     expect(lineAt(result.cause)).toContain('Math.random');
-    expect(report).toMatchObject({ cases: 5, reach: { exploring: { ended: 'fault' } } });
+    expect(report).toMatchObject({ cases: 5, reach: { exploring: { ended: 'nothing new' } } });
     expect(await replay()).toMatchObject({ verdict: 'diverged', frame: 12 });
   });
 

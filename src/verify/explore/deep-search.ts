@@ -1,5 +1,6 @@
 import type { Case } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
+import type { Find, Survey } from '../../protocol/exploration.ts';
 import type { Context } from '../context.ts';
 import type { Cases } from '../generate/cases.ts';
 import { countLines } from '../reach/code-reach.ts';
@@ -35,69 +36,90 @@ const SURVEY_TIME = { share: 0.25, leastMs: 10_000 };
 /** The part of a search that goes deep: it checks the corpus, explores from there, and keeps what reached something new. */
 export class DeepSearch {
   readonly warnings: string[] = [];
-  /** Absent unless it has explored. */
+  /** Of all rounds together. Absent unless it has explored. */
   result: Explored | undefined;
-  private readonly context: Context;
-  private readonly cases: Cases;
   private readonly reach: ReachTracker;
   private readonly state: SearchState;
   private readonly provider: ExploredCases;
   private exploration: Exploration | undefined;
+  /** What the explorers of earlier rounds found and played. */
+  private readonly earlier = { found: [] as Case[], frames: 0 };
+  private corpus:
+    | { readonly entries: CorpusEntry[]; readonly surveys: Map<Case, Survey | undefined> }
+    | undefined;
 
-  constructor(cases: Cases, reach: ReachTracker, state: SearchState) {
-    this.context = reach.context;
-    this.cases = cases;
+  constructor(reach: ReachTracker, state: SearchState) {
     this.reach = reach;
     this.state = state;
-    this.provider = new ExploredCases(reach.context, cases);
+    this.provider = new ExploredCases(reach.context);
+  }
+
+  private get found(): Case[] {
+    return [...this.earlier.found, ...(this.exploration?.found ?? [])];
+  }
+
+  private get frames(): number {
+    return this.earlier.frames + (this.exploration?.frames ?? 0);
   }
 
   get progress(): Partial<Progress> {
     const { news } = this.provider;
     return {
       exploredCases: this.state.exploredCases,
-      exploredFrames: this.exploration?.frames ?? 0,
+      exploredFrames: this.frames,
       lines: countLines(this.reach),
       ...(news && { news }),
     };
   }
 
-  /** `settings.timeMs` is what is left for the whole search. */
-  async run(settings: DeepSettings, onProgress: () => void): Promise<void> {
+  /** `settings.timeMs` is what is left for the whole search. Explored cases before the ordinal `from` are not checked again. */
+  async run(
+    context: Context,
+    cases: Cases,
+    settings: DeepSettings,
+    from: number,
+    onProgress: () => void,
+  ): Promise<void> {
     if (!settings.explore) return;
     const { timeMs, corpus } = settings.explore;
-    const { context, state, provider } = this;
-    const { level, checks } = settings;
-    const isOpen = () => checks.some((check) => state.isOpen(check));
+    const { state, provider } = this;
+    const isOpen = () => settings.checks.some((check) => state.isOpen(check));
+    provider.goOnFrom(from, cases);
     if (!isOpen()) return;
     const endMs = context.nowMs() + settings.timeMs;
-    const entries = this.playable(corpus?.entries ?? [], level);
-    const stored = entries.map((entry) => entry.case);
     // Half at most, so that a corpus that has grown large still leaves time to explore.
-    const corpusMs = settings.timeMs / (timeMs > 0 ? 2 : 1);
-    const surveys = await surveyAll(context, stored, corpusMs / 4);
-    provider.check(asFinds(entries, surveys, this.reach.blocksRun()), 0.75 * corpusMs);
+    const knownMs = settings.timeMs / (timeMs > 0 ? 2 : 1);
+    let stored: Find[] = [];
+    if (!this.corpus) {
+      const entries = this.playable(context, corpus?.entries ?? [], settings.level);
+      this.corpus = {
+        entries,
+        surveys: await surveyAll(
+          context,
+          entries.map((entry) => entry.case),
+          knownMs / 4,
+        ),
+      };
+      stored = asFinds(entries, this.corpus.surveys, this.reach.blocksRun());
+    }
+    provider.check(stored, 0.75 * knownMs);
     await search(context, provider, { ...settings, timeMs: Infinity }, state, onProgress);
 
-    const exploringMs = Math.min(timeMs, endMs - context.nowMs());
-    if (exploringMs > 0 && isOpen()) {
-      try {
-        await this.explore({ ...settings, timeMs: exploringMs }, stored, isOpen, onProgress);
-        const found = corpus ? (this.exploration?.found ?? []) : [];
-        const surveyMs = Math.max(SURVEY_TIME.leastMs, SURVEY_TIME.share * exploringMs);
-        for (const [played, survey] of await surveyAll(context, found, surveyMs)) surveys.set(played, survey);
-      } finally {
-        // Also when interrupted.
-        if (corpus) await this.keepFound(corpus.store, entries, surveys);
-      }
-    }
-    this.warn();
+    const { elapsedMs = 0, ended = 'fault' } = this.result ?? {};
+    const exploringMs = Math.min(timeMs - elapsedMs, endMs - context.nowMs());
+    if (!isOpen() || ended !== 'fault') return;
+    if (exploringMs > 0)
+      await this.explore(context, cases, { ...settings, timeMs: exploringMs }, isOpen, onProgress);
+    else if (this.result) this.result.ended = 'time';
   }
 
-  private playable(entries: readonly CorpusEntry[], only: string | undefined): CorpusEntry[] {
-    const { levels } = this.context.info;
+  private playable(
+    { info }: Context,
+    entries: readonly CorpusEntry[],
+    only: string | undefined,
+  ): CorpusEntry[] {
     if (only !== undefined) return entries.filter((entry) => entry.case.level === only);
-    const gone = entries.filter((entry) => levels?.includes(entry.case.level) === false);
+    const gone = entries.filter((entry) => info.levels?.includes(entry.case.level) === false);
     if (gone.length > 0)
       this.warnings.push(
         `the corpus has cases of levels that are not among \`levels\`, which were not played: ${listed(gone.map(({ file }) => file))}`,
@@ -106,16 +128,19 @@ export class DeepSearch {
   }
 
   private async explore(
+    context: Context,
+    cases: Cases,
     settings: DeepSettings,
-    stored: readonly Case[],
     isOpen: () => boolean,
     onProgress: () => void,
   ) {
-    const { context, cases, reach, state, provider } = this;
-    const known = [...(settings.from ? [settings.from] : []), ...stored];
+    const { reach, state, provider, found, frames } = this;
+    const stored = this.corpus?.entries.map((entry) => entry.case) ?? [];
+    const known = [...(settings.from ? [settings.from] : []), ...stored, ...found];
     const usesAllTime = settings.explore?.usesAllTime === true;
     const exploration = new Exploration(context, cases, reach, state, { ...settings, known, usesAllTime });
-    const startedMs = context.nowMs();
+    const startedMs = context.nowMs() - (this.result?.elapsedMs ?? 0);
+    Object.assign(this.earlier, { found, frames });
     this.exploration = exploration;
     let ended: Explored['ended'] = 'interrupted';
     try {
@@ -130,19 +155,37 @@ export class DeepSearch {
             : 'nothing new';
     } finally {
       await exploration.close();
-      this.result = { frames: exploration.frames, elapsedMs: Math.round(context.nowMs() - startedMs), ended };
+      this.result = { frames: this.frames, elapsedMs: Math.round(context.nowMs() - startedMs), ended };
     }
   }
 
-  private async keepFound(corpus: Corpus, entries: readonly CorpusEntry[], surveys: Surveys): Promise<void> {
-    const { exploration, result } = this;
+  /** Call after the last round, also if it was interrupted. Brings the corpus up to date. */
+  async finish(context: Context, store: Corpus | undefined, isInterrupted: boolean): Promise<void> {
+    const { corpus, result, found } = this;
+    this.warn();
+    if (!store || !corpus || !result) return;
+    const { entries, surveys } = corpus;
+    const surveyMs = Math.max(SURVEY_TIME.leastMs, SURVEY_TIME.share * result.elapsedMs);
     try {
-      if (exploration && result)
-        result.corpus = await updateCorpus(corpus, entries, exploration.found, surveys);
+      for (const [played, survey] of isInterrupted ? [] : await surveyAll(context, found, surveyMs))
+        surveys.set(played, survey);
+    } finally {
+      await this.keepFound(store, entries, surveys, result);
+    }
+  }
+
+  private async keepFound(
+    corpus: Corpus,
+    entries: readonly CorpusEntry[],
+    surveys: Surveys,
+    result: Explored,
+  ): Promise<void> {
+    try {
+      result.corpus = await updateCorpus(corpus, entries, this.found, surveys);
     } catch (error) {
       // A finding is worth more than the corpus.
       if (!(error instanceof Refusal)) throw error;
-      this.warnings.push(`the corpus was not brought up to date: ${error.message}`);
+      this.warnings.unshift(`the corpus was not brought up to date: ${error.message}`);
     }
   }
 

@@ -20,22 +20,28 @@ export class ExploredCases implements CaseProvider {
   /** What the latest case reached. */
   news: string | undefined;
   /** For each case of the corpus that could be played only in part. */
-  readonly notAllowed: string[] = [];
+  readonly notAllowed = new Set<string>();
   /** The cases that the time limit has kept from being checked whole. */
   readonly unchecked = { stored: 0, urgent: 0 };
   private readonly context: Context;
-  private readonly cases: Cases;
+  private cases: Cases | undefined;
   private readonly stored = new Set<Find>();
   private readonly queue: Find[] = [];
-  private handedOut = 0;
+  private readonly handedOut: Find[] = [];
   private deadlineMs = Infinity;
   private exploring: { exploration: Exploration; endMs: number; onRound(): void } | undefined;
   private nextRound: Promise<Find[]> | undefined;
   private roundsMs = 0;
 
-  constructor(context: Context, cases: Cases) {
+  constructor(context: Context) {
     this.context = context;
+  }
+
+  /** A round begins. The cases from this ordinal on are handed out again. */
+  goOnFrom(ordinal: number, cases: Cases): void {
     this.cases = cases;
+    this.exploring = this.nextRound = undefined;
+    this.queue.unshift(...this.handedOut.splice(Math.max(0, ordinal - FIRST_EXPLORED)));
   }
 
   /** For `timeMs`, the cases are these of a corpus, each with its file as its news. */
@@ -49,6 +55,7 @@ export class ExploredCases implements CaseProvider {
   explore(exploration: Exploration, timeMs: number, onRound: () => void): void {
     const nowMs = this.context.nowMs();
     this.deadlineMs = nowMs + timeMs;
+    this.roundsMs = 0;
     this.exploring = { exploration, endMs: nowMs + EXPLORING_SHARE * timeMs, onRound };
     this.startRound();
   }
@@ -85,12 +92,17 @@ export class ExploredCases implements CaseProvider {
   }
 
   private async draw(find: Find, fitted: Find): Promise<DrawnCase> {
-    const draw = await this.cases.adopt(fitted, this.handedOut);
+    const draw = await (this.cases as Cases).adopt(fitted, this.handedOut.length);
     const { notAllowed } = draw.notes ?? {};
     if (!this.stored.has(find)) this.news = find.news;
     else if (notAllowed?.by === 'moves')
-      this.notAllowed.push(`${find.news} was not played to its end: ${describeNotAllowed(notAllowed)}`);
-    return { case: draw.case(), draw, ordinal: FIRST_EXPLORED + this.handedOut++, kind: 'explored' };
+      this.notAllowed.add(`${find.news} was not played to its end: ${describeNotAllowed(notAllowed)}`);
+    return {
+      case: draw.case(),
+      draw,
+      ordinal: FIRST_EXPLORED + this.handedOut.push(find) - 1,
+      kind: 'explored',
+    };
   }
 
   async next(count: number, isWanted = () => true): Promise<DrawnCase[]> {

@@ -42,10 +42,19 @@ export interface CodeStatement extends CodePosition {
   readonly block: number;
 }
 
-export type SourceKind = 'ambient-random' | 'wall-clock' | 'locale';
+/** The kinds of source that a report lists. */
+export const LISTED_KINDS = [
+  'ambient-random',
+  'wall-clock',
+  'timer',
+  'locale',
+  'garbage-collection',
+] as const;
+
+export type ListedKind = (typeof LISTED_KINDS)[number];
 
 export interface CodeSource extends CodeStatement {
-  readonly kind: SourceKind;
+  readonly kind: ListedKind;
   /** `Math.random`, `new Date`, `localeCompare`. */
   readonly name: string;
 }

@@ -1,4 +1,4 @@
-import type { FileReach, NeverRan, ReachHistory, SourceResult } from '../results/reach.ts';
+import type { FileReach, NeverRan, ReachHistory } from '../results/reach.ts';
 import type { Block, CodeMap, CodePosition } from './code-map.ts';
 
 /** The user's code, and how many milliseconds into a check each block was first known to have run. */
@@ -55,15 +55,6 @@ export function listNeverRan(reach: CodeReach): NeverRan[] {
       kind,
       lines,
     }));
-}
-
-/** Calls of one function on one line are listed once. */
-export function listUnreachedSources(reach: CodeReach): SourceResult[] {
-  const unreached = reach.code.sources
-    .filter(({ block }) => !hasRun(reach, block))
-    .sort(byPosition)
-    .map(({ kind, file, line, name }): SourceResult => ({ kind, file, line, status: 'not-reached', name }));
-  return [...new Map(unreached.map((source) => [JSON.stringify(source), source])).values()];
 }
 
 function linesOverTime(reach: CodeReach, elapsedMs: number): ReachHistory['series'] {

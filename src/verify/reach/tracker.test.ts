@@ -51,7 +51,7 @@ test('it sees the sampler and every runner, and a line has run only when all of 
     .open()
     .playAll([script('a', 30, { newBlocks: [0, 1] }), script('a', 90, { firstFrame: 70 }), {}]);
   await runners.open().play(script('unlisted', 5));
-  const { reach, sources } = tracker.summarize(NOTHING);
+  const reach = tracker.summarize(NOTHING);
   expect(reach).toEqual({
     ...NOTHING,
     longestFrames: 30,
@@ -62,14 +62,11 @@ test('it sees the sampler and every runner, and a line has run only when all of 
       { file: 'lazy.js', line: 1, column: 1, name: 'f', kind: 'module', lines: 1 },
     ],
   });
-  expect(sources).toEqual([
-    { kind: 'wall-clock', file: 'a.js', line: 4, status: 'not-reached', name: 'Date.now' },
-  ]);
   expect([tracker.blocksRun(), tracker.wanted().sourceBlocks]).toEqual([
     [0, 1],
     [2, 2],
   ]);
-  expect(tracker.summarize(NOTHING, () => ['text']).reach.history.files[0]).toEqual({
+  expect(tracker.summarize(NOTHING, () => ['text']).history.files[0]).toEqual({
     file: 'a.js',
     text: ['text'],
     ran: [1],
@@ -83,7 +80,7 @@ test('it sees the sampler and every runner, and a line has run only when all of 
   expect(tracker.wanted()).toEqual({ wantedBlocks: [3, 4], sourceBlocks: [] });
   await samplingRunner.play(script('b', 1, { newBlocks: [2, 3, 4] }));
   expect(tracker.wanted().wantedBlocks).toEqual([]);
-  expect(tracker.summarize(NOTHING, () => []).reach.history.series).toEqual([
+  expect(tracker.summarize(NOTHING, () => []).history.series).toEqual([
     { elapsedMs: 0, lines: 1 },
     { elapsedMs: 20, lines: 3 },
     { elapsedMs: 50, lines: 3 },
@@ -94,7 +91,7 @@ test('unused code is reported, but is nothing to look for', () => {
   const code = { ...CODE, blocks: CODE.blocks.map((found) => ({ ...found, unused: true })) };
   const tracker = new ReachTracker({ ...track().tracker.context, code });
   expect(tracker.wanted()).toEqual({ wantedBlocks: [], sourceBlocks: [] });
-  expect(tracker.summarize(NOTHING).sources).toHaveLength(1);
+  expect(tracker.summarize(NOTHING).neverRan).not.toEqual([]);
 });
 
 test('generated levels have no total, and a lost process makes the reach incomplete', async () => {
@@ -102,6 +99,6 @@ test('generated levels have no total, and a lost process makes the reach incompl
   await sampler.sample(1);
   const trace = lostTrace({ kind: 'hung', frame: 8, hook: 'step', message: '' });
   await runners.open().play({ case: { level: 'x' }, trace });
-  const { levels, longestFrames, incomplete } = tracker.summarize(NOTHING).reach;
+  const { levels, longestFrames, incomplete } = tracker.summarize(NOTHING);
   expect([levels, longestFrames, incomplete]).toEqual([{ played: 1 }, 7, true]);
 });

@@ -2,32 +2,13 @@ import type { ExplorerSetup } from '../../protocol/exploration.ts';
 import type { Runner } from '../../protocol/runner.ts';
 import type { Script } from '../../protocol/script.ts';
 import { isLost, type Trace } from '../../protocol/trace.ts';
+import { hashText } from '../../state/strict/labels.ts';
 import type { Context } from '../context.ts';
-import type { Reach, SourceResult } from '../results/reach.ts';
+import type { Reach } from '../results/reach.ts';
 import type { CodeMap } from './code-map.ts';
-import {
-  type CodeReach,
-  countLines,
-  gatherHistory,
-  hasRun,
-  listNeverRan,
-  listUnreachedSources,
-} from './code-reach.ts';
+import { type CodeReach, countLines, gatherHistory, hasRun, listNeverRan } from './code-reach.ts';
 
 const NO_CODE: CodeMap = { blocks: [], statements: [], sources: [] };
-
-export interface ReachSummary {
-  reach: Reach;
-  sources: SourceResult[];
-}
-
-/** Generated levels can be long, and there is no end to them, so they are remembered by a hash. */
-function hashLevel(level: string): number {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < level.length; index++)
-    hash = Math.imul(hash ^ level.charCodeAt(index), 0x01000193);
-  return hash;
-}
 
 /** Sees every run that is made through its `context`, and knows what they have reached. */
 export class ReachTracker implements CodeReach {
@@ -35,6 +16,7 @@ export class ReachTracker implements CodeReach {
   readonly code: CodeMap;
   readonly firstMs: Float64Array;
   private readonly startedMs: number;
+  /** Generated levels can be long, and there is no end to them, so they are remembered by a hash. */
   private readonly playedLevels = new Set<number>();
   /** Unless they are generated. */
   private listedLevels: readonly string[] | undefined;
@@ -50,9 +32,10 @@ export class ReachTracker implements CodeReach {
     this.context = {
       ...context,
       runners: {
-        open: (place, probes) => this.watch(runners.open(place, probes)),
+        open: (place, probes, holding) => this.watch(runners.open(place, probes, holding)),
         // What an explorer runs is not compared, so it counts only once its case has been checked.
-        openExplorer: () => runners.openExplorer(),
+        openExplorer: (holding) => runners.openExplorer(holding),
+        probedCode: (holding) => runners.probedCode(holding),
         engineLabel: (engine) => runners.engineLabel(engine),
       },
       samplingRunner: this.watch(context.samplingRunner),
@@ -96,7 +79,7 @@ export class ReachTracker implements CodeReach {
   }
 
   private notePlay(level: string, frames: number): void {
-    this.playedLevels.add(hashLevel(level));
+    this.playedLevels.add(hashText(level));
     this.longestFrames = Math.max(this.longestFrames, frames);
   }
 
@@ -131,7 +114,7 @@ export class ReachTracker implements CodeReach {
     if (!this.listedLevels) return { played: this.playedLevels.size };
     const listed = [...new Set(this.listedLevels)];
     return {
-      played: listed.filter((level) => this.playedLevels.has(hashLevel(level))).length,
+      played: listed.filter((level) => this.playedLevels.has(hashText(level))).length,
       of: listed.length,
     };
   }
@@ -140,8 +123,8 @@ export class ReachTracker implements CodeReach {
   summarize(
     { exploredCases, goals, exploring }: Pick<Reach, 'exploredCases' | 'goals' | 'exploring'>,
     readLines?: (file: string) => string[],
-  ): ReachSummary {
-    const reach: Reach = {
+  ): Reach {
+    return {
       longestFrames: this.longestFrames,
       exploredCases,
       levels: this.countLevels(),
@@ -152,6 +135,5 @@ export class ReachTracker implements CodeReach {
       ...(this.incomplete && { incomplete: true }),
       ...(readLines && { history: gatherHistory(this, this.elapsedMs, readLines) }),
     };
-    return { reach, sources: listUnreachedSources(this) };
   }
 }

@@ -1,6 +1,7 @@
 // What `record`, `replay` and `compare` find out. `--json` prints these as they are.
 
 import type { Json } from '../../contract/case.ts';
+import type { HoldName } from '../../contract/simulation.ts';
 import type { GoldenReplay } from '../../replay/replay.ts';
 import type { Difference } from '../../state/diff.ts';
 
@@ -44,12 +45,11 @@ export interface NoVerdict {
 }
 
 /** Whether today's code plays a golden replay or a recording the same. The file's side is `expected`. */
-export type DigestResult = WithNotes & { simulation: string; kind: 'golden' | 'recording' } & (
-    | DigestsMatch
-    | DigestsDiverged
-    | PlayCrashed
-    | NoVerdict
-  );
+export type DigestResult = WithNotes & {
+  simulation: string;
+  kind: 'golden' | 'recording';
+  hold?: HoldName[];
+} & (DigestsMatch | DigestsDiverged | PlayCrashed | NoVerdict);
 
 /** A golden replay, or why the case is not worth one. */
 export type RecordResult =

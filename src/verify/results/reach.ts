@@ -1,4 +1,4 @@
-import type { BlockKind, SourceKind } from '../reach/code-map.ts';
+import type { BlockKind, ListedKind } from '../reach/code-map.ts';
 import type { GoalResult } from './goal.ts';
 
 /** A function that never ran, or a branch of one that did. */
@@ -16,11 +16,16 @@ export interface NeverRan {
 
 /** A place in the code that reads something from outside. */
 export interface SourceResult {
-  kind: SourceKind;
+  kind: ListedKind;
   file: string;
   line: number;
-  status: 'not-reached';
+  /** `no-effect`: it was given other values, and the state stayed the same. `untested`: it ran, and no more is known. */
+  status: 'fault' | 'no-effect' | 'untested' | 'not-reached';
   name: string;
+  /** The user's own line that led there, when `file` is in a dependency. */
+  via?: { file: string; line: number };
+  /** It is untested because the user vouches for its kind. */
+  held?: true;
 }
 
 /** One file of the user's code. Each line on which a statement starts is in one of the three lists. */

@@ -1,5 +1,5 @@
 import type { Case } from '../../contract/case.ts';
-import type { CheckName } from '../../contract/simulation.ts';
+import type { CheckName, HoldName } from '../../contract/simulation.ts';
 import type { Difference } from '../../state/diff.ts';
 import type { Reach, SourceResult } from './reach.ts';
 
@@ -54,8 +54,12 @@ export interface Cause extends Partial<Location> {
   fix: string;
   /** The user's own line that led there, when `file` is in a dependency. */
   via?: Location;
-  /** The call that matters, and what it returned in each run. */
-  call?: { name: string; arguments: string[]; expected?: string; actual?: string };
+  /** The function that the line calls, for a source: `Math.random`. */
+  name?: string;
+  /** The call that matters, and what it returned in each of the two runs whose fields are shown. */
+  call?: { name: string; arguments: string[]; expected?: string; actual?: string; frame?: number };
+  /** For `async-order`: the calls whose work was under way at the same time. */
+  races?: (Location & { name: string; via?: Location })[];
   /** For `incomplete-save`. */
   fields?: LostField[];
 }
@@ -74,6 +78,9 @@ export interface History {
   /** Each has one value for each entry of `frames`. */
   series: Series[];
 }
+
+/** A broken invariant lists at most this many fields of each sort. */
+export const MAX_STATE_FIELDS = 20;
 
 interface Checked {
   check: CheckName;
@@ -120,18 +127,30 @@ export interface Failed extends Checked {
   differences: Difference[];
   /** How many more fields differ than are listed. */
   moreDifferences: number;
-  /** For `violated`: the state's first fields at `frame`. */
+  /** For `violated`: some fields of the state at `frame`, those that the rule read first. */
   state?: { path: string; value: string }[];
-  /** For a throw: where it came from. */
+  /** For `violated`: what the rule read, the latest first, and how many more fields it read than are listed. */
+  read?: { path: string; value: string }[];
+  moreRead?: number;
+  /** For `violated`: what changed in that frame, from `expected` to `actual`, and how much more did. */
+  changes?: Difference[];
+  moreChanges?: number;
+  /** For a cause that no source explains: the first block that only one of the runs took. */
+  branch?: Location & { frame: number; takenBy: 'expected' | 'actual' };
+  /** For such a cause, and for `violated`: what last wrote the first field that is listed. */
+  write?: Location & { path: string };
+  /** For a throw: where it came from. For a hang: the loop. */
   thrownAt?: Location;
   /** How often the shrunk case failed when it was run again. */
   reproduced: { failures: number; attempts: number };
   /** For `diverged`. */
   cause?: Cause;
-  /** Further causes, each confirmed in the same way. */
+  /** Further causes or suspects. In `checks`, also those of the check's later faults. */
   otherCauses?: Cause[];
-  /** With these causes held equal the runs still differ: fix them, then check again. */
+  /** With these causes held the runs still differ: fix them, then check again. */
   moreFaults?: boolean;
+  /** Why the cause is only a suspect, and how to get further. */
+  note?: string;
   /** An earlier check that shows the same fault; the details are reported there. */
   sameAs?: CheckName;
   /** The saved replay, relative to the working directory. */
@@ -158,14 +177,19 @@ export interface Report {
   cases: number;
   /** Cases asked for; absent when only `--time` bounds the search. */
   plannedCases?: number;
-  /** Why the search ended before `plannedCases`, unless it had nothing left to look for. */
-  stopped?: 'time' | 'interrupted';
+  /** Why the search ended before `plannedCases`, unless it had nothing left to look for. `fault` is for `bail`. */
+  stopped?: 'time' | 'interrupted' | 'fault';
   elapsedMs: number;
+  /** A check that failed has its first fault here. */
   checks: CheckResult[];
+  /** One for each distinct fault, in the order in which they were found. */
+  faults?: Failed[];
+  /** What the user has vouched for. Absent if nothing. */
+  hold?: HoldName[];
   warnings: string[];
   /** There whenever `check` has loaded the game, as is `sources`. */
   reach?: Reach;
-  /** The calls of randomness, clocks and the locale in the user's code that no run reached. */
+  /** Every source in the user's own code, and those in dependencies that ran. */
   sources?: SourceResult[];
 }
 
@@ -179,6 +203,8 @@ export interface Progress {
   exploredFrames?: number;
   news?: string;
   lines?: Reach['lines'];
+  /** The faults that have been explained so far. */
+  faults?: readonly Failed[];
   /** While searching or exploring, the checks that have failed so far; afterwards, the one that is being worked on. */
   checks: CheckName[];
 }

@@ -1,11 +1,12 @@
 import type { Context } from '../context.ts';
 import type { DeepSearch, DeepSettings } from '../explore/deep-search.ts';
-import type { GeneratedCases } from './provider.ts';
+import type { Cases } from '../generate/cases.ts';
+import { GeneratedCases, type Share } from './provider.ts';
 import { search } from './search.ts';
 import type { SearchState } from './state.ts';
 
 export interface PhaseSettings {
-  /** The time for generated cases. */
+  /** The time for generated cases. Shrinking and explaining are not counted. */
   readonly timeMs: number;
   /** `timeMs` is for exploring too. */
   readonly sharesTime?: boolean;
@@ -15,36 +16,73 @@ export interface PhaseSettings {
 
 /** When the time is shared, this many generated cases come first, in no more than this share of it. */
 const BEFORE_EXPLORING = { cases: 100, share: 1 / 3 };
+/** Unless the user has set the time, a round after a fault gets at least this share of it. */
+const LEAST_SHARE = 1 / 3;
 
-/** Plays generated cases, then explores, and gives generated cases whatever time is left. Says whether their time ran out. */
-export async function searchInPhases(
-  context: Context,
-  generated: GeneratedCases,
-  deep: DeepSearch,
-  settings: PhaseSettings & DeepSettings,
-  state: SearchState,
-  onProgress: (phase: 'searching' | 'exploring') => void,
-): Promise<{ outOfTime: boolean }> {
-  const { timeMs, explore, sharesTime, levelsMs = Infinity } = settings;
-  const endMs = context.nowMs() + timeMs;
-  const leftMs = () => endMs - context.nowMs();
-  const play = (most: number, ms: number) =>
-    search(context, generated.remaining(most), { ...settings, timeMs: ms }, state, () =>
-      onProgress('searching'),
-    );
-  const goDeep = (ms: number) => deep.run({ ...settings, timeMs: ms }, () => onProgress('exploring'));
-  const playLevels = () =>
-    search(context, generated.briefPlays(), { ...settings, timeMs: levelsMs }, state, () => {});
+/** Plays generated cases, then explores, and gives generated cases whatever time is left. */
+export class Phases {
+  /** Whether the time for generated cases ran out. */
+  outOfTime = false;
+  /** Those of the latest round. */
+  generated: GeneratedCases | undefined;
+  private readonly deep: DeepSearch;
+  private readonly state: SearchState;
+  private spentMs = 0;
 
-  if (explore && sharesTime) {
-    await play(BEFORE_EXPLORING.cases, BEFORE_EXPLORING.share * timeMs);
-    await goDeep(leftMs());
-    const result = await play(Infinity, leftMs());
-    await playLevels();
-    return result;
+  constructor(deep: DeepSearch, state: SearchState) {
+    this.deep = deep;
+    this.state = state;
   }
-  const result = await play(Infinity, timeMs);
-  await playLevels();
-  await goDeep(Infinity);
-  return result;
+
+  /** Cases before the ordinal `from` have been played by an earlier round. */
+  async run(
+    context: Context,
+    cases: Cases,
+    settings: PhaseSettings & DeepSettings & Share,
+    from: number,
+    onProgress: (phase: 'searching' | 'exploring') => void,
+  ): Promise<void> {
+    const { state } = this;
+    const { timeMs, explore, sharesTime, levelsMs = Infinity } = settings;
+    const first = Math.min(from, this.generated?.played ?? 0);
+    const generated = new GeneratedCases(cases, settings, first);
+    this.generated = generated;
+    const timed = async <Result>(work: Promise<Result>) => {
+      const startedMs = context.nowMs();
+      return work.finally(() => {
+        this.spentMs += context.nowMs() - startedMs;
+      });
+    };
+    const leftMs = (share = 1) => share * timeMs - this.spentMs;
+    const play = (most: number, ms: number) =>
+      timed(
+        search(
+          context,
+          generated.remaining(most),
+          { ...settings, timeMs: ms, firstOrdinal: from },
+          state,
+          () => onProgress('searching'),
+        ),
+      );
+    const goDeep = (ms: number) =>
+      this.deep.run(context, cases, { ...settings, timeMs: ms }, from, () => onProgress('exploring'));
+    const playLevels = () =>
+      search(context, generated.briefPlays(), { ...settings, timeMs: levelsMs }, state, () => {});
+
+    if (explore && sharesTime) {
+      await play(BEFORE_EXPLORING.cases, leftMs(BEFORE_EXPLORING.share));
+      await timed(goDeep(leftMs()));
+      this.outOfTime = (await play(Infinity, leftMs())).outOfTime;
+      await playLevels();
+      return;
+    }
+    // A round that begins with an explored case has no generated ones to play again.
+    if (from <= first) {
+      this.outOfTime = (
+        await play(Infinity, sharesTime ? leftMs() : Math.max(leftMs(), LEAST_SHARE * timeMs))
+      ).outOfTime;
+      await playLevels();
+    }
+    await goDeep(Infinity);
+  }
 }

@@ -55,9 +55,10 @@ export class GeneratedCases {
   private readonly cases: Cases;
   private readonly share: Share;
   /** One more than the highest ordinal that has been played. */
-  private played = 0;
+  played: number;
 
-  constructor(cases: Cases, share: Share) {
+  constructor(cases: Cases, share: Share, played = 0) {
+    this.played = played;
     this.cases = cases;
     this.share = share;
   }

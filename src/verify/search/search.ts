@@ -7,6 +7,8 @@ import { SearchWorker } from './worker.ts';
 export interface SearchSettings extends PlanSettings {
   /** No case is started after this long. */
   readonly timeMs: number;
+  /** The case with this ordinal is played whatever the time. Default: 0. */
+  readonly firstOrdinal?: number;
   readonly workers: number;
 }
 
@@ -44,7 +46,7 @@ export async function search(
       const [worker, ordinal] = [idle.pop(), batch[0]?.ordinal];
       if (!worker || ordinal === undefined || errors.length > 0) break;
       if (!settings.checks.some((check) => state.isOpen(check, ordinal))) break;
-      outOfTime = ordinal > 0 && isSpent();
+      outOfTime = ordinal !== (settings.firstOrdinal ?? 0) && isSpent();
       if (outOfTime) break;
       ({ batchSize } = worker);
       const playing = play(worker, batch)

@@ -2,8 +2,11 @@ import { CHECK_NAMES, type CheckName } from '../../contract/simulation.ts';
 import type { Unseen } from '../../state/unseen.ts';
 import { CHECKS } from '../checks/all.ts';
 import type { Context } from '../context.ts';
+import type { FaultList } from '../faults/fault-list.ts';
 import { needsPreparing } from '../generate/preparer.ts';
-import { type Cause, type CheckResult, type Failed, isFailed, type Report } from '../results/report.ts';
+import { describeHolding } from '../holding/causes.ts';
+import { faultKey } from '../results/faults.ts';
+import { type CheckResult, type Failed, isFailed, type Report } from '../results/report.ts';
 import type { SearchState } from './state.ts';
 
 export interface CheckSelection {
@@ -17,6 +20,8 @@ export interface CheckSelection {
 
 const NEVER_CHANGES =
   'the state never changed in any case, so a match would mean nothing; `step` must change the world in place, as its result is ignored';
+
+const BAILED = 'the search stopped at the first fault';
 
 const NO_FRAMES = 'no case had a frame to play: from the start, `done` holds or no move is allowed';
 
@@ -45,9 +50,10 @@ function withoutFault(
   context: Context,
   state: SearchState,
   selection: CheckSelection,
-  blocker?: CheckName,
+  { explainedByControl, holding }: FaultList,
 ): CheckResult {
-  const runs = state.compared.get(check) ?? 0;
+  const blocker = explainedByControl.get(check) ?? state.blocker(check, undefined);
+  const runs = state.runsOf(check);
   const reasons = [...state.unavailable.values()].flatMap((place) =>
     place.check === check ? place.reason : [],
   );
@@ -56,6 +62,7 @@ function withoutFault(
       ? [`${reasons[0]}, nor did ${reasons.length - 1} more`]
       : reasons;
   const reason =
+    (state.hasBailed ? BAILED : undefined) ??
     (blocker &&
       `proves nothing while \`${blocker}\` diverges; fix that and check again, as more faults may remain`) ??
     (missing.length > 0 && (runs === 0 || (check === 'engines' && selection.enginesNamed))
@@ -76,60 +83,47 @@ function withoutFault(
     ranOn.map((engine) => context.runners.engineLabel(engine)).join(', '),
     state.notes.get(check),
     ...missing,
+    describeHolding(holding),
   ]
     .filter(Boolean)
     .join('; ');
   return { check, verdict: 'match', runs, ...(note && { note }) };
 }
 
-function isSameCause(a: Cause | undefined, b: Cause | undefined): boolean {
-  return Boolean(a?.confirmed && b?.confirmed && a.kind === b.kind && a.file === b.file && a.line === b.line);
-}
-
 /** Points at the earlier check that tells the same fault. */
 function foldInto(earlier: readonly CheckResult[], failed: Failed): Failed {
-  const same = earlier
-    .filter(isFailed)
-    .find((other) =>
-      failed.verdict === 'crashed'
-        ? other.verdict === 'crashed' && other.reason === failed.reason
-        : isSameCause(other.cause, failed.cause),
-    );
+  const same = earlier.filter(isFailed).find((other) => faultKey(other) === faultKey(failed));
   return same ? { ...failed, sameAs: same.check } : failed;
 }
 
-export interface Failures {
-  readonly byCheck: ReadonlyMap<CheckName, Failed>;
-  /** The game crashed in a first run, so no check that has no failure of its own got to finish. */
-  readonly crash: Failed | undefined;
-  /** Checks whose failure turned out to be that of a control. */
-  readonly explainedByControl: ReadonlyMap<CheckName, CheckName>;
+/** A check's first fault, with the causes of its later ones. */
+function withLaterCauses(first: Failed, faults: readonly Failed[]): Failed {
+  const later = faults.filter((fault) => fault.check === first.check && faultKey(fault) !== faultKey(first));
+  const otherCauses = [
+    ...(first.otherCauses ?? []),
+    ...later.flatMap(({ cause }) => (cause?.confirmed ? cause : [])),
+  ];
+  const moreFaults = later.some(
+    ({ verdict, cause, moreFaults }) => moreFaults || (verdict === 'diverged' && !cause?.confirmed),
+  );
+  return { ...first, ...(otherCauses.length > 0 && { otherCauses }), ...(moreFaults && { moreFaults }) };
 }
 
 export function listResults(
   context: Context,
   state: SearchState,
   selection: CheckSelection,
-  failures: Failures,
+  list: FaultList,
 ): CheckResult[] {
   const results: CheckResult[] = [];
   for (const check of CHECK_NAMES) {
     const skipped = whyNotRun(check, context, selection);
-    const own = failures.byCheck.get(check);
-    if (own) results.push(foldInto(results, own));
+    const own = list.byCheck.get(check);
+    if (own) results.push(foldInto(results, withLaterCauses(own, list.faults)));
     else if (!selection.listed.includes(check)) continue;
     else if (skipped) results.push({ check, verdict: 'skipped', runs: 0, reason: skipped });
-    else if (failures.crash) results.push(foldInto(results, { ...failures.crash, check }));
-    else
-      results.push(
-        withoutFault(
-          check,
-          context,
-          state,
-          selection,
-          failures.explainedByControl.get(check) ?? state.blocker(check, undefined),
-        ),
-      );
+    else if (list.crash) results.push(foldInto(results, { ...list.crash, check }));
+    else results.push(withoutFault(check, context, state, selection, list));
   }
   return results;
 }

@@ -46,7 +46,7 @@ export async function hasImpureObserve(context: Context, cases: Cases, runs: num
 
 /** Each day needs a process of its own, so a short search gets through only some of them. */
 export function noteImportDays({ importReads }: SimulationInfo, state: SearchState): void {
-  const days = daysIn(state.cases);
+  const days = daysIn(state.counts.cases);
   if (importReads?.calendar !== undefined && days < 366)
     state.notes.set('process', `the game reads the date at import, and only ${days} days of 366 were tried`);
 }

@@ -75,12 +75,9 @@ export class SearchWorker {
     const { ordinal } = runs.drawn;
     const first = await runs.first.runner.traceOf(runs.first);
     state.noteFirstRun(first);
-    if (first.violation) {
-      state.add('invariants', { verdict: 'violated', ...first.violation }, ordinal, () =>
-        runs.alone('invariants'),
-      );
-      this.cancelUnwanted();
-    }
+    for (const violation of first.violations ?? [])
+      state.add('invariants', { verdict: 'violated', ...violation }, ordinal, () => runs.alone('invariants'));
+    if (first.violations) this.cancelUnwanted();
     const crash = judgeEnding(first);
     if (crash) await this.addCrash(runs, crash);
     else {
@@ -97,6 +94,12 @@ export class SearchWorker {
       }
       this.addNotes(runs, first);
       if (runs.drawn.kind === 'generated') for (const check of matched) state.count(check);
+      const seconds = runs.trials.flatMap(({ runs: queued }) => queued.at(-1)?.played?.trace ?? []);
+      state.noteTested(
+        runs.drawn.case,
+        [first, ...seconds],
+        (check) => matched.has(check) && state.isOpen(check, ordinal),
+      );
     }
     if (runs.drawn.kind === 'generated') state.cases++;
     if (runs.drawn.kind === 'explored') state.exploredCases++;

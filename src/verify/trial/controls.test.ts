@@ -7,8 +7,11 @@ const blockedBy = (check, control) => ({
   reason: expect.stringContaining(`proves nothing while \`${control}\` diverges`),
 });
 
-test('while `repeat` diverges, only `invariants` goes on', async () => {
-  const source = game('step(world) { world.x += Math.random(); }, invariants: { any: () => true }');
+test('while `repeat` diverges for a cause that cannot be held, only `invariants` goes on', async () => {
+  const source = game(
+    'step(world) { world.x += seen.get(seen); seen.set(seen, world.x + 1); }, invariants: { any: () => true }',
+    'const seen = globalThis.seen ??= new WeakMap(); if (!seen.has(seen)) seen.set(seen, 1);',
+  );
   const { report, store } = await checkGame(source, {
     checks: ['repeat', 'interleave', 'process', 'locale', 'invariants'],
   });
@@ -31,6 +34,8 @@ test.each([
   });
   expect(report.checks).toMatchObject([
     { check: control, verdict: 'diverged', inputFrames: 1, cause: { kind } },
-    blockedBy(check, control),
+    kind === 'unknown'
+      ? blockedBy(check, control)
+      : { check, verdict: 'match', note: 'with 1 faulty source held' },
   ]);
 });

@@ -1,4 +1,4 @@
-import type { SimulationInfo } from '../../contract/validate.ts';
+import { readsAmbient, type SimulationInfo } from '../../contract/validate.ts';
 import { Random } from '../../protocol/random.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import { controlsOf } from '../checks/all.ts';
@@ -36,7 +36,9 @@ export async function failedControl(
   for (const control of controlsOf(counterexample.trial.check, counterexample.trial.second)) {
     const trial = CONTROL_TRIALS[control](counterexample.trial, context.info);
     const fresh = control === 'process' || trial.before.length > 0;
-    const attempts = isCertain(counterexample.rate) ? 4 : attemptsFor(counterexample.rate, 1e-4);
+    // Two fresh processes differ by luck only if the import draws or reads a clock.
+    const usual = control === 'process' && !readsAmbient(context.info.importReads) ? 1 : 4;
+    const attempts = isCertain(counterexample.rate) ? usual : attemptsFor(counterexample.rate, 1e-4);
     const { outcome, first } = await attemptUntil(
       context,
       { trial, fresh },

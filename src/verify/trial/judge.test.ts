@@ -50,7 +50,7 @@ test.each([
 
 test('a broken invariant counts only in its own check', () => {
   const violation = { frame: 1, invariant: 'low', returned: 'false' };
-  const first = { ...WHOLE, violation };
+  const first = { ...WHOLE, violations: [violation] };
   expect(judge({ check: 'invariants' }, first)).toEqual({ verdict: 'violated', ...violation });
   expect(judge({ check: 'repeat' }, first)).toEqual({ verdict: 'match' });
 });

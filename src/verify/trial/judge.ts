@@ -56,7 +56,8 @@ export function cutAtFault(trial: Trial, fault: Fault): Trial {
   return hasExactFrame(fault) ? cutAfter(trial, fault.frame) : trial;
 }
 
-function signature(fault: Fault): string {
+/** Faults of one verdict with the same signature count as the same. */
+export function signature(fault: Fault): string {
   if (fault.verdict === 'violated') return fault.invariant;
   if (fault.verdict === 'diverged') return fault.how;
   const { kind, hook, stack } = fault.crash;
@@ -137,7 +138,8 @@ export function judge(trial: Pick<Trial, 'check' | 'second'>, first: Trace, seco
 
 function judgeFrames(trial: Pick<Trial, 'check' | 'second'>, first: Trace, second?: Trace): Outcome {
   if (!second) {
-    if (trial.check === 'invariants' && first.violation) return { verdict: 'violated', ...first.violation };
+    const [violation] = trial.check === 'invariants' ? (first.violations ?? []) : [];
+    if (violation) return { verdict: 'violated', ...violation };
     return judgeEnding(first) ?? (trial.second ? NOT_PLAIN : { verdict: 'match' });
   }
   const frame =

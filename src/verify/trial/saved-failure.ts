@@ -1,13 +1,15 @@
 import * as v from 'valibot';
 import { countFrames, type Json } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
-import { CHECK_NAMES } from '../../contract/simulation.ts';
+import { CHECK_NAMES, type HoldName } from '../../contract/simulation.ts';
+import { vouchingFor } from '../../protocol/holding.ts';
 import { PLACE_FIELDS } from '../../protocol/places.ts';
 import { caseSchema, MODE_FIELDS, type PlayMode, unionSchema, whole } from '../../protocol/play-modes.ts';
 import type { FailureReplay } from '../../replay/replay.ts';
 import type { Play } from '../checks/check.ts';
 import { rulesOf } from '../checks/modes.ts';
 import type { Context } from '../context.ts';
+import { contextsFor, type StoredHolding, storedHolding } from '../holding/stored.ts';
 import { attemptsFor, attemptUntil, type Counterexample, isCertain } from './counterexample.ts';
 import { isCutShort, isFatal, isFault } from './judge.ts';
 import { marksOf, modeOf, type Trial } from './trial.ts';
@@ -30,14 +32,22 @@ const failure = v.object({
   second: v.exactOptional(v.object({ manner, place: v.exactOptional(unionSchema(PLACE_FIELDS)) })),
   getters: v.exactOptional(v.object({ skip: v.array(v.string()), budget: whole(1, 1e9) })),
   callsGoals: v.exactOptional(v.literal(true)),
+  onlyInvariant: v.exactOptional(v.string()),
+  held: v.exactOptional(storedHolding),
   before: plays,
   beforeSecond: plays,
   fresh: v.boolean(),
   reproduced: v.object({ failures: whole(0, 1e9), attempts: whole(1, 1e9) }),
 });
 
+/** What a failure's two runs held. */
+export interface HeldInFailure {
+  readonly hold?: readonly HoldName[] | undefined;
+  readonly held?: StoredHolding | undefined;
+}
+
 /** A failure as its file tells it: what to run, and how hard to try. */
-export interface SavedFailure extends Omit<Counterexample, 'fault'> {
+export interface SavedFailure extends Omit<Counterexample, 'fault'>, HeldInFailure {
   readonly invariant: string | undefined;
 }
 
@@ -52,16 +62,23 @@ export function storedTrial({ second, before, beforeSecond, ...rest }: Trial) {
 }
 
 /** A reader passes over the keys that it does not know, so it has to refuse a file that needs one. */
-function formatOf({ second, getters, callsGoals, before, beforeSecond }: Trial): number {
+function formatOf({ second, getters, callsGoals, onlyInvariant, before, beforeSecond }: Trial): number {
   const modes = [second ?? [], before, beforeSecond]
     .flat()
     .map(({ mode }) => rulesOf(mode).format?.(mode) ?? 1);
   const isImportVaried = second?.place?.kind === 'process' && second.place.importedUnder;
-  return modes.reduce((a, b) => Math.max(a, b), isImportVaried || getters || callsGoals ? 2 : 1);
+  return modes.reduce(
+    (a, b) => Math.max(a, b),
+    isImportVaried || getters || callsGoals || onlyInvariant !== undefined ? 2 : 1,
+  );
 }
 
-export function toReplay(simulation: string, { trial, fault, fresh, rate }: Counterexample): FailureReplay {
-  const { check, second, getters, callsGoals, before, beforeSecond } = storedTrial(trial);
+export function toReplay(
+  simulation: string,
+  { trial, fault, fresh, rate }: Counterexample,
+  { hold = [], held }: HeldInFailure = {},
+): FailureReplay {
+  const { check, second, getters, callsGoals, onlyInvariant, before, beforeSecond } = storedTrial(trial);
   const saved = {
     check,
     verdict: fault.verdict,
@@ -70,6 +87,8 @@ export function toReplay(simulation: string, { trial, fault, fresh, rate }: Coun
     ...(second && { second }),
     ...(getters && { getters }),
     ...(callsGoals && { callsGoals }),
+    ...(onlyInvariant !== undefined && { onlyInvariant }),
+    ...(held && { held }),
     ...(before.length > 0 && { before }),
     ...(beforeSecond.length > 0 && { beforeSecond }),
     fresh,
@@ -77,8 +96,9 @@ export function toReplay(simulation: string, { trial, fault, fresh, rate }: Coun
   };
   return {
     kind: 'failure',
-    version: formatOf(trial),
+    version: held ? 2 : formatOf(trial),
     simulation,
+    ...(hold.length > 0 && { hold }),
     case: trial.case,
     failure: saved as unknown as Json,
   };
@@ -98,14 +118,15 @@ export function fromReplay(replay: FailureReplay, file: string): SavedFailure {
       `${file} is damaged, or from a newer helio-verify: failure.${v.getDotPath(issue)}: ${issue.message}.`,
     );
   }
-  const { check, verdict, invariant, second, getters, callsGoals, before, beforeSecond, fresh, reproduced } =
-    parsed.output;
+  const { check, verdict, invariant, second, getters, callsGoals, onlyInvariant, held } = parsed.output;
+  const { before, beforeSecond, fresh, reproduced } = parsed.output;
   const trial: Trial = {
     check,
     case: replay.case,
     ...(second && { second: fromFile(second) }),
     ...(getters && { getters }),
     ...(callsGoals && { callsGoals }),
+    ...(onlyInvariant !== undefined && { onlyInvariant }),
     before: before.map(fromFile),
     beforeSecond: beforeSecond.map(fromFile),
   };
@@ -118,14 +139,34 @@ export function fromReplay(replay: FailureReplay, file: string): SavedFailure {
   ) {
     throw new Refusal(`${file} is damaged: its failure does not fit its inputs.`);
   }
-  return { trial, fresh, rate: reproduced, invariant };
+  return {
+    trial,
+    fresh,
+    rate: reproduced,
+    invariant,
+    ...(replay.hold && { hold: replay.hold }),
+    ...(held && { held }),
+  };
 }
 
-/** Tries a saved failure until it fails, or so often that luck no longer explains its absence. */
-export async function reproduce(
-  context: Context,
-  saved: SavedFailure,
-): Promise<{ last: Attempt; attempts: number; counterexample?: Counterexample }> {
+interface Reproduction {
+  /** With what was held in the last attempt. */
+  readonly context: Context;
+  readonly last: Attempt;
+  readonly attempts: number;
+  readonly counterexample?: Counterexample;
+}
+
+/** Tries a saved failure, with what its file holds, until it fails or luck no longer explains its absence. */
+export async function reproduce(context: Context, saved: SavedFailure): Promise<Reproduction> {
+  const { vouched } = vouchingFor(context.holding, saved.hold);
+  let result: Reproduction | undefined;
+  for (const held of await contextsFor(context, vouched, saved.held))
+    if (!result?.counterexample) result = await reproduceIn(held, saved);
+  return result as Reproduction;
+}
+
+async function reproduceIn(context: Context, saved: SavedFailure): Promise<Reproduction> {
   const usual = saved.fresh ? 3 : 8;
   const limit = {
     attempts: isCertain(saved.rate) ? usual : attemptsFor(saved.rate, 1e-6),
@@ -144,10 +185,11 @@ export async function reproduce(
     },
     () => ({ first: { inspectEvery: 64 } }),
   );
-  if (!isFault(last.outcome)) return { last: cutShort ?? last, attempts };
+  if (!isFault(last.outcome)) return { context, last: cutShort ?? last, attempts };
   const rate = attempts > 1 && isCertain(saved.rate) ? { failures: 1, attempts } : saved.rate;
   const fresh = saved.fresh || isFatal(last.outcome);
   return {
+    context,
     last,
     attempts,
     counterexample: {

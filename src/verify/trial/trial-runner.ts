@@ -95,7 +95,7 @@ export class TrialRunner {
     const firstScript = {
       case: trial.case,
       mode: firstMode,
-      invariants: !trial.second,
+      invariants: trial.onlyInvariant ?? !trial.second,
       ...(trial.callsGoals && !trial.second && { callsGoals: true }),
       ...shared,
       ...extras.first,

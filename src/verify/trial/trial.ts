@@ -15,6 +15,8 @@ export interface Trial {
   readonly getters?: GetterSettings;
   /** For a crash in `goals` or `progress`: its one run calls them. */
   readonly callsGoals?: true;
+  /** For a game that breaks several invariants: the only one that is checked. */
+  readonly onlyInvariant?: string;
   /** What the first run's process has played already. */
   readonly before: readonly Play[];
   /** What the second run's process has played already, if it is another one. */
@@ -27,6 +29,11 @@ export function hasHistory(trial: Trial): boolean {
 
 export function withoutHistory(trial: Trial): Trial {
   return { ...trial, before: [], beforeSecond: [] };
+}
+
+/** The first run alone. */
+export function withoutSecond({ second: _, ...trial }: Trial): Trial {
+  return trial;
 }
 
 export function withMode(trial: Trial, mode: PlayMode): Trial {

@@ -1,12 +1,13 @@
 import type { AnyNode, Function as FunctionNode } from 'acorn';
-import { COUNTER_MARK, HITS } from '../../../protocol/counters.ts';
+import { CODE_GLOBALS, COUNTER_MARK, HITS } from '../../../protocol/counters.ts';
 import type { Block, BlockKind, CodeStatement } from '../../../verify/reach/code-map.ts';
+import type { Insertion } from '../insertions.ts';
 import { blockKindOf } from './block-kinds.ts';
 import { nameFunction } from './function-names.ts';
 import { isGeneratedStatement, isWhollyGenerated, wrappedModule } from './generated.ts';
 import type { FindOrigin } from './origins.ts';
 import type { SourceFinder } from './sources.ts';
-import { forEachChild } from './syntax.ts';
+import { forEachChild, isDirective, mayWrite } from './syntax.ts';
 
 /** Where a walk is. Outside the user's code there is no block. */
 interface Scope {
@@ -22,21 +23,20 @@ const TOP_LEVEL = '(top level)';
 const LEAVES = /^((Return|Throw|Break|Continue)Statement|(Yield|Await)Expression)$/;
 const DOES_NOTHING = /^(Block|Empty)Statement$|^FunctionDeclaration$/;
 
-const isDirective = (node: AnyNode) => node.type === 'ExpressionStatement' && node.directive !== undefined;
-
-/** Walks a bundle, and notes the user's blocks and statements, and where their counters go. */
+/** Walks a bundle, and notes the user's blocks and statements, and where their counters go. It can also mark every write. */
 export class BlockFinder {
   readonly blocks: Block[] = [];
   readonly statements: CodeStatement[] = [];
-  /** Those at the same offset are in the order in which they go in. */
-  readonly insertions: { offset: number; text: string }[] = [];
+  readonly insertions: Insertion[] = [];
   private readonly code: string;
   private readonly findOrigin: FindOrigin;
   private readonly sources: SourceFinder;
+  private readonly watchesWrites: boolean;
   /** Grows with each way out of the current function that the walk passes. */
   private exits = 0;
 
-  constructor(code: string, findOrigin: FindOrigin, sources: SourceFinder) {
+  constructor(code: string, findOrigin: FindOrigin, sources: SourceFinder, watchesWrites: boolean) {
+    this.watchesWrites = watchesWrites;
     this.code = code;
     this.findOrigin = findOrigin;
     this.sources = sources;
@@ -145,6 +145,13 @@ export class BlockFinder {
 
   private visit(node: AnyNode, holder: AnyNode, scope: Scope): void {
     if (node.type === 'Literal' || isWhollyGenerated(this.code, node)) return;
+    const isWatched = this.watchesWrites && scope.block !== undefined && mayWrite(node);
+    if (isWatched) this.insert(node.start, `${CODE_GLOBALS.wrote}(`);
+    this.visitParts(node, holder, scope);
+    if (isWatched) this.insert(node.end, ')');
+  }
+
+  private visitParts(node: AnyNode, holder: AnyNode, scope: Scope): void {
     if (LEAVES.test(node.type)) this.exits++;
     this.sources.see(node, holder, scope.block, scope.function);
     const module = wrappedModule(node);

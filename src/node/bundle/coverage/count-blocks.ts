@@ -11,9 +11,9 @@ export interface BuiltCode {
   readonly file: string;
 }
 
-async function instrumentBundle({ code, file }: BuiltCode) {
+export async function instrumentBundle({ code, file }: BuiltCode, forProbes = false) {
   const map = new TraceMap(await readFile(`${file}.map`, 'utf8'), pathToFileURL(file).href);
-  return instrument(code, originsIn(code, map));
+  return instrument(code, originsIn(code, map), forProbes);
 }
 
 /** Adds the functions of `whole` that tree shaking has left out of `used`, with all that is in them. */

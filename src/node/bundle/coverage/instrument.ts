@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
-import { type Program, parse } from 'acorn';
-import { COUNTER_MARK, HITS } from '../../../protocol/counters.ts';
+import type { AnyNode } from 'acorn';
+import { CODE_GLOBALS, COUNTER_MARK, HITS, MARK_GLOBAL } from '../../../protocol/counters.ts';
 import type { CodeMap } from '../../../verify/reach/code-map.ts';
+import { type Insertion, insertAll, parseModule } from '../insertions.ts';
 import { BlockFinder } from './blocks.ts';
 import { type FindOrigin, isFile, isUsersCode } from './origins.ts';
 import { SourceFinder } from './sources.ts';
@@ -22,29 +23,50 @@ function blankPackages(code: string): string {
   return blanked + code.slice(blanked.length);
 }
 
-const parseModule = (code: string): Program => parse(code, { ecmaVersion: 'latest', sourceType: 'module' });
+/** For the calls among these that have no arguments. */
+function markCalls(code: string, nodes: readonly AnyNode[]): Insertion[] {
+  const calls = nodes.filter((node) => 'callee' in node && code.startsWith('()', node.end - 2));
+  let [line, counted] = [1, 0];
+  return calls
+    .map(({ end }) => end - 1)
+    .sort((a, b) => a - b)
+    .map((offset, index) => {
+      line += code.slice(counted, offset).split('\n').length - 1;
+      counted = offset;
+      return { offset, text: `${COUNTER_MARK}...${MARK_GLOBAL}(${index + 1},${line})` };
+    });
+}
 
 /**
  * Gives each block of the user's code a counter, and makes the bundle export `getHits`. Lines keep their numbers,
- * and `withoutCounters` undoes every insertion.
+ * and `withoutCounters` undoes every insertion. With `forProbes`, blocks and writes are reported to the `code` probes instead.
  */
-export function instrument(code: string, findOrigin: FindOrigin): { code: string; map: CodeMap } {
+export function instrument(
+  code: string,
+  findOrigin: FindOrigin,
+  forProbes = false,
+): { code: string; map: CodeMap } {
   for (const reserved of [COUNTER_MARK, HITS])
     if (code.includes(reserved)) throw new Error(`the code contains \`${reserved}\``);
   const sources = new SourceFinder();
-  const finder = new BlockFinder(code, findOrigin, sources);
+  const finder = new BlockFinder(code, findOrigin, sources, forProbes);
   finder.walk(parseModule(blankPackages(code)));
-  const { blocks, statements, insertions } = finder;
-  let counted = '';
-  let copied = 0;
-  for (const { offset, text } of insertions.sort((a, b) => a.offset - b.offset)) {
-    counted += code.slice(copied, offset) + text;
-    copied = offset;
-  }
+  const { blocks, statements } = finder;
+  const found = sources.list(findOrigin);
+  const calls = found.filter(
+    ({ source }) => source.kind === 'ambient-random' || source.kind === 'wall-clock',
+  );
+  const marks = forProbes
+    ? []
+    : markCalls(
+        code,
+        calls.map(({ node }) => node),
+      );
+  const insertions = [...finder.insertions, ...marks];
   // V8 stores more slowly through an exported variable, and into a small array that has no buffer yet.
-  const array = `const ${HITS} = new Uint8Array(new ArrayBuffer(${blocks.length})); export const getHits = () => ${HITS};`;
+  const array = `const ${HITS} = new Uint8Array(new ArrayBuffer(${blocks.length})); export const getHits = () => ${HITS}; const ${MARK_GLOBAL} = globalThis.${MARK_GLOBAL} ?? (() => []);`;
   return {
-    code: `${counted}${code.slice(copied)}\n${array}\n`,
-    map: { blocks, statements, sources: sources.list(findOrigin) },
+    code: `${insertAll(code, insertions)}\n${forProbes ? `const ${HITS} = ${CODE_GLOBALS.blocks};` : array}\n`,
+    map: { blocks, statements, sources: found.map(({ source }) => source) },
   };
 }

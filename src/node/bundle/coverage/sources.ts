@@ -1,14 +1,16 @@
 import type { AnyNode, CallExpression, NewExpression } from 'acorn';
-import type { CodeSource, SourceKind } from '../../../verify/reach/code-map.ts';
+import type { CodeSource, ListedKind } from '../../../verify/reach/code-map.ts';
 import { GlobalPaths } from './global-paths.ts';
 import type { FindOrigin } from './origins.ts';
 import { keyOf } from './syntax.ts';
 
 type Found = Pick<CodeSource, 'kind' | 'name'>;
 
-const FUNCTIONS: readonly [SourceKind, RegExp][] = [
+const FUNCTIONS: readonly [ListedKind, RegExp][] = [
   ['ambient-random', /^(Math\.random|crypto\.(getRandomValues|random(Bytes|Fill|FillSync|Int|UUID)))$/],
   ['wall-clock', /^((Date|performance)\.now|process\.(uptime|hrtime(\.bigint)?)|Temporal\.Now\.\w+)$/],
+  ['timer', /^(set(Timeout|Interval|Immediate)|AbortSignal\.timeout)$/],
+  ['garbage-collection', /^FinalizationRegistry$/],
 ];
 
 function knownFunction(path = ''): Found | undefined {
@@ -30,6 +32,7 @@ function called(
   if (path === 'Date' && type === 'CallExpression') return { kind: 'wall-clock', name: 'Date' };
   if (path === 'Date') return given.length === 0 ? { kind: 'wall-clock', name: 'new Date' } : undefined;
   const method = (callee.type === 'MemberExpression' && keyOf(callee)) || '';
+  if (method === 'deref' && given.length === 0) return { kind: 'garbage-collection', name: method };
   const name = /^Intl\.\w+$/.test(path)
     ? path
     : /^(localeCompare|toLocale\w*(String|Case))$/.exec(method)?.[0];
@@ -47,7 +50,7 @@ function isHandedOn(node: AnyNode, holder: AnyNode): boolean {
   return (holder.type === 'Property' || holder.type === 'PropertyDefinition') && node === holder.value;
 }
 
-/** Finds the user's calls of randomness, clocks and the locale, in the nodes that it is shown. */
+/** Finds the user's calls of randomness, clocks, timers, the locale and weak references, in the nodes that it is shown. */
 export class SourceFinder {
   private readonly paths = new GlobalPaths();
   private readonly candidates: { node: AnyNode; block: number }[] = [];
@@ -68,14 +71,18 @@ export class SourceFinder {
   }
 
   /** Call when every node has been seen: an alias may be declared below its use. */
-  list(findOrigin: FindOrigin): CodeSource[] {
+  list(findOrigin: FindOrigin): { source: CodeSource; node: AnyNode }[] {
     return this.candidates.flatMap(({ node, block }) => {
       const found =
         'callee' in node ? called(node, this.paths.of(node.callee)) : knownFunction(this.paths.of(node));
       // In a chain of calls, the method has a line of its own.
       const named = 'callee' in node && node.callee.type === 'MemberExpression' ? node.callee.property : node;
       const origin = found && findOrigin(named.start);
-      return origin ? [{ ...found, file: origin.file, line: origin.line, column: origin.column, block }] : [];
+      if (!origin) return [];
+      return {
+        source: { ...found, file: origin.file, line: origin.line, column: origin.column, block },
+        node,
+      };
     });
   }
 }

@@ -9,6 +9,22 @@ export function forEachChild(node: AnyNode, visit: (child: AnyNode) => void): vo
   }
 }
 
+export const isDirective = (node: AnyNode) =>
+  node.type === 'ExpressionStatement' && node.directive !== undefined;
+
+function isOptional(node: AnyNode): boolean {
+  if (node.type === 'CallExpression') return node.optional || isOptional(node.callee);
+  return node.type === 'MemberExpression' && (node.optional || isOptional(node.object));
+}
+
+/** Whether an expression can change an object, and can be passed through a function. A part of `a?.b().c` cannot. */
+export function mayWrite(node: AnyNode): boolean {
+  if (node.type === 'UnaryExpression') return node.operator === 'delete';
+  if (node.type === 'CallExpression') return !isOptional(node);
+  if (node.type === 'ChainExpression') return node.expression.type === 'CallExpression';
+  return node.type === 'AssignmentExpression' || node.type === 'UpdateExpression';
+}
+
 /** The name of a property, unless it is only known at run time. */
 export function keyOf(node: MemberExpression | Pick<Property, 'key' | 'computed'> | KeyedMember) {
   const key = 'key' in node ? node.key : node.property;

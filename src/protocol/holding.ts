@@ -1,0 +1,67 @@
+import type { HoldName } from '../contract/simulation.ts';
+import type { SourceKind } from './experiment.ts';
+
+/** A line of the user's source or of a dependency, as reports name it. */
+export interface SourceLine {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** A part of one line of the code as it runs. Columns count from 1, and `to` is not included. */
+export interface CodeSpan extends SourceLine {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** The calls of one kind on one line. `Where` is a line for the verifier, and that line's spans for a sandbox. */
+export interface HeldSource<Where = SourceLine> {
+  readonly kind: SourceKind;
+  /** `Math.random`. */
+  readonly name: string;
+  /** Absent for all calls of the kind, or for all of this name if engines differ in it. */
+  readonly at?: Where;
+  /** Only the calls that this line leads to. */
+  readonly via?: Where;
+  /** Seeds its random numbers, so that they do not depend on what other lines draw. */
+  readonly stream?: number;
+  /** This line is left alone, although its whole kind is held. */
+  readonly isReleased?: true;
+}
+
+/** What gives the same values in every run of a process. */
+export interface Holding<Where = SourceLine> {
+  /** What the user vouches for. */
+  readonly vouched: readonly HoldName[];
+  /** The first that fits a call decides. */
+  readonly sources: readonly HeldSource<Where>[];
+  /** Each world evaluates the modules afresh. */
+  readonly modules: boolean;
+}
+
+export const NOTHING_HELD: Holding<never> = { vouched: [], sources: [], modules: false };
+
+export const isEngineKind = (kind: string) => kind === 'engine-math' || kind === 'sort-order';
+
+export const holdsAnything = ({ vouched, sources, modules }: Holding<unknown>) =>
+  modules || vouched.length + sources.length > 0;
+
+export const wholeKind = (kind: SourceKind): HeldSource<never> => ({ kind, name: kind });
+
+export function vouchingFor<Where>(holding: Holding<Where>, names: readonly HoldName[] = []): Holding<Where> {
+  return { ...holding, vouched: [...new Set([...holding.vouched, ...names])].sort().reverse() };
+}
+
+/** An explorer has to be able to return to a state, also in a game whose faults are not known yet. */
+export function forExploring<Where>(holding: Holding<Where>): Holding<Where> {
+  return { ...holding, sources: [...holding.sources, wholeKind('ambient-random'), wholeKind('wall-clock')] };
+}
+
+/** Puts each line's spans in its place. */
+export function withSpans(holding: Holding, spansOf: (line: SourceLine) => CodeSpan[]): Holding<CodeSpan[]> {
+  const sources = holding.sources.map(({ at, via, ...rest }) => ({
+    ...rest,
+    ...(at && { at: spansOf(at) }),
+    ...(via && { via: spansOf(via) }),
+  }));
+  return { ...holding, sources };
+}

@@ -1,0 +1,72 @@
+import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
+import { Random } from '../../protocol/random.ts';
+
+// Golden replays that were recorded with `hold` depend on every number in this file.
+
+export const HELD_START_MS = Date.UTC(2030, 0, 15, 12);
+/** Time has to pass within a hook too, or a loop that waits for the clock would never end. */
+const READS_PER_MS = 64;
+
+/**
+ * What held sources give. It follows from the seed, the frame and the hook alone, so it is the same however that frame
+ * was come to: straight, through a save or through `loop`.
+ */
+export class HeldValues {
+  seed = 0;
+  stepMs = 1000 / 60;
+  private readonly position: Int32Array;
+  private readonly generators = new Map<number, Random>();
+  private call = -1;
+  private reads = 0;
+
+  constructor(position: Int32Array) {
+    this.position = position;
+  }
+
+  private get hook(): number {
+    return this.position[POSITION.hook] as number;
+  }
+
+  private get frame(): number {
+    return this.hook === HOOK_CODES.import ? 0 : (this.position[POSITION.frame] as number);
+  }
+
+  private enterCall(): void {
+    const call = this.position[POSITION.count] as number;
+    if (call === this.call) return;
+    this.call = call;
+    this.generators.clear();
+    this.reads = 0;
+  }
+
+  /** `load` gets the numbers of `create`, as it would from a generator that the game had seeded. */
+  private generatorFor(stream: number): Random {
+    const { hook, seed } = this;
+    if (hook === HOOK_CODES.import) return new Random(stream);
+    if (hook === HOOK_CODES.create || hook === HOOK_CODES.load) return new Random(stream, seed);
+    const part = hook === HOOK_CODES.step || hook === HOOK_CODES.loop ? 0 : hook === HOOK_CODES.timer ? 1 : 2;
+    return new Random(stream, seed, part === 2 ? 0 : this.frame, part);
+  }
+
+  /** From 0 up to 1. Streams do not disturb each other. */
+  draw(stream: number): number {
+    this.enterCall();
+    let generator = this.generators.get(stream);
+    if (!generator) {
+      generator = this.generatorFor(stream);
+      this.generators.set(stream, generator);
+    }
+    return generator.fraction();
+  }
+
+  /** When the present frame is made, counted from frame 0. */
+  get frameMs(): number {
+    return this.frame * this.stepMs;
+  }
+
+  /** The time since frame 0. Counts as a read. */
+  elapsedMs(): number {
+    this.enterCall();
+    return this.frameMs + Math.floor(this.reads++ / READS_PER_MS);
+  }
+}

@@ -1,0 +1,126 @@
+import { MARK_GLOBAL } from '../../protocol/counters.ts';
+import type { SourceKind, StackFrame } from '../../protocol/experiment.ts';
+import {
+  type CodeSpan,
+  type HeldSource,
+  type Holding,
+  isEngineKind,
+  wholeKind,
+} from '../../protocol/holding.ts';
+import { HOOK_CODES, IDLE, POSITION } from '../../protocol/position.ts';
+import { gameStack } from '../probes/stack.ts';
+import { HELD_START_MS, HeldValues } from './held-values.ts';
+import { type HeldSupply, Interceptor, type Method, type Source } from './interceptor.ts';
+
+type Spanned = HeldSource<CodeSpan[]>;
+
+const VOUCHED_KINDS = { random: 'ambient-random', clock: 'wall-clock' } as const;
+
+const isIn = (spans: readonly CodeSpan[], { file, line, column }: StackFrame) =>
+  spans.some((span) => span.line === line && column >= span.from && column < span.to && span.file === file);
+
+/** Gives a function that says whether the hook that is running now is still the same call, and so is waiting. */
+export function sameHookCall(position: Int32Array): () => boolean {
+  const count = position[POSITION.count];
+  const isHook = () => position[POSITION.hook] !== IDLE && position[POSITION.hook] !== HOOK_CODES.timer;
+  return () => position[POSITION.count] === count && isHook();
+}
+
+/**
+ * Gives held sources the same values in every run, so that the search can go on past their faults. Unlike a probe's
+ * results, these do not depend on a first run, so a case plays the same in a replay and beside the explorer.
+ */
+export class Holds extends Interceptor implements HeldSupply {
+  readonly values: HeldValues;
+  private readonly position: Int32Array;
+  private readonly byKind = new Map<SourceKind, Spanned[]>();
+  private stream = 0;
+  /** The call that is about to be made, if the bundle has marked it. */
+  private readonly mark = { number: 0, line: 0 };
+  /** What holds each marked call. Taking a stack costs ten microseconds, so that is done once for each. */
+  private readonly byMark: ({ name: string; held: Spanned | undefined } | undefined)[] = [];
+
+  constructor(position: Int32Array, { vouched, sources }: Holding<CodeSpan[]>) {
+    super();
+    this.position = position;
+    this.values = new HeldValues(position);
+    for (const source of [...vouched.map((name) => wholeKind(VOUCHED_KINDS[name])), ...sources])
+      this.byKind.set(source.kind, [...(this.byKind.get(source.kind) ?? []), source]);
+  }
+
+  /** Call before the game is imported. */
+  readMarks(): void {
+    const none: never[] = [];
+    const mark = (number: number, line: number) => {
+      this.mark.number = number;
+      this.mark.line = line;
+      return none;
+    };
+    Object.defineProperty(globalThis, MARK_GLOBAL, { value: mark });
+  }
+
+  /** Whether any source of these kinds is held. */
+  has(...kinds: SourceKind[]): boolean {
+    return kinds.some((kind) => this.byKind.has(kind));
+  }
+
+  hasWhole(kind: SourceKind): boolean {
+    return this.byKind.get(kind)?.some(({ at }) => !at) ?? false;
+  }
+
+  /** What holds the call that is being made, if anything does. */
+  find(kind: SourceKind, name?: string): Spanned | undefined {
+    const sources = this.byKind.get(kind);
+    if (!sources) return undefined;
+    let stack: StackFrame[] | undefined;
+    for (const source of sources) {
+      const { at, via } = source;
+      if (at) {
+        // Each frame of a stack costs time.
+        stack ??= gameStack(sources.some((other) => other.via) ? undefined : 1);
+        if (!stack[0] || !isIn(at, stack[0]) || (via && !stack.some((frame) => isIn(via, frame)))) continue;
+      } else if (isEngineKind(kind) && source.name !== name) continue;
+      return source.isReleased ? undefined : source;
+    }
+    return undefined;
+  }
+
+  private findMarked({ kind, name }: Pick<Source, 'kind' | 'name'>): Spanned | undefined {
+    const { number, line } = this.mark;
+    this.mark.number = 0;
+    const known = this.byMark[number];
+    if (known?.name === name) return known.held;
+    const held = this.find(kind, name);
+    // A mark is left over if the game has put a function of its own in the source's place.
+    if (number > 0 && !known && gameStack(1)[0]?.line === line) this.byMark[number] = { name, held };
+    return held;
+  }
+
+  intercept<Result>(source: Source<Result>, args: readonly unknown[], own: Result): Result {
+    const held = this.findMarked(source);
+    if (!held) return own;
+    this.stream = held.stream ?? 0;
+    return source.hold(this, own, args);
+  }
+
+  /** A held timer never fires, unless the hook that set it is waiting for it. */
+  override defer(_name: string, callback: Method): Method {
+    if (!this.find('timer')?.at) return callback;
+    const isAwaited = sameHookCall(this.position);
+    return function (this: unknown, ...args) {
+      return isAwaited() ? callback.apply(this, args) : undefined;
+    };
+  }
+
+  draw(): number {
+    return this.values.draw(this.stream);
+  }
+
+  elapsedMs(): number {
+    return this.values.elapsedMs();
+  }
+
+  dateMs(): number {
+    return Math.floor(HELD_START_MS + this.elapsedMs());
+  }
+}

@@ -1,0 +1,77 @@
+import type { Experiment, FieldPath, Observations, Sharing, WorldNote } from '../../protocol/experiment.ts';
+import { snapshot } from '../../state/snapshot.ts';
+import { accessAt, copyFields, type Roots } from './carry.ts';
+import type { LoadedGame } from './loaded-game.ts';
+import { findSharing } from './sharing.ts';
+
+/** What the last run of this process has copied for the next one. */
+let transferred: ((to: Roots) => void) | undefined;
+
+/** What an experiment does with a run's worlds: it keeps them, watches a field, and moves fields between them. */
+export class ExperimentNotes {
+  private readonly game: LoadedGame;
+  private readonly experiment: Experiment;
+  private readonly observations: Observations;
+
+  constructor(game: LoadedGame, experiment: Experiment, observations: Observations) {
+    this.game = game;
+    this.experiment = experiment;
+    this.observations = observations;
+  }
+
+  private rootsOf(world: unknown): Roots {
+    const { simulation } = this.game;
+    return { world: () => world, state: () => (simulation.observe ? simulation.observe(world) : world) };
+  }
+
+  private sharingIn(world: unknown): Sharing[] {
+    return findSharing(world, (object) => this.game.probes?.moduleName(object));
+  }
+
+  private keep(when: WorldNote['when'], frame: number, world: unknown): void {
+    const { observe, ignore = [] } = this.game.simulation;
+    this.observations.worlds.push({
+      frame,
+      when,
+      world: snapshot(world),
+      ...(observe && { state: snapshot(this.rootsOf(world).state(), { ignore }) }),
+      sharing: this.sharingIn(world),
+    });
+  }
+
+  /** `frame` is -1 for a world that has just been made. */
+  watchField(frame: number, world: unknown): void {
+    const { writes } = this.experiment;
+    if (writes && frame >= writes.after)
+      this.game.probes?.watchField(() => accessAt(this.rootsOf(world)[writes.of](), writes.path)?.read());
+  }
+
+  /** Gives a function that puts the fields into another world. */
+  private copy(world: unknown, fields: readonly FieldPath[] = []): (to: Roots) => void {
+    return copyFields(this.rootsOf(world), fields, fields.length > 0 ? this.sharingIn(world) : []);
+  }
+
+  /** The state of this frame has just been digested. */
+  noteFrame(frame: number, world: unknown): void {
+    const { worlds, worldAt, transfer } = this.experiment;
+    if (worlds && frame === 0 && this.observations.worlds.length === 0) this.keep('created', frame, world);
+    if (worldAt === frame) this.keep('played', frame, world);
+    if (transfer?.frame === frame && transfer.as === 'from') transferred = this.copy(world, transfer.fields);
+    else if (transfer?.frame === frame) transferred?.(this.rootsOf(world));
+    this.watchField(frame, world);
+  }
+
+  /** Call just before `save`. Gives a function to call with each world that is loaded from that save. */
+  noteSave(frame: number, world: unknown): (loaded: unknown) => void {
+    if (this.experiment.worlds) this.keep('saved', frame, world);
+    const paste = this.copy(world, this.experiment.carry);
+    return (loaded) => paste(this.rootsOf(loaded));
+  }
+
+  noteLoad(frame: number, world: unknown): void {
+    if (this.experiment.worlds) this.keep('loaded', frame, world);
+    // Those were made in mispredicted frames, or in a world that is gone.
+    this.observations.writes.length = 0;
+    this.watchField(frame, world);
+  }
+}

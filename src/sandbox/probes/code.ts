@@ -1,0 +1,96 @@
+import { CODE_GLOBALS } from '../../protocol/counters.ts';
+import { showArgument } from '../../protocol/experiment.ts';
+import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
+import type { Probe } from './probe.ts';
+import { gameStack } from './stack.ts';
+
+const MAX_BLOCKS = 2_000_000;
+const MAX_WRITES = 20_000;
+/** The field is read after every write, which can mean a call of `observe`. A run stops doing so after this long. */
+const WATCH_MS = 2000;
+
+// Taken now, before it is patched.
+const realNow = Date.now;
+
+/** Changes when an object gains, loses or reorders its own entries. */
+function outline(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return `[${Reflect.get(value, 'length')}]`;
+  const keys = value instanceof Map || value instanceof Set ? [...value.keys()] : Object.keys(value);
+  return `{${keys.map(showArgument).join()}}`;
+}
+
+/** Follows the user's own code: which blocks it runs, and which of its expressions change one field. */
+export class CodeProbe {
+  private readonly probe: Probe;
+  private readonly position: Int32Array;
+  private blocks = 0;
+  private field: { read(): unknown; last: unknown } | undefined;
+  private deadlineMs = Infinity;
+  private isReading = false;
+
+  constructor(probe: Probe, position: Int32Array) {
+    this.probe = probe;
+    this.position = position;
+    const counters = new Proxy({}, { set: (_, block) => this.noteBlock(Number(block)) });
+    const wrote = (value: unknown) => {
+      if (this.field && !this.isReading) this.noteWrite(this.field);
+      return value;
+    };
+    Object.defineProperties(globalThis, {
+      [CODE_GLOBALS.blocks]: { value: counters },
+      [CODE_GLOBALS.wrote]: { value: wrote },
+    });
+  }
+
+  /** A run begins or ends. */
+  reset(): void {
+    this.blocks = 0;
+    this.field = undefined;
+    this.deadlineMs = Infinity;
+  }
+
+  /** From now on the field is what `read` gives. */
+  watchField(read: () => unknown): void {
+    this.deadlineMs = Math.min(this.deadlineMs, realNow() + WATCH_MS);
+    this.field = { read, last: this.read(read) };
+  }
+
+  private read(read: () => unknown): unknown {
+    this.isReading = true;
+    try {
+      return this.probe.unwatched(() => outline(read()));
+    } catch {
+      // `observe` was not made to be called in the middle of a step.
+      return this.field?.last;
+    } finally {
+      this.isReading = false;
+    }
+  }
+
+  private noteWrite(field: NonNullable<CodeProbe['field']>): void {
+    const { writes } = this.probe.observations;
+    if (writes.length >= MAX_WRITES || realNow() > this.deadlineMs) return;
+    const value = this.read(field.read);
+    if (Object.is(value, field.last)) return;
+    field.last = value;
+    writes.push({
+      frame: this.position[POSITION.frame] as number,
+      value: showArgument(value),
+      stack: gameStack(),
+    });
+  }
+
+  private noteBlock(block: number): true {
+    const { experiment, observations } = this.probe;
+    const { [POSITION.hook]: hook, [POSITION.frame]: frame = 0, [POSITION.aside]: aside } = this.position;
+    const isOwn = (hook === HOOK_CODES.step || (hook === HOOK_CODES.create && frame === 0)) && aside === 0;
+    if (!isOwn || this.isReading || frame < (experiment.branchesFrom ?? Infinity)) return true;
+    const { branches } = observations;
+    // Only whole frames, or the end of the list would look like another branch.
+    if (branches.at(-1)?.frame !== frame && this.blocks < MAX_BLOCKS) branches.push({ frame, blocks: [] });
+    const latest = branches.at(-1);
+    if (latest?.frame === frame && this.blocks++ < 2 * MAX_BLOCKS) latest.blocks.push(block);
+    return true;
+  }
+}

@@ -1,0 +1,46 @@
+import type { KeptState } from '../../protocol/trace.ts';
+import { diffSnapshots } from '../../state/diff.ts';
+import { formatSlot } from '../../state/format.ts';
+import { leaves, slotAt } from '../../state/lookup.ts';
+import { type Failed, MAX_STATE_FIELDS as MAX_LISTED } from '../results/report.ts';
+
+/** Changes are looked at up to this many, to find those of the fields that the rule read. */
+const MAX_COMPARED = 2000;
+
+/** What a broken rule read, and what changed in the frame in which it broke. Fields that are both come first. */
+export function describeBrokenRule(
+  { state }: KeptState,
+  previous: KeptState | undefined,
+  reads: readonly string[] = [],
+): Pick<Failed, 'state' | 'read' | 'moreRead' | 'changes' | 'moreChanges'> {
+  const { differences = [], more = 0 } = previous ? diffSnapshots(previous.state, state, MAX_COMPARED) : {};
+  const isWithin = (path: string, outer: string) =>
+    outer === '' || path === outer || path.startsWith(`${outer}.`);
+  const isRelated = (a: string, b: string) => isWithin(a, b) || isWithin(b, a);
+  // A rule stops at what breaks it, so its latest reads matter most.
+  const latestFirst = reads.toReversed().flatMap((path) => {
+    const slot = slotAt(state, path);
+    const list = path.endsWith('.length') || path.endsWith('.size');
+    return slot === undefined && list
+      ? []
+      : { path, value: slot === undefined ? 'undefined' : formatSlot(state, slot) };
+  });
+  const rankOf = (path: string) => {
+    const rank = latestFirst.findIndex((read) => isRelated(read.path, path));
+    return rank < 0 ? latestFirst.length : rank;
+  };
+  const changes = differences
+    .map((difference) => ({ difference, rank: rankOf(difference.path) }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MAX_LISTED)
+    .map(({ difference }) => difference);
+  const read = latestFirst.slice(0, MAX_LISTED);
+  const others = leaves(state, MAX_LISTED).filter(({ path }) => !read.some((one) => one.path === path));
+  return {
+    state: [...read, ...others].slice(0, MAX_LISTED),
+    read,
+    moreRead: latestFirst.length - read.length,
+    changes,
+    moreChanges: differences.length + more - changes.length,
+  };
+}

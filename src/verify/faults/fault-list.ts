@@ -1,0 +1,94 @@
+import type { CheckName } from '../../contract/simulation.ts';
+import type { Holding } from '../../protocol/holding.ts';
+import { CHECKS } from '../checks/all.ts';
+import type { Context } from '../context.ts';
+import { canBeHeld, withCausesHeld } from '../holding/causes.ts';
+import { faultKey } from '../results/faults.ts';
+import type { Failed } from '../results/report.ts';
+import type { Finding, SearchState } from '../search/state.ts';
+import { type Explained, type Investigation, Investigator } from './investigate.ts';
+
+/** Past this many, a check that fails is not held and searched again. */
+const MAX_FAULTS = 200;
+
+/** The faults of one search, and what it holds in order to go on past them. */
+export class FaultList {
+  readonly faults: Failed[] = [];
+  /** Each check's first, also if another check has shown the same fault before. */
+  readonly byCheck = new Map<CheckName, Failed>();
+  /** The game crashed in a first run, so no check that has no failure of its own got to finish. */
+  crash: Failed | undefined;
+  /** The checks that have diverged for a cause that is not held. */
+  readonly closed = new Set<CheckName>();
+  /** Checks whose failure turned out to be that of such a check. */
+  readonly explainedByControl = new Map<CheckName, CheckName>();
+  holding: Holding;
+  private readonly state: SearchState;
+
+  constructor(state: SearchState, holding: Holding) {
+    this.state = state;
+    this.holding = holding;
+  }
+
+  /** Says whether the search can go on past this fault. `tried` is what it held in the round that has shown it. */
+  private add({ result, causes }: Explained, found: Finding, context: Context, tried: Holding): boolean {
+    const { faults, byCheck } = this;
+    const known = faults.find((other) => faultKey(other) === faultKey(result));
+    if (!known) faults.push(result);
+    if (found.origin === 'first run') this.crash ??= result;
+    else if (!byCheck.has(result.check)) byCheck.set(result.check, result);
+    if (faults.length >= MAX_FAULTS || causes.length === 0) return false;
+    if (!causes.every((cause) => canBeHeld(context, cause))) return false;
+    if ([context.holding, tried].some((holding) => withCausesHeld(context, holding, causes) === holding)) {
+      // It was held, and has shown all the same.
+      (known ?? result).moreFaults = true;
+      return false;
+    }
+    this.holding = withCausesHeld(context, this.holding, causes);
+    return true;
+  }
+
+  /**
+   * Investigates what the search has found since the last call, controls first. Findings that are now held, or that may
+   * have followed from those, are taken out of the search's state. Gives those, as their cases have to be played again.
+   */
+  async settle(given: Investigation): Promise<Finding[]> {
+    const { state, closed, holding } = this;
+    const held = new Set<CheckName>();
+    const hasFailed = (check: CheckName) => held.has(check) || closed.has(check);
+    const isListed = (result: Failed) =>
+      this.faults.some((fault) => fault.check === result.check && faultKey(fault) === faultKey(result));
+    const again: Finding[] = [];
+    for (const found of state.takeNew()) {
+      const { check } = found.trial;
+      const context = found.saved?.context ?? given.context;
+      const isDivergence = found.fault.verdict === 'diverged';
+      // A save or a loop can be wrong in its own right. The other checks would only tell the control's fault again.
+      let control: CheckName | undefined =
+        isDivergence && !CHECKS[check].lacks ? CHECKS[check].controls.find(hasFailed) : undefined;
+      // With one of two readings of a clock held, a game may break in ways that it never does.
+      let canGoOn = !isDivergence && held.size > 0 && context.holding.sources.length > 0;
+      const outcome =
+        control || canGoOn
+          ? []
+          : await new Investigator(found, { ...given, context }, isListed).run(hasFailed);
+      if (typeof outcome === 'string') control = outcome;
+      else if (outcome[0]) {
+        const blamed = outcome[0].result.check;
+        const tried = found.saved ? context.holding : holding;
+        canGoOn =
+          outcome.map((fault) => this.add(fault, found, context, tried)).every(Boolean) && !given.bail;
+        if (outcome[0].result.verdict === 'diverged') (canGoOn ? held : closed).add(blamed);
+        if (blamed !== check) control = blamed;
+      }
+      if (control && closed.has(control)) this.explainedByControl.set(check, control);
+      else if (control || canGoOn) {
+        state.remove(found);
+        again.push(found);
+      }
+      if (given.bail && this.faults.length > 0) break;
+    }
+    for (const check of closed) state.close(check);
+    return again;
+  }
+}

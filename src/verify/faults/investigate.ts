@@ -1,0 +1,173 @@
+import { countFrames } from '../../contract/case.ts';
+import type { CheckName } from '../../contract/simulation.ts';
+import { describeFailure, explain } from '../cause/explain.ts';
+import { type Context, heldContext } from '../context.ts';
+import type { Cases } from '../generate/cases.ts';
+import { canBeHeld, sourcesOf, withCausesHeld } from '../holding/causes.ts';
+import { storeHolding } from '../holding/stored.ts';
+import type { Cause, Failed } from '../results/report.ts';
+import { FIRST_EXPLORED } from '../search/provider.ts';
+import type { Finding } from '../search/state.ts';
+import { shrinkExplored } from '../shrink/explored.ts';
+import { shrink } from '../shrink/shrink.ts';
+import { confirm, isHang, seenOnce } from '../trial/confirm.ts';
+import { failedControl } from '../trial/controls.ts';
+import { attemptsFor, attemptUntil, type Counterexample, measure } from '../trial/counterexample.ts';
+import { cutAtFault, isFatal, isFault } from '../trial/judge.ts';
+import type { HeldInFailure } from '../trial/saved-failure.ts';
+import { bothRuns } from '../trial/trial-runner.ts';
+
+/** A loop that waits for a clock never ends if only one of its two readings is held. */
+const HANG_WHEN_APART_MS = 1000;
+
+export interface Investigation {
+  /** With what was held when the failure was found. */
+  readonly context: Context;
+  readonly cases: Cases;
+  /** A brief play of a level comes after all of these, and is not counted as one. */
+  readonly playedCases: number;
+  readonly withHistory: boolean;
+  /** A case with several causes is left as it is. */
+  readonly bail: boolean;
+  /** Whether this error is the user's interruption. What was found by then is still reported. */
+  isInterruption(error: unknown): boolean;
+  onPhase(phase: 'shrinking' | 'explaining', check: CheckName): void;
+  /** Writes the replay, and gives its path. */
+  save(counterexample: Counterexample, holding: HeldInFailure): Promise<string | undefined>;
+}
+
+/** One fault, and the causes that the experiments found for it. */
+export interface Explained {
+  readonly result: Failed;
+  readonly causes: readonly Cause[];
+}
+
+/** Takes one failure from the search to its shrunk case, its replay and its cause, or as far as it gets. */
+export class Investigator {
+  private readonly found: Finding;
+  private readonly given: Investigation;
+  private readonly isListed: (result: Failed) => boolean;
+
+  /** A fault that `isListed` already gets no second replay. */
+  constructor(found: Finding, given: Investigation, isListed: (result: Failed) => boolean) {
+    this.isListed = isListed;
+    this.found = found;
+    this.given = given;
+  }
+
+  private async unlessInterrupted<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!this.given.isInterruption(error)) throw error;
+      return undefined;
+    }
+  }
+
+  private async shrink(
+    context: Context,
+    found: Counterexample,
+    isExplored: boolean,
+  ): Promise<Counterexample> {
+    const { cases } = this.given;
+    if (isHang(found.fault) || found.rate.failures === 0) return found;
+    const shrinking = () =>
+      isExplored ? shrinkExplored(context, cases, found) : shrink(context, cases.domain, found);
+    return (await this.unlessInterrupted(shrinking)) ?? found;
+  }
+
+  private async explain(
+    context: Context,
+    counterexample: Counterexample,
+    unshrunk: Counterexample,
+  ): Promise<Explained> {
+    const { ordinal, trial } = this.found;
+    const { playedCases, withHistory, onPhase } = this.given;
+    const runs = Math.min(ordinal + 1, playedCases);
+    const result = describeFailure(context, counterexample, runs, countFrames(trial.case.inputs));
+    if (ordinal >= FIRST_EXPLORED) result.exploredCase = ordinal - FIRST_EXPLORED + 1;
+    const causes = await this.unlessInterrupted(() => {
+      onPhase('explaining', counterexample.trial.check);
+      return explain(context, counterexample, result, { withHistory, unshrunk });
+    });
+    return { result, causes: causes ?? [] };
+  }
+
+  private async save(
+    context: Context,
+    counterexample: Counterexample,
+    { result, causes }: Explained,
+  ): Promise<void> {
+    if (this.isListed(result)) return;
+    const { saved } = this.found;
+    const [own, ...more] = causes.flatMap((cause) => (cause.confirmed ? sourcesOf(context, cause) : []));
+    const replay =
+      counterexample === saved?.counterexample
+        ? saved.file
+        : await this.given.save(counterexample, {
+            hold: context.holding.vouched,
+            held: await storeHolding(context, more.length === 0 && causes.length === 1 ? own : undefined),
+          });
+    if (replay) result.replay = replay;
+  }
+
+  /** The fault of one of a case's causes, with the others held. Nothing if it does not show by itself. */
+  private async alone(
+    joint: Counterexample,
+    causes: readonly Cause[],
+    own: Cause,
+  ): Promise<Explained | undefined> {
+    const { context: shared } = this.given;
+    const others = causes.filter((cause) => cause !== own);
+    const context = heldContext(shared, withCausesHeld(shared, shared.holding, others));
+    const { outcome } = await attemptUntil(
+      context,
+      joint,
+      { attempts: attemptsFor(joint.rate, 1e-3), ms: 2000 },
+      (attempt) => isFault(attempt.outcome),
+      () => bothRuns({ hangMs: HANG_WHEN_APART_MS }),
+    );
+    if (outcome.verdict !== 'diverged' || isFatal(outcome)) return undefined;
+    const found = await measure(context, joint.trial, outcome, false);
+    const counterexample = await this.shrink(context, found, false);
+    const explained = await this.explain(context, counterexample, found);
+    if (explained.causes.length !== 1 || !explained.causes[0]?.confirmed) return undefined;
+    await this.save(context, counterexample, explained);
+    return explained;
+  }
+
+  /** A fault for each cause of one case. Causes that show only together share its replay. */
+  private async separate(counterexample: Counterexample, joint: Explained): Promise<Explained[]> {
+    const { causes, result } = joint;
+    const faults: Explained[] = [];
+    for (const cause of causes) {
+      const alone = await this.unlessInterrupted(() => this.alone(counterexample, causes, cause));
+      if (!alone && !result.replay) await this.save(this.given.context, counterexample, joint);
+      const { otherCauses: _, ...shared } = result;
+      faults.push(alone ?? { result: { ...shared, cause }, causes: [cause] });
+    }
+    return faults;
+  }
+
+  /** Gives the name of a control instead, if the failure turns out to be that control's and `isKnown` says that it has one. */
+  async run(isKnown: (check: CheckName) => boolean): Promise<Explained[] | CheckName> {
+    const { context, bail, onPhase } = this.given;
+    const { trial, fault, saved, ordinal } = this.found;
+    await this.unlessInterrupted(async () => onPhase('shrinking', trial.check));
+    const confirmed =
+      saved?.counterexample ??
+      (await this.unlessInterrupted(() => confirm(context, trial, fault))) ??
+      seenOnce(cutAtFault(trial, fault), fault);
+    const control = await this.unlessInterrupted(() => failedControl(context, confirmed));
+    if (control && isKnown(control.trial.check)) return control.trial.check;
+    const unshrunk = control ?? confirmed;
+    const counterexample =
+      saved && !control ? unshrunk : await this.shrink(context, unshrunk, ordinal >= FIRST_EXPLORED);
+    const explained = await this.explain(context, counterexample, unshrunk);
+    const { causes } = explained;
+    if (!bail && causes.length > 1 && causes.every((cause) => canBeHeld(context, cause)))
+      return this.separate(counterexample, explained);
+    await this.save(context, counterexample, explained);
+    return [explained];
+  }
+}

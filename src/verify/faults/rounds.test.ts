@@ -1,0 +1,197 @@
+import { describe, expect, test } from 'vitest';
+import { cards, checkGame, game, lineAt, MemoryStore, stepping } from '../../../tests/support/games.ts';
+
+const LINES = {
+  wind: ['world.wind = Math.random();', 'world.wind = 0;'],
+  loot: ['if (input === 1) world.loot = Math.floor(Math.random() * 1e9);', 'if (input === 1) world.loot++;'],
+  since: ['if (input === 2) world.since = Date.now();', '// Fixed, and\n// a line longer.'],
+  name: ["if (input === 3) world.name = 'aa'.localeCompare('z');", ''],
+};
+const HARMLESS = 'speaker.pitch = Math.random();';
+
+/** A game with a fault on each of `LINES` but those that are fixed, a short save, and two invariants that break. */
+const faulty = (fixed = []) =>
+  game(
+    `create: () => ({ x: 0, heat: 0, loot: 0 }),
+step(world, input) {
+${Object.entries(LINES)
+  .map(([name, texts]) => texts[Number(fixed.includes(name))])
+  .join('\n')}
+${HARMLESS}
+world.x += input;
+world.heat = input;
+},
+invariants: { low: ({ x }) => x < 9, lower: ({ x }) => x < 5 },
+save: ({ heat, ...rest }) => rest, load: (saved) => ({ ...saved, heat: 0 }),`,
+    'const speaker = {};',
+  );
+
+const namesOf = ({ faults }) =>
+  faults.map(
+    ({ invariant, cause }) => invariant ?? /world\.(\w+) =|(save):/.exec(lineAt(cause)).findLast(Boolean),
+  );
+
+const OTHERS = ['save', 'low', 'lower'];
+
+describe('a game with many faults', () => {
+  test('gives each once, with its own replay, and the checks behind them get verdicts', async () => {
+    const { report, store, replay } = await checkGame(faulty());
+    expect(namesOf(report).sort()).toEqual([...Object.keys(LINES), ...OTHERS].sort());
+    expect(store.files.size).toBe(7);
+    expect(report.checks.filter(({ verdict }) => verdict === 'match')).toEqual(
+      ['interleave', 'process'].map((check) => ({
+        check,
+        verdict: 'match',
+        runs: 5,
+        note: 'with 4 faulty sources held',
+      })),
+    );
+    expect(report.sources.map(({ line, status }) => [line, status])).toEqual([
+      ...[6, 7, 8].map((line) => [line, 'fault']),
+      [9, 'fault'],
+      [10, 'no-effect'],
+    ]);
+    for (const [at, fault] of report.faults.entries()) {
+      const name = namesOf(report)[at];
+      const others = Object.keys(LINES).filter((other) => other !== name);
+      for (const source of [faulty(), faulty(others)])
+        expect(namesOf({ faults: [await replay(source, {}, fault.replay)] })).toEqual([name]);
+      if (name in LINES) expect((await replay(faulty([name]), {}, fault.replay)).verdict).toBe('match');
+    }
+  });
+
+  test('lists just those that remain as they are fixed, with its saved failures kept', async () => {
+    const store = new MemoryStore();
+    const left = ['loot', 'wind', 'name', 'since'];
+    for (const fixed = []; left.length > 0; fixed.push(left.shift()))
+      expect(namesOf((await checkGame(faulty(fixed), { store })).report).sort()).toEqual(
+        [...left, ...OTHERS].sort(),
+      );
+  });
+
+  test('with `bail`, gives one, and no other check passes', async () => {
+    const { report } = await checkGame(faulty(), { bail: true });
+    expect(report).toMatchObject({ stopped: 'fault', faults: [{}] });
+    expect(report.checks.map(({ verdict }) => verdict)).not.toContain('match');
+  });
+});
+
+test('a replay still fails when its faulty line is edited and not fixed', async () => {
+  const { report, replay } = await checkGame(faulty(), { checks: ['repeat'] });
+  const { replay: file } = report.faults[namesOf(report).indexOf('loot')];
+  expect((await replay(faulty().replace('1e9', '2e9'), {}, file)).verdict).toBe('diverged');
+});
+
+test('two lines with the same text are two faults', async () => {
+  const line = 'world.list.push(Math.random());';
+  const source = game(
+    `create: () => ({ list: [] }), step(world, input) {\n${line}\nif (input === 2)\n${line}\n},`,
+  );
+  const { report, replay } = await checkGame(source, { checks: ['repeat'], frames: 10 });
+  expect(report.faults.map(({ cause }) => cause.line)).toEqual([5, 7]);
+  expect((await replay(source, {}, report.faults[1].replay)).cause.line).toBe(7);
+});
+
+test("a game's only fault is saved in format 1", async () => {
+  const { store } = await checkGame(stepping('world.x += Math.random();'));
+  expect([...store.files.values()].map((text) => JSON.parse(text).version)).toEqual([1]);
+});
+
+test('harmless draws whose number varies do not disturb a source that is held', async () => {
+  const source = stepping('while (Math.random() < 0.5);\nworld.x += Math.random();');
+  const { report } = await checkGame(source);
+  expect(report.faults.map(({ cause }) => cause.line)).toEqual([6]);
+});
+
+test.each([
+  ['timer', 'if (input === 0) setTimeout(() => world.x++, 5);', ''],
+  ['timer', '(async () => { await null; world.x++; })();', ''],
+  ['shared-state', 'world.id = next++;', 'let next = 0;'],
+  ['ambient-random', 'world.salt = SALT;', 'const SALT = Math.random();'],
+  [
+    'wall-clock',
+    'const end = performance.now() + 2;\nfor (let n = 0; n < 500 && performance.now() < end; n++) world.x++;',
+    '',
+  ],
+])('a fault behind one of the kind %s is found', async (kind, first, preamble) => {
+  const source = stepping(
+    `${first}\nif (world.tick = (world.tick ?? 0) + 1, world.tick === 30) world.late = Math.random();`,
+    preamble,
+  );
+  const { report } = await checkGame(source, { checks: ['repeat', 'process'] });
+  expect(new Set(report.faults.map(({ cause }) => cause.kind))).toEqual(new Set([kind, 'ambient-random']));
+  expect(report.faults.filter(({ cause }) => lineAt(cause).includes('world.late'))).toHaveLength(1);
+  expect(report.faults.every(({ cause }) => cause.confirmed)).toBe(true);
+});
+
+test('`engines` goes on behind randomness, and behind its own first fault', async () => {
+  const source = stepping(
+    'world.x = Math.random();\nworld.y = Math.sin(input);\nworld.z = [1, 2, 3].sort(() => 1).join();',
+  );
+  const { report } = await checkGame(source, { checks: ['repeat', 'engines'], engines: ['other'] });
+  expect(report.faults.map(({ cause }) => cause.kind).sort()).toEqual([
+    'ambient-random',
+    'engine-math',
+    'sort-order',
+  ]);
+});
+
+test('moves are chosen with the same held numbers as they are played with', async () => {
+  const source = cards(
+    'invariants: { short: ({ pile }) => pile.length < 7 },',
+    'world.hand.push(10 + Math.floor(Math.random() * 1e6));',
+  );
+  const { report } = await checkGame(source, { checks: ['repeat', 'interleave', 'invariants'], frames: 12 });
+  expect(report.checks.map(({ verdict }) => verdict)).toEqual(['diverged', 'match', 'violated']);
+});
+
+test('exploring goes on past a fault, to one that lies behind it', async () => {
+  const source = game(`create: () => ({ at: 0, wind: 0, prize: 0 }),
+step(world, input) {
+if (world.at >= 6) world.wind = Math.random();
+if (world.at < 12) world.at = input === [3, 1, 2, 1, 0, 2, 3, 3, 1, 0, 2, 1][world.at] ? world.at + 1 : 0;
+else world.prize = Date.now();
+},`);
+  const { report } = await checkGame(source, {
+    checks: ['repeat'],
+    explore: { timeMs: 60_000, usesAllTime: false },
+  });
+  expect(report.faults.map(({ cause }) => cause.kind)).toEqual(['ambient-random', 'wall-clock']);
+});
+
+test('throws from two places are two faults', async () => {
+  const source = game(
+    "create({ seed }) {\nif (seed % 2) throw new Error('odd');\nthrow new Error('even');\n},",
+  );
+  const { report } = await checkGame(source, { checks: ['repeat'], runs: 10 });
+  expect(report.faults.map(({ thrownAt }) => thrownAt.line).sort()).toEqual([5, 6]);
+});
+
+test('a rule that relies on a broken one does not crash the game', async () => {
+  const source = game(`create: () => ({ ship: { hp: 1 } }), step(world) { world.ship = null; },
+invariants: { there: ({ ship }) => ship !== null, alive: ({ ship }) => ship.hp > 0 },`);
+  const { report } = await checkGame(source, { checks: ['invariants'] });
+  expect(report.faults).toMatchObject([{ invariant: 'there' }]);
+});
+
+describe('what the user vouches for', () => {
+  const source = game(`create: () => ({ x: 0, fuses: 0 }),
+step(world, input) {
+world.x += Math.random() + Date.now() + performance.now();
+if (input === 1) setTimeout(() => world.fuses++, 100);
+},
+invariants: { quiet: ({ fuses }) => fuses === 0 },`);
+
+  test('is the same in every run, and timers fire by the frame', async () => {
+    const { report, store, replay } = await checkGame(source, { hold: ['random', 'clock'] });
+    expect(report).toMatchObject({ hold: ['random', 'clock'], faults: [{ invariant: 'quiet', frame: 7 }] });
+    const [{ replay: file }] = report.faults;
+    expect(JSON.parse(store.files.get(file))).toMatchObject({ version: 2, hold: ['random', 'clock'] });
+    expect(await replay(source, {}, file)).toMatchObject({ verdict: 'violated', frame: 7 });
+  });
+
+  test('hides no other kind', async () => {
+    const { report } = await checkGame(source, { hold: ['clock'], checks: ['repeat'] });
+    expect(report.faults).toMatchObject([{ cause: { kind: 'ambient-random' } }]);
+  });
+});

@@ -1,0 +1,135 @@
+import type { CheckName } from '../../contract/simulation.ts';
+import type { Holding } from '../../protocol/holding.ts';
+import { STRAIGHT } from '../../protocol/script.ts';
+import { controlsOf } from '../checks/all.ts';
+import { type Context, heldContext, Unavailable } from '../context.ts';
+import type { DeepSearch, DeepSettings } from '../explore/deep-search.ts';
+import { type CaseSettings, Cases } from '../generate/cases.ts';
+import { inWholeKinds, withoutEngineKinds } from '../holding/causes.ts';
+import type { Progress } from '../results/report.ts';
+import { type PhaseSettings, Phases } from '../search/phases.ts';
+import type { Share } from '../search/provider.ts';
+import type { Finding, SearchState } from '../search/state.ts';
+import { isCutShort } from '../trial/judge.ts';
+import { reproduce } from '../trial/saved-failure.ts';
+import type { FaultList } from './fault-list.ts';
+import type { Investigation } from './investigate.ts';
+import type { FailureStore } from './store.ts';
+
+export type RoundSettings = DeepSettings & PhaseSettings & Share & CaseSettings;
+
+/** What is the same for every investigation of a search. */
+export interface Reporting extends Omit<Investigation, 'context' | 'cases' | 'playedCases'> {
+  isInterrupted(): boolean;
+  onSearch(phase: Extract<Progress['phase'], 'searching' | 'exploring'>): void;
+}
+
+/** Some checks, from the case with this ordinal on. */
+interface Round {
+  readonly checks: readonly CheckName[];
+  readonly from: number;
+}
+
+const IN_ANOTHER_PROCESS = { mode: STRAIGHT, place: { kind: 'process' } } as const;
+
+/** Searches, explains what it finds, holds that, and goes on from the case that showed it, until nothing new shows. */
+export class Rounds {
+  readonly phases: Phases;
+  /** Those of the latest round. */
+  context: Context;
+  cases: Cases;
+  private readonly settings: RoundSettings;
+  private readonly state: SearchState;
+  private readonly list: FaultList;
+  private readonly reporting: Reporting;
+
+  constructor(
+    { context, cases }: Pick<Rounds, 'context' | 'cases'>,
+    { state, list, deep }: { state: SearchState; list: FaultList; deep: DeepSearch },
+    settings: RoundSettings,
+    reporting: Reporting,
+  ) {
+    this.context = context;
+    this.cases = cases;
+    this.state = state;
+    this.list = list;
+    this.settings = settings;
+    this.reporting = reporting;
+    this.phases = new Phases(deep, state);
+  }
+
+  /** Gives the findings whose cases have to be played again. */
+  settle(): Promise<Finding[]> {
+    const { context, cases, state } = this;
+    return this.list.settle({ ...this.reporting, context, cases, playedCases: Math.max(1, state.cases) });
+  }
+
+  /** Plays the failures that earlier searches saved, and holds those that are still there. Gives warnings. */
+  async retrySaved(store: FailureStore): Promise<string[]> {
+    const { context, state, settings } = this;
+    const warnings: string[] = [];
+    for (const { file, saved } of await store.failures()) {
+      const { check, second } = saved.trial;
+      if (!settings.checks.includes(check) || !state.wants(saved.trial, 0)) continue;
+      const result = await reproduce(context, saved).catch(
+        // The search itself will say that the engine is missing, if it is still asked for.
+        (error) => (error instanceof Unavailable ? undefined : Promise.reject(error)),
+      );
+      const { last, counterexample } = result ?? {};
+      if (last?.outcome.verdict === 'inconclusive' && isCutShort(last.outcome))
+        warnings.push(`the saved failure ${file} has no verdict: ${last.outcome.reason}`);
+      if (!result || !counterexample) continue;
+      const { fault, trial } = counterexample;
+      const origin = fault.verdict === 'crashed' && !second ? 'first run' : check;
+      state.add(origin, fault, 0, () => trial, { file, counterexample, context: result.context });
+      await this.settle();
+      if (!this.reporting.bail) state.goOnFrom(0);
+    }
+    return warnings;
+  }
+
+  private async hold(holding: Holding): Promise<void> {
+    if (JSON.stringify(holding) === JSON.stringify(this.context.holding)) return;
+    await this.cases.close();
+    this.context = heldContext(this.context, holding);
+    // A game's moves are chosen by playing it.
+    this.cases = await Cases.open(this.context.sampler, this.settings, this.context);
+  }
+
+  /** Plays one round, and gives the next. */
+  private async play({ checks, from }: Round, holding: Holding): Promise<Round | undefined> {
+    const { state, reporting, settings } = this;
+    await this.hold(holding);
+    state.goOnFrom(from);
+    if (this.list.faults.length > 0) reporting.onSearch('searching');
+    await this.phases.run(this.context, this.cases, { ...settings, checks }, from, reporting.onSearch);
+    const { stopsAt } = state;
+    const again = await this.settle();
+    const next = Math.min(stopsAt, ...again.map(({ ordinal }) => ordinal));
+    if (next === Infinity || reporting.bail || reporting.isInterrupted()) return undefined;
+    // A check that has got to the end of its round is done, unless a finding had stopped some of its runs.
+    const wasStopped = (check: CheckName) =>
+      again.some(({ origin }) =>
+        [check, ...controlsOf(check, IN_ANOTHER_PROCESS)].some((one) => one === origin),
+      );
+    const isLeft = (check: CheckName) => (stopsAt < Infinity && checks.includes(check)) || wasStopped(check);
+    return { checks: settings.checks.filter(isLeft), from: next };
+  }
+
+  async run(): Promise<void> {
+    const { list, settings, reporting } = this;
+    if (reporting.bail && list.faults.length > 0) return;
+    let enginesFrom = Infinity;
+    for (let round: Round | undefined = { checks: settings.checks, from: 0 }; round; ) {
+      // `engines` has to hold other things than the rest, so then it gets rounds of its own.
+      const isApart: boolean = list.holding.sources.length > 0 && round.checks.includes('engines');
+      if (isApart) enginesFrom = Math.min(enginesFrom, round.from);
+      const checks: CheckName[] = round.checks.filter((check) => !isApart || check !== 'engines');
+      round = await this.play({ checks, from: round.from }, withoutEngineKinds(list.holding));
+    }
+    while (enginesFrom < Infinity && !reporting.isInterrupted())
+      enginesFrom =
+        (await this.play({ checks: ['engines'], from: enginesFrom }, inWholeKinds(list.holding)))?.from ??
+        Infinity;
+  }
+}

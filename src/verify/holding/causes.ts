@@ -1,0 +1,104 @@
+import type { SourceKind } from '../../protocol/experiment.ts';
+import {
+  type HeldSource,
+  type Holding,
+  isEngineKind,
+  type SourceLine,
+  wholeKind,
+} from '../../protocol/holding.ts';
+import { hashText } from '../../state/strict/labels.ts';
+import type { Context } from '../context.ts';
+import type { Cause } from '../results/report.ts';
+import { textAt, twinsOf } from './names.ts';
+
+/** Kinds that are held line by line. Garbage is collected for a whole process, and other engines cannot tell lines. */
+const BY_LINE: readonly string[] = ['ambient-random', 'wall-clock', 'timer', 'locale', 'async-order'];
+
+const lineOf = ({ file, line }: SourceLine): SourceLine => ({ file, line });
+
+const keyOf = ({ kind, name, at, via }: HeldSource) =>
+  JSON.stringify([kind, isEngineKind(kind) && name, at, via]);
+
+/** From the line's text, so that its numbers stay the same when other lines move or are fixed. */
+function streamOf({ lines }: Context, places: readonly SourceLine[]): number {
+  return (
+    hashText(places.map((at) => `${textAt(lines, at)} ${twinsOf(lines, at).indexOf(at.line)}`).join()) >>> 0
+  );
+}
+
+/** The sources to hold for a cause. None for one that is no source. */
+export function sourcesOf(context: Context, cause: Cause): HeldSource[] {
+  const kind = cause.kind as SourceKind;
+  if (isEngineKind(kind)) return [{ kind, name: cause.name ?? kind }];
+  if (kind === 'garbage-collection') return [wholeKind(kind)];
+  if (!BY_LINE.includes(kind)) return [];
+  return (cause.races ?? [cause]).map(({ file, line, via, name = kind }) => {
+    // Code that was evaluated from a string has no line to find again.
+    if (file === undefined || line === undefined || textAt(context.lines, { file, line }) === '')
+      return wholeKind(kind);
+    const at = { file, line };
+    return {
+      kind,
+      name,
+      at,
+      ...(via && { via: lineOf(via) }),
+      stream: streamOf(context, via ? [at, via] : [at]),
+    };
+  });
+}
+
+export const canBeHeld = (context: Context, cause: Cause) =>
+  cause.confirmed &&
+  (cause.kind === 'shared-state' ? !context.info.isolate : sourcesOf(context, cause).length > 0);
+
+/** The same object if all of the causes are held already. */
+export function withCausesHeld(context: Context, holding: Holding, causes: readonly Cause[]): Holding {
+  const known = new Set(holding.sources.filter(({ isReleased }) => !isReleased).map(keyOf));
+  const added = causes
+    .flatMap((cause) => sourcesOf(context, cause))
+    .filter((source) => known.size < known.add(keyOf(source)).size);
+  const modules = holding.modules || causes.some(({ kind }) => kind === 'shared-state');
+  if (added.length === 0 && modules === holding.modules) return holding;
+  // A line comes before its whole kind, so that it keeps its own numbers.
+  const sources = [...holding.sources, ...added].sort((a, b) => Number(!a.at) - Number(!b.at));
+  return { ...holding, sources, modules };
+}
+
+/** For the checks that play in Node alone. */
+export const withoutEngineKinds = (holding: Holding): Holding => ({
+  ...holding,
+  sources: holding.sources.filter(({ kind }) => !isEngineKind(kind)),
+});
+
+/** For `engines`: another engine cannot tell where a call is made, so both runs hold each kind whole. */
+export const inWholeKinds = (holding: Holding): Holding => ({
+  ...holding,
+  sources: holding.sources.map((source) => (source.at ? wholeKind(source.kind) : source)),
+});
+
+/** The kinds that `allBut` holds whole. */
+export const CALL_KINDS: readonly SourceKind[] = ['ambient-random', 'wall-clock', 'locale'];
+
+/** Every call of randomness, a clock or the locale is held, except those of `released`. */
+export function allBut(holding: Holding, released: readonly HeldSource[]): Holding {
+  const free = released.map((source) => ({ ...source, isReleased: true }) as const);
+  return { ...holding, sources: [...free, ...holding.sources, ...CALL_KINDS.map(wholeKind)] };
+}
+
+/** Undoes `allBut`. */
+export function knownSources({ sources }: Holding): readonly HeldSource[] {
+  const released = sources.filter(({ isReleased }) => isReleased);
+  const isAdded = (source: HeldSource) =>
+    source.isReleased || (!source.at && CALL_KINDS.includes(source.kind));
+  return released.length > 0 ? sources.filter((source) => !isAdded(source)) : sources;
+}
+
+/** "2 sources and the modules held", or nothing if the search holds nothing of its own. */
+export function describeHolding({ sources, modules }: Holding): string | undefined {
+  const parts = [
+    sources.length > 0 && `${sources.length} faulty ${sources.length > 1 ? 'sources' : 'source'}`,
+    modules && 'shared state',
+  ];
+  const held = parts.filter(Boolean).join(' and ');
+  return held ? `with ${held} held` : undefined;
+}

@@ -1,0 +1,114 @@
+import type { CheckName } from '../../contract/simulation.ts';
+import { readsAmbient } from '../../contract/validate.ts';
+import { STRAIGHT } from '../../protocol/script.ts';
+import { type Context, startBudget } from '../context.ts';
+import type { SourceResult } from '../results/reach.ts';
+import type { Cause, CheckResult, Failed } from '../results/report.ts';
+import type { SearchState } from '../search/state.ts';
+import { LISTED_KINDS, type ListedKind } from './code-map.ts';
+import { byPosition, type CodeReach, hasRun } from './code-reach.ts';
+
+type Source = Omit<SourceResult, 'status'>;
+
+const SURVEY_MS = 3000;
+/** In the user's own code, the text of these calls has already shown whether they name a locale. */
+const KNOWN_BY_TEXT = /^(Intl\.|toLocale|localeCompare)/;
+const VOUCHED_AS: Partial<Record<ListedKind, string>> = {
+  'ambient-random': 'random',
+  'wall-clock': 'clock',
+  timer: 'clock',
+};
+
+const keyOf = ({ kind, file, line, via }: Source) => JSON.stringify([kind, file, line, via?.file, via?.line]);
+
+function asSource({ kind, name = kind, file, line, via }: Partial<Cause> & Pick<Cause, 'kind'>): Source[] {
+  const listed = LISTED_KINDS.find((known) => known === kind);
+  if (!listed || file === undefined || line === undefined) return [];
+  return [{ kind: listed, file, line, name, ...(via && { via: { file: via.file, line: via.line } }) }];
+}
+
+/** Plays some cases with probes, to find the sources that no text shows: those in dependencies, and a date's local parts. */
+export async function surveySources(context: Context, { readingCases }: SearchState): Promise<Source[]> {
+  if (readingCases.length === 0) return [];
+  const runner = context.runners.open(context.firstPlace, ['ambient', 'locale']);
+  const found: Source[] = [];
+  let isSpent: (() => boolean) | undefined;
+  try {
+    for (const played of readingCases) {
+      if (isSpent?.()) break;
+      const { observations } = await runner.play({
+        case: played,
+        mode: STRAIGHT,
+        experiment: { calls: 'sites' },
+      });
+      isSpent ??= startBudget(context, SURVEY_MS);
+      for (const { kind, name, stack } of observations?.sites ?? [])
+        found.push(...asSource({ kind, name, ...context.lines.locate(stack) }));
+    }
+  } finally {
+    await runner.close();
+  }
+  return found;
+}
+
+/** What a search knows of its sources. */
+export interface SourceEvidence {
+  readonly reach: CodeReach;
+  readonly state: SearchState;
+  readonly results: readonly CheckResult[];
+  readonly faults: readonly Failed[];
+  /** The checks that have diverged for a cause that is not held. */
+  readonly closed: ReadonlySet<CheckName>;
+  readonly surveyed: readonly Source[];
+}
+
+/** Every source in the user's own code, and those in dependencies that ran. The calls of one kind on one line are one. */
+export function listSources({ info, holding }: Context, evidence: SourceEvidence): SourceResult[] {
+  const { reach, state, results, faults, closed, surveyed } = evidence;
+  const hasVaried = (check: CheckName) =>
+    !closed.has(check) &&
+    results.some((result) => result.check === check && ['match', 'diverged'].includes(result.verdict));
+
+  function whenRun(source: Source, block?: number): Pick<SourceResult, 'status' | 'held'> {
+    const { kind } = source;
+    if (holding.vouched.some((name) => name === VOUCHED_AS[kind])) return { status: 'untested', held: true };
+    const check = kind === 'locale' ? 'locale' : 'repeat';
+    const isVaried =
+      hasVaried(check) &&
+      (check === 'locale' || !readsAmbient(info.importReads) || hasVaried('process')) &&
+      !holding.sources.some((held) => held.kind === kind && !held.at);
+    const isTested = block === undefined || state.testedBlocks[check].has(block);
+    return { status: isVaried && isTested && !state.hasBailed ? 'no-effect' : 'untested' };
+  }
+
+  const table = new Map<string, SourceResult>();
+  const ranks = ['no-effect', 'not-reached', 'untested', 'fault'];
+  const add = (source: Source, result: Pick<SourceResult, 'status' | 'held'>) => {
+    const { kind, file, line, name, via } = source;
+    const known = table.get(keyOf(source));
+    if (!known || ranks.indexOf(result.status) > ranks.indexOf(known.status))
+      table.set(keyOf(source), {
+        kind,
+        file,
+        line,
+        ...result,
+        name: known?.name ?? name,
+        ...(via && { via }),
+      });
+  };
+  for (const source of reach.code.sources)
+    add(source, hasRun(reach, source.block) ? whenRun(source, source.block) : { status: 'not-reached' });
+  const ownFiles = new Set(reach.code.blocks.map(({ file }) => file));
+  for (const source of surveyed) {
+    const isKnown =
+      table.has(keyOf(source)) || (ownFiles.has(source.file) && KNOWN_BY_TEXT.test(source.name));
+    if (!isKnown) add(source, whenRun(source));
+  }
+  for (const cause of faults.flatMap(({ cause, otherCauses = [] }) => [
+    ...(cause ? [cause] : []),
+    ...otherCauses,
+  ]))
+    for (const source of cause.name ? asSource(cause) : [])
+      add(source, { status: cause.confirmed ? 'fault' : 'untested' });
+  return [...table.values()].sort((a, b) => byPosition({ ...a, column: 0 }, { ...b, column: 0 }));
+}
