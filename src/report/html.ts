@@ -1,4 +1,4 @@
-import { faultKey, faultsOf } from '../verify/results/faults.ts';
+import { faultsOf, hasSameCause } from '../verify/results/faults.ts';
 import { type CheckResult, type Failed, isFailed, type Report } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
 import { failureCard } from './html/failure.ts';
@@ -71,7 +71,7 @@ function simulation(report: Report, index: number): Markup {
   const faults = faultsOf(report);
   // A check's first fault has the check's name, and its later ones a number too.
   const idOf = (failed: Failed) => {
-    const fault = faults.find((other) => faultKey(other) === faultKey(failed)) ?? failed;
+    const fault = faults.find((other) => hasSameCause(other, failed)) ?? failed;
     const number = faults.filter(({ check }) => check === fault.check).indexOf(fault) + 1;
     return `${id}-${fault.check}${number > 1 ? `-${number}` : ''}`;
   };

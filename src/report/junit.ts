@@ -1,4 +1,4 @@
-import { faultKey, faultsOf } from '../verify/results/faults.ts';
+import { faultsOf, hasSameCause } from '../verify/results/faults.ts';
 import { type CheckResult, isFailed, type Report, type Verdict } from '../verify/results/report.ts';
 import { formatReport, formatResult } from './terminal.ts';
 import { type Markup, markup, multiline } from './text/markup.ts';
@@ -40,13 +40,9 @@ function listCases(report: Report): TestCase[] {
     message: summarize(report, result),
     text: formatResult(report, result, PLAIN),
   });
-  const further = new Map(faultsOf(report).map((fault) => [faultKey(fault), fault]));
-  const cases = report.checks.map((result) => {
-    const fault = isFailed(result) && !result.sameAs ? further.get(faultKey(result)) : undefined;
-    if (fault) further.delete(faultKey(fault));
-    return caseOf(result.check, fault?.check === result.check ? fault : result);
-  });
-  for (const fault of further.values()) {
+  const cases = report.checks.map((result) => caseOf(result.check, result));
+  const shown = report.checks.filter(isFailed).filter(({ sameAs }) => !sameAs);
+  for (const fault of faultsOf(report).filter((one) => !shown.some((result) => hasSameCause(result, one)))) {
     const which = fault.invariant ?? describeLocation(lineOfFault(fault) ?? {});
     cases.push(caseOf(`${fault.check}: ${which || fault.verdict}`, fault));
   }

@@ -1,5 +1,5 @@
-import { faultKey, faultsOf } from '../verify/results/faults.ts';
-import { type CheckResult, type Failed, isFailed, type Report } from '../verify/results/report.ts';
+import { faultsOf, hasSameCause, withoutLaterCauses } from '../verify/results/faults.ts';
+import { type CheckResult, isFailed, type Report } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
 import { indent, paragraphs } from './terminal/columns.ts';
 import { failureLines } from './terminal/failure.ts';
@@ -16,11 +16,15 @@ export function formatReport(report: Report, options: TerminalOptions): string {
   const blocks: string[][] = [[]];
   const faults = faultsOf(report);
   const [first] = faults;
-  const inFull =
-    first && report.checks.find((result) => isFailed(result) && faultKey(result) === faultKey(first));
+  const inFull = first && report.checks.find((result) => isFailed(result) && hasSameCause(result, first));
   for (const result of report.checks) {
-    const own = result === inFull && first?.check === result.check ? first : result;
-    const lines = checkLines(report, own, report.checks, paint, result === inFull);
+    const lines = checkLines(
+      report,
+      withoutLaterCauses(report, result),
+      report.checks,
+      paint,
+      result === inFull,
+    );
     if (lines.length === 1) blocks.at(-1)?.push(...lines);
     else blocks.push(lines, []);
   }
@@ -44,16 +48,23 @@ export function formatReach(report: Report, options: TerminalOptions): string {
 /** One result in full, with no newline at the end. */
 export function formatResult(report: Report, result: CheckResult, options: TerminalOptions): string {
   const inFull = isFailed(result) && !result.sameAs;
-  return checkLines(report, result, [result], createPalette(options), inFull).join('\n');
+  return checkLines(
+    report,
+    withoutLaterCauses(report, result),
+    [result],
+    createPalette(options),
+    inFull,
+  ).join('\n');
 }
 
 /** One check's first fault in full and its others a line each, with no newline at the end. */
 export function formatCheck(report: Report, result: CheckResult, options: TerminalOptions): string {
-  const [first, ...rest] = faultsOf(report).filter(({ check }) => check === result.check);
-  const isFirst = first && isFailed(result) && faultKey(result) === faultKey(first);
-  const others: Failed[] = first && !isFirst ? [first, ...rest] : rest;
-  const list = faultListLines(others, isFailed(result) ? result : undefined, createPalette(options));
-  return paragraphs([formatResult(report, isFirst ? first : result, options)], list).join('\n');
+  const shown = isFailed(result) ? result : undefined;
+  const others = faultsOf(report).filter(
+    (fault) => fault.check === result.check && !(shown && hasSameCause(fault, shown)),
+  );
+  const list = faultListLines(shown?.sameAs ? [] : others, shown, createPalette(options));
+  return paragraphs([formatResult(report, result, options)], list).join('\n');
 }
 
 function checkLines(

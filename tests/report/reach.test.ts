@@ -44,19 +44,20 @@ test('the terminal gives the reach under the verdict, and counts what it leaves 
     { name: 'clears', reached: true, frame: 412 },
     { name: 'wins', reached: false },
   ];
-  const text = formatReport(reaching({ neverRan, goals, exploredCases: 41 }, numbers(52).map(source)), {
+  const text = formatReport(reaching({ neverRan, goals, exploredCases: 41 }, numbers(102).map(source)), {
     color: false,
   });
   const lines = text.slice(text.indexOf('✓ match')).split('\n').slice(1);
-  expect([...lines.slice(0, 5), ...lines.slice(8, 10), lines.at(-1)]).toEqual([
-    '  reach         212 of 240 lines ran, 2 of 3 levels played, longest case 2400 frames, 41 explored cases',
-    '  goals         ✓ clears   reached at frame 412',
-    '                ? wins     never reached',
-    '  never ran     a.js:88   the function removeLine (12 lines)',
-    '                a.js:1    an `if` in step',
-    '                and 2 more',
-    '  not reached   a.js:1    Date.now, which reads a clock',
-    '                and 2 more',
+  expect([...lines.slice(0, 5), ...lines.slice(8, 11), lines.at(-1)]).toEqual([
+    '  reach       212 of 240 lines ran, 2 of 3 levels played, longest case 2400 frames, 41 explored cases',
+    '  goals       ✓ clears   reached at frame 412',
+    '              ? wins     never reached',
+    '  never ran   a.js:88   the function removeLine (12 lines)',
+    '              a.js:1    an `if` in step',
+    '              and 2 more',
+    '  sources     102 not reached',
+    '              a.js:1     not reached   Date.now',
+    '              and 2 more',
   ]);
 });
 

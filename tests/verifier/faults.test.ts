@@ -5,6 +5,7 @@ const LOST = {
   'forgotten-cooldown': { path: 'cooldown', before: '20', after: '0' },
   'endless-ammo': { path: 'ammo', how: 'turned-to-null' },
   'turn-order': { path: 'units', how: 'reordered' },
+  'wall-sentinel': { path: 'squad.ahead', how: 'unshared' },
   'stale-shield': { path: 'shielded', how: 'added' },
 };
 
@@ -20,6 +21,9 @@ describe('a game with one fault is caught by its check, shrunk, and given its ca
     ['turn-order', 'restore', 3, /^purses/, 'incomplete-save', 'save:'],
     ['stale-shield', 'restore', 1, 'health', 'incomplete-save', 'save:'],
     ['jump-height', 'pacing', 1, /y$/, 'variable-step', 'loop:'],
+    ['hover-bob', 'pacing', 75, 'wreck.z', 'variable-step', 'view.bob = '],
+    ['wall-sentinel', 'restore', 240, /^squad/, 'incomplete-save', 'save:'],
+    ['random-latency', 'repeat', 0, /^order/, 'ambient-random', 'Math.random'],
     ['roll-call', 'locale', 1, /./, 'locale', 'localeCompare'],
   ])('%s', async (name, check, frames, field, kind, text) => {
     const { result } = await checkFile(fixture(`games/${name}.mjs`), { checks: [check] });

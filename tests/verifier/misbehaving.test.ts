@@ -33,7 +33,7 @@ test('a throw in only one of the two runs is a divergence', async () => {
 test('a divergence in a later case goes before a throw in an earlier one', async () => {
   const step =
     "levels: ['a', 'b'], create: ({ level }) => ({ level }), step(world) { if (world.level === 'a') throw 1; world.x = Math.random(); }";
-  expect((await checkSource(game(step), REPEAT)).report.verdict).toBe('diverged');
+  expect((await checkSource(game(step), { ...REPEAT, bail: false })).report.verdict).toBe('diverged');
 });
 
 test('process.exit(0) is no pass', async () => {

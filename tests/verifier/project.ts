@@ -42,9 +42,18 @@ export default {
 `;
 }
 
-/** A seeded `check` with no saved failures, which explores only if told to. `result` is that of the first check asked for. */
+/**
+ * A seeded `check` with no saved failures, which explores only if told to. `result` is that of the first check asked for.
+ * With one check, it stops at the first fault.
+ */
 export async function checkFile(file, options = {}) {
-  const report = await check(file, { seed: 1, explore: 0, out: project().folder, ...options });
+  const report = await check(file, {
+    seed: 1,
+    explore: 0,
+    bail: options.checks?.length === 1,
+    out: project().folder,
+    ...options,
+  });
   return { report, result: report.checks.find((result) => result.check === options.checks?.[0]) };
 }
 

@@ -19,7 +19,9 @@ export function faultListLines(
     `${paint[fault.verdict](MARKS[fault.verdict])} ${fault.check}`,
     paint.faint(`frame ${fault.frame}`),
     paint.link(visible(describeLocation(lineOfFault(fault) ?? {}))),
-    `${cut(describeFaultBriefly(fault), SUMMARY_LIMIT)}   ${paint.faint(fault.replay ? quotePath(fault.replay) : '')}`.trimEnd(),
+    [cut(describeFaultBriefly(fault), SUMMARY_LIMIT), fault.replay && paint.faint(quotePath(fault.replay))]
+      .filter(Boolean)
+      .join('   '),
   ]);
   const advice = new Map(
     faults.flatMap(({ cause }) =>
@@ -35,7 +37,10 @@ export function faultListLines(
     : [];
   const below = alignColumns([
     ...labelled(paint.strong('fix'), fixes),
-    ...labelled(paint.warning('note'), notes),
+    ...labelled(
+      paint.warning('note'),
+      notes.map((note) => cut(note, SENTENCE_LIMIT)),
+    ),
     ...labelled(paint.strong('again'), again),
   ]);
   return paragraphs(

@@ -34,7 +34,7 @@ export const LOSSES: Readonly<Record<LostField['how'], string>> = {
 };
 
 export const MORE_FAULTS =
-  'more faults may remain: with this held the runs still differ, so fix it and check again';
+  'more faults remain: with this held the runs still differ, so fix it and check again';
 
 export function describePath(path: string): string {
   return path === '' ? '(whole state)' : path;

@@ -3,6 +3,9 @@ import type { Trial } from '../trial/trial.ts';
 import type { Agreement, Experimenter, Setup } from './experimenter.ts';
 import type { Suspect, Suspects } from './suspects.ts';
 
+/** Up to this many suspects are let go one by one. That takes fewer experiments than bisection when many of them matter. */
+const MOST_TRIED_SINGLY = 24;
+
 /** Holds every suspect, again and again while holding them brings out timers or calls that were not known. */
 export async function holdAll(
   experimenter: Experimenter,
@@ -33,12 +36,18 @@ export async function narrow(
 ) {
   const test = (held: readonly Suspect[], decisive = false) =>
     experimenter.test(trial, { ...suspects.holding(held), ...setup, decisive });
-  const candidates = suspects.list();
-  const needed = await fewest(candidates, async (held) => (await test(held)) === 'agree');
-  let confirmed = needed.length > 0 && (await test(needed, true)) === 'agree';
-  for (const freed of needed) {
+  let candidates = suspects.list();
+  if (candidates.length > MOST_TRIED_SINGLY)
+    candidates = await fewest(candidates, async (held) => (await test(held)) === 'agree');
+  let needed = candidates;
+  let confirmed = true;
+  // The last first, so that of two that would each do, the earlier stays.
+  for (const freed of candidates.toReversed()) {
     const others = needed.filter((suspect) => suspect !== freed);
-    confirmed &&= (await test(others, true)) === 'differ';
+    const agreement = await test(others, true);
+    if (agreement === 'agree') needed = others;
+    else confirmed &&= agreement === 'differ';
   }
+  confirmed &&= needed.length > 0 && (await test(needed, true)) === 'agree';
   return { needed, confirmed };
 }

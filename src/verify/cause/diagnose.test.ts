@@ -78,6 +78,12 @@ test('so are those of another engine, whose calls are recorded without their lin
   expect(result.cause).toMatchObject({ kind: 'engine-math', line: 5, confirmed: false });
 });
 
+test('and so are the fields that a save has lost', async () => {
+  const source = game('save: () => 0, load: () => ({ x: 0 }),');
+  const { result } = await checkGame(source, { checks: ['restore'], causeBudgetMs: 0 });
+  expect(result.cause).toMatchObject({ kind: 'incomplete-save', confirmed: false, fields: [{ path: 'x' }] });
+});
+
 test('the call that is shown is the one that mattered, in the runs whose fields are shown', async () => {
   const source = stepping('const draws = [0, 1, 2, 3, 4].map(() => Math.random());\nworld.x = draws[3];');
   const { result } = await checkGame(source, REPEAT);

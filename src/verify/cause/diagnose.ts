@@ -6,8 +6,8 @@ import { round } from '../results/wording.ts';
 import { findCodeLines } from './code-lines.ts';
 import type { ShownPair } from './evidence.ts';
 import { type Experimenter, OutOfTime } from './experimenter.ts';
-import { explainPacing } from './pacing.ts';
-import { explainSave } from './saves.ts';
+import { explainPacing, suspectPacing } from './pacing.ts';
+import { explainSave, suspectSave } from './saves.ts';
 import { SourceExplainer } from './sources.ts';
 import type { Suspects } from './suspects.ts';
 
@@ -59,12 +59,13 @@ export async function diagnose(
   const causes = sources?.causes ?? [];
   let why = 'no experiment ended the divergence';
   experimenter.limitTo(causeBudgetMs);
+  const explainer = {
+    sources: { explain: () => sources?.explain(), suspect: () => sources?.listSuspects() ?? [] },
+    save: { explain: explainSave, suspect: suspectSave },
+    pacing: { explain: explainPacing, suspect: suspectPacing },
+  }[CHECKS[experimenter.counterexample.trial.check].explainedBy];
   try {
-    const { explainedBy } = CHECKS[experimenter.counterexample.trial.check];
-    const explainer = { save: explainSave, pacing: explainPacing, sources: () => sources?.explain() }[
-      explainedBy
-    ];
-    const cause = await explainer(experimenter, result);
+    const cause = await explainer.explain(experimenter, result);
     if (cause) causes.push(cause);
   } catch (error) {
     if (!endsExperiments(error)) throw error;
@@ -73,7 +74,7 @@ export async function diagnose(
       const more = Math.max(60, Math.ceil((shrinkBudgetMs + causeBudgetMs) / 500));
       why = `the experiments did not settle it within ${round(causeBudgetMs / 1000)} s; allow more with --explain ${more}`;
       experimenter.limitTo();
-      if (causes.length === 0) causes.push(...((await sources?.listSuspects()) ?? []));
+      if (causes.length === 0) causes.push(...[await explainer.suspect(experimenter)].flat());
       if (causes.length > 0) result.note = why;
     }
   }

@@ -46,8 +46,10 @@ export class Experimenter {
 
   /** One difference settles it. Agreement has to last for as long as luck could explain it. */
   private attempts(fresh: boolean, decisive: boolean): number {
-    const { rate } = this.counterexample;
+    const { rate, trial } = this.counterexample;
     if (!isCertain(rate)) return attemptsFor(rate, decisive ? 1e-5 : 1e-3);
+    // The controls have shown that the game plays the same each time, and so does an engine or a locale.
+    if (trial.check === 'engines' || trial.check === 'locale') return 1;
     // A fault that needs fresh processes was measured on few attempts, so "always" means less.
     if (fresh) return decisive ? (this.counterexample.fresh ? 4 : 2) : 1;
     return Math.min(rate.attempts, decisive ? 8 : 4);

@@ -72,6 +72,18 @@ async function explainDrawing(
   return undefined;
 }
 
+const WHOLE_STEPS =
+  'let `loop` only add up the elapsed time, and do everything else in whole steps of a fixed length';
+
+/** For when there is no time to find out more. */
+export const suspectPacing = ({ context }: Experimenter): Cause => ({
+  kind: 'variable-step',
+  confirmed: false,
+  ...hookLine(context, 'loop'),
+  summary: '`loop` plays differently from `step`',
+  fix: WHOLE_STEPS,
+});
+
 /** Drives both runs through `loop`, so that the pacing is all that differs between them. */
 export async function explainPacing(experimenter: Experimenter, result: Failed): Promise<Cause | undefined> {
   const { context, counterexample } = experimenter;
@@ -91,7 +103,7 @@ export async function explainPacing(experimenter: Experimenter, result: Failed):
       confirmed: true,
       ...where,
       summary: `\`loop\` ${describePacing([frameMs])} and \`loop\` ${describePacing(paced.elapsedMs)} part at step ${attempt.outcome.frame}`,
-      fix: 'let `loop` only add up the elapsed time, and do everything else in whole steps of a fixed length',
+      fix: WHOLE_STEPS,
     };
   }
   return {

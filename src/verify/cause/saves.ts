@@ -52,6 +52,20 @@ async function findAllLosses(experimenter: Experimenter): Promise<Losses> {
   return withModules.needed ? withModules : own;
 }
 
+/** For when there is no time to find out which field matters, or whether any does. */
+export async function suspectSave(experimenter: Experimenter): Promise<Cause> {
+  const attempt = await catchFailure(experimenter, { extras: bothRuns({ experiment: { worlds: true } }) });
+  const losses = variedFirst(attempt ? listLosses(attempt) : []).slice(0, MAX_LISTED);
+  const [chief] = losses;
+  return {
+    kind: 'incomplete-save',
+    confirmed: false,
+    ...hookLine(experimenter.context, 'save'),
+    ...(chief ? describeLoss(chief.field, chief.isRecomputed ?? false) : describeHiddenState(false)),
+    fields: losses.map(({ field }) => field),
+  };
+}
+
 async function explainChangedSave(experimenter: Experimenter): Promise<Cause | undefined> {
   const { context } = experimenter;
   const attempt = await catchFailure(experimenter, { extras: bothRuns({ keep: { from: 0, to: 0 } }) });

@@ -3,7 +3,7 @@ import type { Holding } from '../../protocol/holding.ts';
 import { CHECKS } from '../checks/all.ts';
 import type { Context } from '../context.ts';
 import { canBeHeld, withCausesHeld } from '../holding/causes.ts';
-import { faultKey } from '../results/faults.ts';
+import { hasSameCause } from '../results/faults.ts';
 import type { Failed } from '../results/report.ts';
 import type { Finding, SearchState } from '../search/state.ts';
 import { type Explained, type Investigation, Investigator } from './investigate.ts';
@@ -33,7 +33,7 @@ export class FaultList {
   /** Says whether the search can go on past this fault. `tried` is what it held in the round that has shown it. */
   private add({ result, causes }: Explained, found: Finding, context: Context, tried: Holding): boolean {
     const { faults, byCheck } = this;
-    const known = faults.find((other) => faultKey(other) === faultKey(result));
+    const known = faults.find((other) => hasSameCause(other, result));
     if (!known) faults.push(result);
     if (found.origin === 'first run') this.crash ??= result;
     else if (!byCheck.has(result.check)) byCheck.set(result.check, result);
@@ -57,7 +57,7 @@ export class FaultList {
     const held = new Set<CheckName>();
     const hasFailed = (check: CheckName) => held.has(check) || closed.has(check);
     const isListed = (result: Failed) =>
-      this.faults.some((fault) => fault.check === result.check && faultKey(fault) === faultKey(result));
+      this.faults.some((fault) => fault.check === result.check && hasSameCause(fault, result));
     const again: Finding[] = [];
     for (const found of state.takeNew()) {
       const { check } = found.trial;

@@ -120,6 +120,8 @@ export class Investigator {
     const { context: shared } = this.given;
     const others = causes.filter((cause) => cause !== own);
     const context = heldContext(shared, withCausesHeld(shared, shared.holding, others));
+    // Lines that call one function of an engine can only be held together.
+    if (withCausesHeld(context, context.holding, [own]) === context.holding) return undefined;
     const { outcome } = await attemptUntil(
       context,
       joint,

@@ -57,6 +57,8 @@ export interface CodeSource extends CodeStatement {
   readonly kind: ListedKind;
   /** `Math.random`, `new Date`, `localeCompare`. */
   readonly name: string;
+  /** It is not called here, but on some other line. */
+  readonly isHandedOn?: true;
 }
 
 /** What is known of the user's own code without running it. A block's id is its index. */

@@ -5,7 +5,7 @@ import { type Context, startBudget } from '../context.ts';
 import type { SourceResult } from '../results/reach.ts';
 import type { Cause, CheckResult, Failed } from '../results/report.ts';
 import type { SearchState } from '../search/state.ts';
-import { LISTED_KINDS, type ListedKind } from './code-map.ts';
+import { type CodeSource, LISTED_KINDS, type ListedKind } from './code-map.ts';
 import { byPosition, type CodeReach, hasRun } from './code-reach.ts';
 
 type Source = Omit<SourceResult, 'status'>;
@@ -28,8 +28,11 @@ function asSource({ kind, name = kind, file, line, via }: Partial<Cause> & Pick<
 }
 
 /** Plays some cases with probes, to find the sources that no text shows: those in dependencies, and a date's local parts. */
-export async function surveySources(context: Context, { readingCases }: SearchState): Promise<Source[]> {
-  if (readingCases.length === 0) return [];
+export async function surveySources(
+  context: Context,
+  { readingCases, hasRead }: SearchState,
+): Promise<Source[]> {
+  if (!hasRead && Object.keys(context.info.importReads ?? {}).length === 0) return [];
   const runner = context.runners.open(context.firstPlace, ['ambient', 'locale']);
   const found: Source[] = [];
   let isSpent: (() => boolean) | undefined;
@@ -96,18 +99,22 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
         ...(via && { via }),
       });
   };
-  for (const source of reach.code.sources)
-    add(source, hasRun(reach, source.block) ? whenRun(source, source.block) : { status: 'not-reached' });
+  const causes = faults.flatMap(({ cause, otherCauses = [] }) => [...(cause ? [cause] : []), ...otherCauses]);
+  const inText = new Set(reach.code.sources.map(keyOf));
+  // A function that is handed on is at fault on the line that calls it, which no text connects with this one.
+  const mayLeadToFault = ({ name, isHandedOn }: CodeSource) =>
+    isHandedOn && causes.flatMap(asSource).some((cause) => cause.name === name && !inText.has(keyOf(cause)));
+  for (const source of reach.code.sources) {
+    if (!hasRun(reach, source.block)) add(source, { status: 'not-reached' });
+    else add(source, mayLeadToFault(source) ? { status: 'untested' } : whenRun(source, source.block));
+  }
   const ownFiles = new Set(reach.code.blocks.map(({ file }) => file));
   for (const source of surveyed) {
     const isKnown =
       table.has(keyOf(source)) || (ownFiles.has(source.file) && KNOWN_BY_TEXT.test(source.name));
     if (!isKnown) add(source, whenRun(source));
   }
-  for (const cause of faults.flatMap(({ cause, otherCauses = [] }) => [
-    ...(cause ? [cause] : []),
-    ...otherCauses,
-  ]))
+  for (const cause of causes)
     for (const source of cause.name ? asSource(cause) : [])
       add(source, { status: cause.confirmed ? 'fault' : 'untested' });
   return [...table.values()].sort((a, b) => byPosition({ ...a, column: 0 }, { ...b, column: 0 }));

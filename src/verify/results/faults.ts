@@ -1,13 +1,21 @@
-import { type Failed, isFailed, type Report } from './report.ts';
+import { type CheckResult, type Failed, isFailed, type Report } from './report.ts';
 
 /** Faults are told apart by their causes, whichever checks have shown them. */
-export function faultKey({ check, verdict, invariant, reason, thrownAt, cause }: Failed): string {
+function faultKey({ check, verdict, invariant, reason, thrownAt, cause }: Failed): string {
   if (verdict === 'violated') return JSON.stringify([verdict, invariant]);
   if (verdict === 'crashed') return JSON.stringify([verdict, thrownAt?.file, thrownAt?.line ?? reason]);
   const { kind, confirmed, file, line, via } = cause ?? {};
   return JSON.stringify([kind, file, line, via?.file, via?.line, confirmed || check]);
 }
 
+export const hasSameCause = (a: Failed, b: Failed) => faultKey(a) === faultKey(b);
+
 /** A report that an earlier release made has its faults only among its checks. */
 export const faultsOf = ({ faults, checks }: Report): Failed[] =>
   faults ?? checks.filter(isFailed).filter(({ sameAs }) => !sameAs);
+
+/** A check's first fault alone, for where its later ones are listed by themselves. */
+export function withoutLaterCauses({ faults }: Report, result: CheckResult): CheckResult {
+  if (!faults || !isFailed(result)) return result;
+  return { ...result, otherCauses: faults.find((fault) => hasSameCause(fault, result))?.otherCauses ?? [] };
+}

@@ -75,7 +75,9 @@ export class SearchState {
   private hasFailed = false;
   /** The blocks that have run in a case in which this check matched. */
   readonly testedBlocks = { repeat: new Set<number>(), locale: new Set<number>() };
-  /** Some cases that read a source, each with code that none before it ran. */
+  /** Whether any case that was checked has read a source. */
+  hasRead = false;
+  /** The first case, and some that read a source, each with code that none before it ran. */
   readonly readingCases: Case[] = [];
   readonly inconclusive = new Map<CheckName, string>();
   readonly notes = new Map<CheckName, string>();
@@ -214,8 +216,11 @@ export class SearchState {
     const known = testedBlocks.repeat.size + testedBlocks.locale.size;
     for (const check of ['repeat', 'locale'] as const)
       for (const block of blocks.length > 0 && matched(check) ? blocks : []) testedBlocks[check].add(block);
-    const isNew = readingCases.length === 0 || testedBlocks.repeat.size + testedBlocks.locale.size > known;
-    if (isNew && readingCases.length < MAX_SURVEYED && traces[0]?.reads) readingCases.push(played);
+    const isNew = !this.hasRead || testedBlocks.repeat.size + testedBlocks.locale.size > known;
+    const reads = traces[0]?.reads !== undefined;
+    if (readingCases.length === 0 || (isNew && reads && readingCases.length < MAX_SURVEYED))
+      readingCases.push(played);
+    this.hasRead ||= reads;
   }
 
   /** Keeps whatever a trial showed other than a match. */

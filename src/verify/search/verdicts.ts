@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import type { FaultList } from '../faults/fault-list.ts';
 import { needsPreparing } from '../generate/preparer.ts';
 import { describeHolding } from '../holding/causes.ts';
-import { faultKey } from '../results/faults.ts';
+import { hasSameCause } from '../results/faults.ts';
 import { type CheckResult, type Failed, isFailed, type Report } from '../results/report.ts';
 import type { SearchState } from './state.ts';
 
@@ -92,13 +92,13 @@ function withoutFault(
 
 /** Points at the earlier check that tells the same fault. */
 function foldInto(earlier: readonly CheckResult[], failed: Failed): Failed {
-  const same = earlier.filter(isFailed).find((other) => faultKey(other) === faultKey(failed));
+  const same = earlier.filter(isFailed).find((other) => hasSameCause(other, failed));
   return same ? { ...failed, sameAs: same.check } : failed;
 }
 
 /** A check's first fault, with the causes of its later ones. */
 function withLaterCauses(first: Failed, faults: readonly Failed[]): Failed {
-  const later = faults.filter((fault) => fault.check === first.check && faultKey(fault) !== faultKey(first));
+  const later = faults.filter((fault) => fault.check === first.check && !hasSameCause(fault, first));
   const otherCauses = [
     ...(first.otherCauses ?? []),
     ...later.flatMap(({ cause }) => (cause?.confirmed ? cause : [])),

@@ -79,10 +79,9 @@ export class SourceFinder {
       const named = 'callee' in node && node.callee.type === 'MemberExpression' ? node.callee.property : node;
       const origin = found && findOrigin(named.start);
       if (!origin) return [];
-      return {
-        source: { ...found, file: origin.file, line: origin.line, column: origin.column, block },
-        node,
-      };
+      const { file, line, column } = origin;
+      const handedOn = !('callee' in node) && ({ isHandedOn: true } as const);
+      return { source: { ...found, file, line, column, block, ...handedOn }, node };
     });
   }
 }
