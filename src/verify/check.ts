@@ -13,6 +13,7 @@ import { whyNotReproduced } from './recordings/golden.ts';
 import { describeNotAllowed } from './results/not-allowed.ts';
 import type { Progress, Report } from './results/report.ts';
 import { count, listed } from './results/wording.ts';
+import { Findings } from './search/findings.ts';
 import { describeMissedGoals, listGoals } from './search/goals.ts';
 import { casesInShard } from './search/provider.ts';
 import { SearchState } from './search/state.ts';
@@ -54,8 +55,8 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
   const { selection, store, level, recording, signal, onProgress, bail = false } = given;
   const checks = selection.listed.filter((check) => !whyNotRun(check, context, selection));
   const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(given) } : {};
-  const state = new SearchState(bail, info.invariants.length);
-  const list = new FaultList(state, holding);
+  const state = new SearchState(new Findings(bail, info.invariants.length));
+  const list = new FaultList(state.findings, holding);
   const deep = new DeepSearch(reach, state);
   const isUnlisted = level !== undefined && levels?.includes(level) === false;
   const warnings = isUnlisted ? [`the level "${level}" is not among \`levels\`: ${levels?.join(', ')}`] : [];
@@ -88,7 +89,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
       withHistory: given.withHistory ?? false,
       isInterruption,
       isInterrupted,
-      onSearch: (phase) => progress(phase, [...state.failedChecks]),
+      onSearch: (phase) => progress(phase, [...state.findings.failedChecks]),
       onPhase: (phase, check) => progress(phase, [check]),
       save: (counterexample, held) =>
         store.saveFailure(counterexample, held).catch((error) => {
@@ -120,7 +121,8 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
       const looksFurther = state.isClean && given.shard.index === 1;
       ignoresInputs = looksFurther && !(await usesInputs(context, cases, given.runs));
       impureObserve = await hasImpureObserve(rounds.context, rounds.cases, looksFurther ? given.runs : 0);
-      if (!state.hasBailed && !isInterrupted()) surveyed = await surveySources(rounds.context, state);
+      if (!state.findings.hasBailed && !isInterrupted())
+        surveyed = await surveySources(rounds.context, state.tested);
     });
     // What an interrupted round had found is still reported.
     await rounds.settle();
@@ -135,7 +137,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
   if (slowImport) warnings.push(`the check was cut short, as ${(slowImport as SlowImport).message}`);
   const stopped = signal?.aborted
     ? 'interrupted'
-    : state.hasBailed
+    : state.findings.hasBailed
       ? 'fault'
       : rounds.phases.outOfTime && 'time';
   const unfinished = stopped === 'interrupted' && faults.length === 0;

@@ -124,6 +124,13 @@ test('`hold` makes an unseeded game recordable, and its files say so', async () 
   expect(await replay(replays[0].file, { engine: 'quickjs' })).toMatchObject({ verdict: 'match' });
 });
 
+test('held values are those that were released', async () => {
+  expect(await replay(fixture('formats/golden-2.replay.json'))).toMatchObject({
+    verdict: 'match',
+    frames: 20,
+  });
+});
+
 test("a simulation's own `hold` counts, and a wrong one is a warning", async () => {
   const options = { runs: 1, frames: 20, checks: ['repeat'] };
   const { report } = await checkSource(game(`${UNSEEDED} hold: ['random', 'clock'],`), options);

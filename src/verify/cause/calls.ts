@@ -44,7 +44,7 @@ export async function narrow(
   // The last first, so that of two that would each do, the earlier stays.
   for (const freed of candidates.toReversed()) {
     const others = needed.filter((suspect) => suspect !== freed);
-    const agreement = await test(others, true);
+    const agreement = await test(others);
     if (agreement === 'agree') needed = others;
     else confirmed &&= agreement === 'differ';
   }

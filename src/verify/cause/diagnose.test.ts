@@ -64,7 +64,9 @@ test('a loop that differs from `step` at every pacing has no variable step', asy
 
 test('with no time for experiments, the suspects are still named, and so is the flag', async () => {
   const source = stepping('Date.now();\nworld.x += Math.random();');
-  const { result } = await checkGame(source, { checks: ['repeat', 'locale'], causeBudgetMs: 0 });
+  const { result, report } = await checkGame(source, { checks: ['repeat', 'locale'], causeBudgetMs: 0 });
+  expect(report.sources.map(({ status }) => status)).toEqual(['untested', 'untested']);
+  expect(report.checks[1].verdict).toBe('match');
   expect([result.cause, ...result.otherCauses]).toMatchObject([
     { kind: 'ambient-random', line: 6, confirmed: false },
     { kind: 'wall-clock', line: 5, confirmed: false },

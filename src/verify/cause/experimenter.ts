@@ -25,6 +25,15 @@ export interface Setup {
 /** `unclear`: the experiment itself broke the game, which is evidence of nothing. */
 export type Agreement = 'agree' | 'differ' | 'unclear';
 
+function agreementOf({ outcome, first, second }: Attempt): Agreement {
+  if (outcome.verdict === 'diverged') return 'differ';
+  // A throw that takes luck is a divergence, and both runs throw once that luck is held.
+  const [a, b] = [first.ending, second?.ending];
+  const throwAlike =
+    a.kind === 'threw' && b?.kind === 'threw' && a.frame === b.frame && a.message === b.message;
+  return outcome.verdict === 'match' || throwAlike ? 'agree' : 'unclear';
+}
+
 /** Makes experiments on one failure, within one budget. Starting a process is slow, so they share processes where they can. */
 export class Experimenter {
   readonly context: Context;
@@ -84,10 +93,9 @@ export class Experimenter {
     await this.attemptUntil(
       trial,
       () => setup,
-      ({ outcome }) => {
-        if (isCutShort(outcome)) return --left === 0;
-        agreement =
-          outcome.verdict === 'match' ? 'agree' : outcome.verdict === 'diverged' ? 'differ' : 'unclear';
+      (attempt) => {
+        if (isCutShort(attempt.outcome)) return --left === 0;
+        agreement = agreementOf(attempt);
         return agreement !== 'agree' || --left === 0;
       },
     );

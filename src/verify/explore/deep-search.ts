@@ -83,7 +83,7 @@ export class DeepSearch {
     if (!settings.explore) return;
     const { timeMs, corpus } = settings.explore;
     const { state, provider } = this;
-    const isOpen = () => settings.checks.some((check) => state.isOpen(check));
+    const isOpen = () => settings.checks.some((check) => state.findings.isOpen(check));
     provider.goOnFrom(from, cases);
     if (!isOpen()) return;
     const endMs = context.nowMs() + settings.timeMs;

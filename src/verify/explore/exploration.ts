@@ -106,7 +106,7 @@ export class Exploration {
   }
 
   private isStale({ work, workAtLastNews, workAtLastGrowth, unreached }: Round): boolean {
-    if (this.settings.usesAllTime && this.state.faults.size === 0) return false;
+    if (this.settings.usesAllTime && this.state.findings.faults.size === 0) return false;
     // Most games have a branch that no play takes, so that alone is no reason to go on with states that are all known.
     const isSaturated = work - workAtLastGrowth > Math.max(SATURATED_WORK, workAtLastGrowth);
     if (unreached === 'code' && isSaturated && work > 2 * workAtLastNews + SATURATED_WORK) return true;

@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import { canBeHeld, withCausesHeld } from '../holding/causes.ts';
 import { hasSameCause } from '../results/faults.ts';
 import type { Failed } from '../results/report.ts';
-import type { Finding, SearchState } from '../search/state.ts';
+import type { Finding, Findings } from '../search/findings.ts';
 import { type Explained, type Investigation, Investigator } from './investigate.ts';
 
 /** Past this many, a check that fails is not held and searched again. */
@@ -23,10 +23,10 @@ export class FaultList {
   /** Checks whose failure turned out to be that of such a check. */
   readonly explainedByControl = new Map<CheckName, CheckName>();
   holding: Holding;
-  private readonly state: SearchState;
+  private readonly findings: Findings;
 
-  constructor(state: SearchState, holding: Holding) {
-    this.state = state;
+  constructor(findings: Findings, holding: Holding) {
+    this.findings = findings;
     this.holding = holding;
   }
 
@@ -50,16 +50,16 @@ export class FaultList {
 
   /**
    * Investigates what the search has found since the last call, controls first. Findings that are now held, or that may
-   * have followed from those, are taken out of the search's state. Gives those, as their cases have to be played again.
+   * have followed from those, are taken out of the findings. Gives those, as their cases have to be played again.
    */
   async settle(given: Investigation): Promise<Finding[]> {
-    const { state, closed, holding } = this;
+    const { findings, closed, holding } = this;
     const held = new Set<CheckName>();
     const hasFailed = (check: CheckName) => held.has(check) || closed.has(check);
     const isListed = (result: Failed) =>
       this.faults.some((fault) => fault.check === result.check && hasSameCause(fault, result));
     const again: Finding[] = [];
-    for (const found of state.takeNew()) {
+    for (const found of findings.takeNew()) {
       const { check } = found.trial;
       const context = found.saved?.context ?? given.context;
       const isDivergence = found.fault.verdict === 'diverged';
@@ -83,12 +83,12 @@ export class FaultList {
       }
       if (control && closed.has(control)) this.explainedByControl.set(check, control);
       else if (control || canGoOn) {
-        state.remove(found);
+        findings.remove(found);
         again.push(found);
       }
       if (given.bail && this.faults.length > 0) break;
     }
-    for (const check of closed) state.close(check);
+    for (const check of closed) findings.close(check);
     return again;
   }
 }

@@ -6,8 +6,8 @@ import type { Cases } from '../generate/cases.ts';
 import { canBeHeld, sourcesOf, withCausesHeld } from '../holding/causes.ts';
 import { storeHolding } from '../holding/stored.ts';
 import type { Cause, Failed } from '../results/report.ts';
+import type { Finding } from '../search/findings.ts';
 import { FIRST_EXPLORED } from '../search/provider.ts';
-import type { Finding } from '../search/state.ts';
 import { shrinkExplored } from '../shrink/explored.ts';
 import { shrink } from '../shrink/shrink.ts';
 import { confirm, isHang, seenOnce } from '../trial/confirm.ts';
@@ -167,7 +167,7 @@ export class Investigator {
       saved && !control ? unshrunk : await this.shrink(context, unshrunk, ordinal >= FIRST_EXPLORED);
     const explained = await this.explain(context, counterexample, unshrunk);
     const { causes } = explained;
-    if (!bail && causes.length > 1 && causes.every((cause) => canBeHeld(context, cause)))
+    if (!bail && causes.length > 1 && causes.every((cause) => cause.confirmed && canBeHeld(context, cause)))
       return this.separate(counterexample, explained);
     await this.save(context, counterexample, explained);
     return [explained];

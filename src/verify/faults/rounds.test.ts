@@ -43,7 +43,7 @@ describe('a game with many faults', () => {
         check,
         verdict: 'match',
         runs: 5,
-        note: 'with 4 faulty sources held',
+        note: 'with 4 sources held',
       })),
     );
     expect(report.sources.map(({ line, status }) => [line, status])).toEqual([
@@ -157,6 +157,17 @@ else world.prize = Date.now();
     explore: { timeMs: 60_000, usesAllTime: false },
   });
   expect(report.faults.map(({ cause }) => cause.kind)).toEqual(['ambient-random', 'wall-clock']);
+});
+
+test('a throw that takes luck is put down to that luck, and the search goes on', async () => {
+  const source = stepping(
+    "if (input === 1 && Math.random() < 0.5) throw new Error('unlucky');\nif (input === 2) world.x = Date.now();",
+  );
+  const { report } = await checkGame(source, { checks: ['repeat'], runs: 20, frames: 3 });
+  expect(report.faults.flatMap(({ cause }) => cause?.kind ?? []).sort()).toEqual([
+    'ambient-random',
+    'wall-clock',
+  ]);
 });
 
 test('throws from two places are two faults', async () => {

@@ -7,9 +7,10 @@ import type { DeepSearch, DeepSettings } from '../explore/deep-search.ts';
 import { type CaseSettings, Cases } from '../generate/cases.ts';
 import { inWholeKinds, withoutEngineKinds } from '../holding/causes.ts';
 import type { Progress } from '../results/report.ts';
+import type { Finding } from '../search/findings.ts';
 import { type PhaseSettings, Phases } from '../search/phases.ts';
 import type { Share } from '../search/provider.ts';
-import type { Finding, SearchState } from '../search/state.ts';
+import type { SearchState } from '../search/state.ts';
 import { isCutShort } from '../trial/judge.ts';
 import { reproduce } from '../trial/saved-failure.ts';
 import type { FaultList } from './fault-list.ts';
@@ -81,7 +82,7 @@ export class Rounds {
       if (!result || !counterexample) continue;
       const { fault, trial } = counterexample;
       const origin = fault.verdict === 'crashed' && !second ? 'first run' : check;
-      state.add(origin, fault, 0, () => trial, { file, counterexample, context: result.context });
+      state.findings.add(origin, fault, 0, () => trial, { file, counterexample, context: result.context });
       await this.settle();
       if (!this.reporting.bail) state.goOnFrom(0);
     }
@@ -103,7 +104,7 @@ export class Rounds {
     state.goOnFrom(from);
     if (this.list.faults.length > 0) reporting.onSearch('searching');
     await this.phases.run(this.context, this.cases, { ...settings, checks }, from, reporting.onSearch);
-    const { stopsAt } = state;
+    const { stopsAt } = state.findings;
     const again = await this.settle();
     const next = Math.min(stopsAt, ...again.map(({ ordinal }) => ordinal));
     if (next === Infinity || reporting.bail || reporting.isInterrupted()) return undefined;

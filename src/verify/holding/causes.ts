@@ -47,9 +47,9 @@ export function sourcesOf(context: Context, cause: Cause): HeldSource[] {
   });
 }
 
+/** A suspect that there was no time to confirm is held too, so that it hides nothing behind it. */
 export const canBeHeld = (context: Context, cause: Cause) =>
-  cause.confirmed &&
-  (cause.kind === 'shared-state' ? !context.info.isolate : sourcesOf(context, cause).length > 0);
+  cause.kind === 'shared-state' ? !context.info.isolate : sourcesOf(context, cause).length > 0;
 
 /** The same object if all of the causes are held already. */
 export function withCausesHeld(context: Context, holding: Holding, causes: readonly Cause[]): Holding {
@@ -96,7 +96,7 @@ export function knownSources({ sources }: Holding): readonly HeldSource[] {
 /** "2 sources and the modules held", or nothing if the search holds nothing of its own. */
 export function describeHolding({ sources, modules }: Holding): string | undefined {
   const parts = [
-    sources.length > 0 && `${sources.length} faulty ${sources.length > 1 ? 'sources' : 'source'}`,
+    sources.length > 0 && `${sources.length} ${sources.length > 1 ? 'sources' : 'source'}`,
     modules && 'shared state',
   ];
   const held = parts.filter(Boolean).join(' and ');

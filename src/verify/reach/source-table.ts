@@ -7,6 +7,7 @@ import type { Cause, CheckResult, Failed } from '../results/report.ts';
 import type { SearchState } from '../search/state.ts';
 import { type CodeSource, LISTED_KINDS, type ListedKind } from './code-map.ts';
 import { byPosition, type CodeReach, hasRun } from './code-reach.ts';
+import type { TestedCode } from './tested-code.ts';
 
 type Source = Omit<SourceResult, 'status'>;
 
@@ -28,16 +29,13 @@ function asSource({ kind, name = kind, file, line, via }: Partial<Cause> & Pick<
 }
 
 /** Plays some cases with probes, to find the sources that no text shows: those in dependencies, and a date's local parts. */
-export async function surveySources(
-  context: Context,
-  { readingCases, hasRead }: SearchState,
-): Promise<Source[]> {
+export async function surveySources(context: Context, { cases, hasRead }: TestedCode): Promise<Source[]> {
   if (!hasRead && Object.keys(context.info.importReads ?? {}).length === 0) return [];
   const runner = context.runners.open(context.firstPlace, ['ambient', 'locale']);
   const found: Source[] = [];
   let isSpent: (() => boolean) | undefined;
   try {
-    for (const played of readingCases) {
+    for (const played of cases) {
       if (isSpent?.()) break;
       const { observations } = await runner.play({
         case: played,
@@ -80,8 +78,8 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
       hasVaried(check) &&
       (check === 'locale' || !readsAmbient(info.importReads) || hasVaried('process')) &&
       !holding.sources.some((held) => held.kind === kind && !held.at);
-    const isTested = block === undefined || state.testedBlocks[check].has(block);
-    return { status: isVaried && isTested && !state.hasBailed ? 'no-effect' : 'untested' };
+    const isTested = block === undefined || state.tested.blocks[check].has(block);
+    return { status: isVaried && isTested && !state.findings.hasBailed ? 'no-effect' : 'untested' };
   }
 
   const table = new Map<string, SourceResult>();

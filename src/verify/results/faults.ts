@@ -17,5 +17,6 @@ export const faultsOf = ({ faults, checks }: Report): Failed[] =>
 /** A check's first fault alone, for where its later ones are listed by themselves. */
 export function withoutLaterCauses({ faults }: Report, result: CheckResult): CheckResult {
   if (!faults || !isFailed(result)) return result;
-  return { ...result, otherCauses: faults.find((fault) => hasSameCause(fault, result))?.otherCauses ?? [] };
+  const { otherCauses = [], moreFaults = false } = faults.find((fault) => hasSameCause(fault, result)) ?? {};
+  return { ...result, otherCauses, moreFaults };
 }

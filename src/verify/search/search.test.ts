@@ -65,7 +65,7 @@ test('the earliest case wins, though a later one fails first', async () => {
   const source = game(`invariants: { early: ({ seed }) => seed < 1 },
     async create({ seed }) { if (seed === 1) for (let i = 0; i < 20; i++) await new Promise(setImmediate); return { seed }; }`);
   const { state } = await searchSeeds(source, { workers: 3 });
-  expect(state.takeNew()[0]).toMatchObject({ ordinal: 1, trial: { case: { seed: 1 } } });
+  expect(state.findings.takeNew()[0]).toMatchObject({ ordinal: 1, trial: { case: { seed: 1 } } });
   // Later cases were played too, which one worker would not have done.
   expect(state.cases).toBe(4);
 });
@@ -113,7 +113,7 @@ test('a provider can choose cases by how earlier ones went', async () => {
   };
   const source = game('create: ({ seed }) => ({ seed }), invariants: { near: ({ seed }) => seed < 200 }');
   const { state } = await searchSeeds(source, { provider, runMs: 41 });
-  expect(state.takeNew()[0].trial.case.seed).toBe(200);
+  expect(state.findings.takeNew()[0].trial.case.seed).toBe(200);
   expect(seen).toEqual([
     [0, undefined],
     [1, undefined],

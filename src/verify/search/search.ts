@@ -27,7 +27,7 @@ export async function search(
   const errors: unknown[] = [];
   let outOfTime = false;
 
-  const isWanted = () => errors.length === 0 && settings.checks.some((check) => state.isOpen(check));
+  const isWanted = () => errors.length === 0 && settings.checks.some((check) => state.findings.isOpen(check));
 
   async function play(worker: SearchWorker, batch: DrawnCase[]): Promise<void> {
     for await (const { drawn, first } of worker.play(batch)) {
@@ -45,7 +45,7 @@ export async function search(
       if (idle.length === 0 && errors.length === 0) await Promise.race(busy);
       const [worker, ordinal] = [idle.pop(), batch[0]?.ordinal];
       if (!worker || ordinal === undefined || errors.length > 0) break;
-      if (!settings.checks.some((check) => state.isOpen(check, ordinal))) break;
+      if (!settings.checks.some((check) => state.findings.isOpen(check, ordinal))) break;
       outOfTime = ordinal !== (settings.firstOrdinal ?? 0) && isSpent();
       if (outOfTime) break;
       ({ batchSize } = worker);

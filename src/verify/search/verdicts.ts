@@ -52,7 +52,7 @@ function withoutFault(
   selection: CheckSelection,
   { explainedByControl, holding }: FaultList,
 ): CheckResult {
-  const blocker = explainedByControl.get(check) ?? state.blocker(check, undefined);
+  const blocker = explainedByControl.get(check) ?? state.findings.blocker(check, undefined);
   const runs = state.runsOf(check);
   const reasons = [...state.unavailable.values()].flatMap((place) =>
     place.check === check ? place.reason : [],
@@ -62,7 +62,7 @@ function withoutFault(
       ? [`${reasons[0]}, nor did ${reasons.length - 1} more`]
       : reasons;
   const reason =
-    (state.hasBailed ? BAILED : undefined) ??
+    (state.findings.hasBailed ? BAILED : undefined) ??
     (blocker &&
       `proves nothing while \`${blocker}\` diverges; fix that and check again, as more faults may remain`) ??
     (missing.length > 0 && (runs === 0 || (check === 'engines' && selection.enginesNamed))

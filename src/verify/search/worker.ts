@@ -43,7 +43,7 @@ export class SearchWorker {
     if (this.played === 0) this.isOld = startBudget(context, RECYCLE_AFTER.ms);
     this.batch = cases.map((drawn) => {
       const runs = new CaseRuns(drawn, this.runner, context.info, settings, this.played++);
-      for (const check of settings.checks) if (state.isOpen(check, drawn.ordinal)) runs.add(check);
+      for (const check of settings.checks) if (state.findings.isOpen(check, drawn.ordinal)) runs.add(check);
       return runs;
     });
     this.cancelUnwanted();
@@ -56,7 +56,7 @@ export class SearchWorker {
   }
 
   private wantsCase({ drawn }: CaseRuns): boolean {
-    return this.settings.checks.some((check) => this.state.isOpen(check, drawn.ordinal));
+    return this.settings.checks.some((check) => this.state.findings.isOpen(check, drawn.ordinal));
   }
 
   /** A fault leaves some checks nothing to find, so their queued runs need not be played. */
@@ -76,7 +76,9 @@ export class SearchWorker {
     const first = await runs.first.runner.traceOf(runs.first);
     state.noteFirstRun(first);
     for (const violation of first.violations ?? [])
-      state.add('invariants', { verdict: 'violated', ...violation }, ordinal, () => runs.alone('invariants'));
+      state.findings.add('invariants', { verdict: 'violated', ...violation }, ordinal, () =>
+        runs.alone('invariants'),
+      );
     if (first.violations) this.cancelUnwanted();
     const crash = judgeEnding(first);
     if (crash) await this.addCrash(runs, crash);
@@ -89,16 +91,16 @@ export class SearchWorker {
       if (this.readsAtImport || Object.keys(reads).length > 0) {
         const seen = { reads, todayMs: this.context.todayMs, isFirst: (key: string) => state.isFirst(key) };
         for (const check of this.settings.checks)
-          if (state.isOpen(check, ordinal)) runs.addFollowUp(check, seen);
+          if (state.findings.isOpen(check, ordinal)) runs.addFollowUp(check, seen);
         await this.playTrials(runs, planned, matched);
       }
       this.addNotes(runs, first);
       if (runs.drawn.kind === 'generated') for (const check of matched) state.count(check);
       const seconds = runs.trials.flatMap(({ runs: queued }) => queued.at(-1)?.played?.trace ?? []);
-      state.noteTested(
+      state.tested.note(
         runs.drawn.case,
         [first, ...seconds],
-        (check) => matched.has(check) && state.isOpen(check, ordinal),
+        (check) => matched.has(check) && state.findings.isOpen(check, ordinal),
       );
     }
     if (runs.drawn.kind === 'generated') state.cases++;
@@ -113,10 +115,15 @@ export class SearchWorker {
     state.noteGoals(goals, first);
     if (!crash) return;
     const callsGoals = crash.hook === 'goals' || crash.hook === 'progress';
-    state.add('first run', { verdict: 'crashed', frame: crash.frame, crash }, runs.drawn.ordinal, () => ({
-      ...runs.alone(settings.checks[0] as CheckName),
-      ...(callsGoals && { callsGoals }),
-    }));
+    state.findings.add(
+      'first run',
+      { verdict: 'crashed', frame: crash.frame, crash },
+      runs.drawn.ordinal,
+      () => ({
+        ...runs.alone(settings.checks[0] as CheckName),
+        ...(callsGoals && { callsGoals }),
+      }),
+    );
     this.cancelUnwanted();
   }
 
@@ -153,7 +160,7 @@ export class SearchWorker {
     state.noteUnmatched(getters.latest?.getters?.unmatchedIgnores);
     state.gettersFail ||= getters.isImpossible;
     if (!found) return;
-    state.add('repeat', found.fault, ordinal, () => found.trial);
+    state.findings.add('repeat', found.fault, ordinal, () => found.trial);
     this.cancelUnwanted();
   }
 
@@ -179,13 +186,13 @@ export class SearchWorker {
   private async addCrash(runs: CaseRuns, crash: Fault): Promise<void> {
     const { state, settings } = this;
     const { ordinal } = runs.drawn;
-    const repeats = !isFatal(crash) && state.isOpen('repeat', ordinal);
+    const repeats = !isFatal(crash) && state.findings.isOpen('repeat', ordinal);
     if (repeats && !settings.checks.includes('repeat')) runs.add('repeat');
     const again = repeats ? runs.trials.find(({ trial }) => trial.check === 'repeat') : undefined;
     const outcome = again && (await this.attempt(runs, again));
     if (again && outcome?.verdict === 'diverged')
-      state.add('repeat', outcome, ordinal, () => runs.withHistory(again));
-    else state.add('first run', crash, ordinal, () => runs.alone(settings.checks[0] as CheckName));
+      state.findings.add('repeat', outcome, ordinal, () => runs.withHistory(again));
+    else state.findings.add('first run', crash, ordinal, () => runs.alone(settings.checks[0] as CheckName));
     this.cancelUnwanted();
   }
 

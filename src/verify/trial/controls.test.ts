@@ -34,8 +34,6 @@ test.each([
   });
   expect(report.checks).toMatchObject([
     { check: control, verdict: 'diverged', inputFrames: 1, cause: { kind } },
-    kind === 'unknown'
-      ? blockedBy(check, control)
-      : { check, verdict: 'match', note: 'with 1 faulty source held' },
+    kind === 'unknown' ? blockedBy(check, control) : { check, verdict: 'match', note: 'with 1 source held' },
   ]);
 });
