@@ -1,4 +1,5 @@
 import type { Snapshot } from '../state/stored.ts';
+import type { SkewedClock } from './play-modes.ts';
 
 /** What a process watches. `ambient` is randomness, clocks, timers, async work and garbage. `code` is branches and writes. */
 export type ProbeSet = 'ambient' | 'locale' | 'engine' | 'modules' | 'code';
@@ -72,6 +73,8 @@ export interface Experiment {
   readonly calls?: 'record' | 'sites' | FirstResults;
   /** The only pure calls to record. Without it all are, but with no site: a stack for every `Math.sin` would be too slow. */
   readonly keys?: readonly string[];
+  /** Skews the clocks of a run whose mode does not. */
+  readonly clock?: SkewedClock;
   /** Sites whose timers never fire. */
   readonly timers?: readonly string[];
   /** Async work finishes in the order in which it started, except that of these sites. */

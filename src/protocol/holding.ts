@@ -13,7 +13,7 @@ export interface CodeSpan extends SourceLine {
   readonly to: number;
 }
 
-/** The calls of one kind on one line. `Where` is a line for the verifier, and that line's spans for a sandbox. */
+/** The calls of one function on one line. `Where` is a line for the verifier, and that line's spans for a sandbox. */
 export interface HeldSource<Where = SourceLine> {
   readonly kind: SourceKind;
   /** `Math.random`. */

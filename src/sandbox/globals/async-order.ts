@@ -84,7 +84,7 @@ export class AsyncOrder {
     const reordered = probe?.experiment.reordered;
     if (this.seed === undefined && !reordered && !holds.has('async-order')) return undefined;
     const site = reordered && probe?.site('async-order', name);
-    const isHeld = holds.find('async-order') || (reordered && !reordered.includes(site?.id ?? ''));
+    const isHeld = holds.find('async-order', name) || (reordered && !reordered.includes(site?.id ?? ''));
     const seed = isHeld ? undefined : this.seed;
     const index = this.started++;
     const priority = seed === undefined ? -1 - index : seed === 0 ? index : mix(seed, index);

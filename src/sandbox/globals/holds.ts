@@ -69,17 +69,18 @@ export class Holds extends Interceptor implements HeldSupply {
   }
 
   /** What holds the call that is being made, if anything does. */
-  find(kind: SourceKind, name?: string): Spanned | undefined {
+  find(kind: SourceKind, name: string): Spanned | undefined {
     const sources = this.byKind.get(kind);
     if (!sources) return undefined;
     let stack: StackFrame[] | undefined;
     for (const source of sources) {
       const { at, via } = source;
+      if ((at || isEngineKind(kind)) && source.name !== name) continue;
       if (at) {
         // Each frame of a stack costs time.
         stack ??= gameStack(sources.some((other) => other.via) ? undefined : 1);
         if (!stack[0] || !isIn(at, stack[0]) || (via && !stack.some((frame) => isIn(via, frame)))) continue;
-      } else if (isEngineKind(kind) && source.name !== name) continue;
+      }
       return source.isReleased ? undefined : source;
     }
     return undefined;
@@ -104,8 +105,8 @@ export class Holds extends Interceptor implements HeldSupply {
   }
 
   /** A held timer never fires, unless the hook that set it is waiting for it. */
-  override defer(_name: string, callback: Method): Method {
-    if (!this.find('timer')?.at) return callback;
+  override defer(name: string, callback: Method): Method {
+    if (!this.find('timer', name)?.at) return callback;
     const isAwaited = sameHookCall(this.position);
     return function (this: unknown, ...args) {
       return isAwaited() ? callback.apply(this, args) : undefined;

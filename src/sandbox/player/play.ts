@@ -74,6 +74,7 @@ export async function play(game: LoadedGame, script: Script): Promise<Trace> {
   position[POSITION.aside] = 0;
   position[POSITION.hangMs] = script.hangMs ?? 0;
   runtime.beginRun(script.case.seed, game.simulation.stepMs ?? 1000 / 60);
+  if (script.experiment?.clock) runtime.setConditions({ clock: script.experiment.clock });
   probes?.begin(script.experiment ?? {}, playback.observations);
   await (PLAYERS[script.mode.kind] as Player<ModeKind>)(playback, script.mode).then((played) => {
     result = played;

@@ -1,15 +1,17 @@
 import { Refusal } from '../../contract/refusal.ts';
+import { readsAmbient } from '../../contract/validate.ts';
 import { CHECKS } from '../checks/all.ts';
 import { Unavailable } from '../context.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { round } from '../results/wording.ts';
+import { modeOf } from '../trial/trial.ts';
 import { findCodeLines } from './code-lines.ts';
 import type { ShownPair } from './evidence.ts';
 import { type Experimenter, OutOfTime } from './experimenter.ts';
 import { explainPacing, suspectPacing } from './pacing.ts';
 import { explainSave, suspectSave } from './saves.ts';
 import { SourceExplainer } from './sources.ts';
-import type { Suspects } from './suspects.ts';
+import { Suspects } from './suspects.ts';
 
 export function unknownCause(why: string): Cause {
   return {
@@ -44,6 +46,16 @@ export async function addCodeLines(
     Object.assign(result.cause, { file, line, ...(excerpt && { excerpt }) });
 }
 
+/** The causes, if `save`, `load` or `loop` reads a source. Then the second run differs even from itself. */
+async function blameOwnHooks(experimenter: Experimenter, pair: ShownPair | undefined): Promise<Cause[]> {
+  const { context, counterexample } = experimenter;
+  const { trial } = counterexample;
+  if (trial.second?.place || !readsAmbient(pair?.second?.reads)) return [];
+  const explainer = new SourceExplainer(experimenter, new Suspects(context, trial, modeOf(trial)), undefined);
+  await explainer.explainInOwnHooks();
+  return explainer.causes;
+}
+
 /**
  * Finds the cause of a divergence by experiment, and adds it to `result`. Gives the causes as the experiments found
  * them, with no line that only `addCodeLines` has led to.
@@ -65,7 +77,8 @@ export async function diagnose(
     pacing: { explain: explainPacing, suspect: suspectPacing },
   }[CHECKS[experimenter.counterexample.trial.check].explainedBy];
   try {
-    const cause = await explainer.explain(experimenter, result);
+    if (!sources) causes.push(...(await blameOwnHooks(experimenter, pair)));
+    const cause = causes.length === 0 && (await explainer.explain(experimenter, result));
     if (cause) causes.push(cause);
   } catch (error) {
     if (!endsExperiments(error)) throw error;

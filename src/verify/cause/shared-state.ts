@@ -90,12 +90,14 @@ export async function explainSharedState(experimenter: Experimenter, suspects: S
     return [];
   });
   const names = variables.map(({ name }) => `\`${name.replace(/^exports\./, '')}\``).join(' and ');
-  const what = names ? `worlds share ${names} at module level` : 'worlds share state outside themselves';
+  const where = variables.every(({ declared }) => declared) ? ' at module level' : '';
+  const what = names ? `worlds share ${names}${where}` : 'worlds share state outside themselves';
   const places = variables.map((variable) => declarationOf(experimenter.context, variable));
   return {
     kind: 'shared-state',
     confirmed: true,
     ...places[0],
+    ...(variables[0] && { name: variables[0].name.replace(/^exports\./, '') }),
     summary: `${what}: freshly loaded modules agree and used ones do not, and ${leastDisturbance(experimenter.counterexample.trial)}${unnamed}`,
     fix: fixFor(places, experimenter.context),
   };

@@ -36,7 +36,7 @@ export function wordsFor(
     case 'async-order':
       return {
         summary: 'the state depends on the order in which async work finishes',
-        fix: 'wait for all of it, as with `Promise.all`, and then use the results in a fixed order',
+        fix: 'use the results in a fixed order, such as that of the array that `Promise.all` gives, and not as they arrive',
       };
     case 'garbage-collection':
       return {

@@ -64,6 +64,15 @@ export class SourceExplainer {
     return agreement === 'agree' ? narrow(experimenter, suspects, trial, setup) : undefined;
   }
 
+  /** For a check whose second run calls hooks that the first does not, with suspects that play that run twice. */
+  async explainInOwnHooks(): Promise<void> {
+    const { experimenter, suspects } = this;
+    const { trial } = experimenter.counterexample;
+    const differs = (await experimenter.test(trial, suspects.holding([]))) === 'differ';
+    const blamed = differs ? await this.blameCalls(trial) : undefined;
+    if (blamed?.confirmed) this.causes.push(...(await this.causesOf(blamed.needed, true)));
+  }
+
   async explain(): Promise<void> {
     const { experimenter, suspects, causes } = this;
     const { trial, fresh } = experimenter.counterexample;

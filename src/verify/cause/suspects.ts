@@ -5,6 +5,7 @@ import type {
   ProbeSet,
   RecordedCall,
 } from '../../protocol/experiment.ts';
+import { type PlayMode, steadyClock } from '../../protocol/play-modes.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
 import type { Location } from '../results/report.ts';
@@ -39,6 +40,8 @@ const ORDER: CallSite['kind'][] = [
   'sort-order',
 ];
 
+const ANOTHER_DAY = { ...steadyClock(Date.UTC(2011, 6, 9, 3)), perStepMs: 7001, perReadMs: 3 };
+
 export function callsByKey(trace: Trace): Map<string, RecordedCall[]> {
   const byKey = new Map<string, RecordedCall[]>();
   for (const call of trace.observations?.calls ?? []) {
@@ -63,10 +66,13 @@ export class Suspects {
   /** An experiment that held every call has shown all such keys, so later ones need record no others. */
   knowsPureKeys = false;
   private readonly context: Context;
+  private readonly twice: PlayMode | undefined;
   private readonly byLine = new Map<string, Suspect>();
   private readonly bySite = new Map<string, Suspect>();
 
-  constructor(context: Context, trial: Trial) {
+  /** With `twice`, both runs are played in that mode, the second on another day. */
+  constructor(context: Context, trial: Trial, twice?: PlayMode) {
+    this.twice = twice;
     this.context = context;
     this.probes = probesFor(trial);
   }
@@ -123,15 +129,20 @@ export class Suspects {
     const timers = this.list().flatMap((suspect) =>
       suspect.kind === 'timer' && isHeld(suspect) ? [...suspect.sites] : [],
     );
+    const { twice } = this;
+    const clock = twice && { clock: ANOTHER_DAY };
     const keys = this.knowsPureKeys && { keys: [...this.pureKeys] };
     return {
       probes: [this.probes, ...(more.probes ?? [])],
       // A library whose timer has been dropped once may never set another.
       needsOwnProcesses: timers.length > 0 || more.first?.variables !== undefined,
       extras: {
-        first: { experiment: { timers, calls: 'record', ...keys, ...more.first } },
+        first: {
+          ...(twice && { mode: twice }),
+          experiment: { timers, calls: 'record', ...keys, ...more.first },
+        },
         second: (first) => ({
-          experiment: { timers, calls: this.firstResults(first, isHeld), ...more.second },
+          experiment: { timers, calls: this.firstResults(first, isHeld), ...clock, ...more.second },
         }),
       },
       onAttempt: (attempt) => this.observe(attempt),

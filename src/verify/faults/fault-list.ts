@@ -6,10 +6,19 @@ import { canBeHeld, withCausesHeld } from '../holding/causes.ts';
 import { hasSameCause } from '../results/faults.ts';
 import type { Failed } from '../results/report.ts';
 import type { Finding, Findings } from '../search/findings.ts';
+import { isFatal } from '../trial/judge.ts';
 import { type Explained, type Investigation, Investigator } from './investigate.ts';
 
 /** Past this many, a check that fails is not held and searched again. */
 const MAX_FAULTS = 200;
+
+/** Faults that cannot be held one at a time may have others of their sort behind them. */
+function whatItHides({ check, cause }: Failed, { fault }: Finding): string | undefined {
+  if (isFatal(fault)) return 'a hang or an exit ends the search, so more faults may remain';
+  if (cause?.kind === 'shared-state') return 'all shared state is held at once, so more of it may remain';
+  const endsCheck = cause?.kind === 'incomplete-save' || cause?.kind === 'variable-step';
+  return endsCheck ? `\`${check}\` ends at this fault, so more of its sort may remain` : undefined;
+}
 
 /** The faults of one search, and what it holds in order to go on past them. */
 export class FaultList {
@@ -34,6 +43,8 @@ export class FaultList {
   private add({ result, causes }: Explained, found: Finding, context: Context, tried: Holding): boolean {
     const { faults, byCheck } = this;
     const known = faults.find((other) => hasSameCause(other, result));
+    const hides = whatItHides(result, found);
+    if (hides) result.note ??= hides;
     if (!known) faults.push(result);
     if (found.origin === 'first run') this.crash ??= result;
     else if (!byCheck.has(result.check)) byCheck.set(result.check, result);

@@ -160,12 +160,22 @@ export class Investigator {
       saved?.counterexample ??
       (await this.unlessInterrupted(() => confirm(context, trial, fault))) ??
       seenOnce(cutAtFault(trial, fault), fault);
-    const control = await this.unlessInterrupted(() => failedControl(context, confirmed));
+    let control = await this.unlessInterrupted(() => failedControl(context, confirmed));
     if (control && isKnown(control.trial.check)) return control.trial.check;
     const unshrunk = control ?? confirmed;
-    const counterexample =
+    let counterexample =
       saved && !control ? unshrunk : await this.shrink(context, unshrunk, ordinal >= FIRST_EXPLORED);
-    const explained = await this.explain(context, counterexample, unshrunk);
+    let explained = await this.explain(context, counterexample, unshrunk);
+    if (counterexample !== unshrunk && explained.causes[0]?.confirmed !== true) {
+      // Shrinking may have slipped to a shorter case of another fault, which is a control's.
+      const shrunk = counterexample;
+      control = await this.unlessInterrupted(() => failedControl(context, shrunk));
+      if (control && isKnown(control.trial.check)) return control.trial.check;
+      if (control) {
+        counterexample = await this.shrink(context, control, false);
+        explained = await this.explain(context, counterexample, control);
+      }
+    }
     const { causes } = explained;
     if (!bail && causes.length > 1 && causes.every((cause) => cause.confirmed && canBeHeld(context, cause)))
       return this.separate(counterexample, explained);

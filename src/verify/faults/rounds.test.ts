@@ -159,6 +159,50 @@ else world.prize = Date.now();
   expect(report.faults.map(({ cause }) => cause.kind)).toEqual(['ambient-random', 'wall-clock']);
 });
 
+test('a shrunk case that has slipped to another fault loses neither', async () => {
+  const source = game(`create: () => ({ tick: 0 }),
+step(world, input) {
+if (++world.tick === 30) world.order = 'aa'.localeCompare('z');
+if (world.tick === 1 && input === 0) world.luck = Math.random();
+},
+input: fc.integer({ min: 0, max: 9 }),`);
+  const from = { level: 'default', seed: 1, inputs: [{ frames: 40, input: 5 }] };
+  const { report } = await checkGame(source, { checks: ['repeat', 'locale'], from, runs: 1 });
+  expect(report.faults.map(({ cause }) => cause.kind)).toEqual(['ambient-random', 'locale']);
+});
+
+test.each([
+  ['restore', 'wall-clock', 'save: ({ x }) => x,\nload: (x) => ({ x, at: Date.now() }),'],
+  [
+    'pacing',
+    'ambient-random',
+    'observe: (world) => ({ ...world }),\nloop(world, ms, next) { world.x += next(); world.at = Math.random(); },',
+  ],
+])('a source that only the second run of `%s` reads is a fault', async (check, kind, hooks) => {
+  const { report } = await checkGame(game(hooks));
+  expect(report.faults[0]).toMatchObject({ check, cause: { kind, confirmed: true, line: 5 } });
+  expect(report.sources).toMatchObject([{ line: 5, status: 'fault' }]);
+});
+
+test('two clocks on one line are two sources', async () => {
+  const source = stepping('new Date(); world.x = Date.now(); if (input === 2) world.y = performance.now();');
+  const { report } = await checkGame(source, { checks: ['repeat'] });
+  expect(report.sources.map(({ name, status }) => `${name} ${status}`).sort()).toEqual([
+    'Date.now fault',
+    'new Date no-effect',
+    'performance.now fault',
+  ]);
+});
+
+test('a hang does not hide an invariant that broke before it', async () => {
+  const source = game('step(world) { if (++world.x === 9) hang(); }, invariants: { low: ({ x }) => x < 5 },');
+  const { report } = await checkGame(source);
+  expect(report.faults).toMatchObject([
+    { invariant: 'low', frame: 5 },
+    { frame: 9, note: expect.stringContaining('may remain') },
+  ]);
+});
+
 test('a throw that takes luck is put down to that luck, and the search goes on', async () => {
   const source = stepping(
     "if (input === 1 && Math.random() < 0.5) throw new Error('unlucky');\nif (input === 2) world.x = Date.now();",

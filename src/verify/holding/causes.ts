@@ -16,13 +16,14 @@ const BY_LINE: readonly string[] = ['ambient-random', 'wall-clock', 'timer', 'lo
 
 const lineOf = ({ file, line }: SourceLine): SourceLine => ({ file, line });
 
-const keyOf = ({ kind, name, at, via }: HeldSource) =>
-  JSON.stringify([kind, isEngineKind(kind) && name, at, via]);
+const keyOf = ({ kind, name, at, via }: HeldSource) => JSON.stringify([kind, name, at, via]);
 
 /** From the line's text, so that its numbers stay the same when other lines move or are fixed. */
-function streamOf({ lines }: Context, places: readonly SourceLine[]): number {
+function streamOf({ lines }: Context, name: string, places: readonly SourceLine[]): number {
   return (
-    hashText(places.map((at) => `${textAt(lines, at)} ${twinsOf(lines, at).indexOf(at.line)}`).join()) >>> 0
+    hashText(
+      name + places.map((at) => `${textAt(lines, at)} ${twinsOf(lines, at).indexOf(at.line)}`).join(),
+    ) >>> 0
   );
 }
 
@@ -42,14 +43,16 @@ export function sourcesOf(context: Context, cause: Cause): HeldSource[] {
       name,
       at,
       ...(via && { via: lineOf(via) }),
-      stream: streamOf(context, via ? [at, via] : [at]),
+      stream: streamOf(context, name, via ? [at, via] : [at]),
     };
   });
 }
 
 /** A suspect that there was no time to confirm is held too, so that it hides nothing behind it. */
 export const canBeHeld = (context: Context, cause: Cause) =>
-  cause.kind === 'shared-state' ? !context.info.isolate : sourcesOf(context, cause).length > 0;
+  cause.kind === 'shared-state'
+    ? !context.info.isolate && !cause.name?.startsWith('globalThis')
+    : sourcesOf(context, cause).length > 0;
 
 /** The same object if all of the causes are held already. */
 export function withCausesHeld(context: Context, holding: Holding, causes: readonly Cause[]): Holding {

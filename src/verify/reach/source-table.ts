@@ -20,7 +20,7 @@ const VOUCHED_AS: Partial<Record<ListedKind, string>> = {
   timer: 'clock',
 };
 
-const keyOf = ({ kind, file, line, via }: Source) => JSON.stringify([kind, file, line, via?.file, via?.line]);
+const keyOf = ({ name, file, line, via }: Source) => JSON.stringify([name, file, line, via?.file, via?.line]);
 
 function asSource({ kind, name = kind, file, line, via }: Partial<Cause> & Pick<Cause, 'kind'>): Source[] {
   const listed = LISTED_KINDS.find((known) => known === kind);
@@ -63,7 +63,7 @@ export interface SourceEvidence {
   readonly surveyed: readonly Source[];
 }
 
-/** Every source in the user's own code, and those in dependencies that ran. The calls of one kind on one line are one. */
+/** Every source in the user's own code, and those in dependencies that ran. The calls of one function on one line are one. */
 export function listSources({ info, holding }: Context, evidence: SourceEvidence): SourceResult[] {
   const { reach, state, results, faults, closed, surveyed } = evidence;
   const hasVaried = (check: CheckName) =>
@@ -93,7 +93,7 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
         file,
         line,
         ...result,
-        name: known?.name ?? name,
+        name,
         ...(via && { via }),
       });
   };
@@ -115,5 +115,6 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
   for (const cause of causes)
     for (const source of cause.name ? asSource(cause) : [])
       add(source, { status: cause.confirmed ? 'fault' : 'untested' });
-  return [...table.values()].sort((a, b) => byPosition({ ...a, column: 0 }, { ...b, column: 0 }));
+  const at = ({ file = '', line = 0 }: Partial<Source> = {}) => ({ file, line, column: 0 });
+  return [...table.values()].sort((a, b) => byPosition(at(a), at(b)) || byPosition(at(a.via), at(b.via)));
 }

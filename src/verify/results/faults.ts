@@ -4,8 +4,8 @@ import { type CheckResult, type Failed, isFailed, type Report } from './report.t
 function faultKey({ check, verdict, invariant, reason, thrownAt, cause }: Failed): string {
   if (verdict === 'violated') return JSON.stringify([verdict, invariant]);
   if (verdict === 'crashed') return JSON.stringify([verdict, thrownAt?.file, thrownAt?.line ?? reason]);
-  const { kind, confirmed, file, line, via } = cause ?? {};
-  return JSON.stringify([kind, file, line, via?.file, via?.line, confirmed || check]);
+  const { kind, confirmed, name, file, line, via } = cause ?? {};
+  return JSON.stringify([kind, name, file, line, via?.file, via?.line, confirmed || check]);
 }
 
 export const hasSameCause = (a: Failed, b: Failed) => faultKey(a) === faultKey(b);

@@ -54,7 +54,7 @@ export interface Cause extends Partial<Location> {
   fix: string;
   /** The user's own line that led there, when `file` is in a dependency. */
   via?: Location;
-  /** The function that the line calls, for a source: `Math.random`. */
+  /** The function that the line calls, for a source: `Math.random`. For `shared-state`, the variable. */
   name?: string;
   /** The call that matters, and what it returned in each of the two runs whose fields are shown. */
   call?: { name: string; arguments: string[]; expected?: string; actual?: string; frame?: number };
@@ -149,7 +149,7 @@ export interface Failed extends Checked {
   otherCauses?: Cause[];
   /** With these causes held the runs still differ: fix them, then check again. */
   moreFaults?: boolean;
-  /** Why the cause is only a suspect, and how to get further. */
+  /** Why the cause is only a suspect, or why this fault may hide others. */
   note?: string;
   /** An earlier check that shows the same fault; the details are reported there. */
   sameAs?: CheckName;

@@ -99,10 +99,9 @@ test('processes are replaced after 30 s', async () => {
 test('a process that is lost in a batch is put down to the case that lost it', async () => {
   const source = game(`create: ({ seed }) => (seed === 20 ? process.exit(1) : { x: 0 }), ${ANY}`);
   const { state } = await searchSeeds(source, {});
-  expect(state.crash).toMatchObject({ ordinal: 20, fault: { crash: { kind: 'exited', hook: 'create' } } });
-  expect([state.cases, state.compared.get('invariants'), state.crash.trial.before.length]).toEqual([
-    21, 20, 20,
-  ]);
+  const [crash] = state.findings.takeNew();
+  expect(crash).toMatchObject({ ordinal: 20, fault: { crash: { kind: 'exited', hook: 'create' } } });
+  expect([state.cases, state.compared.get('invariants'), crash.trial.before.length]).toEqual([21, 20, 20]);
 });
 
 test('a provider can choose cases by how earlier ones went', async () => {

@@ -125,6 +125,11 @@ export function listResults(
     else if (list.crash) results.push(foldInto(results, { ...list.crash, check }));
     else results.push(withoutFault(check, context, state, selection, list));
   }
+  // A crash of the first run is no one check's, and goes by the first that it has kept from a verdict.
+  const { crash } = list;
+  if (crash)
+    crash.check =
+      results.filter(isFailed).find((result) => hasSameCause(result, crash))?.check ?? crash.check;
   return results;
 }
 

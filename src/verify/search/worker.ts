@@ -2,8 +2,8 @@ import type { CheckName } from '../../contract/simulation.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import { type Context, startBudget, Unavailable } from '../context.ts';
 import { GetterComparison } from '../trial/getters.ts';
-import { type Fault, isFatal, judgeEnding, type Outcome } from '../trial/judge.ts';
-import type { Trial } from '../trial/trial.ts';
+import { type Fault, hasExactFrame, isFatal, judgeEnding, type Outcome } from '../trial/judge.ts';
+import { cutAfter, type Trial, withoutHistory } from '../trial/trial.ts';
 import { TrialRunner, withTrialRunner } from '../trial/trial-runner.ts';
 import { CaseRuns, type PlanSettings, type QueuedTrial } from './case-runs.ts';
 import type { DrawnCase } from './provider.ts';
@@ -75,12 +75,9 @@ export class SearchWorker {
     const { ordinal } = runs.drawn;
     const first = await runs.first.runner.traceOf(runs.first);
     state.noteFirstRun(first);
-    for (const violation of first.violations ?? [])
-      state.findings.add('invariants', { verdict: 'violated', ...violation }, ordinal, () =>
-        runs.alone('invariants'),
-      );
-    if (first.violations) this.cancelUnwanted();
+    this.addViolations(first, ordinal, () => runs.alone('invariants'));
     const crash = judgeEnding(first);
+    if (crash && isFatal(crash)) await this.checkRulesBefore(runs, crash);
     if (crash) await this.addCrash(runs, crash);
     else {
       const matched = new Set<CheckName>(this.settings.checks.filter((check) => check === 'invariants'));
@@ -96,16 +93,29 @@ export class SearchWorker {
       }
       this.addNotes(runs, first);
       if (runs.drawn.kind === 'generated') for (const check of matched) state.count(check);
-      const seconds = runs.trials.flatMap(({ runs: queued }) => queued.at(-1)?.played?.trace ?? []);
-      state.tested.note(
-        runs.drawn.case,
-        [first, ...seconds],
-        (check) => matched.has(check) && state.findings.isOpen(check, ordinal),
+      const hasMatched = (check: CheckName) => matched.has(check) && state.findings.isOpen(check, ordinal);
+      const seconds = runs.trials.flatMap(({ trial, runs: queued }) =>
+        hasMatched(trial.check) ? (queued.at(-1)?.played?.trace ?? []) : [],
       );
+      state.tested.note(runs.drawn.case, [first, ...seconds], hasMatched);
     }
     if (runs.drawn.kind === 'generated') state.cases++;
     if (runs.drawn.kind === 'explored') state.exploredCases++;
     return first;
+  }
+
+  private addViolations({ violations }: Trace, ordinal: number, trial: () => Trial): void {
+    for (const violation of violations ?? [])
+      this.state.findings.add('invariants', { verdict: 'violated', ...violation }, ordinal, trial);
+    if (violations) this.cancelUnwanted();
+  }
+
+  /** A process that is lost takes with it the invariants that had broken by then. */
+  private async checkRulesBefore(runs: CaseRuns, crash: Fault): Promise<void> {
+    if (!this.settings.checks.includes('invariants') || !hasExactFrame(crash) || crash.frame === 0) return;
+    const trial = withoutHistory(cutAfter(runs.alone('invariants'), crash.frame - 1));
+    const { first } = await withTrialRunner(this.context, (fresh) => fresh.run(trial));
+    this.addViolations(first, runs.drawn.ordinal, () => trial);
   }
 
   /** What preparing showed counts once the case has been checked. No compared run calls `goals` or `progress`. */

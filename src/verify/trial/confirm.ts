@@ -13,22 +13,27 @@ export function seenOnce(trial: Trial, fault: Fault): Counterexample {
   return { trial, fault, fresh: hasHistory(trial) || isFatal(fault), rate: { failures: 1, attempts: 1 } };
 }
 
-/** A race that the search won by luck fails far more often when the second run's order is chosen. */
-async function withFixedOrder(context: Context, found: Counterexample): Promise<Counterexample> {
+/** Longer than the time budgets that games have. */
+const STALL_MS = 3000;
+
+/** A race that the search won by luck fails far more often when the second run's order is chosen, or its clock stalls. */
+async function madeSteadier(context: Context, found: Counterexample): Promise<Counterexample> {
   const mode = modeOf(found.trial);
-  if (mode.kind !== 'hostile' || mode.asyncOrder !== undefined || chanceOf(found) >= 0.4) return found;
-  const ordered = await measure(
-    context,
-    withMode(found.trial, { ...mode, asyncOrder: 0 }),
-    found.fault,
-    false,
-  );
-  return chanceOf(ordered) >= 0.9 ? ordered : found;
+  if (mode.kind !== 'hostile' || chanceOf(found) >= 0.4) return found;
+  const modes = [
+    ...(mode.asyncOrder === undefined ? [{ ...mode, asyncOrder: 0 }] : []),
+    ...(mode.clock.perReadMs < STALL_MS ? [{ ...mode, clock: { ...mode.clock, perReadMs: STALL_MS } }] : []),
+  ];
+  for (const steadier of modes) {
+    const measured = await measure(context, withMode(found.trial, steadier), found.fault, false);
+    if (chanceOf(measured) >= 0.9) return measured;
+  }
+  return found;
 }
 
 /** Reproduces a failure of the search in fresh processes. */
 export async function confirm(context: Context, trial: Trial, fault: Fault): Promise<Counterexample> {
-  if (!isHang(fault)) return withFixedOrder(context, await establish(context, trial, fault));
+  if (!isHang(fault)) return madeSteadier(context, await establish(context, trial, fault));
   const shortWait = { hangMs: HANG_AGAIN_MS };
   const again = async (bare: Trial) =>
     (
