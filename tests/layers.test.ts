@@ -11,6 +11,7 @@ const ALLOWED = {
   math: ['@stdlib'],
   kernel: ['math'],
   contract: [],
+  page: ['contract'],
   state: ['contract'],
   replay: ['contract', 'state'],
   protocol: ['contract', 'state', 'valibot'],

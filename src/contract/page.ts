@@ -1,0 +1,60 @@
+import type { HoldName, Simulation } from './simulation.ts';
+
+/** What the player does during one frame of a page. A key that is down is `true` under its `code`. */
+export interface PageInput {
+  /** Where the pointer is, in CSS pixels. Absent: where it was. */
+  readonly pointer?: readonly [x: number, y: number];
+  /** The pointer's button is down. */
+  readonly down?: boolean;
+  /** A button to click as this input begins: its name, or its place among those that are shown, from 1. */
+  readonly click?: string | number;
+  readonly [code: string]: unknown;
+}
+
+/** The state of a page that has no `observe`. */
+export interface Picture {
+  /** For each canvas, this frame's calls by their method, such as `draws['#game'].fillRect[0].x`. */
+  readonly draws: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
+  /** The text of each element that has any. */
+  readonly text: Readonly<Record<string, string>>;
+  /** The classes and styles that this frame has set, by element. */
+  readonly styles: Readonly<Record<string, Readonly<Record<string, string | null>>>>;
+}
+
+/** A page's `window`, with whatever the game has put on it. */
+// biome-ignore lint/suspicious/noExplicitAny: the game's globals have no types, and hooks read deep into them.
+export type PageWindow = Window & typeof globalThis & Record<string, any>;
+
+/** A game in a web page, as the verifier sees it. Its hooks run in the browser, beside the page. */
+export interface Page<State = Picture, Saved = unknown>
+  extends Pick<
+    Simulation<unknown, PageInput, State>,
+    'ignore' | 'invariants' | 'goals' | 'done' | 'progress' | 'skip'
+  > {
+  name: string;
+  /** The HTML file: `new URL('./index.html', import.meta.url)`. Its query and hash are kept. */
+  page: URL | string;
+  /** The folder that is served, if the page needs files from above its own. */
+  root?: URL | string;
+  /** The `code` of each key to press. Default: the arrows, WASD, Space and Enter. */
+  keys?: readonly string[];
+  /** Whether to move and press the pointer. Default: if the page listens for it. */
+  pointer?: boolean;
+  /** Frames pass without input until this holds. Default: the page has loaded, and nothing is in flight. */
+  ready?(window: PageWindow): unknown;
+  /** What must be equal. Default: what the page draws, and its text. */
+  observe?(window: PageWindow): State;
+  /** The fixed steps that the game has taken so far. With `observe`, turns on `pacing`. */
+  steps?(window: PageWindow): number;
+  /** Takes a snapshot. With `loadInto`, turns on `restore`. */
+  save?(window: PageWindow): Saved | PromiseLike<Saved>;
+  /** Restores a save in place. */
+  loadInto?(window: PageWindow, saved: Saved): unknown;
+  /** Sources that you vouch for: `random` is seeded from the case's seed, and `clock` runs clocks by the frame. */
+  hold?: readonly HoldName[];
+}
+
+/** Returns its argument: it is there for type inference alone. */
+export function definePage<State = Picture, Saved = unknown>(page: Page<State, Saved>): Page<State, Saved> {
+  return page;
+}
