@@ -108,9 +108,7 @@ export async function checkWithReach(
     if (options.signal?.aborted) return { ...nothing, ...INTERRUPTED, stopped: 'interrupted' };
     throw error;
   });
-  const whyNotCounted = tracker?.context.whyNotCounted;
-  if (whyNotCounted !== undefined)
-    warnings.push(`it is not known which lines ran, as the code could not be instrumented: ${whyNotCounted}`);
+  warnings.push(...(tracker?.context.loadWarnings?.() ?? []));
   const report: Report = {
     format: 1,
     simulation: name,

@@ -2,9 +2,10 @@ import { Malformed, Refusal } from '../contract/refusal.ts';
 import type { HoldName } from '../contract/simulation.ts';
 import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';
+import type { PageRunnerFactory } from '../node/page/factory.ts';
 import { type FactoryOptions, NodeRunnerFactory } from '../node/runners/factory.ts';
 import { NOTHING_HELD, vouchingFor } from '../protocol/holding.ts';
-import { type Context, heldContext, SlowImport } from '../verify/context.ts';
+import { type Context, heldContext, SlowImport, Unavailable } from '../verify/context.ts';
 import { describeCrash } from '../verify/results/describe.ts';
 import type { RunOptions } from './options.ts';
 
@@ -22,24 +23,61 @@ export class ImportCrash extends Error {
 /** The seconds for one fault, and the share of them that goes to shrinking. */
 const EXPLAIN = { seconds: 55, shrinkShare: 25 / 55 };
 
-interface LoadOptions extends RunOptions, Pick<FactoryOptions, 'counts'> {
+interface LoadOptions extends RunOptions, Pick<FactoryOptions, 'counts' | 'shown'> {
   /** Besides the simulation's own. */
   readonly hold?: readonly HoldName[] | undefined;
   readonly explain?: number | undefined;
 }
 
+type Factory = NodeRunnerFactory | PageRunnerFactory;
+
+/** Loads a module or a page. `opened` hears of each factory, so that it can be closed whatever happens. */
+async function startFactory(
+  file: string,
+  options: FactoryOptions,
+  opened: (factory: Factory) => void,
+): Promise<Factory> {
+  const module = /\.html?$/i.test(file) ? undefined : new NodeRunnerFactory(file, options);
+  if (module) {
+    opened(module);
+    const crash = await module.start();
+    if (crash) throw new ImportCrash('crashed', describeCrash(crash));
+    if (!module.info.page) return module;
+  }
+  // Most simulations are no pages, and need not wait for this code.
+  const [{ PageRunnerFactory }, { infoOfMarkup }] = await Promise.all([
+    import('../node/page/factory.ts'),
+    import('../node/page/open-site.ts'),
+  ]);
+  const bundle = await module?.bundleForPage();
+  await module?.close();
+  const page = new PageRunnerFactory(file, module?.info ?? infoOfMarkup(file), bundle, options);
+  opened(page);
+  await page
+    .start()
+    .catch((error) =>
+      Promise.reject(error instanceof Unavailable ? new ImportCrash('inconclusive', error.message) : error),
+    );
+  return page;
+}
+
 /** Loads a simulation, calls `work` with its context, and leaves no process behind. Refusals get the file's name. */
 export function withSimulation<Result>(
   file: string,
-  { hangSeconds = 10, signal, counts, hold = [], explain = EXPLAIN.seconds }: LoadOptions,
+  { hangSeconds = 10, signal, counts, shown, hold = [], explain = EXPLAIN.seconds }: LoadOptions,
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
-  const runners = new NodeRunnerFactory(file, { hangMs: hangSeconds * 1000, signal, counts });
+  let latest: Factory | undefined;
   return withScratch(async () => {
     try {
-      const crash = await runners.start();
-      if (crash) throw new ImportCrash('crashed', describeCrash(crash));
-      const { info, sampler, samplingRunner, lines, code, whyNotCounted } = runners;
+      const runners = await startFactory(
+        file,
+        { hangMs: hangSeconds * 1000, signal, counts, shown },
+        (opened) => {
+          latest = opened;
+        },
+      );
+      const { info, sampler, samplingRunner, lines, code } = runners;
       const shrinkBudgetMs = Math.round(1000 * explain * EXPLAIN.shrinkShare);
       const context = {
         info,
@@ -49,7 +87,7 @@ export function withSimulation<Result>(
         samplingRunner,
         lines,
         code,
-        whyNotCounted,
+        loadWarnings: () => runners.warnings,
         todayMs: Date.now(),
         nowMs: Date.now,
         shrinkBudgetMs,
@@ -61,7 +99,7 @@ export function withSimulation<Result>(
       if (!(error instanceof Malformed)) throw error;
       throw new Refusal(`${shownPath(file)}: ${error.message}${/[.?]$/.test(error.message) ? '' : '.'}`);
     } finally {
-      await runners.close();
+      await latest?.close();
     }
   });
 }

@@ -39,6 +39,13 @@ export interface SimulationInfo {
   readonly hookCode: Readonly<Record<string, string>>;
   /** Keys of the default export that mean nothing to us. */
   readonly strayKeys: readonly string[];
+  /** For a game in a web page. Its file and root are URLs, or paths from the definition's folder. */
+  readonly page?: {
+    readonly file: string;
+    readonly root: string | undefined;
+    readonly keys: readonly string[];
+    readonly pointer: boolean | undefined;
+  };
 }
 
 const OPTIONAL_HOOKS = ['observe', 'save', 'load', 'loadInto', 'loop', 'dispose'];

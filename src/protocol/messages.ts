@@ -3,6 +3,7 @@ import type { Experiment, ProbeSet } from './experiment.ts';
 import type { ExploreRequest } from './exploration.ts';
 import type { CodeSpan, Holding } from './holding.ts';
 import type { PackedScripts } from './packed-scripts.ts';
+import type { PageSetup } from './page.ts';
 import type { Conditions } from './play-modes.ts';
 import type { BatchPosition } from './position.ts';
 import type { Sampler } from './runner.ts';
@@ -15,6 +16,7 @@ export interface LoadRequest {
   readonly holding?: Holding<CodeSpan[]> | undefined;
   /** What to hold equal during the import. */
   readonly experiment?: Experiment | undefined;
+  readonly page?: PageSetup;
 }
 
 export interface PlayRequest {
@@ -29,7 +31,8 @@ export type Request =
   | PlayRequest
   | ExploreRequest
   | { readonly type: 'sample'; readonly method: keyof Sampler; readonly argument: unknown }
-  | { readonly type: 'locale' };
+  | { readonly type: 'locale' }
+  | { readonly type: 'controls' };
 
 /** What any process sends back. A request gets one `answer` or `refusal`, and only then is the next one sent. */
 export type Message =

@@ -1,5 +1,6 @@
 import type { Case } from '../contract/case.ts';
 import type { Experiment } from './experiment.ts';
+import type { ScreenRequest, Showing } from './page.ts';
 import type { PlayMode } from './play-modes.ts';
 import type { Preparation } from './preparation.ts';
 
@@ -60,6 +61,9 @@ export interface Script {
   /** Give up on a hook after this long, if that is sooner than usual. */
   readonly hangMs?: number;
   readonly experiment?: Experiment;
+  /** These two are for pages. */
+  readonly screens?: ScreenRequest;
+  readonly showing?: Showing;
 }
 
 export const STRAIGHT: PlayMode = { kind: 'straight' };

@@ -3,6 +3,7 @@ import type { Reads } from '../contract/validate.ts';
 import type { Snapshot } from '../state/stored.ts';
 import type { Unseen } from '../state/unseen.ts';
 import type { Observations } from './experiment.ts';
+import type { PageNotes } from './page.ts';
 import type { Prepared } from './preparation.ts';
 import type { PackedSave } from './script.ts';
 
@@ -129,6 +130,7 @@ export interface Trace {
   readonly saves?: readonly PackedSave[];
   readonly observations?: Observations;
   readonly prepared?: Prepared;
+  readonly page?: PageNotes;
   /** For a run that `skips`: the frames whose input was not played. */
   readonly skipped?: readonly number[];
   /** The blocks of the user's code that have run in this process, and that it has not reported before. */

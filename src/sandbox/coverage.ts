@@ -1,5 +1,5 @@
 import { withoutCounters } from '../protocol/counters.ts';
-import { wrapMethod } from './globals/interceptor.ts';
+import { type Realm, wrapMethod } from './globals/interceptor.ts';
 
 /** The blocks of the user's code that have run in this process. Empty if the bundle has no counters. */
 export class Coverage {
@@ -28,6 +28,8 @@ export class Coverage {
 }
 
 /** Games send the text of functions to workers, where there are no counters. Call before the game is imported. */
-export function hideCounters(): void {
-  wrapMethod(Function.prototype, 'toString', (real, code) => withoutCounters(real.call(code) as string));
+export function hideCounters(realm: Realm): void {
+  wrapMethod(realm.Function?.prototype, 'toString', (real, code) =>
+    withoutCounters(real.call(code) as string),
+  );
 }

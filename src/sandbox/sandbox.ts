@@ -1,5 +1,6 @@
 import type { Simulation } from '../contract/simulation.ts';
 import { asSimulation, infoOf } from '../contract/validate.ts';
+import { infoOfPage, isPage } from '../contract/validate-page.ts';
 import { plainMessage } from '../protocol/counters.ts';
 import { NOTHING_HELD } from '../protocol/holding.ts';
 import type { Loaded, LoadRequest, PlayRequest } from '../protocol/messages.ts';
@@ -12,7 +13,7 @@ import { Coverage, hideCounters } from './coverage.ts';
 import type { ExploredGame } from './explore/driver.ts';
 import { Globals } from './globals/globals.ts';
 import { isolateWorlds } from './isolation.ts';
-import type { Runtime } from './player/loaded-game.ts';
+import type { LoadedGame, Runtime } from './player/loaded-game.ts';
 import { playAll, threw } from './player/play.ts';
 import { Probes } from './probes/probes.ts';
 
@@ -35,6 +36,13 @@ function withPlainMessage(trace: Trace): Trace {
   const { ending } = trace;
   if (ending.kind !== 'threw') return trace;
   return { ...trace, ending: { ...ending, message: plainMessage(ending.message) } };
+}
+
+export function playRequest(game: LoadedGame, coverage: Coverage, { packed }: PlayRequest): Promise<Trace[]> {
+  return playAll(game, unpackScripts(packed), (trace) => {
+    const newBlocks = coverage.takeNew();
+    return withPlainMessage(newBlocks.length > 0 ? { ...trace, newBlocks } : trace);
+  });
 }
 
 /** Owns a whole process or engine, patches its globals, and plays the game in it. */
@@ -76,7 +84,7 @@ export class Sandbox {
       position[POSITION.hook] = HOOK_CODES.import;
       globals.setConditions(importedUnder);
       this.coverage = new Coverage(await platform.importHits?.());
-      if (this.coverage.hits.length > 0 || sets?.includes('code')) hideCounters();
+      if (this.coverage.hits.length > 0 || sets?.includes('code')) hideCounters(globalThis);
       exported = (await platform.importGame()).default;
       globals.setConditions(undefined);
     } catch (error) {
@@ -87,6 +95,8 @@ export class Sandbox {
     }
     probes?.imported();
 
+    // The verifier then starts again, in a browser.
+    if (isPage(exported)) return { info: infoOfPage(exported) };
     const first = asSimulation(exported);
     const info = infoOf(first);
     const simulation =
@@ -126,10 +136,7 @@ export class Sandbox {
     return exported.default as Simulation;
   }
 
-  play({ packed }: PlayRequest): Promise<Trace[]> {
-    return playAll(this.loaded, unpackScripts(packed), (trace) => {
-      const newBlocks = this.coverage.takeNew();
-      return withPlainMessage(newBlocks.length > 0 ? { ...trace, newBlocks } : trace);
-    });
+  play(request: PlayRequest): Promise<Trace[]> {
+    return playRequest(this.loaded, this.coverage, request);
   }
 }

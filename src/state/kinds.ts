@@ -102,6 +102,14 @@ export function isObject(value: unknown): value is object {
   return typeof value === 'object' && value !== null;
 }
 
+/** An object of a browser's own, such as an element, a context or a window, and not a game's data. */
+export function isPlatformObject(value: object): boolean {
+  const tag = tagOf.call(value);
+  return /^\[object (Window|\w*(Element|Document|Context\w*|Node|Event|Storage)|Audio\w+|WebGL\w+|CSS\w+|Text)\]$/.test(
+    tag,
+  );
+}
+
 /** A view of `buffer` as a typed array of the given kind. */
 export function viewAs(kind: Kind, buffer: ArrayBufferLike): Uint8Array {
   return new (Reflect.get(globalThis, kind))(buffer);

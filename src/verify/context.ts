@@ -63,8 +63,8 @@ export interface Context {
   readonly lines: SourceLocator;
   /** What the `newBlocks` of traces stand for. Absent if no blocks are counted. */
   readonly code?: CodeMap | undefined;
-  /** Why none are, if they should have been. */
-  readonly whyNotCounted?: string | undefined;
+  /** What has gone wrong with loading the game so far, short of keeping it from being played. */
+  loadWarnings?(): readonly string[];
   /** The real date, around which the calendar is tried. */
   readonly todayMs: number;
   /** The clock on which every budget is measured. Unit tests give one that counts runs. */

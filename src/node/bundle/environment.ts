@@ -2,8 +2,10 @@ import type { BuildOptions } from 'esbuild';
 import { META_ENV, PROCESS } from './modules.ts';
 import type { Project } from './project.ts';
 
-/** `child` is one of our own Node processes; the others are what an engine can run. */
-export type Target = 'child' | 'node' | 'browser';
+/** `child` is one of our own Node processes, and `page` a tab that has a sandbox already. The others are what an engine can run. */
+export type Target = 'child' | 'page' | 'node' | 'browser';
+
+export const isInBrowser = (target: Target) => target === 'browser' || target === 'page';
 
 /** Left alone, esbuild sets `NODE_ENV` in a browser's bundle, and Bun sets it in any code that it runs. */
 export function environmentDefines(target: Target): NonNullable<BuildOptions['define']> {

@@ -8,7 +8,7 @@ import { POWER_GLOBAL, type ProbeSet } from '../../protocol/experiment.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
 import { scratchFile } from '../files/scratch.ts';
 import { watchDynamicImports } from './dynamic-imports.ts';
-import { environmentCode, environmentDefines, type Target } from './environment.ts';
+import { environmentCode, environmentDefines, isInBrowser, type Target } from './environment.ts';
 import { bundle } from './esbuild.ts';
 import { gameImports } from './imports.ts';
 import { describeBuildFailure, doesNotBuild } from './load-errors.ts';
@@ -65,7 +65,7 @@ function fastCheckFolder(file: string): string {
 }
 
 function resolving({ conditions }: Project, target: Target): BuildOptions {
-  if (target !== 'browser') return { ...RESOLVE_AS_NODE, conditions: [...conditions] };
+  if (!isInBrowser(target)) return { ...RESOLVE_AS_NODE, conditions: [...conditions] };
   // With no conditions of our own, esbuild adds `module`.
   const all = ['module', ...conditions];
   return { platform: 'browser', mainFields: ['browser', 'main', 'module'], conditions: all };
@@ -85,9 +85,11 @@ async function bannerFor(project: Project, { target, isolate }: Variant): Promis
       globalName: FAST_CHECK,
     });
   const parts = await Promise.all([
-    target !== 'browser' && require,
+    !isInBrowser(target) && require,
     // An engine's sandbox is bundled apart, so that the game's `**` is lowered and the sandbox's is not.
-    target !== 'child' && bundleProgram('sandbox/engines/sandbox.entry.ts', { format: 'iife' }),
+    target !== 'child' &&
+      target !== 'page' &&
+      bundleProgram('sandbox/engines/sandbox.entry.ts', { format: 'iife' }),
     target !== 'child' && isolate && fastCheck(),
   ]);
   return [...parts.filter(Boolean), STUB_RUNTIME, environmentCode(project, target), GAME_STARTS].join('\n');
@@ -110,7 +112,7 @@ async function build(project: Project, variant: Variant, treeShaking: boolean) {
   const stubs = new Stubs();
   const rules = {
     vite,
-    forBrowser: target === 'browser',
+    forBrowser: isInBrowser(target),
     bundlesPackages: !inChild || powers || variables || isolate,
     fastCheck: inChild ? 'node' : isolate ? { variable: `${FAST_CHECK}.namespace` } : undefined,
   } as const;
@@ -140,7 +142,7 @@ async function build(project: Project, variant: Variant, treeShaking: boolean) {
     supported: { 'exponent-operator': !powers, 'regexp-set-notation': true },
     plugins: [
       ownEntries,
-      gameModules(project, target !== 'browser', onViteFeature),
+      gameModules(project, !isInBrowser(target), onViteFeature),
       gameImports(rules, stubs, onViteFeature),
     ],
   }).catch((error) =>

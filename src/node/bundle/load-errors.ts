@@ -17,7 +17,7 @@ const FOR_IMPORTING: Advice = [
   [/\.glob is not a function/, '`import.meta.glob` needs Vite: run `npm install --save-dev vite`'],
   [
     /\b(window|document|navigator|self|localStorage|Image|Audio\w*|HTML\w+|requestAnimationFrame) is not defined/,
-    'make the first import of the simulation a module that sets this global, or keep the rules apart from the code that needs a browser',
+    'check the page that the game is in, with `helio-verify check index.html`, or keep the rules apart from the code that needs a browser',
   ],
   [
     /is not defined/,

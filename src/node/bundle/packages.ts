@@ -24,10 +24,11 @@ export function foldersUp(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))];
 }
 
+type Manifest = Partial<Record<'name' | 'type' | 'exports' | 'imports', unknown>> &
+  Partial<Record<'dependencies' | 'devDependencies', Record<string, unknown>>>;
+
 /** The fields of a folder's package.json, if it has one. Whoever needs a damaged one will say so. */
-export function manifestIn(
-  folder: string,
-): { name?: unknown; type?: unknown; exports?: unknown; imports?: unknown } | undefined {
+export function manifestIn(folder: string): Manifest | undefined {
   const file = join(folder, 'package.json');
   if (!existsSync(file)) return undefined;
   try {

@@ -1,8 +1,9 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { removeScratch } from '../process/clean-up.ts';
-import { type Command, startProcess } from '../process/supervisor.ts';
+import type { Transport } from '../process/connection.ts';
+import { type Command, type Supervised, startProcess } from '../process/supervisor.ts';
 import { describeEngineExit, type Engine } from './engine.ts';
 import { type PageServer, servePage } from './page-server.ts';
 
@@ -11,18 +12,16 @@ import { type PageServer, servePage } from './page-server.ts';
 
 export type Browser = 'chromium' | 'firefox';
 
-function chromiumArgs(profileDir: string, page: PageServer): string[] {
+function chromiumArgs(profileDir: string, proxyPort: number): string[] {
   return [
-    '--headless',
     `--user-data-dir=${profileDir}`,
-    `--proxy-server=127.0.0.1:${page.port}`,
+    `--proxy-server=127.0.0.1:${proxyPort}`,
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
     '--disable-background-networking',
     '--disable-component-update',
     '--disable-sync',
     '--disable-quic',
     '--disable-extensions',
-    '--disable-gpu',
     '--disable-breakpad',
     '--disable-hang-monitor',
     '--disable-background-timer-throttling',
@@ -32,11 +31,10 @@ function chromiumArgs(profileDir: string, page: PageServer): string[] {
     '--use-mock-keychain',
     // Chromium will not start as root with its sandbox.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    page.url,
   ];
 }
 
-function firefoxPreferences(proxyPort: number): string {
+function firefoxPreferences(proxyPort: number, more: object | undefined): string {
   const preferences = {
     'network.proxy.type': 1,
     'network.proxy.http': '127.0.0.1',
@@ -61,18 +59,27 @@ function firefoxPreferences(proxyPort: number): string {
     'dom.ipc.processPrelaunch.enabled': false,
     'dom.max_script_run_time': 0,
     'dom.timeout.enable_budget_timer_throttling': false,
+    ...more,
   };
   return Object.entries(preferences)
     .map(([key, value]) => `user_pref("${key}", ${JSON.stringify(value)});\n`)
     .join('');
 }
 
+/** One start of a browser. */
+export interface BrowserStart extends Pick<Command, 'stdio'> {
+  readonly browser: Browser;
+  readonly file: string;
+  readonly proxyPort: number;
+  readonly env: NodeJS.ProcessEnv;
+  readonly args: readonly string[];
+  /** For Firefox. */
+  readonly preferences?: object;
+}
+
 function browserCommand(
-  browser: Browser,
-  file: string,
-  page: PageServer,
+  { browser, file, proxyPort, env: gameEnv, args, preferences, stdio }: BrowserStart,
   scratchDir: string,
-  gameEnv: NodeJS.ProcessEnv,
 ): Command {
   const env = {
     ...gameEnv,
@@ -80,18 +87,47 @@ function browserCommand(
     // relative because a socket's path may be only about 100 bytes long.
     TMPDIR: browser === 'chromium' && process.platform === 'linux' ? '.' : scratchDir,
     ...(process.platform === 'linux' && {
+      // A visible browser still has to be let onto the display.
+      XAUTHORITY: gameEnv.XAUTHORITY ?? join(homedir(), '.Xauthority'),
       HOME: scratchDir,
       XDG_CONFIG_HOME: scratchDir,
       XDG_CACHE_HOME: scratchDir,
     }),
     MOZ_CRASHREPORTER_DISABLE: '1',
   };
-  const common = { file, env, cwd: scratchDir, scratchDir };
-  if (browser === 'chromium') return { ...common, args: chromiumArgs(scratchDir, page) };
-  writeFileSync(join(scratchDir, 'user.js'), firefoxPreferences(page.port));
+  const common = { file, env, cwd: scratchDir, scratchDir, ...(stdio && { stdio }) };
+  if (browser === 'chromium') return { ...common, args: [...chromiumArgs(scratchDir, proxyPort), ...args] };
+  writeFileSync(join(scratchDir, 'user.js'), firefoxPreferences(proxyPort, preferences));
   // On Windows the first process is only a launcher, which otherwise exits at once.
   const wait = process.platform === 'win32' ? ['--wait-for-browser'] : [];
-  return { ...common, args: ['--headless', '--no-remote', ...wait, '--profile', scratchDir, page.url] };
+  return { ...common, args: ['--no-remote', ...wait, '--profile', scratchDir, ...args] };
+}
+
+/** With a new, empty profile, which is removed when it ends. */
+export async function startBrowser(start: BrowserStart): Promise<Supervised> {
+  const scratchDir = mkdtempSync(join(tmpdir(), `helio-${start.browser}-`));
+  try {
+    return await startProcess(browserCommand(start, scratchDir));
+  } catch (error) {
+    removeScratch(scratchDir);
+    throw error;
+  }
+}
+
+/** Starts a headless browser for this one page. Stopping it stops the page's server too. */
+export async function openInBrowser(
+  page: PageServer,
+  start: Pick<BrowserStart, 'browser' | 'file' | 'env' | 'preferences'>,
+): Promise<Transport> {
+  const args = ['--headless', ...(start.browser === 'chromium' ? ['--disable-gpu'] : []), page.url];
+  try {
+    const { exited, stop } = await startBrowser({ ...start, proxyPort: page.port, args });
+    const ended = Promise.race([exited.then(describeEngineExit), page.ended]);
+    return { send: page.send, ended, stop: () => stop().then(page.stop) };
+  } catch (error) {
+    await page.stop();
+    throw error;
+  }
 }
 
 /** A headless browser with a new, empty profile. */
@@ -101,19 +137,7 @@ export function browserEngine(browser: Browser, file: string, label: string): En
     label,
     family: browser === 'chromium' ? 'V8' : 'SpiderMonkey',
     platform: 'browser',
-    async open(bundleFile, receive, env) {
-      const page = await servePage(bundleFile, receive);
-      let scratchDir: string | undefined;
-      try {
-        scratchDir = mkdtempSync(join(tmpdir(), `helio-${browser}-`));
-        const { exited, stop } = await startProcess(browserCommand(browser, file, page, scratchDir, env));
-        const ended = Promise.race([exited.then(describeEngineExit), page.ended]);
-        return { send: page.send, ended, stop: () => stop().then(page.stop) };
-      } catch (error) {
-        removeScratch(scratchDir);
-        await page.stop();
-        throw error;
-      }
-    },
+    open: async (bundleFile, receive, env) =>
+      openInBrowser(await servePage(readFileSync(bundleFile), receive), { browser, file, env }),
   };
 }

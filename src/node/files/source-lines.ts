@@ -89,11 +89,16 @@ export class SourceLines implements SourceLocator {
   }
 
   /** Where a line of source is in a process that runs this bundle: in the bundle, or in a package outside it. */
-  spansOf({ file, line }: SourceLine, bundle: string): CodeSpan[] {
+  spansOf(source: SourceLine, bundle: string): CodeSpan[] {
+    const path = resolve(source.file);
+    const whole = { line: source.line, from: 0, to: Number.MAX_SAFE_INTEGER };
+    const outside = [path, pathToFileURL(path).href].map((file) => ({ ...whole, file }));
+    return [...outside, ...this.spansInBundle(source, bundle)];
+  }
+
+  protected spansInBundle({ file, line }: SourceLine, bundle: string): CodeSpan[] {
     const path = resolve(file);
-    const { href } = pathToFileURL(path);
-    const whole = { line, from: 0, to: Number.MAX_SAFE_INTEGER };
-    const spans = [path, href].map((name) => ({ ...whole, file: name }));
+    const spans: CodeSpan[] = [];
     const map = this.mapOf(bundle);
     const source = map.resolvedSources.findIndex((url) => url.startsWith('file:') && isUrlOf(url, path));
     for (const [at, segments] of source < 0 ? [] : decodedMappings(map).entries()) {
@@ -101,7 +106,7 @@ export class SourceLines implements SourceLocator {
       for (const [index, [column, from, originalLine]] of segments.entries()) {
         if (from !== source || originalLine !== line - 1) continue;
         const next = segments[index + 1];
-        const to = next ? columnAt(next[0]) : whole.to;
+        const to = next ? columnAt(next[0]) : Number.MAX_SAFE_INTEGER;
         spans.push({ file: pathToFileURL(bundle).href, line: at + 1, from: columnAt(column), to });
       }
     }
@@ -132,10 +137,14 @@ export class SourceLines implements SourceLocator {
     return this.original({ file: bundle, line: before.length, column: column + 1 });
   }
 
+  protected isLibrary(file: string): boolean {
+    return isDependency(file);
+  }
+
   locate(stack: readonly StackFrame[]): (Location & { via?: Location }) | undefined {
     const [call, ...callers] = stack.flatMap((frame) => this.original(frame) ?? []);
     // Code that was evaluated from a string, as in another realm, has no file to show.
-    const isUsers = ({ file, excerpt }: Location) => excerpt !== undefined && !isDependency(file);
+    const isUsers = ({ file, excerpt }: Location) => excerpt !== undefined && !this.isLibrary(file);
     const via = call && !isUsers(call) && callers.find(isUsers);
     return via ? { ...call, via } : call;
   }

@@ -66,6 +66,11 @@ export class Connection {
     void this.transport.then((transport) => transport?.ended.then((text) => this.lose('exited', text)));
   }
 
+  /** Whether it can be asked something now. */
+  get isIdle(): boolean {
+    return !this.failure && !this.waiting;
+  }
+
   private receive(message: Message): void {
     if (message.type === 'answer') this.waiting?.resolve(message.value);
     else if (message.type === 'refusal') this.waiting?.reject(new Malformed(message.text));

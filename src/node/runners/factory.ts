@@ -24,6 +24,8 @@ export interface FactoryOptions {
   readonly counts?: boolean | undefined;
   /** Ends every process; whatever they were asked rejects with the signal's reason. */
   readonly signal?: AbortSignal | undefined;
+  /** For a page that a person is to watch. `onPause` is called when a run has stopped in the debugger. */
+  readonly shown?: { onPause(): void } | undefined;
 }
 
 /** Runs one simulation's module in child processes and on other engines. */
@@ -57,7 +59,7 @@ export class NodeRunnerFactory implements RunnerFactory {
     const found = await stat(this.file).catch(() => undefined);
     if (!found?.isFile()) throw new Malformed(found ? 'this is not a file' : 'there is no such file');
     let loaded = await this.loadFirst();
-    if ('info' in loaded && loaded.info.isolate) {
+    if ('info' in loaded && loaded.info.isolate && !loaded.info.page) {
       // Only the simulation itself can say so, and then it needs other bundles.
       this.bundler.isolate = true;
       await this.closeRunners();
@@ -83,8 +85,16 @@ export class NodeRunnerFactory implements RunnerFactory {
     return (await this.bundler.bundle('child')).code;
   }
 
-  get whyNotCounted(): string | undefined {
-    return this.bundler.whyNotCounted;
+  /** For a module that defines a page: its hooks, to run beside that page. */
+  async bundleForPage(): Promise<string> {
+    return (await this.bundler.bundle('page')).file;
+  }
+
+  get warnings(): string[] {
+    const why = this.bundler.whyNotCounted;
+    return why === undefined
+      ? []
+      : [`it is not known which lines ran, as the code could not be instrumented: ${why}`];
   }
 
   private loadFirst(): Promise<Loaded> {

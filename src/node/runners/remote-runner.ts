@@ -6,10 +6,13 @@ import { type Crash, lostTrace, type Trace } from '../../protocol/trace.ts';
 import { SlowImport } from '../../verify/context.ts';
 import { type Connection, Lost } from '../process/connection.ts';
 
+/** What a runner needs of a connection. */
+export type Channel = Pick<Connection, 'ask' | 'close'>;
+
 /** How to get a process with the game loaded. Both reject with `Unavailable` if the place cannot be had. */
 export interface Launch {
-  connect(): Promise<Connection>;
-  load(connection: Connection, experiment: Script['experiment']): Promise<Loaded>;
+  connect(): Promise<Channel>;
+  load(connection: Channel, experiment: Script['experiment']): Promise<Loaded>;
 }
 
 /** On a busy machine any import can take too long, so that is never held against the game. */
@@ -21,7 +24,7 @@ export function throwIfSlowImport({ kind, hook, message }: Crash): void {
 export class RemoteRunner implements Runner {
   private readonly launch: Launch;
   private readonly onClose: () => void;
-  private connection: Promise<Connection> | undefined;
+  private connection: Promise<Channel> | undefined;
   private loaded: Promise<Loaded> | undefined;
   private closed: Error | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -31,7 +34,7 @@ export class RemoteRunner implements Runner {
     this.onClose = onClose;
   }
 
-  connect(): Promise<Connection> {
+  connect(): Promise<Channel> {
     if (this.closed) return Promise.reject(this.closed);
     this.connection ??= this.launch.connect();
     return this.connection;

@@ -88,10 +88,11 @@ export class Driver {
   }
 
   private mark(hook: number): void {
-    const { position } = this.game;
+    const { position, heartbeat } = this.game;
     position[COUNT] = (position[COUNT] as number) + 1;
     position[HOOK] = hook;
     position[FRAME] = this.inputs.length;
+    if (heartbeat !== undefined) heartbeat();
   }
 
   enter(hook: Hook): void {

@@ -138,6 +138,8 @@ export class Runs {
   /** What the features are read from. A state that is one value, such as a hash or a text, says less than the world does. */
   private readable(state: unknown): unknown {
     this.hooks.askProgress(state);
+    const { page } = this.driver.game;
+    if (page) return page.guide(state);
     return isObject(state) || !isObject(this.driver.world) ? state : this.driver.world;
   }
 

@@ -1,5 +1,5 @@
 import type { Scope } from '../../state/ignore.ts';
-import { isObject } from '../../state/kinds.ts';
+import { isObject, isPlatformObject, kindOf } from '../../state/kinds.ts';
 import { Board } from './board.ts';
 import { ABSENT, encodeValue, type Field, type Fields, type Tally } from './fields.ts';
 import { PathNode } from './path-node.ts';
@@ -18,6 +18,10 @@ const FIRST_ITEMS = 3;
 const MOST_TEXTS = 32;
 
 const HOLDS_OBJECT = {};
+
+/** By its methods first, which is quick, and works for one of another realm. */
+const isCollection = (value: object): value is Map<unknown, unknown> | Set<unknown> =>
+  'has' in value && /^(Map|Set)$/.test(kindOf(value));
 
 /** A flat board's width is not known, so the rows are taken to be as near to square as can be. */
 function rowWidth(length: number): number {
@@ -63,14 +67,14 @@ export class StateReader {
       return;
     }
     if (node.last !== HOLDS_OBJECT) {
-      node.isClosed = node.depth >= MOST.depth || node.closesCycle(value);
+      node.isClosed = node.depth >= MOST.depth || node.closesCycle(value) || isPlatformObject(value);
       if (node.isClosed) return;
       if (node.field) this.setValue(node, HOLDS_OBJECT);
       node.last = HOLDS_OBJECT;
     }
     node.object = value;
     if (Array.isArray(value) || ArrayBuffer.isView(value)) this.visitList(node, value as unknown[]);
-    else if (value instanceof Map || value instanceof Set) this.visitCollection(node, value);
+    else if (isCollection(value)) this.visitCollection(node, value);
     else this.visitObject(node, value as Record<string, unknown>);
   }
 
@@ -205,7 +209,7 @@ export class StateReader {
     let at = 0;
     for (const [key, value] of entries) {
       if (node.keys[at] === key || this.placeChild(node, key, at))
-        this.visit(node.children[at++] as PathNode, collection instanceof Set || value);
+        this.visit(node.children[at++] as PathNode, kindOf(collection) === 'Set' || value);
     }
     this.keepChildren(node, at);
   }

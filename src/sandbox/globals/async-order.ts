@@ -110,6 +110,12 @@ export class AsyncOrder {
     return (deliver) => this.finish(task, deliver);
   }
 
+  /** For a page, which delivers its own results: their place in the order. Nothing if that is the usual one. */
+  takeTurn(name: string): { priority: number; end(): void } | undefined {
+    const task = this.add(name);
+    return task && { priority: task.priority, end: () => void this.tasks.delete(task) };
+  }
+
   /** Says that a message is likely to come on this channel. Gives the task that stands for it. */
   expect(channel: object): Task | undefined {
     return (

@@ -1,5 +1,6 @@
 import type { SkewedClock } from '../../protocol/play-modes.ts';
 import { POSITION } from '../../protocol/position.ts';
+import type { PageTime } from './held-values.ts';
 import type { Interceptor, Source } from './interceptor.ts';
 import type { ReadLog } from './read-log.ts';
 
@@ -15,13 +16,15 @@ export class Clocks {
   private readonly interceptors: readonly Interceptor[];
   private readonly realDateNow = Date.now;
   private readonly realMonotonicMs = performance.now.bind(performance);
+  private readonly page: PageTime | undefined;
   private skew: SkewedClock | undefined;
   private reads = 0;
   private accumulatedMs = 0;
   private dateOffsetMs = 0;
   private lastDateMs = Number.NaN;
 
-  constructor(position: Int32Array, log: ReadLog, interceptors: readonly Interceptor[]) {
+  constructor(position: Int32Array, log: ReadLog, interceptors: readonly Interceptor[], page?: PageTime) {
+    this.page = page;
     this.log = log;
     this.interceptors = interceptors;
     this.position = position;
@@ -37,11 +40,20 @@ export class Clocks {
     if (clock) this.accumulatedMs += 1000 + (Math.abs(clock.startMs) % 3_600_000);
   }
 
+  /** A page's monotonic clock starts with its world, close to the timestamps of its animation frames. */
+  restart(): void {
+    if (this.page?.nowMs() === 0)
+      this.accumulatedMs = (Math.abs(this.skew?.startMs ?? 0) % 97) - this.realMonotonicMs();
+  }
+
+  /** A page's clocks run with its frames, or it would hardly move in its first run. */
   private gainedMs(): number {
-    if (!this.skew) return 0;
+    const pageMs = this.page?.nowMs() ?? 0;
+    if (!this.skew) return pageMs;
     const { perStepMs, perReadMs, jumpEvery, jumpMs } = this.skew;
     const frame = this.position[POSITION.frame] as number;
-    return frame * perStepMs + this.reads * perReadMs + (jumpEvery && Math.floor(frame / jumpEvery) * jumpMs);
+    const jumpsMs = jumpEvery && Math.floor(frame / jumpEvery) * jumpMs;
+    return pageMs + frame * perStepMs + this.reads * perReadMs + jumpsMs;
   }
 
   /** How far the monotonic clocks are ahead of the real ones. Counts as a read. */

@@ -12,6 +12,7 @@ import { orderAwaitedTimers } from './awaited-timers.ts';
 import { Clocks } from './clocks.ts';
 import { FrameTimers } from './frame-timers.ts';
 import { Garbage } from './garbage.ts';
+import type { PageTime } from './held-values.ts';
 import { Holds } from './holds.ts';
 import { type Interceptor, type Realm, wrapMethod } from './interceptor.ts';
 import { patchClocks } from './patch-clocks.ts';
@@ -58,35 +59,39 @@ export class Globals {
   /** The game's `setTimeout`, before any interceptor has wrapped it. */
   private readonly setTimeout: typeof setTimeout;
   private readonly nextTurn: () => Promise<void>;
+  private readonly isPage: boolean;
   private conditions: Conditions | undefined;
   private turns = 0;
 
-  /** Patches this realm. Call before the game is imported. */
+  /** Patches this realm, unless the game is a page with realms of its own. Call before the game is imported. */
   constructor(
     position: Int32Array,
     nextTurn: () => Promise<void>,
     holding: Holding<CodeSpan[]>,
     probes: Probes | undefined,
+    page?: PageTime,
   ) {
-    const holds = new Holds(position, holding);
+    const holds = new Holds(position, holding, page);
+    this.isPage = page !== undefined;
     this.holds = holds;
     this.nextTurn = nextTurn;
     this.probes = probes;
     this.interceptors = [...(holdsAnything(holding) ? [holds] : []), ...(probes ? [probes.probe] : [])];
     this.unvaried = holding.vouched.flatMap((name) => VOUCHED_READS[name]);
     this.log = new ReadLog(position);
-    this.clocks = new Clocks(position, this.log, this.interceptors);
+    this.clocks = new Clocks(position, this.log, this.interceptors, page);
     this.rareDraws = new RareDraws(position, this.log);
     this.asyncOrder = new AsyncOrder(position, this.log, nextTurn, holds, probes?.probe);
     this.garbage = new Garbage(this.log, probes?.probe, holds.has('garbage-collection'));
     this.timers = new Timers(this.clocks);
+    this.setTimeout = setTimeout;
+    if (page) return;
     this.timers.install();
     if (this.interceptors.length > 0) orderAwaitedTimers(position);
     this.frameTimers = holding.vouched.includes('clock')
       ? new FrameTimers(position, holds.values)
       : undefined;
     this.frameTimers?.install();
-    if (holds.has('ambient-random', 'wall-clock')) holds.readMarks();
     this.setTimeout = setTimeout;
     this.patchRealm(globalThis);
     Object.defineProperty(globalThis, IMPORT_GLOBAL, {
@@ -100,15 +105,18 @@ export class Globals {
     const { holds } = this;
     patchClocks(this.clocks, realm);
     this.rareDraws.install(realm);
-    this.asyncOrder.install(realm);
+    if (!this.isPage) this.asyncOrder.install(realm);
     this.garbage.install(realm);
     if (typeof Intl === 'object') localizeCase(realm.String?.prototype);
     watchLocale(this.log, realm);
-    if (holds.has('ambient-random', 'wall-clock')) watchAmbient(holds, realm);
+    if (holds.has('ambient-random', 'wall-clock')) {
+      holds.readMarks(realm);
+      watchAmbient(holds, realm);
+    }
     if (holds.has('timer')) watchTimers(holds, realm);
     if (holds.has('locale')) watchLocale(holds, realm);
     if (holds.has('engine-math', 'sort-order')) watchEngine(holds, realm);
-    this.probes?.install(realm);
+    this.probes?.install(realm, this.isPage);
   }
 
   /** A `setTimeout` to build another timer on. A cause calls it by that timer's name. */
@@ -120,7 +128,7 @@ export class Globals {
 
   /** A world is about to be made, or to go back to an earlier frame. */
   beginRun(seed: number, stepMs: number): void {
-    Object.assign(this.holds.values, { seed, stepMs });
+    this.holds.values.beginRun(seed, stepMs);
     this.frameTimers?.beginRun();
     this.garbage.beginRun();
   }

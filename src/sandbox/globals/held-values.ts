@@ -7,6 +7,13 @@ export const HELD_START_MS = Date.UTC(2030, 0, 15, 12);
 /** Time has to pass within a hook too, or a loop that waits for the clock would never end. */
 const READS_PER_MS = 64;
 
+/** A page has a time of its own, and may take any number of steps in a frame. */
+export interface PageTime {
+  nowMs(): number;
+  /** Nothing if it does not count them, or is still loading. */
+  steps(): number | undefined;
+}
+
 /**
  * What held sources give. It follows from the seed, the frame and the hook alone, so it is the same however that frame
  * was come to: straight, through a save or through `loop`.
@@ -16,11 +23,18 @@ export class HeldValues {
   stepMs = 1000 / 60;
   private readonly position: Int32Array;
   private readonly generators = new Map<number, Random>();
+  private readonly page: PageTime | undefined;
   private call = -1;
+  private steps: number | undefined;
   private reads = 0;
 
-  constructor(position: Int32Array) {
+  constructor(position: Int32Array, page?: PageTime) {
     this.position = position;
+    this.page = page;
+  }
+
+  beginRun(seed: number, stepMs: number): void {
+    Object.assign(this, { seed, stepMs, steps: undefined });
   }
 
   private get hook(): number {
@@ -35,13 +49,14 @@ export class HeldValues {
     const call = this.position[POSITION.count] as number;
     if (call === this.call) return;
     this.call = call;
-    this.generators.clear();
+    if (this.steps === undefined) this.generators.clear();
     this.reads = 0;
   }
 
   /** `load` gets the numbers of `create`, as it would from a generator that the game had seeded. */
   private generatorFor(stream: number): Random {
     const { hook, seed } = this;
+    if (this.steps !== undefined) return new Random(stream, seed, this.steps, 0);
     if (hook === HOOK_CODES.import) return new Random(stream);
     if (hook === HOOK_CODES.create || hook === HOOK_CODES.load) return new Random(stream, seed);
     const part = hook === HOOK_CODES.step || hook === HOOK_CODES.loop ? 0 : hook === HOOK_CODES.timer ? 1 : 2;
@@ -51,6 +66,9 @@ export class HeldValues {
   /** From 0 up to 1. Streams do not disturb each other. */
   draw(stream: number): number {
     this.enterCall();
+    const steps = this.page?.steps();
+    if (steps !== this.steps) this.generators.clear();
+    this.steps = steps;
     let generator = this.generators.get(stream);
     if (!generator) {
       generator = this.generatorFor(stream);
@@ -61,7 +79,7 @@ export class HeldValues {
 
   /** When the present frame is made, counted from frame 0. */
   get frameMs(): number {
-    return this.frame * this.stepMs;
+    return this.page ? this.page.nowMs() : this.frame * this.stepMs;
   }
 
   /** The time since frame 0. Counts as a read. */

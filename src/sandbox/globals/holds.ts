@@ -9,8 +9,8 @@ import {
 } from '../../protocol/holding.ts';
 import { HOOK_CODES, IDLE, POSITION } from '../../protocol/position.ts';
 import { gameStack } from '../probes/stack.ts';
-import { HELD_START_MS, HeldValues } from './held-values.ts';
-import { type HeldSupply, Interceptor, type Method, type Source } from './interceptor.ts';
+import { HELD_START_MS, HeldValues, type PageTime } from './held-values.ts';
+import { type HeldSupply, Interceptor, type Method, type Realm, type Source } from './interceptor.ts';
 
 type Spanned = HeldSource<CodeSpan[]>;
 
@@ -40,23 +40,23 @@ export class Holds extends Interceptor implements HeldSupply {
   /** What holds each marked call. Taking a stack costs ten microseconds, so that is done once for each. */
   private readonly byMark: ({ name: string; held: Spanned | undefined } | undefined)[] = [];
 
-  constructor(position: Int32Array, { vouched, sources }: Holding<CodeSpan[]>) {
+  constructor(position: Int32Array, { vouched, sources }: Holding<CodeSpan[]>, page?: PageTime) {
     super();
     this.position = position;
-    this.values = new HeldValues(position);
+    this.values = new HeldValues(position, page);
     for (const source of [...vouched.map((name) => wholeKind(VOUCHED_KINDS[name])), ...sources])
       this.byKind.set(source.kind, [...(this.byKind.get(source.kind) ?? []), source]);
   }
 
   /** Call before the game is imported. */
-  readMarks(): void {
+  readMarks(realm: Realm): void {
     const none: never[] = [];
     const mark = (number: number, line: number) => {
       this.mark.number = number;
       this.mark.line = line;
       return none;
     };
-    Object.defineProperty(globalThis, MARK_GLOBAL, { value: mark });
+    Object.defineProperty(realm, MARK_GLOBAL, { value: mark });
   }
 
   /** Whether any source of these kinds is held. */

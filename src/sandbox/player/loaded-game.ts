@@ -1,7 +1,9 @@
 import type { Simulation } from '../../contract/simulation.ts';
 import type { Reads } from '../../contract/validate.ts';
 import type { Experiment, Observations } from '../../protocol/experiment.ts';
+import type { PageNotes } from '../../protocol/page.ts';
 import type { Conditions } from '../../protocol/play-modes.ts';
+import type { Script } from '../../protocol/script.ts';
 import type { Digester } from '../../state/digester.ts';
 
 /** What a run controls of the engine around the game. */
@@ -54,6 +56,22 @@ export interface ProbeHooks {
   otherWorld(): () => void;
 }
 
+/** What a run can ask of a page besides its simulation's hooks. */
+export interface PageHooks {
+  begin(script: Script): void;
+  /** `play again` if the run has read pixels that were not painted. */
+  end(): PageNotes | 'play again';
+  /** The two halves of a step. */
+  press(input: unknown): Promise<void>;
+  display(elapsedMs: number): Promise<void>;
+  /** Takes the screen and the variables, if the script wants those of this frame. */
+  noteFrame(): Promise<void>;
+  /** The fixed steps that it has taken, if its definition says. */
+  steps(): number | undefined;
+  /** What an explorer should look at in this state. */
+  guide(state: unknown): unknown;
+}
+
 /** A loaded simulation, and everything that playing it takes. */
 export interface LoadedGame {
   readonly simulation: Simulation;
@@ -65,4 +83,5 @@ export interface LoadedGame {
   /** Called whenever the position changes, where no other thread can read it. */
   readonly heartbeat?: (() => void) | undefined;
   readonly probes?: ProbeHooks | undefined;
+  readonly page?: PageHooks | undefined;
 }

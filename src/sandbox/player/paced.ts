@@ -1,13 +1,16 @@
 import type { Json } from '../../contract/case.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import { isThenable } from '../thenable.ts';
+import { playPacedPage } from './paced-page.ts';
 import type { Playback, PlayResult } from './playback.ts';
 
 /** A loop has stalled when it was given the time for this many steps, and this many calls, and took none. */
 const STALL_LIMIT = 2000;
 
-export async function playPaced(playback: Playback, { elapsedMs }: PlayMode<'paced'>): Promise<PlayResult> {
-  const { simulation } = playback;
+export async function playPaced(playback: Playback, mode: PlayMode<'paced'>): Promise<PlayResult> {
+  const { simulation, game } = playback;
+  if (game.page) return playPacedPage(playback, game.page, mode);
+  const { elapsedMs } = mode;
   const { world } = await playback.create();
   // A loop may draw before its first step, and so before frame 0 is observed.
   playback.experiment?.watchField(-1, world);

@@ -3,6 +3,7 @@ import type { ModeKind } from '../../protocol/play-modes.ts';
 import { IDLE, POSITION, type Position, readPosition } from '../../protocol/position.ts';
 import type { Script } from '../../protocol/script.ts';
 import type { Crash, Trace } from '../../protocol/trace.ts';
+import { isObject, kindOf } from '../../state/kinds.ts';
 import { playHostile } from './hostile.ts';
 import { playInterleaved } from './interleaved.ts';
 import type { LoadedGame } from './loaded-game.ts';
@@ -37,13 +38,16 @@ const PLAYERS: { [Kind in ModeKind]: Player<Kind> } = {
 /** Games throw anything, also values that cannot be turned into text. */
 export function threw(error: unknown, position: Position): Crash {
   try {
-    const plain = typeof error === 'object' && !(error instanceof Error);
+    // By its kind, since it may be of another realm. A DOMException has none, but a message.
+    const isError =
+      isObject(error) && (kindOf(error) === 'Error' || ('stack' in error && 'message' in error));
+    const plain = typeof error === 'object' && !isError;
     const message = (plain ? JSON.stringify(error) : String(error)).slice(0, 2000);
     return {
       kind: 'threw',
       ...position,
       message,
-      ...(error instanceof Error && { stack: String(error.stack) }),
+      ...(isError && { stack: String((error as Error).stack) }),
     };
   } catch {
     return { kind: 'threw', ...position, message: 'a value that cannot be shown' };
@@ -75,6 +79,7 @@ export async function play(game: LoadedGame, script: Script): Promise<Trace> {
   position[POSITION.hangMs] = script.hangMs ?? 0;
   runtime.beginRun(script.case.seed, game.simulation.stepMs ?? 1000 / 60);
   if (script.experiment?.clock) runtime.setConditions({ clock: script.experiment.clock });
+  game.page?.begin(script);
   probes?.begin(script.experiment ?? {}, playback.observations);
   await (PLAYERS[script.mode.kind] as Player<ModeKind>)(playback, script.mode).then((played) => {
     result = played;
@@ -94,10 +99,12 @@ export async function play(game: LoadedGame, script: Script): Promise<Trace> {
   probes?.end();
   position[POSITION.hook] = IDLE;
   if (refusal) throw refusal;
-  if (playback.hooks.stopped?.why === 'play again') return play(game, script);
+  const page = game.page?.end();
+  if (playback.hooks.stopped?.why === 'play again' || page === 'play again') return play(game, script);
   return {
     ...playback.trace(result?.ending ?? { kind: 'completed' }),
     ...(Object.keys(reads).length > 0 && { reads }),
+    ...(page && (script.screens ?? script.keep) && { page }),
     ...(result?.saves && { saves: result.saves }),
   };
 }

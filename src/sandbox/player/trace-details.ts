@@ -104,8 +104,9 @@ export class TraceDetails {
       state: snapshot(state, { ignore }),
       ...(expanded && { expanded: snapshot(expanded.copy) }),
     };
-    if (this.states.at(-1)?.frame === frame) this.states.pop();
-    this.states.push(kept);
+    // A frame may be recorded again: after a load, or in a page's second pass.
+    const known = this.states.findLastIndex((other) => other.frame === frame);
+    this.states[known < 0 ? this.states.length : known] = kept;
     this.keptBytes += sizeOf(kept);
     while (this.keptBytes > MAX_KEPT_BYTES && this.states.length > 1) {
       this.keptBytes -= sizeOf(this.states.shift() as KeptState);

@@ -1,6 +1,7 @@
 import { CODE_GLOBALS } from '../../protocol/counters.ts';
 import { showArgument } from '../../protocol/experiment.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
+import type { Realm } from '../globals/interceptor.ts';
 import type { Probe } from './probe.ts';
 import { gameStack } from './stack.ts';
 
@@ -32,12 +33,15 @@ export class CodeProbe {
   constructor(probe: Probe, position: Int32Array) {
     this.probe = probe;
     this.position = position;
+  }
+
+  install(realm: Realm): void {
     const counters = new Proxy({}, { set: (_, block) => this.noteBlock(Number(block)) });
     const wrote = (value: unknown) => {
       if (this.field && !this.isReading) this.noteWrite(this.field);
       return value;
     };
-    Object.defineProperties(globalThis, {
+    Object.defineProperties(realm, {
       [CODE_GLOBALS.blocks]: { value: counters },
       [CODE_GLOBALS.wrote]: { value: wrote },
     });

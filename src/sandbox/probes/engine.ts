@@ -76,6 +76,12 @@ function watchSort(probe: Interceptor, prototype: object, name: string): void {
 
 export function watchEngine(probe: Interceptor, realm: Realm): void {
   for (const name of APPROXIMATED) probe.watch(realm.Math, name, approximated(`Math.${name}`));
+  for (const prototype of [
+    realm.Array?.prototype,
+    realm.Uint8Array && Object.getPrototypeOf(realm.Uint8Array.prototype),
+  ]) {
+    for (const name of prototype ? ['sort', 'toSorted'] : []) watchSort(probe, prototype, name);
+  }
   if (realm !== globalThis) return;
   const source = approximated('**');
   const power: (base: number, exponent: number) => number =
@@ -85,7 +91,4 @@ export function watchEngine(probe: Interceptor, realm: Realm): void {
       ? base ** exponent
       : probe.intercept(source, [base, exponent], power(base, exponent)),
   );
-  for (const prototype of [Array.prototype, Object.getPrototypeOf(Uint8Array.prototype)]) {
-    for (const name of ['sort', 'toSorted']) watchSort(probe, prototype, name);
-  }
 }

@@ -44,8 +44,10 @@ export class Probes implements ProbeHooks {
   }
 
   /** Call before the game is imported, so that the functions it captures are the watched ones. */
-  install(realm: Realm): void {
-    for (const set of this.sets) for (const watch of WATCHERS[set]) watch(this.probe, realm);
+  install(realm: Realm, hasFrameTimers: boolean): void {
+    const watchers = this.sets.flatMap((set) => WATCHERS[set]);
+    for (const watch of watchers) if (watch !== watchTimers || !hasFrameTimers) watch(this.probe, realm);
+    this.code?.install(realm);
   }
 
   imported(): void {

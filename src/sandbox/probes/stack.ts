@@ -33,7 +33,9 @@ export function gameStack(most = 32): StackFrame[] {
       if (stack.length === 0 && file !== ownFile) break;
       continue;
     }
-    stack.push({ file, line: site.getLineNumber() ?? 0, column: site.getColumnNumber() ?? 0 });
+    // A script is the same whatever its query.
+    const name = file.startsWith('http') ? file.replace(/[?#].*/, '') : file;
+    stack.push({ file: name, line: site.getLineNumber() ?? 0, column: site.getColumnNumber() ?? 0 });
   }
   return stack.slice(0, most);
 }

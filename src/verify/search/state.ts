@@ -11,6 +11,7 @@ import { FIRST_EXPLORED } from './provider.ts';
 
 /** A state that changes in a smaller share of the frames than this, in every case, hardly changes. */
 export const MIN_CHANGE_SHARE = 0.01;
+const FRAMES_TO_APPEAR = 3;
 
 const PREPARED_OTHERWISE =
   ', unlike when the case was first played, so the game does not play the same way each time';
@@ -94,7 +95,7 @@ export class SearchState {
     this.compared.set(check, (this.compared.get(check) ?? 0) + 1);
   }
 
-  noteFirstRun(trace: Trace): void {
+  noteFirstRun(trace: Trace, isPage: boolean): void {
     const { unseen = [], unmatchedIgnores, digests } = trace;
     this.hasStepped ||= digests.length > 2;
     if (this.unseen.length === 0) this.unseen = unseen;
@@ -102,7 +103,10 @@ export class SearchState {
     this.changedInput ??= trace.changedInput;
     this.noteUnmatched(unmatchedIgnores);
     if (this.changeShare < MIN_CHANGE_SHARE && digests.length > 2) {
-      this.changeShare = Math.max(this.changeShare, countChanges(trace) / (digests.length / 2 - 1));
+      const frames = digests.length / 2 - 1;
+      // A page that never moves still takes a few frames to draw itself.
+      const from = isPage ? Math.min(frames >> 1, FRAMES_TO_APPEAR) : 0;
+      this.changeShare = Math.max(this.changeShare, countChanges(trace, from) / (frames - from));
     }
   }
 

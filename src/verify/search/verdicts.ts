@@ -21,6 +21,19 @@ export interface CheckSelection {
 const NEVER_CHANGES =
   'the state never changed in any case, so a match would mean nothing; `step` must change the world in place, as its result is ignored';
 
+const PAGE_NEVER_CHANGES =
+  'the page never drew or changed anything after it had loaded, so a match would mean nothing; if it waits for other keys or for a file, say so with `definePage`';
+
+const ONE_PAGE_A_WORLD = 'each world of a page is a fresh load';
+
+/** What a page lacks for a check, where that is not what any simulation does. */
+const PAGE_LACKS: Partial<Record<CheckName, (hooks: readonly string[]) => string | undefined>> = {
+  interleave: () => ONE_PAGE_A_WORLD,
+  process: () => ONE_PAGE_A_WORLD,
+  restore: (hooks) => (hooks.includes('save') ? undefined : 'no save and loadInto'),
+  pacing: (hooks) => (hooks.includes('loop') ? undefined : 'no steps and observe'),
+};
+
 const BAILED = 'the search stopped at the first fault';
 
 const NO_FRAMES = 'no case had a frame to play: from the start, `done` holds or no move is allowed';
@@ -39,9 +52,8 @@ export function whyNotRun(
 ): string | undefined {
   const { lacks, askWith } = CHECKS[check];
   const isUnasked = askWith !== undefined && !named.includes(check);
-  return (
-    info.skip[check] ?? lacks?.(info) ?? (isUnasked ? `runs only when asked for, with ${askWith}` : undefined)
-  );
+  const lacking = (info.page && PAGE_LACKS[check]?.(info.hooks)) ?? lacks?.(info);
+  return info.skip[check] ?? lacking ?? (isUnasked ? `runs only when asked for, with ${askWith}` : undefined);
 }
 
 /** The result of a check that found no fault. */
@@ -72,7 +84,7 @@ function withoutFault(
     (runs === 0 ? 'no case was compared' : undefined) ??
     (state.unseen.length > 0 && check !== 'invariants' ? describeUnseen(state.unseen) : undefined) ??
     (state.hasStepped || !needsPreparing(context.info) ? undefined : NO_FRAMES) ??
-    (state.changeShare === 0 ? NEVER_CHANGES : undefined);
+    (state.changeShare > 0 ? undefined : context.info.page ? PAGE_NEVER_CHANGES : NEVER_CHANGES);
   const couldNotRun = !blocker && runs === 0 && missing.length > 0 && !selection.named.includes(check);
   if (reason) return { check, verdict: couldNotRun ? 'skipped' : 'inconclusive', runs, reason };
   const ranOn =

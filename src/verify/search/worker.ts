@@ -74,7 +74,7 @@ export class SearchWorker {
     const { state } = this;
     const { ordinal } = runs.drawn;
     const first = await runs.first.runner.traceOf(runs.first);
-    state.noteFirstRun(first);
+    state.noteFirstRun(first, this.context.info.page !== undefined);
     this.addViolations(first, ordinal, () => runs.alone('invariants'));
     const crash = judgeEnding(first);
     if (crash && isFatal(crash)) await this.checkRulesBefore(runs, crash);

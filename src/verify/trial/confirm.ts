@@ -41,8 +41,8 @@ export async function confirm(context: Context, trial: Trial, fault: Fault): Pro
         trials.run(bare, { first: shortWait, second: () => shortWait }),
       )
     ).outcome;
-  if (trial.second?.place?.kind === 'engine') {
-    // Another engine says where it is only now and then, unless it is told that a hang is coming.
+  if (trial.second?.place?.kind === 'engine' || context.info.page) {
+    // A browser or another engine says where it is only now and then, unless it is told that a hang is coming.
     const exact = await again(withoutHistory(trial));
     return isSameFault(exact, fault)
       ? seenOnce(cutAtFault(withoutHistory(trial), exact), exact)

@@ -1,4 +1,4 @@
-import type { AnyNode, Function as FunctionNode } from 'acorn';
+import type { AnyNode, Function as FunctionNode, Program } from 'acorn';
 import { CODE_GLOBALS, COUNTER_MARK, HITS } from '../../../protocol/counters.ts';
 import type { Block, BlockKind, CodeStatement } from '../../../verify/reach/code-map.ts';
 import type { Insertion } from '../insertions.ts';
@@ -25,8 +25,8 @@ const DOES_NOTHING = /^(Block|Empty)Statement$|^FunctionDeclaration$/;
 
 /** Walks a bundle, and notes the user's blocks and statements, and where their counters go. It can also mark every write. */
 export class BlockFinder {
-  readonly blocks: Block[] = [];
-  readonly statements: CodeStatement[] = [];
+  private readonly blocks: Block[];
+  private readonly statements: CodeStatement[];
   readonly insertions: Insertion[] = [];
   private readonly code: string;
   private readonly findOrigin: FindOrigin;
@@ -35,16 +35,24 @@ export class BlockFinder {
   /** Grows with each way out of the current function that the walk passes. */
   private exits = 0;
 
-  constructor(code: string, findOrigin: FindOrigin, sources: SourceFinder, watchesWrites: boolean) {
+  /** What it finds is added to `found`. */
+  constructor(
+    code: string,
+    findOrigin: FindOrigin,
+    sources: SourceFinder,
+    watchesWrites: boolean,
+    found: { blocks: Block[]; statements: CodeStatement[] },
+  ) {
+    this.blocks = found.blocks;
+    this.statements = found.statements;
     this.watchesWrites = watchesWrites;
     this.code = code;
     this.findOrigin = findOrigin;
     this.sources = sources;
   }
 
-  walk(program: AnyNode): void {
-    const scope = { block: undefined, name: TOP_LEVEL, function: program };
-    forEachChild(program, (child) => this.visit(child, program, scope));
+  walk(program: Program): void {
+    this.list(program.body, program, { block: undefined, name: TOP_LEVEL, function: program });
   }
 
   private insert(offset: number, text: string): void {
@@ -145,7 +153,9 @@ export class BlockFinder {
 
   private visit(node: AnyNode, holder: AnyNode, scope: Scope): void {
     if (node.type === 'Literal' || isWhollyGenerated(this.code, node)) return;
-    const isWatched = this.watchesWrites && scope.block !== undefined && mayWrite(node);
+    // Right after a division's sign, the counter's mark would begin a line comment.
+    const isWatched =
+      this.watchesWrites && scope.block !== undefined && mayWrite(node) && this.code[node.start - 1] !== '/';
     if (isWatched) this.insert(node.start, `${CODE_GLOBALS.wrote}(`);
     this.visitParts(node, holder, scope);
     if (isWatched) this.insert(node.end, ')');

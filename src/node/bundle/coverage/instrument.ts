@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import type { AnyNode } from 'acorn';
+import type { AnyNode, Program } from 'acorn';
 import { CODE_GLOBALS, COUNTER_MARK, HITS, MARK_GLOBAL } from '../../../protocol/counters.ts';
-import type { CodeMap } from '../../../verify/reach/code-map.ts';
+import type { Block, CodeMap, CodeSource, CodeStatement } from '../../../verify/reach/code-map.ts';
 import { type Insertion, insertAll, parseModule } from '../insertions.ts';
 import { BlockFinder } from './blocks.ts';
 import { type FindOrigin, isFile, isUsersCode } from './origins.ts';
@@ -23,8 +23,8 @@ function blankPackages(code: string): string {
   return blanked + code.slice(blanked.length);
 }
 
-/** For the calls among these that have no arguments. */
-function markCalls(code: string, nodes: readonly AnyNode[]): Insertion[] {
+/** For the calls among these that have no arguments. Their numbers come after `taken`. */
+function markCalls(code: string, nodes: readonly AnyNode[], taken: number): Insertion[] {
   const calls = nodes.filter((node) => 'callee' in node && code.startsWith('()', node.end - 2));
   let [line, counted] = [1, 0];
   return calls
@@ -33,8 +33,32 @@ function markCalls(code: string, nodes: readonly AnyNode[]): Insertion[] {
     .map((offset, index) => {
       line += code.slice(counted, offset).split('\n').length - 1;
       counted = offset;
-      return { offset, text: `${COUNTER_MARK}...${MARK_GLOBAL}(${index + 1},${line})` };
+      return { offset, text: `${COUNTER_MARK}...${MARK_GLOBAL}(${taken + index + 1},${line})` };
     });
+}
+
+/** Finds where the counters go in one script or several, whose blocks are numbered together. */
+export class ScriptInstrumenter {
+  readonly map = { blocks: [] as Block[], statements: [] as CodeStatement[], sources: [] as CodeSource[] };
+  private readonly forProbes: boolean;
+
+  constructor(forProbes: boolean) {
+    this.forProbes = forProbes;
+  }
+
+  add(code: string, program: Program, findOrigin: FindOrigin): Insertion[] {
+    const { map, forProbes } = this;
+    const sources = new SourceFinder();
+    const finder = new BlockFinder(code, findOrigin, sources, forProbes, map);
+    finder.walk(program);
+    const found = sources.list(findOrigin);
+    const calls = found.flatMap(({ source: { kind }, node }) =>
+      kind === 'ambient-random' || kind === 'wall-clock' ? node : [],
+    );
+    const marks = forProbes ? [] : markCalls(code, calls, map.sources.length);
+    for (const { source } of found) map.sources.push(source);
+    return [...finder.insertions, ...marks];
+  }
 }
 
 /**
@@ -48,25 +72,13 @@ export function instrument(
 ): { code: string; map: CodeMap } {
   for (const reserved of [COUNTER_MARK, HITS])
     if (code.includes(reserved)) throw new Error(`the code contains \`${reserved}\``);
-  const sources = new SourceFinder();
-  const finder = new BlockFinder(code, findOrigin, sources, forProbes);
-  finder.walk(parseModule(blankPackages(code)));
-  const { blocks, statements } = finder;
-  const found = sources.list(findOrigin);
-  const calls = found.filter(
-    ({ source }) => source.kind === 'ambient-random' || source.kind === 'wall-clock',
-  );
-  const marks = forProbes
-    ? []
-    : markCalls(
-        code,
-        calls.map(({ node }) => node),
-      );
-  const insertions = [...finder.insertions, ...marks];
+  const instrumenter = new ScriptInstrumenter(forProbes);
+  const insertions = instrumenter.add(code, parseModule(blankPackages(code)), findOrigin);
+  const { map } = instrumenter;
   // V8 stores more slowly through an exported variable, and into a small array that has no buffer yet.
-  const array = `const ${HITS} = new Uint8Array(new ArrayBuffer(${blocks.length})); export const getHits = () => ${HITS}; const ${MARK_GLOBAL} = globalThis.${MARK_GLOBAL} ?? (() => []);`;
+  const array = `const ${HITS} = new Uint8Array(new ArrayBuffer(${map.blocks.length})); export const getHits = () => ${HITS}; const ${MARK_GLOBAL} = globalThis.${MARK_GLOBAL} ?? (() => []);`;
   return {
     code: `${insertAll(code, insertions)}\n${forProbes ? `const ${HITS} = ${CODE_GLOBALS.blocks};` : array}\n`,
-    map: { blocks, statements, sources: found.map(({ source }) => source) },
+    map,
   };
 }

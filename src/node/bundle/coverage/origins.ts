@@ -11,7 +11,7 @@ export type FindOrigin = (offset: number) => (CodePosition & { name: string | un
 
 const OUR_FOLDERS = ['src', 'dist'].map((name) => join(dirname(ownFile('index.ts')), '..', name) + sep);
 
-export function isFile(path: string): boolean {
+export function isFile(path: string | URL): boolean {
   try {
     return statSync(path).isFile();
   } catch {
@@ -29,8 +29,8 @@ function usersFile(url: string): string | undefined {
   return file && isUsersCode(file) ? shownPath(file) : undefined;
 }
 
-export function originsIn(code: string, map: TraceMap): FindOrigin {
-  const files = map.resolvedSources.map(usersFile);
+/** Gives a function from an offset to its line and column, both from 0. */
+function positionsIn(code: string): (offset: number) => [line: number, column: number] {
   const starts = [0];
   for (const { index, 0: ending } of code.matchAll(/\r\n|[\r\n\u2028\u2029]/g))
     starts.push(index + ending.length);
@@ -41,7 +41,24 @@ export function originsIn(code: string, map: TraceMap): FindOrigin {
       if ((starts[middle] as number) <= offset) line = middle;
       else after = middle;
     }
-    const found = traceSegment(map, line, offset - (starts[line] as number));
+    return [line, offset - (starts[line] as number)];
+  };
+}
+
+/** For code that runs as it was written. */
+export function ownOrigins(code: string, path: string): FindOrigin {
+  const [positionOf, file] = [positionsIn(code), shownPath(path)];
+  return (offset) => {
+    const [line, column] = positionOf(offset);
+    return { file, line: line + 1, column, name: undefined };
+  };
+}
+
+export function originsIn(code: string, map: TraceMap): FindOrigin {
+  const files = map.resolvedSources.map(usersFile);
+  const positionOf = positionsIn(code);
+  return (offset) => {
+    const found = traceSegment(map, ...positionOf(offset));
     if (!found || found.length === 1) return undefined;
     const file = files[found[1]];
     const name = found.length === 5 ? map.names[found[4]] : undefined;

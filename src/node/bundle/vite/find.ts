@@ -40,20 +40,20 @@ function findViteFolder(root: string): string | undefined {
   return findPackage('vite', root) ?? (vitest && findPackage('vite', vitest));
 }
 
-function findConfig(file: string): string | undefined {
+function findConfig(file: string, names: readonly string[]): string | undefined {
   const chosen = process.env.HELIO_VITE_CONFIG;
   if (chosen === 'none') return undefined;
   if (chosen && !existsSync(chosen))
     throw new Refusal(`HELIO_VITE_CONFIG names ${chosen}, which does not exist. Give a file, or "none".`);
   if (chosen) return resolve(chosen);
   return projectFolders(file)
-    .flatMap((folder) => CONFIG_NAMES.map((name) => join(folder, name)))
+    .flatMap((folder) => names.map((name) => join(folder, name)))
     .find(existsSync);
 }
 
 /** The nearest configuration at or above the simulation. Where the command is run does not matter. */
-export function findConfiguredVite(file: string): ViteSetup | undefined {
-  const configFile = findConfig(file);
+export function findConfiguredVite(file: string, names = CONFIG_NAMES): ViteSetup | undefined {
+  const configFile = findConfig(file, names);
   if (!configFile) return undefined;
   const root = dirname(configFile);
   const viteFolder = findViteFolder(root) ?? findViteFolder(dirname(file));
@@ -69,4 +69,17 @@ export function findUnconfiguredVite(file: string): ViteSetup | undefined {
   const root = projectFolders(file).find(manifestIn) ?? dirname(file);
   const viteFolder = findViteFolder(root);
   return viteFolder ? { root, configFile: false, viteFolder } : undefined;
+}
+
+/** For a page: the nearest configuration that is not only vitest's, or else the Vite that its package asks for. */
+export function findViteOfPage(file: string): ViteSetup | undefined {
+  if (process.env.HELIO_VITE_CONFIG) return findConfiguredVite(file);
+  const configured = findConfiguredVite(
+    file,
+    CONFIG_NAMES.filter((name) => name.startsWith('vite.')),
+  );
+  const { dependencies, devDependencies } = projectFolders(file).map(manifestIn).find(Boolean) ?? {};
+  return (
+    configured ?? ({ ...dependencies, ...devDependencies }.vite ? findUnconfiguredVite(file) : undefined)
+  );
 }

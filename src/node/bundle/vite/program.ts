@@ -45,7 +45,18 @@ export function fileOf(id: string): string | undefined {
 export interface ViteRequest {
   readonly setup: ViteSetup;
   readonly file: string;
+  /** The file is a page, and is to be built. */
+  readonly builds?: true;
+}
+
+/** What `vite build` would have written, by each file's name in `outDir`. */
+export interface BuiltPage {
+  readonly root: string;
+  readonly publicDir: string;
+  readonly outDir: string;
+  readonly files: readonly { readonly name: string; readonly base64: string }[];
 }
 
 export type ViteAnswer =
-  { readonly program: ViteProgram } | { readonly stage: 'config' | 'modules'; readonly error: string };
+  | { readonly program: ViteProgram | BuiltPage | null }
+  | { readonly stage: 'config' | 'modules'; readonly error: string };

@@ -7,14 +7,10 @@ import { shownPath } from '../../files/source-lines.ts';
 import { startProcess } from '../../process/supervisor.ts';
 import { doesNotBuild } from '../load-errors.ts';
 import { programFile } from '../own-programs.ts';
-import type { ViteAnswer, ViteProgram, ViteRequest } from './program.ts';
+import type { BuiltPage, ViteAnswer, ViteProgram, ViteRequest } from './program.ts';
 
-/** Runs the project's Vite over a simulation, once. Rejects with the signal's reason if that comes first. */
-export async function runVite(
-  request: ViteRequest,
-  limitMs: number,
-  signal: AbortSignal,
-): Promise<ViteProgram> {
+/** Runs the project's Vite once. Rejects with the signal's reason if that comes first. */
+async function askVite<Result>(request: ViteRequest, limitMs: number, signal: AbortSignal): Promise<Result> {
   const { root, configFile } = request.setup;
   const { child, exited, stop } = await startProcess({
     file: process.execPath,
@@ -36,9 +32,13 @@ export async function runVite(
       error: `Vite ended with exit code ${code}${stderr && `, after printing: ${stderr.slice(-500)}`}`,
     })),
   ]).finally(stop);
-  if ('program' in answer) return answer.program;
+  if ('program' in answer) return answer.program as Result;
   if (answer.stage === 'modules') throw new Malformed(doesNotBuild(answer.error));
   throw new Malformed(
     `${configFile ? shownPath(configFile) : 'Vite'} does not load: ${answer.error.replace(/\.$/, '')}; correct that, or set HELIO_VITE_CONFIG to another file or to "none"`,
   );
 }
+
+export const runVite = askVite<ViteProgram>;
+
+export const buildWithVite = askVite<BuiltPage | null>;

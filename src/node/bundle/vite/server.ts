@@ -33,7 +33,7 @@ export interface ViteServer {
 /** Each platform has its own of these, so they are not passed on from a configuration. */
 const PLATFORM_CONDITIONS = ['module', 'browser', 'node', 'import', 'require', 'default'];
 
-function importVite(folder: string): Promise<typeof Vite> {
+export function importVite(folder: string): Promise<typeof Vite> {
   let entry = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).exports['.'];
   while (typeof entry !== 'string') entry = entry['module-sync'] ?? entry.import ?? entry.default;
   return import(pathToFileURL(join(folder, entry)).href);

@@ -1,13 +1,15 @@
 /** A process of its own for Vite: a configuration may print, change the environment, or never let a process end. */
 
 import { describeBuildFailure } from '../load-errors.ts';
+import { buildInMemory } from './build.ts';
 import type { ViteAnswer, ViteRequest } from './program.ts';
 import { startServer } from './server.ts';
 import { transformModules } from './transform.ts';
 
-async function run({ setup, file }: ViteRequest): Promise<ViteAnswer> {
-  let stage: 'config' | 'modules' = 'config';
+async function run({ setup, file, builds }: ViteRequest): Promise<ViteAnswer> {
+  let stage: 'config' | 'modules' = builds ? 'modules' : 'config';
   try {
+    if (builds) return { program: (await buildInMemory(setup, file)) ?? null };
     const vite = await startServer(setup, file);
     stage = 'modules';
     const modules = await transformModules(vite, file);

@@ -1,0 +1,93 @@
+import type { Page } from './page.ts';
+import { KEYS, USUAL_KEYS } from './page-keys.ts';
+import { Refusal } from './refusal.ts';
+import { isHoldList, type Simulation } from './simulation.ts';
+import { nearest } from './spelling.ts';
+import { asSimulation, infoOf, type SimulationInfo } from './validate.ts';
+
+/** The length of a page's frame: a sixtieth of a second, in a number whose multiples are exact. */
+export const PAGE_FRAME_MS = 17_067 / 1024;
+
+const HOOKS = ['ready', 'observe', 'steps', 'save', 'loadInto', 'done', 'progress'];
+const OWN_KEYS = ['page', 'root', 'keys', 'pointer', 'ready', 'steps'];
+const PAGE_KEYS = [
+  ...new Set(['name', ...OWN_KEYS, ...HOOKS, 'ignore', 'invariants', 'goals', 'hold', 'skip']),
+];
+
+function demand(condition: unknown, mistake: string): asserts condition {
+  if (!condition) throw new Refusal(mistake);
+}
+
+/** A simulation may have kept anything under `page`, since a key that meant nothing was only warned of. */
+export const isPage = (exported: unknown): exported is Page<unknown> =>
+  typeof exported === 'object' && exported !== null && 'page' in exported && !('create' in exported);
+
+function checkKeyCodes(keys: unknown): void {
+  demand(
+    Array.isArray(keys) && keys.every((code) => typeof code === 'string'),
+    "`keys` must be a list of key codes, such as ['ArrowLeft', 'KeyX', 'Space']",
+  );
+  for (const code of keys) {
+    const byKey = [...KEYS.values()].find(({ key }) => key.toLowerCase() === code.toLowerCase());
+    const meant = byKey?.code ?? nearest(code, [...KEYS.keys()]);
+    demand(
+      KEYS.has(code),
+      `\`keys\` has ${JSON.stringify(code)}, which is not the \`code\` of a key${meant ? `; did you mean "${meant}"?` : ', as "KeyX" is'}`,
+    );
+  }
+}
+
+function checkFields(page: Record<string, unknown>): void {
+  for (const [key, value] of Object.entries(page)) {
+    const meant = nearest(key, PAGE_KEYS);
+    demand(
+      PAGE_KEYS.includes(key),
+      `\`${key}\` is not part of a page; ${meant ? `did you mean \`${meant}\`?` : `it may have ${PAGE_KEYS.join(', ')}`}`,
+    );
+    demand(
+      !HOOKS.includes(key) || value === undefined || typeof value === 'function',
+      `\`${key}\` must be a function`,
+    );
+  }
+  for (const key of page.root === undefined ? ['page'] : ['page', 'root']) {
+    demand(
+      page[key] instanceof URL || (typeof page[key] === 'string' && page[key] !== ''),
+      `\`${key}\` must be a URL or a path, such as new URL('${key === 'page' ? './index.html' : '..'}', import.meta.url)`,
+    );
+  }
+  if (page.keys !== undefined) checkKeyCodes(page.keys);
+  demand(page.pointer === undefined || typeof page.pointer === 'boolean', '`pointer` must be true or false');
+  demand(
+    page.hold === undefined || isHoldList(page.hold),
+    "`hold` must be a list of some of 'random' and 'clock'",
+  );
+  demand(!page.save || page.loadInto, '`save` is there without `loadInto`; add it');
+  demand(!page.steps || page.observe, '`steps` needs an `observe` that gives what the steps change; add one');
+}
+
+/** The keys that a page shares with any simulation. Its `create` and `step` are the verifier's. */
+export function sharedWithSimulation(page: Page<unknown>): Simulation {
+  const shared = Object.entries(page).filter(([key]) => !OWN_KEYS.includes(key));
+  const none = () => {};
+  return asSimulation({ ...Object.fromEntries(shared), input: { generate: none }, create: none, step: none });
+}
+
+/** What the verifier knows of a page, or else the mistake in its definition. */
+export function infoOfPage(page: Page<unknown>): SimulationInfo {
+  checkFields({ ...page });
+  const info = infoOf(sharedWithSimulation(page));
+  const { create: _, step: __, ...hookCode } = info.hookCode;
+  return {
+    ...info,
+    hooks: page.steps ? [...info.hooks, 'loop'] : info.hooks,
+    hookCode,
+    stepMs: PAGE_FRAME_MS,
+    isolate: true,
+    page: {
+      file: String(page.page),
+      root: page.root === undefined ? undefined : String(page.root),
+      keys: [...new Set(page.keys ?? USUAL_KEYS)],
+      pointer: page.pointer,
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Malformed } from '../../contract/refusal.ts';
+import { isFile } from '../bundle/coverage/origins.ts';
+import { bundle } from '../bundle/esbuild.ts';
+import { describeBuildFailure, doesNotBuild } from '../bundle/load-errors.ts';
+import { ownEntries } from '../bundle/own-entries.ts';
+import { findViteOfPage } from '../bundle/vite/find.ts';
+import { readMarkup } from './markup.ts';
+import { pathOf, type SiteFile, SiteFiles } from './site-files.ts';
+import { decodeText } from './text-files.ts';
+
+/** Vite may take this long whatever `--hang-seconds` says. */
+const MIN_VITE_MS = 120_000;
+const NEEDS_COMPILING = /\.(m?ts|[jt]sx)$/;
+const IMPORTS_PACKAGE = /^\s*(import|export)\b(?:[^'";]*\bfrom)?\s*['"](?![./]|\w+:)/m;
+
+/** The source that a module's address stands for, if a browser could not run it: `main.js` may be built from `main.ts`. */
+function sourceToBundle(folder: string, path: string): string | undefined {
+  const files = new SiteFiles([folder]);
+  const found = files.read(path) ?? files.read(path.replace(/\.js$/, '.ts'));
+  return found && (NEEDS_COMPILING.test(found.file) || IMPORTS_PACKAGE.test(found.bytes.toString()))
+    ? found.file
+    : undefined;
+}
+
+async function bundleModule(file: string): Promise<SiteFile> {
+  const code = await bundle({
+    entryPoints: [file],
+    // The sources of its map are named from here.
+    absWorkingDir: dirname(file),
+    ...{ platform: 'browser', sourcemap: 'inline', treeShaking: false, plugins: [ownEntries] },
+  }).catch((error) => Promise.reject(new Malformed(doesNotBuild(describeBuildFailure(error)))));
+  return { bytes: Buffer.from(code), file };
+}
+
+/**
+ * What is served for a page: its folder as it is, if a browser can run that. A page of a Vite project is built by that
+ * Vite, and any other module in TypeScript, or that imports a package, is bundled.
+ */
+export async function buildPage(
+  file: string,
+  root: string | undefined,
+  hangMs: number,
+  signal: AbortSignal,
+): Promise<SiteFiles> {
+  const folder = root ?? dirname(file);
+  const { scripts, hasImportMap } = readMarkup(decodeText(readFileSync(file)).text);
+  const modules = hasImportMap ? [] : scripts.filter(({ isModule }) => isModule);
+  const setup = modules.length > 0 && findViteOfPage(file);
+  if (setup) {
+    const { buildWithVite } = await import('../bundle/vite/run.ts');
+    const built = await buildWithVite({ setup, file, builds: true }, Math.max(hangMs, MIN_VITE_MS), signal);
+    if (built) {
+      const outputs = built.files.map(({ name, base64 }): [string, SiteFile] => [
+        pathOf(built.outDir, join(built.outDir, name)),
+        { bytes: Buffer.from(base64, 'base64'), file: join(built.outDir, name) },
+      ]);
+      return new SiteFiles([...[built.publicDir].filter(existsSync), built.root], new Map(outputs));
+    }
+  }
+  const bundled = new Map<string, SiteFile>();
+  for (const { src } of modules) {
+    const url =
+      src === undefined || !URL.canParse(src, 'http://localhost')
+        ? undefined
+        : new URL(src, `http://localhost${pathOf(folder, file)}`);
+    const source = url?.host === 'localhost' && sourceToBundle(folder, url.pathname);
+    if (source && isFile(source)) bundled.set(url.pathname, await bundleModule(source));
+  }
+  return new SiteFiles([folder], bundled);
+}

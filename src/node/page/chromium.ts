@@ -1,0 +1,140 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { VIEWPORT } from '../../protocol/page.ts';
+import type { Place } from '../../protocol/places.ts';
+import { startBrowser } from '../engines/browsers.ts';
+import { describeEngineExit } from '../engines/engine.ts';
+import type { PageServer } from '../engines/page-server.ts';
+import { DevTools } from './devtools.ts';
+
+const ARGS = [
+  '--remote-debugging-pipe',
+  '--no-startup-window',
+  '--mute-audio',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--disable-backgrounding-occluded-windows',
+  '--disable-ipc-flooding-protection',
+  '--disable-features=SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints,BackForwardCache',
+  // Pixels are worked out on the processor, and so are the same on every machine of one system.
+  ...['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-compositing'],
+  ...['--disable-gpu-rasterization', '--disable-accelerated-2d-canvas', '--disable-lcd-text'],
+  ...['--force-color-profile=srgb', '--font-render-hinting=none', '--hide-scrollbars'],
+];
+
+/** Room for the developer tools beside the game. */
+const SHOWN_WINDOW = { width: VIEWPORT.width + 600, height: VIEWPORT.height + 140 };
+
+interface CallFrame {
+  readonly location: {
+    readonly scriptId: string;
+    readonly lineNumber: number;
+    readonly columnNumber: number;
+  };
+}
+
+/** A tab with a process, a cache and storage of its own. */
+export interface ChromiumTab {
+  /** Says why, if the tab goes by itself. */
+  readonly ended: Promise<string>;
+  /** A PNG in base64. */
+  screenshot(): Promise<string>;
+  /** With a listener, `debugger` statements and `pause` stop the page, and the listener gets its stack. */
+  debug(onPause?: (stack: string) => void): Promise<unknown>;
+  pause(): void;
+  resume(): void;
+  close(): Promise<void>;
+}
+
+/** One browser for all the tabs of a command, since starting one takes ten times as long as opening a tab. */
+export class Chromium {
+  readonly stop: () => Promise<void>;
+  private readonly devTools: DevTools;
+  private readonly ended: Promise<string>;
+  private readonly isShown: boolean;
+
+  private constructor(
+    devTools: DevTools,
+    ended: Promise<string>,
+    stop: () => Promise<void>,
+    isShown: boolean,
+  ) {
+    this.devTools = devTools;
+    this.ended = ended;
+    this.stop = stop;
+    this.isShown = isShown;
+  }
+
+  static async start(file: string, isShown: boolean): Promise<Chromium> {
+    // The proxy for the browser's own traffic. Each tab has another.
+    const deadEnd = createServer((socket) => socket.destroy())
+      .listen(0, '127.0.0.1')
+      .unref();
+    await once(deadEnd, 'listening');
+    const { child, exited, stop } = await startBrowser({
+      ...{ browser: 'chromium', file, env: process.env, proxyPort: (deadEnd.address() as AddressInfo).port },
+      args: [...ARGS, isShown ? '--auto-open-devtools-for-tabs' : '--headless'],
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+    });
+    const ended = exited.then(describeEngineExit).finally(() => deadEnd.close());
+    return new Chromium(new DevTools(child, ended), ended, stop, isShown);
+  }
+
+  /** Every request of the tab goes to `page`, whatever its address. */
+  async openTab(page: PageServer, locale: Place<'locale'> | undefined): Promise<ChromiumTab> {
+    const { devTools, isShown } = this;
+    const proxy = { proxyServer: `127.0.0.1:${page.port}`, proxyBypassList: '<-loopback>' };
+    const context = await devTools.ask<object>('Target.createBrowserContext', proxy);
+    const where = { ...context, url: 'about:blank', ...(isShown && { newWindow: true, ...SHOWN_WINDOW }) };
+    const target = await devTools.ask<object>('Target.createTarget', where);
+    const { sessionId } = await devTools.ask<{ sessionId: string }>('Target.attachToTarget', {
+      ...target,
+      flatten: true,
+    });
+    const ask = <Result>(method: string, params?: object) => devTools.ask<Result>(method, params, sessionId);
+
+    const urls = new Map<string, string>();
+    let onPause: ((stack: string) => void) | undefined;
+    const describe = ({ location }: CallFrame) =>
+      `    at ${urls.get(location.scriptId)}:${location.lineNumber + 1}:${location.columnNumber + 1}`;
+    const crashed = new Promise<string>((resolve) =>
+      devTools.listen(sessionId, (method, params) => {
+        const { scriptId, url, callFrames } = params as {
+          scriptId: string;
+          url: string;
+          callFrames: CallFrame[];
+        };
+        if (method === 'Debugger.scriptParsed') urls.set(scriptId, url);
+        else if (method === 'Debugger.paused') onPause?.(callFrames.map(describe).join('\n'));
+        else if (method === 'Inspector.targetCrashed')
+          resolve('lost its tab, which crashed or ran out of memory');
+      }),
+    );
+
+    const { language, timeZone } = locale ?? {};
+    await Promise.all([
+      !isShown &&
+        ask('Emulation.setDeviceMetricsOverride', { ...VIEWPORT, deviceScaleFactor: 1, mobile: false }),
+      ask('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      timeZone && ask('Emulation.setTimezoneOverride', { timezoneId: timeZone }),
+      language && ask('Emulation.setLocaleOverride', { locale: language }),
+      language && ask('Emulation.setUserAgentOverride', { userAgent: '', acceptLanguage: language }),
+    ]);
+    await ask('Page.navigate', { url: page.url });
+    return {
+      ended: Promise.race([crashed, this.ended]),
+      screenshot: async () =>
+        (await ask<{ data: string }>('Page.captureScreenshot', { optimizeForSpeed: true })).data,
+      debug(listener) {
+        onPause = listener;
+        urls.clear();
+        return ask(listener ? 'Debugger.enable' : 'Debugger.disable');
+      },
+      pause: () => void ask('Debugger.pause').catch(() => {}),
+      resume: () => void ask('Debugger.resume').catch(() => {}),
+      async close() {
+        devTools.listen(sessionId);
+        await devTools.ask('Target.disposeBrowserContext', context).catch(() => {});
+      },
+    };
+  }
+}

@@ -1,0 +1,195 @@
+import { readFileSync } from 'node:fs';
+import { Refusal } from '../../contract/refusal.ts';
+import type { SimulationInfo } from '../../contract/validate.ts';
+import type { ProbeSet } from '../../protocol/experiment.ts';
+import type { ExplorerProcess } from '../../protocol/exploration.ts';
+import { forExploring, type Holding, NOTHING_HELD, withSpans } from '../../protocol/holding.ts';
+import type { Loaded } from '../../protocol/messages.ts';
+import type { PageControls } from '../../protocol/page.ts';
+import type { Place } from '../../protocol/places.ts';
+import type { Sampler } from '../../protocol/runner.ts';
+import { type RunnerFactory, Unavailable } from '../../verify/context.ts';
+import { pageSampler } from '../../verify/generate/page-inputs.ts';
+import type { CodeMap } from '../../verify/reach/code-map.ts';
+import { findEngine } from '../engines/find.ts';
+import { Connection, Lost, type Receiver } from '../process/connection.ts';
+import type { FactoryOptions } from '../runners/factory.ts';
+import { confirmLocale } from '../runners/locales.ts';
+import { exploreIn } from '../runners/remote-explorer.ts';
+import { type Channel, RemoteRunner } from '../runners/remote-runner.ts';
+import { Chromium } from './chromium.ts';
+import { openSite } from './open-site.ts';
+import { PageLines } from './page-lines.ts';
+import type { Serving, Site } from './site.ts';
+import { TabPool } from './tab-pool.ts';
+import { openChromiumTab, openFirefoxTab } from './tabs.ts';
+
+/** A game may begin to listen only behind its title screen. */
+const MENTIONS = {
+  keys: /\b(on)?key(down|up|press)\b/g,
+  pointer: /\b(on)?(mouse|pointer)(down|up|move)\b|['"]click['"]/g,
+};
+
+/** Runs a page in tabs of Chromium, and for `engines` in Firefox. */
+export class PageRunnerFactory implements RunnerFactory {
+  readonly info: SimulationInfo;
+  /** These four are known once `start` has succeeded. */
+  lines!: PageLines;
+  sampler!: Sampler;
+  samplingRunner!: RemoteRunner;
+  code: CodeMap | undefined;
+  private readonly file: string;
+  private readonly definitionBundle: string | undefined;
+  private readonly options: FactoryOptions;
+  private readonly pool = new TabPool();
+  private readonly runners = new Set<RemoteRunner>();
+  private readonly labels = new Map<string, string>();
+  private readonly closing = new AbortController();
+  private readonly abort = () => void this.close();
+  private chromium: Promise<Chromium> | undefined;
+  private site!: Site;
+  private path!: string;
+
+  /** `file` is the page itself, or the module that defines it. That one comes with its bundle. */
+  constructor(
+    file: string,
+    info: SimulationInfo,
+    definitionBundle: string | undefined,
+    options: FactoryOptions,
+  ) {
+    this.file = file;
+    this.info = info;
+    this.definitionBundle = definitionBundle;
+    this.options = options;
+    options.signal?.addEventListener('abort', this.abort);
+  }
+
+  private async findBrowser(name: string): Promise<string> {
+    if (name !== 'chromium' && name !== 'firefox')
+      throw new Unavailable(`a page needs a browser, which ${name} is not: use firefox`);
+    const status = await findEngine(name);
+    if (!status.found) throw new Unavailable(`a page needs ${name}, which was not found: ${status.howToGet}`);
+    this.labels.set(name, status.engine.label);
+    return status.path as string;
+  }
+
+  /** Loads the page once as it is, to see which scripts it has and what it listens for. */
+  async start(): Promise<undefined> {
+    const { file, info, definitionBundle, options, closing } = this;
+    this.chromium = this.findBrowser('chromium').then((path) =>
+      Chromium.start(path, options.shown !== undefined),
+    );
+    this.chromium.catch(() => {});
+    const page = info.page as NonNullable<SimulationInfo['page']>;
+    const { site, path } = await openSite(file, page, options.hangMs, closing.signal);
+    Object.assign(this, { site, path, lines: new PageLines(file, site, definitionBundle) });
+    site.definition = definitionBundle && readFileSync(definitionBundle, 'utf8');
+    await this.chromium;
+    const controls = options.shown ? undefined : await this.findControls();
+    const scripts = site.findScripts();
+    const hearsKeys = controls?.hearsKeys !== false || scripts.mention(MENTIONS.keys);
+    const pointer = page.pointer ?? (controls?.hearsPointer || scripts.mention(MENTIONS.pointer));
+    const clicks = page.pointer === false ? undefined : controls?.buttons;
+    const keys = hearsKeys || !(pointer || clicks?.length) ? page.keys : [];
+    this.sampler = pageSampler({ keys, area: pointer ? controls?.area : undefined, buttons: clicks ?? [] });
+    this.code = options.counts ? site.codeMap('counted') : undefined;
+    // A person would see its window.
+    this.samplingRunner = this.launch(undefined, undefined, NOTHING_HELD, 'counted', !options.shown);
+  }
+
+  private async findControls(): Promise<PageControls | undefined> {
+    const runner = this.launch(undefined, undefined, NOTHING_HELD, 'plain');
+    try {
+      return await runner.ask<PageControls | undefined>({ type: 'controls' });
+    } catch (error) {
+      // The search meets the same hang, and reports it.
+      if (error instanceof Lost) return undefined;
+      throw error;
+    } finally {
+      await runner.close();
+      await this.pool.drain();
+    }
+  }
+
+  get warnings(): string[] {
+    return this.site.warnings;
+  }
+
+  private async connect(place: Place | undefined, serving: Serving): Promise<Channel> {
+    const { site, options } = this;
+    const engine = place?.kind === 'engine' ? place.engine : 'chromium';
+    const locale = place?.kind === 'locale' ? place : undefined;
+    const firefox = engine !== 'chromium' && (await this.findBrowser(engine));
+    const chromium = await (this.chromium as Promise<Chromium>);
+    const open = (receive: Receiver) =>
+      firefox
+        ? openFirefoxTab(firefox, site, serving, receive)
+        : openChromiumTab(chromium, site, { serving, locale, onPause: options.shown?.onPause }, receive);
+    const hangMs = options.shown ? undefined : options.hangMs;
+    return this.pool.take(
+      JSON.stringify([engine, locale, serving]),
+      () => new Connection(open, this.labels.get(engine), hangMs),
+    );
+  }
+
+  private launch(
+    place: Place | undefined,
+    probes: readonly ProbeSet[] | undefined,
+    held: Holding,
+    serving: Serving,
+    startsNow = true,
+  ): RemoteRunner {
+    this.options.signal?.throwIfAborted();
+    const { site, path, lines, definitionBundle } = this;
+    const load = async (channel: Channel) => {
+      const blocks = serving === 'counted' ? (site.codeMap(serving)?.blocks.length ?? 0) : 0;
+      const page = { path, hasDefinition: definitionBundle !== undefined, blocks };
+      const holding = withSpans(held, (line) => lines.spansInTab(line, serving));
+      const loaded = await channel.ask<Loaded>({ type: 'load', probes, holding, page }).catch((error) => {
+        if (error instanceof Refusal || !(error instanceof Lost)) throw error;
+        throw new Unavailable(`the page could not be opened: ${error.message}`);
+      });
+      if (place?.kind === 'locale') await confirmLocale(place, channel);
+      return loaded;
+    };
+    const runner: RemoteRunner = new RemoteRunner({ connect: () => this.connect(place, serving), load }, () =>
+      this.runners.delete(runner),
+    );
+    this.runners.add(runner);
+    if (startsNow) runner.load().catch(() => {});
+    return runner;
+  }
+
+  open(place?: Place, probes?: readonly ProbeSet[], holding: Holding = NOTHING_HELD): RemoteRunner {
+    // A person steps through the code as it was written, unless lines have to be held in it.
+    const isPlain = this.options.shown && !holding.sources.some(({ at }) => at);
+    return this.launch(
+      place,
+      probes,
+      holding,
+      probes?.includes('code') ? 'probed' : isPlain ? 'plain' : 'counted',
+    );
+  }
+
+  openExplorer(holding: Holding = NOTHING_HELD): ExplorerProcess {
+    return exploreIn(this.open(undefined, undefined, forExploring(holding)));
+  }
+
+  async probedCode(): Promise<CodeMap | undefined> {
+    return this.site.codeMap('probed');
+  }
+
+  engineLabel(engine = 'chromium'): string {
+    return this.labels.get(engine) ?? engine;
+  }
+
+  async close(): Promise<void> {
+    const { signal } = this.options;
+    signal?.removeEventListener('abort', this.abort);
+    const reason = signal?.aborted ? signal.reason : undefined;
+    this.closing.abort(reason);
+    const closed = [this.pool.close(), ...Array.from(this.runners, (runner) => runner.close(reason))];
+    await (await this.chromium?.catch(() => undefined))?.stop();
+    await Promise.all(closed);
+  }
+}

@@ -1,0 +1,60 @@
+import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
+import { ATTACH_GLOBAL } from '../../protocol/page.ts';
+import type { Insertion } from '../bundle/insertions.ts';
+
+const CLASSIC = /^(|(text|application)\/(x-)?(java|ecma)script)$/i;
+const ATTACH = `<script>parent.${ATTACH_GLOBAL}?.(window);document.currentScript.remove()</script>`;
+
+export interface ScriptTag {
+  readonly isModule: boolean;
+  readonly src: string | undefined;
+  /** Where its own text is. */
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A document, ready for the verifier's changes. Every line keeps its number. */
+export interface Markup {
+  /** With spaces in the place of what would refuse a changed script: a content security policy, and `integrity`. */
+  readonly text: string;
+  readonly scripts: readonly ScriptTag[];
+  readonly hasImportMap: boolean;
+  /** The script that has to run before any other. */
+  readonly attach: Insertion;
+}
+
+export function readMarkup(html: string): Markup {
+  const document = parse(html, { sourceCodeLocationInfo: true });
+  const scripts: ScriptTag[] = [];
+  const blanks: { startOffset: number; endOffset: number }[] = [];
+  let hasImportMap = false;
+  const pending: Tree.Node[] = [document];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    for (const child of 'childNodes' in node ? node.childNodes.toReversed() : []) pending.push(child);
+    if (!('attrs' in node) || !node.sourceCodeLocation) continue;
+    const { attrs, tagName, sourceCodeLocation: location } = node;
+    const attribute = (wanted: string) => attrs.find(({ name }) => name === wanted)?.value;
+    if (location.attrs?.integrity) blanks.push(location.attrs.integrity);
+    if (tagName === 'meta' && /^(content-security-policy|refresh)$/i.test(attribute('http-equiv') ?? ''))
+      blanks.push(location);
+    const type = tagName === 'script' ? (attribute('type') ?? '').trim().toLowerCase() : undefined;
+    hasImportMap ||= type === 'importmap';
+    if (type === undefined || !(type === 'module' || CLASSIC.test(type))) continue;
+    const start = location.startTag?.endOffset ?? 0;
+    scripts.push({
+      isModule: type === 'module',
+      src: attribute('src'),
+      start,
+      end: location.endTag?.startOffset ?? start,
+    });
+  }
+  let text = '';
+  for (const { startOffset, endOffset } of blanks.sort((a, b) => a.startOffset - b.startOffset))
+    text +=
+      html.slice(text.length, startOffset) +
+      html.slice(Math.max(text.length, startOffset), endOffset).replace(/./g, ' ');
+  // Anything before the doctype would put the page in quirks mode.
+  const doctype = document.childNodes.find(({ nodeName }) => nodeName === '#documentType');
+  const attach = { offset: doctype?.sourceCodeLocation?.endOffset ?? 0, text: ATTACH };
+  return { text: text + html.slice(text.length), scripts, hasImportMap, attach };
+}

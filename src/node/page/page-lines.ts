@@ -1,0 +1,88 @@
+import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { encodedMap } from '@jridgewell/trace-mapping';
+import type { StackFrame } from '../../protocol/experiment.ts';
+import type { CodeSpan, SourceLine } from '../../protocol/holding.ts';
+import { DEFINITION_PATH } from '../../protocol/page.ts';
+import { scratchFile } from '../files/scratch.ts';
+import { SourceLines } from '../files/source-lines.ts';
+import { looksLikeLibrary } from './libraries.ts';
+import { isMarkup, sourceMapOf } from './page-scripts.ts';
+import { ORIGINS, type Serving, type Site } from './site.ts';
+import { isInside, pathOf } from './site-files.ts';
+
+const SERVINGS = Object.keys(ORIGINS) as Serving[];
+
+/** Turns positions in a page's scripts into lines of source. */
+export class PageLines extends SourceLines {
+  private readonly site: Site;
+  private readonly definitionBundle: string | undefined;
+  /** For each script's URL: its file, or a copy of it as it is served, with its source map beside that. */
+  private readonly onDisk = new Map<string, { file: string; isMapped: boolean } | undefined>();
+  private readonly libraries = new Set<string>();
+
+  constructor(module: string, site: Site, definitionBundle: string | undefined) {
+    super(module);
+    this.site = site;
+    this.definitionBundle = definitionBundle;
+    if (definitionBundle) this.addBundle(definitionBundle);
+  }
+
+  private findOnDisk(path: string, serving: Serving) {
+    const { site, definitionBundle } = this;
+    if (path === DEFINITION_PATH && definitionBundle) return { file: definitionBundle, isMapped: true };
+    const found = site.files.read(path);
+    if (!found || isMarkup(found.file)) return found && { file: found.file, isMapped: false };
+    const map = sourceMapOf(site.files, path);
+    if (!map) {
+      if (looksLikeLibrary(path, found.bytes.toString())) this.libraries.add(found.file);
+      return { file: found.file, isMapped: false };
+    }
+    const file = scratchFile('page.js');
+    writeFileSync(file, site.changedText(path, serving) ?? found.bytes);
+    writeFileSync(
+      `${file}.map`,
+      JSON.stringify({ ...encodedMap(map), sourceRoot: '', sources: map.resolvedSources }),
+    );
+    this.addBundle(file);
+    return { file, isMapped: true };
+  }
+
+  private scriptAt(url: string) {
+    const serving = SERVINGS.find((one) => url.startsWith(`${ORIGINS[one]}/`));
+    if (serving && !this.onDisk.has(url))
+      this.onDisk.set(url, this.findOnDisk(new URL(url).pathname, serving));
+    return this.onDisk.get(url);
+  }
+
+  protected override isLibrary(file: string): boolean {
+    return super.isLibrary(file) || this.libraries.has(resolve(file));
+  }
+
+  override locate(stack: readonly StackFrame[]): ReturnType<SourceLines['locate']> {
+    return super.locate(
+      stack.flatMap((frame) => {
+        const script = this.scriptAt(frame.file);
+        return script ? { ...frame, file: script.file } : [];
+      }),
+    );
+  }
+
+  /** Where a line of source is in a tab: in its own file, and in any script that was built from it. */
+  spansInTab(source: SourceLine, serving: Serving): CodeSpan[] {
+    const { site } = this;
+    const [file, origin] = [resolve(source.file), ORIGINS[serving]];
+    const own = site.files.folders
+      .filter((folder) => isInside(folder, file))
+      .map((folder) => pathOf(folder, file));
+    const whole = { line: source.line, from: 0, to: Number.MAX_SAFE_INTEGER };
+    const built = [DEFINITION_PATH, ...site.scriptPaths].flatMap((path) => {
+      const script = this.scriptAt(origin + path);
+      const spans = script?.isMapped ? this.spansInBundle(source, script.file) : [];
+      return spans.map((span) => ({ ...span, file: origin + path }));
+    });
+    // A folder's address gives its index.
+    const paths = own.flatMap((path) => [path, path.replace(/index\.html$/, '')]);
+    return [...[...new Set(paths)].map((path) => ({ ...whole, file: origin + path })), ...built];
+  }
+}

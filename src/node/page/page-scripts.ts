@@ -1,0 +1,160 @@
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { TraceMap } from '@jridgewell/trace-mapping';
+import { type Program, parse } from 'acorn';
+import { HITS } from '../../protocol/counters.ts';
+import type { CodeMap } from '../../verify/reach/code-map.ts';
+import { ScriptInstrumenter } from '../bundle/coverage/instrument.ts';
+import { type FindOrigin, isFile, originsIn, ownOrigins } from '../bundle/coverage/origins.ts';
+import { type Insertion, insertAll } from '../bundle/insertions.ts';
+import { shownPath } from '../files/source-lines.ts';
+import { looksLikeLibrary } from './libraries.ts';
+import { readMarkup } from './markup.ts';
+import { exposeTopLevel, importsOf, watchImports } from './script-facts.ts';
+import type { SiteFile, SiteFiles } from './site-files.ts';
+import { decodeText } from './text-files.ts';
+
+export const isMarkup = (file: string) => /\.html?$/i.test(file);
+
+/** One script, parsed. An inline one comes after as many lines and columns as it does in its document. */
+interface Unit {
+  readonly code: string;
+  readonly program: Program;
+  readonly findOrigin: FindOrigin;
+  /** What to add to an offset in `code` to get one in the file. */
+  readonly shift: number;
+}
+
+/** A file that holds some of the user's code. */
+interface OwnFile {
+  readonly file: string;
+  readonly text: string;
+  readonly units: readonly Unit[];
+  readonly always: readonly Insertion[];
+}
+
+function parseScript(code: string, isModule?: boolean): Program {
+  const as = (sourceType: 'script' | 'module') => parse(code, { ecmaVersion: 'latest', sourceType });
+  if (isModule !== undefined) return as(isModule ? 'module' : 'script');
+  try {
+    return as('script');
+  } catch {
+    return as('module');
+  }
+}
+
+/** A script's source map, if it leads to files that are there. */
+export function sourceMapOf(files: SiteFiles, path: string): TraceMap | undefined {
+  const { bytes, file } = files.read(path) as SiteFile;
+  const text = bytes.toString();
+  const named = /^sourceMappingURL=(\S+)\s*$/.exec(
+    text.slice(text.lastIndexOf('//# sourceMappingURL=') + 4),
+  )?.[1];
+  try {
+    const url = named === undefined ? undefined : new URL(named, `http://localhost${path}`);
+    const found =
+      url?.protocol === 'data:'
+        ? { bytes: Buffer.from(url.pathname.split(',')[1] ?? '', 'base64'), file }
+        : url && files.read(url.pathname);
+    const map = found && new TraceMap(decodeText(found.bytes).text, pathToFileURL(found.file).href);
+    return map?.resolvedSources.some((source) => source.startsWith('file:') && isFile(new URL(source)))
+      ? map
+      : undefined;
+  } catch {
+    // The script then stands for itself, as it does in a browser's tools.
+    return undefined;
+  }
+}
+
+/** The user's own scripts among those that a page loads, inline ones included. */
+export class PageScripts {
+  /** Why some have no counters. */
+  readonly warnings: string[] = [];
+  private readonly own = new Map<string, OwnFile>();
+  private readonly files: SiteFiles;
+
+  /** `paths` are the documents and scripts that the page has asked for. What those import is added. */
+  constructor(files: SiteFiles, paths: Iterable<string>) {
+    this.files = files;
+    const pending = new Set(paths);
+    for (const path of pending) {
+      const found = files.read(path);
+      const read = found && (isMarkup(found.file) ? this.readDocument(found) : this.readScript(path, found));
+      if (!read) continue;
+      this.own.set(path, read);
+      for (const imported of read.units.flatMap(({ program }) => importsOf(program))) {
+        const { pathname } = new URL(imported, `http://localhost${path}`);
+        if (/\.m?js$/.test(pathname)) pending.add(pathname);
+      }
+    }
+  }
+
+  private unit(file: string, code: string, findOrigin: FindOrigin, isModule?: boolean, shift = 0): Unit[] {
+    try {
+      if (code.includes(HITS)) throw new Error(`it contains \`${HITS}\``);
+      return [{ code, program: parseScript(code, isModule), findOrigin, shift }];
+    } catch (error) {
+      this.warnings.push(
+        `it is not known which lines of ${shownPath(file)} ran: ${(error as Error).message}`,
+      );
+      return [];
+    }
+  }
+
+  private readScript(path: string, { bytes, file }: SiteFile): OwnFile | undefined {
+    const { text } = decodeText(bytes);
+    const map = sourceMapOf(this.files, path);
+    if (!map && (looksLikeLibrary(path, text) || !isFile(file))) return undefined;
+    const findOrigin = map ? originsIn(text, map) : ownOrigins(text, file);
+    return { file, text, units: this.unit(file, text, findOrigin), always: [] };
+  }
+
+  private readDocument({ bytes, file }: SiteFile): OwnFile {
+    const { text, scripts, attach } = readMarkup(decodeText(bytes).text);
+    // The lines of a document that a build has written are not those of its source.
+    const inline =
+      isFile(file) && readFileSync(file).equals(bytes) ? scripts.filter(({ src }) => src === undefined) : [];
+    const units = inline.flatMap(({ start, end, isModule }) => {
+      const lines = text.slice(0, start).split(/\r\n?|\n/);
+      const padding = '\n'.repeat(lines.length - 1) + ' '.repeat(lines.at(-1)?.length ?? 0);
+      const code = padding + text.slice(start, end);
+      return this.unit(file, code, ownOrigins(code, file), isModule, start - padding.length);
+    });
+    return { file, text, units, always: [attach] };
+  }
+
+  get paths(): string[] {
+    return [...this.own.keys()].sort();
+  }
+
+  /** Whether any of them has this in its text. */
+  mention(pattern: RegExp): boolean {
+    return [...this.own.values()].some(({ units }) =>
+      units.some(({ code, findOrigin }) =>
+        Array.from(code.matchAll(pattern)).some(({ index }) => findOrigin(index)),
+      ),
+    );
+  }
+
+  /** The text of each, by its path, with counters or for the `code` probes. */
+  instrument(forProbes: boolean): { texts: Map<string, string>; map: CodeMap } {
+    const instrumenter = new ScriptInstrumenter(forProbes);
+    const texts = new Map<string, string>();
+    // In an order that does not depend on which the browser happened to ask for first.
+    for (const path of this.paths) {
+      const { file, text, units, always } = this.own.get(path) as OwnFile;
+      const insertions = units.flatMap(({ code, program, findOrigin, shift }) =>
+        [
+          ...exposeTopLevel(code, program, basename(file), findOrigin),
+          ...instrumenter.add(code, program, findOrigin),
+          ...watchImports(program),
+        ].map(({ offset, text: inserted }) => ({ offset: offset + shift, text: inserted })),
+      );
+      texts.set(path, insertAll(text, [...always, ...insertions]));
+    }
+    // A page's timers go by the frame, so they are no sources.
+    const { map } = instrumenter;
+    return { texts, map: { ...map, sources: map.sources.filter(({ kind }) => kind !== 'timer') } };
+  }
+}

@@ -1,0 +1,77 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { Refusal } from '../../contract/refusal.ts';
+import { shownPath } from '../files/source-lines.ts';
+
+const MAX_FILE_BYTES = 2 ** 29;
+
+/** What is served at one path. */
+export interface SiteFile {
+  readonly bytes: Buffer;
+  /** Where it is on disk. For what a build has made, where that would have written it. */
+  readonly file: string;
+}
+
+export function isInside(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return path !== '..' && !path.startsWith(`..${sep}`) && !isAbsolute(path);
+}
+
+/** As a browser would ask for a file of this folder. */
+export function pathOf(folder: string, file: string): string {
+  const escaped = relative(folder, file)
+    .split(sep)
+    .join('/')
+    .replace(/[%?#\\]/g, encodeURIComponent);
+  return new URL(`http://localhost/${escaped}`).pathname;
+}
+
+function partsOf(path: string): string[] | undefined {
+  try {
+    const parts = decodeURIComponent(path).split(/[\\/]/).filter(Boolean);
+    return parts.some((part) => part.startsWith('.') || part.includes('\0')) ? undefined : parts;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * All that a page may load: what a build has made, and the files of its folders. Hidden files are left out, and so are
+ * links that lead elsewhere, except those by which a package manager installs. Each file is read once, so that an edit
+ * in the middle of a search is not taken for a fault.
+ */
+export class SiteFiles {
+  readonly folders: readonly string[];
+  private readonly known: Map<string, SiteFile | undefined>;
+
+  constructor(folders: readonly string[], built: ReadonlyMap<string, SiteFile> = new Map()) {
+    this.folders = folders;
+    this.known = new Map(built);
+  }
+
+  private readFrom(folder: string, parts: readonly string[]): SiteFile | undefined {
+    let file = join(folder, ...parts);
+    let size: number;
+    try {
+      if (statSync(file).isDirectory()) file = join(file, 'index.html');
+      if (!parts.includes('node_modules') && !isInside(folder, realpathSync(file))) return undefined;
+      const found = statSync(file);
+      if (!found.isFile()) return undefined;
+      size = found.size;
+      if (size <= MAX_FILE_BYTES) return { bytes: readFileSync(file), file };
+    } catch {
+      return undefined;
+    }
+    throw new Refusal(`${shownPath(file)} has ${size} bytes, and a page's file may have ${MAX_FILE_BYTES}`);
+  }
+
+  read(path: string): SiteFile | undefined {
+    if (!this.known.has(path)) {
+      const parts = partsOf(path);
+      let found: SiteFile | undefined;
+      for (const folder of parts ? this.folders : []) found ??= this.readFrom(folder, parts as string[]);
+      this.known.set(path, found);
+    }
+    return this.known.get(path);
+  }
+}

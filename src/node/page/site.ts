@@ -1,0 +1,150 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import mime from 'mime';
+import { DEFINITION_PATH } from '../../protocol/page.ts';
+import type { CodeMap } from '../../verify/reach/code-map.ts';
+import { listed } from '../../verify/results/wording.ts';
+import { insertAll } from '../bundle/insertions.ts';
+import { ISOLATED } from '../engines/page-server.ts';
+import { readMarkup } from './markup.ts';
+import { isMarkup, PageScripts } from './page-scripts.ts';
+import type { SiteFile, SiteFiles } from './site-files.ts';
+import { decodeText } from './text-files.ts';
+
+/**
+ * Each way of serving the user's scripts has an origin, so that a stack says which text its columns are in. Nothing
+ * listens there: a tab's proxy answers. So a page has the same address in every run.
+ */
+export const ORIGINS = {
+  counted: 'http://localhost:8001',
+  probed: 'http://localhost:8002',
+  plain: 'http://localhost:8003',
+} as const;
+
+export type Serving = keyof typeof ORIGINS;
+
+/** Files do not change during a command, and a tab lasts no longer. */
+const HEADERS = { ...ISOLATED, 'cache-control': 'max-age=31536000, immutable' };
+/** Of each kind. A page may make up addresses without end. */
+const MOST_NOTED = 200;
+
+const note = (set: Set<string>, text: string) => void (set.size < MOST_NOTED && set.add(text));
+
+/** Answers a page's requests, and notes those that it could not. */
+export class Site {
+  readonly files: SiteFiles;
+  /** The module with the definition's hooks, if there is one. */
+  definition: string | undefined;
+  private scripts: PageScripts | undefined;
+  private readonly requestedCode = new Set<string>();
+  private readonly instrumented = new Map<Serving, ReturnType<PageScripts['instrument']>>();
+  private readonly missing = new Set<string>();
+  private readonly refused = new Set<string>();
+  private readonly others = new Set<string>();
+
+  constructor(files: SiteFiles) {
+    this.files = files;
+  }
+
+  /** Call once the page has been loaded as it is. The scripts that it asked for are those that get counters. */
+  findScripts(): PageScripts {
+    this.scripts ??= new PageScripts(this.files, this.requestedCode);
+    return this.scripts;
+  }
+
+  get scriptPaths(): string[] {
+    return [...new Set([...this.requestedCode, ...(this.scripts?.paths ?? [])])];
+  }
+
+  private instrument(serving: Serving) {
+    if (serving === 'plain') return undefined;
+    if (!this.instrumented.has(serving))
+      this.instrumented.set(serving, this.findScripts().instrument(serving === 'probed'));
+    return this.instrumented.get(serving);
+  }
+
+  codeMap(serving: Serving): CodeMap | undefined {
+    return this.instrument(serving)?.map;
+  }
+
+  /** The text of a script or a document, if it is not served as it is. */
+  changedText(path: string, serving: Serving): string | undefined {
+    const found = this.files.read(path);
+    const changed = this.instrument(serving)?.texts.get(path);
+    if (changed !== undefined || !found || !isMarkup(found.file)) return changed;
+    const { text, attach } = readMarkup(decodeText(found.bytes).text);
+    return insertAll(text, [attach]);
+  }
+
+  private send(
+    response: ServerResponse,
+    { bytes, file }: SiteFile,
+    changed: string | undefined,
+    isScript: boolean,
+  ): void {
+    const type =
+      isScript && !file.endsWith('.json')
+        ? 'text/javascript'
+        : (mime.getType(file) ?? 'application/octet-stream');
+    const encoding = type.startsWith('text/') ? decodeText(bytes).encoding : undefined;
+    const body = changed === undefined ? bytes : Buffer.from(changed, encoding);
+    const charset = encoding === 'utf8' ? '; charset=utf-8' : '';
+    response
+      .writeHead(200, { ...HEADERS, 'content-type': type + charset, 'content-length': body.length })
+      .end(body);
+  }
+
+  /** `listsRefusals` is for a proxy that gets none of the browser's own traffic. */
+  respond(
+    { url = '', headers, method }: IncomingMessage,
+    response: ServerResponse,
+    serving: Serving,
+    listsRefusals: boolean,
+  ): unknown {
+    if (!url.startsWith(`${ORIGINS[serving]}/`)) {
+      if (listsRefusals) this.noteRefused(url.replace(/[?#].*/, ''));
+      return response.writeHead(403).end();
+    }
+    const path = new URL(url).pathname;
+    if (path === DEFINITION_PATH && this.definition !== undefined)
+      return response
+        .writeHead(200, { ...HEADERS, 'content-type': 'text/javascript; charset=utf-8' })
+        .end(this.definition);
+    const isRead = method === 'GET' || method === 'HEAD';
+    const found = isRead ? this.files.read(path) : undefined;
+    if (!found) {
+      if (!isRead) this.noteRefused(`${method} ${path}`);
+      else if (path !== '/favicon.ico') note(this.missing, path.slice(1));
+      return response.writeHead(isRead ? 404 : 405, HEADERS).end();
+    }
+    const use = String(headers['sec-fetch-dest']);
+    if (use === 'script' || use === 'iframe') this.requestedCode.add(path);
+    // A document that the page only reads is data.
+    const runs = use !== 'empty' || !isMarkup(found.file);
+    return this.send(response, found, runs ? this.changedText(path, serving) : undefined, use === 'script');
+  }
+
+  noteRefused(address: string): void {
+    note(this.refused, address);
+  }
+
+  warn(text: string): void {
+    note(this.others, text);
+  }
+
+  get warnings(): string[] {
+    const [missing, refused] = [this.missing, this.refused].map((set) => [...set].sort()) as [
+      string[],
+      string[],
+    ];
+    return [
+      ...(missing.length > 0
+        ? [`the page asked for files that are not in its folder: ${listed(missing)}`]
+        : []),
+      ...(refused.length > 0
+        ? [`requests that would have left the page's folder were refused: ${listed(refused)}`]
+        : []),
+      ...(this.scripts?.warnings ?? []),
+      ...this.others,
+    ];
+  }
+}

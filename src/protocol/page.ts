@@ -1,0 +1,58 @@
+import type { Snapshot } from '../state/stored.ts';
+
+/** The size of a page's window, in CSS pixels. */
+export const VIEWPORT = { width: 1024, height: 768 } as const;
+
+/** The first script of every document calls this function of the window around it. */
+export const ATTACH_GLOBAL = '__helioAttach';
+
+/** Each of the user's scripts hands this function a way to read its top-level variables. */
+export const VARIABLES_GLOBAL = '__helioVariables';
+
+/** The module that a definition's hooks are in. */
+export const DEFINITION_PATH = '/.helio/definition.js';
+
+/** What a tab has to know in order to load a page. */
+export interface PageSetup {
+  /** From the root of the site, with any query. */
+  readonly path: string;
+  readonly hasDefinition: boolean;
+  /** How many counters its scripts have. */
+  readonly blocks: number;
+}
+
+/** What a page listens for once it is ready, from which its inputs are made. */
+export interface PageControls {
+  readonly hearsKeys: boolean;
+  readonly hearsPointer: boolean;
+  /** Its largest canvas, or else its window. */
+  readonly area: { readonly x: number; readonly y: number; readonly width: number; readonly height: number };
+  /** The names of what can be clicked. */
+  readonly buttons: readonly string[];
+}
+
+/** Pictures to take of a run. Only Chromium can picture more of a page than its largest canvas. */
+export interface ScreenRequest {
+  readonly frames: readonly number[];
+  readonly of: 'page' | 'canvas';
+}
+
+export interface Screen {
+  readonly frame: number;
+  /** In base64. */
+  readonly png: string;
+}
+
+/** How a run is played for a person to watch. */
+export interface Showing {
+  readonly title: string;
+  /** Stop in the debugger just before this frame is made. */
+  readonly pauseAt?: number | undefined;
+}
+
+/** What a page's run brings back besides the digests. */
+export interface PageNotes {
+  readonly screens: readonly Screen[];
+  /** The page's own variables in the frames whose states are kept, if its state is what it draws. */
+  readonly variables: readonly { readonly frame: number; readonly state: Snapshot }[];
+}

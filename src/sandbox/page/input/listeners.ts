@@ -1,0 +1,94 @@
+import type { PageControls } from '../../../protocol/page.ts';
+import { VIEWPORT } from '../../../protocol/page.ts';
+import { wrapMethod } from '../../globals/interceptor.ts';
+import type { ElementNames } from '../element-names.ts';
+import type { GameWindow } from '../page-window.ts';
+
+const KINDS = {
+  keys: ['keydown', 'keyup', 'keypress'],
+  pointer: ['click', 'mousedown', 'mouseup', 'mousemove', 'pointerdown', 'pointerup', 'pointermove'],
+  presses: ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'],
+  animations: ['transitionend', 'animationend'],
+};
+
+const BUTTONS =
+  'button, [role=button], [onclick], a[href^="javascript:"], input:is([type=button], [type=submit], [type=checkbox], [type=radio])';
+const MOST_BUTTONS = 64;
+const LONGEST_LABEL = 24;
+
+/** Knows what a document listens for, and where. Make it after the verifier's own listeners have been added. */
+export class Listeners {
+  private readonly window: GameWindow;
+  private readonly names: ElementNames;
+  private readonly types = new Set<string>();
+  private readonly typesOn = new WeakMap<object, Set<string>>();
+
+  constructor(window: GameWindow, names: ElementNames) {
+    this.window = window;
+    this.names = names;
+    wrapMethod(window.EventTarget.prototype, 'addEventListener', (real, self, args) => {
+      const [target, type] = [self ?? window, String(args[0])];
+      this.types.add(type);
+      this.typesOn.set(target, (this.typesOn.get(target) ?? new Set<string>()).add(type));
+      return real.apply(target, args);
+    });
+  }
+
+  hearsAnywhere(kind: keyof typeof KINDS): boolean {
+    return KINDS[kind].some((type) => this.types.has(type));
+  }
+
+  hears(target: object | null | undefined, kind: keyof typeof KINDS): boolean {
+    if (!target) return false;
+    return KINDS[kind].some(
+      (type) => this.typesOn.get(target)?.has(type) || Reflect.get(target, `on${type}`),
+    );
+  }
+
+  private get elements(): HTMLElement[] {
+    return Array.from(this.window.document.querySelectorAll<HTMLElement>('body *'));
+  }
+
+  /** What a player would have clicked on to give it the keys, if anything. */
+  keyTarget(): HTMLElement | undefined {
+    const focusable = this.window.document.querySelectorAll<HTMLElement>('[tabindex]');
+    return Array.from(focusable).find((element) => this.hears(element, 'keys'));
+  }
+
+  buttons(): HTMLElement[] {
+    const isButton = (element: HTMLElement) =>
+      element.matches(BUTTONS) ||
+      (this.hears(element, 'presses') && element.localName !== 'canvas' && !element.querySelector('canvas'));
+    return this.elements.filter(isButton).slice(0, MOST_BUTTONS);
+  }
+
+  /** Its id, or else its text. */
+  labelOf(button: HTMLElement): string {
+    const text = ((button as HTMLInputElement).value || button.textContent || '')
+      .toString()
+      .trim()
+      .replace(/\s+/g, ' ');
+    return button.id || !text || text.length > LONGEST_LABEL ? this.names.of(button) : text;
+  }
+
+  describe(): PageControls {
+    const { window, elements } = this;
+    const targets = [window, window.document, window.document.documentElement, window.document.body];
+    const canvases = elements.filter(({ localName }) => localName === 'canvas');
+    const rects = canvases
+      .map((canvas) => canvas.getBoundingClientRect())
+      .filter(({ width, height }) => width * height > 0);
+    const { x, y, width, height } = rects.sort((a, b) => b.width * b.height - a.width * a.height)[0] ?? {
+      x: 0,
+      y: 0,
+      ...VIEWPORT,
+    };
+    const aroundCanvas = elements.filter((element) => canvases.some((canvas) => element.contains(canvas)));
+    return {
+      hearsKeys: [...targets, ...elements].some((target) => this.hears(target, 'keys')),
+      hearsPointer: [...targets, ...aroundCanvas].some((target) => this.hears(target, 'pointer')),
+      area: { x, y, width, height },
+      buttons: [...new Set(this.buttons().map((button) => this.labelOf(button)))],
+    };
+  }
+}

@@ -1,0 +1,144 @@
+import type { PageInput, Picture } from '../../contract/page.ts';
+import { VARIABLES_GLOBAL } from '../../protocol/page.ts';
+import { finishAnimations } from './animations.ts';
+import type { Arrivals } from './arrivals.ts';
+import { DrawCalls } from './canvas/draw-calls.ts';
+import type { Painting } from './canvas/painting.ts';
+import { DocumentState } from './document-state.ts';
+import { ElementNames } from './element-names.ts';
+import { Keyboard } from './input/keyboard.ts';
+import { Listeners } from './input/listeners.ts';
+import { Pointer } from './input/pointer.ts';
+import { Loading } from './loading.ts';
+import { fix, type GameWindow, runMicrotasks } from './page-window.ts';
+import type { Scheduler } from './scheduler.ts';
+import { seal } from './seal.ts';
+import { silenceMedia, silenceWebAudio } from './silence.ts';
+import { Variables } from './variables.ts';
+
+/** What a document shares with those that come before and after it in its world. */
+export interface SharedByDocuments {
+  readonly scheduler: Scheduler;
+  readonly arrivals: Arrivals;
+  readonly painting: Painting;
+  readonly cookies: Map<string, string>;
+  /** Whether the state is what the page draws. */
+  readonly recordsPicture: boolean;
+  readClockMs(name: string): number;
+  warn(text: string): void;
+  onError(error: unknown): void;
+  /** The page is going to another document of its own site. */
+  onLeaving(): void;
+}
+
+/** An error that has no stack of its own, as a script's syntax error has not, gets one from its event. */
+function errorOf({ error, message, filename, lineno, colno }: ErrorEvent): unknown {
+  if (typeof error?.stack === 'string' && /:\d+:\d+\)?$/m.test(error.stack)) return error;
+  const located = Object.assign(new Error(error?.message ?? message), { name: error?.name ?? 'Error' });
+  return Object.assign(located, { stack: `${located}\n    at ${filename}:${lineno}:${colno}` });
+}
+
+/** One document of a page, taken over before its first script runs. */
+export class PageDocument {
+  readonly window: GameWindow;
+  readonly variables = new Variables();
+  readonly listeners: Listeners;
+  readonly loading: Loading;
+  /** Resolves when the browser has loaded all that the markup names. The page is not told until `finishLoading`. */
+  readonly parsed: Promise<void>;
+  private readonly shared: SharedByDocuments;
+  private readonly media: ReturnType<typeof silenceMedia>;
+  private readonly draws: DrawCalls;
+  private readonly state: DocumentState;
+  private readonly keyboard: Keyboard;
+  private readonly pointer: Pointer;
+
+  constructor(window: GameWindow, shared: SharedByDocuments) {
+    const { scheduler, arrivals, warn } = shared;
+    const names = new ElementNames();
+    this.window = window;
+    this.shared = shared;
+    scheduler.install(window);
+    seal(window, scheduler, shared.cookies);
+    this.media = silenceMedia(window, arrivals);
+    this.draws = new DrawCalls(window, names, shared.painting, shared.recordsPicture);
+    this.loading = new Loading({ window, warn }, arrivals);
+    silenceWebAudio(window, this.loading.hold.bind(this.loading), () =>
+      shared.readClockMs('AudioContext.currentTime'),
+    );
+    this.state = new DocumentState(window, names);
+    fix(window, { [VARIABLES_GLOBAL]: this.variables.add.bind(this.variables) });
+    this.parsed = new Promise((resolve) => {
+      const holdBack = (event: Event) => event.isTrusted && resolve(event.stopImmediatePropagation());
+      window.addEventListener('load', holdBack, true);
+    });
+    this.watchErrors();
+    this.watchLeaving();
+    this.listeners = new Listeners(window, names);
+    this.keyboard = new Keyboard(window, this.listeners);
+    this.pointer = new Pointer(window, this.listeners, (work) => scheduler.after(0, work));
+  }
+
+  private watchErrors(): void {
+    const { window, shared, loading } = this;
+    window.addEventListener(
+      'error',
+      (event) => event instanceof window.ErrorEvent && shared.onError(errorOf(event)),
+    );
+    window.addEventListener('unhandledrejection', ({ reason }) => {
+      if (loading.failures.has(reason))
+        shared.warn(`a load failed, and the page did not catch it: ${reason}`);
+      else shared.onError(reason);
+    });
+  }
+
+  private watchLeaving(): void {
+    const { window, shared } = this;
+    type Navigate = Event & { destination: { url: string; sameDocument: boolean }; downloadRequest: unknown };
+    const navigation: EventTarget | undefined = Reflect.get(window, 'navigation');
+    if (!navigation) window.addEventListener('beforeunload', shared.onLeaving);
+    navigation?.addEventListener('navigate', (event) => {
+      const { destination, downloadRequest } = event as Navigate;
+      if (destination.sameDocument) return;
+      const { origin, pathname } = new URL(destination.url);
+      const isOwn =
+        origin === window.location.origin && /(\/|\.html?)$/i.test(pathname) && downloadRequest === null;
+      if (isOwn) return shared.onLeaving();
+      event.preventDefault();
+      if (downloadRequest === null) shared.warn(`the page was kept from going to ${origin}${pathname}`);
+    });
+  }
+
+  /** Starts to load what the browser would put off until it is needed. */
+  loadTheRest(): void {
+    const { window, loading, shared } = this;
+    this.media.loadMarkup();
+    window.document.fonts.forEach((font) => void font.load().catch(() => {}));
+    loading.noteElements();
+    if (window.frames.length > 0)
+      shared.warn('the page has a frame of its own, in which nothing is controlled or compared');
+  }
+
+  async finishLoading(): Promise<void> {
+    this.window.dispatchEvent(new this.window.Event('load'));
+    await runMicrotasks();
+  }
+
+  press(input: PageInput): void {
+    this.keyboard.apply(input);
+    this.pointer.apply(input);
+  }
+
+  /** Call once after each frame. */
+  takePicture(): Picture | undefined {
+    const { shared, state, listeners } = this;
+    const picture = shared.recordsPicture ? { draws: this.draws.take(), ...state.take() } : undefined;
+    if (state.hasChanged && listeners.hearsAnywhere('animations'))
+      finishAnimations(this.window, shared.scheduler);
+    return picture;
+  }
+
+  close(): void {
+    this.draws.close();
+  }
+}

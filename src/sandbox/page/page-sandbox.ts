@@ -1,0 +1,107 @@
+import type { Page } from '../../contract/page.ts';
+import { Refusal } from '../../contract/refusal.ts';
+import { infoOfPage, PAGE_FRAME_MS } from '../../contract/validate-page.ts';
+import { CODE_GLOBALS, HITS, MARK_GLOBAL } from '../../protocol/counters.ts';
+import { NOTHING_HELD } from '../../protocol/holding.ts';
+import type { Loaded, LoadRequest } from '../../protocol/messages.ts';
+import type { PageControls, PageSetup } from '../../protocol/page.ts';
+import { IDLE, POSITION } from '../../protocol/position.ts';
+import { CellWriter } from '../../state/cell-writer.ts';
+import { Digester } from '../../state/digester.ts';
+import { specialise } from '../../state/fast/specialise.ts';
+import { Coverage, hideCounters } from '../coverage.ts';
+import type { ExploredGame } from '../explore/driver.ts';
+import { Globals } from '../globals/globals.ts';
+import { UNPATCHED } from '../player/loaded-game.ts';
+import { Probes } from '../probes/probes.ts';
+import { Painting } from './canvas/painting.ts';
+import { PageSimulation } from './page-simulation.ts';
+import { fix, type GameWindow, nextTurn } from './page-window.ts';
+import type { WorldServices } from './page-world.ts';
+
+/** Many games set their listeners up in their first frames. */
+const FRAMES_BEFORE_CONTROLS = 10;
+
+/** These last as long as the tab. */
+const painting = new Painting();
+const accelerator = specialise(new CellWriter());
+
+/** What a sandbox needs of its tab. */
+export interface Tab extends Pick<WorldServices, 'heartbeat' | 'warn'> {
+  readonly position: Int32Array;
+}
+
+/**
+ * Plays a page with one set of sources held or watched. It patches each world's window and never its own, so another
+ * sandbox can follow it in the same tab, and is then as good as a fresh process.
+ */
+export class PageSandbox {
+  readonly game: ExploredGame;
+  readonly coverage: Coverage;
+  readonly loaded: Loaded;
+  private readonly page: PageSimulation;
+
+  constructor(definition: Page<unknown>, request: LoadRequest & { page: PageSetup }, tab: Tab) {
+    const { probes: sets, holding = NOTHING_HELD, experiment = {}, page: setup } = request;
+    const { position, heartbeat, warn } = tab;
+    const info = infoOfPage(definition);
+    const probes = sets && new Probes(sets, position, experiment);
+    const time = { nowMs: () => this.page.nowMs(), steps: () => this.page.steps() };
+    const globals = new Globals(position, nextTurn, holding, probes, time);
+    this.coverage = new Coverage(new Uint8Array(new ArrayBuffer(setup.blocks)));
+    const patch = (window: GameWindow) => {
+      globals.clocks.restart();
+      globals.patchRealm(window);
+      hideCounters(window);
+      const none: never[] = [];
+      fix(window, { [HITS]: Reflect.get(window, CODE_GLOBALS.blocks) ?? this.coverage.hits });
+      if (!(MARK_GLOBAL in window)) fix(window, { [MARK_GLOBAL]: () => none });
+    };
+    const { observe } = definition;
+    const services: WorldServices = {
+      ...{ painting, heartbeat, warn, patch, recordsPicture: !observe },
+      // Engines number their textures as those arrive, so what is drawn rightly depends on the order.
+      turnOf: (name) => observe && globals.asyncOrder.takeTurn(name),
+      readClockMs: (name) =>
+        globals.clocks.reading(name, globals.clocks.monotonicMs(), (held) => held.elapsedMs()),
+    };
+    this.page = new PageSimulation(definition, setup.path, services, position);
+    probes?.imported();
+    this.loaded = { info };
+    this.game = {
+      ...{ simulation: this.page.simulation, page: this.page, position, heartbeat, probes },
+      // Each world has classes of its own, for which code would be generated again and again.
+      digester: new Digester({ ignore: info.ignore, ...(!observe && { accelerator }) }),
+      saveDigester: new Digester(),
+      runtime: {
+        ...UNPATCHED,
+        beginRun: (seed, stepMs) => globals.beginRun(seed, stepMs),
+        setConditions: (conditions) => globals.setConditions(conditions),
+        countAmbientReads: () => globals.log.ambientReads,
+        takeReads: () => globals.takeReads(),
+      },
+      hits: this.coverage.hits,
+      nowMs: () => performance.now(),
+      isShortOfMemory: () => false,
+    };
+  }
+
+  /** Nothing if the page throws before it has a document. The search reports a throw, with its line. */
+  async findControls(): Promise<PageControls | undefined> {
+    const { page, game } = this;
+    try {
+      await game.simulation.create({ level: '', seed: 0 });
+      for (let frame = 0; frame < FRAMES_BEFORE_CONTROLS; frame++) await page.display(PAGE_FRAME_MS);
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+    }
+    const controls = page.world.document?.listeners.describe();
+    game.position[POSITION.hook] = IDLE;
+    page.close();
+    return controls;
+  }
+
+  close(): void {
+    this.page.close();
+  }
+}

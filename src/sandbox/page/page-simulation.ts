@@ -1,0 +1,180 @@
+import type { Page, PageInput, PageWindow, Picture } from '../../contract/page.ts';
+import { Refusal } from '../../contract/refusal.ts';
+import type { Simulation } from '../../contract/simulation.ts';
+import { PAGE_FRAME_MS, sharedWithSimulation } from '../../contract/validate-page.ts';
+import type { PageNotes } from '../../protocol/page.ts';
+import { POSITION } from '../../protocol/position.ts';
+import type { Script } from '../../protocol/script.ts';
+import { snapshot } from '../../state/snapshot.ts';
+import type { PageHooks } from '../player/loaded-game.ts';
+import { PageWorld, type WorldServices } from './page-world.ts';
+import { takeScreen } from './screens.ts';
+import { Showing } from './showing.ts';
+
+/** A minute of the page's time. */
+const MOST_FRAMES_UNTIL_READY = 3600;
+
+/** Players pass this around as the world. A tab has one page at a time, and nothing may look through all of it. */
+const WORLD = Object.freeze({});
+
+/** Makes a page a simulation: a world is a load of it, and a step is an input's events and one frame of its time. */
+export class PageSimulation implements PageHooks {
+  readonly simulation: Simulation;
+  private readonly page: Page<unknown>;
+  private readonly url: string;
+  private readonly services: WorldServices;
+  private readonly position: Int32Array;
+  private latest: PageWorld | undefined;
+  private isReady = false;
+  private script: Script | undefined;
+  private showing: Showing | undefined;
+  private notes = {
+    screens: [] as PageNotes['screens'][number][],
+    variables: [] as PageNotes['variables'][number][],
+  };
+  /** What a save cannot hold of its frame. */
+  private readonly atSave = new Map<number, { input: PageInput; picture: Picture | undefined }>();
+
+  constructor(page: Page<unknown>, url: string, services: WorldServices, position: Int32Array) {
+    this.page = page;
+    this.url = url;
+    this.services = services;
+    this.position = position;
+    this.simulation = {
+      ...sharedWithSimulation(page),
+      stepMs: PAGE_FRAME_MS,
+      create: () => this.create(),
+      step: (_, input) => this.step(input as PageInput),
+      observe: () => (page.observe ? page.observe(this.window) : this.world.picture),
+      dispose: () => this.dispose(),
+      ...(page.save && { save: () => this.save(), loadInto: (_, saved) => this.loadInto(saved) }),
+    };
+  }
+
+  get world(): PageWorld {
+    return this.latest as PageWorld;
+  }
+
+  private get window(): PageWindow {
+    return this.world.window as PageWindow;
+  }
+
+  private get frame(): number {
+    return this.position[POSITION.frame] as number;
+  }
+
+  /** The page's own time. */
+  nowMs(): number {
+    return this.latest?.scheduler.nowMs ?? 0;
+  }
+
+  steps(): number | undefined {
+    const steps = this.isReady ? this.page.steps?.(this.window) : undefined;
+    if (this.isReady && this.page.steps && !Number.isInteger(steps))
+      throw new Refusal(`\`steps\` gave ${String(steps)}; it must give the number of fixed steps so far`);
+    return steps;
+  }
+
+  private async waitUntilReady(): Promise<void> {
+    for (let frames = 0; this.page.ready && !this.page.ready(this.window); frames++) {
+      if (frames === MOST_FRAMES_UNTIL_READY)
+        throw new Refusal(
+          "`ready` did not hold within a minute of the page's time, in which it gets no input",
+        );
+      this.services.heartbeat();
+      await this.world.display(PAGE_FRAME_MS);
+    }
+  }
+
+  private async create(): Promise<object> {
+    const { painting } = this.services;
+    this.close();
+    this.latest = new PageWorld(this.services);
+    painting.isLoading = true;
+    await this.latest.load(this.url);
+    await this.waitUntilReady();
+    painting.isLoading = false;
+    this.isReady = true;
+    await this.noteFrame();
+    return WORLD;
+  }
+
+  press(input: unknown): Promise<void> {
+    if (typeof input !== 'object' || input === null)
+      throw new Refusal(`${JSON.stringify(input)} is no input of a page`);
+    return this.world.press(input as PageInput);
+  }
+
+  async display(elapsedMs: number): Promise<void> {
+    if (this.showing) await this.showing.beforeFrame(this.frame, elapsedMs);
+    await this.world.display(elapsedMs);
+  }
+
+  private async step(input: PageInput): Promise<void> {
+    if (input !== this.world.input) await this.press(input);
+    await this.display(PAGE_FRAME_MS);
+    if (this.script?.screens || this.script?.keep) await this.noteFrame();
+  }
+
+  async noteFrame(): Promise<void> {
+    const { frame, notes, world } = this;
+    const { screens, keep } = this.script ?? {};
+    if (this.position[POSITION.aside] === 1) return;
+    if (keep && frame >= keep.from && frame <= keep.to && !this.page.observe)
+      notes.variables.push({ frame, state: snapshot(world.document.variables.copy()) });
+    if (!screens?.frames.includes(frame)) return;
+    const png = await takeScreen(world, screens.of);
+    notes.screens = [
+      ...notes.screens.filter((screen) => screen.frame !== frame),
+      ...(png ? [{ frame, png }] : []),
+    ];
+  }
+
+  private save(): unknown {
+    const { input, picture } = this.world;
+    this.atSave.set(this.frame, { input, picture });
+    return this.page.save?.(this.window);
+  }
+
+  /** The keys go back to how they were, so that the game need not save its own table of them. Time goes on. */
+  private async loadInto(saved: unknown): Promise<void> {
+    const { input = {}, picture } = this.atSave.get(this.frame) ?? {};
+    await this.press(input);
+    await this.page.loadInto?.(this.window, saved);
+    this.world.document.takePicture();
+    this.world.picture = picture;
+  }
+
+  private async dispose(): Promise<void> {
+    try {
+      await this.latest?.rethrowRejection();
+    } finally {
+      if (!this.showing) this.close();
+    }
+  }
+
+  close(): void {
+    this.latest?.close();
+    this.latest = undefined;
+    this.isReady = false;
+    this.atSave.clear();
+  }
+
+  begin(script: Script): void {
+    this.script = script;
+    this.notes = { screens: [], variables: [] };
+    this.showing = script.showing && new Showing(script.showing);
+    this.services.painting.keepsPicture = Boolean(script.screens ?? script.showing);
+  }
+
+  end(): PageNotes | 'play again' {
+    this.script = undefined;
+    return this.services.painting.takeMissed() ? 'play again' : this.notes;
+  }
+
+  guide(state: unknown): unknown {
+    if (this.page.observe) return state;
+    const { text, draws } = state as Picture;
+    return { ...this.world.document.variables.read(), text, draws };
+  }
+}

@@ -1,0 +1,157 @@
+import type { PageInput, Picture } from '../../contract/page.ts';
+import { ATTACH_GLOBAL, VIEWPORT } from '../../protocol/page.ts';
+import { Arrivals, type Turn } from './arrivals.ts';
+import type { Painting } from './canvas/painting.ts';
+import { PageDocument, type SharedByDocuments } from './page-document.ts';
+import { type GameWindow, nextTurn, runMicrotasks } from './page-window.ts';
+import { Scheduler } from './scheduler.ts';
+import { clearStorage } from './seal.ts';
+
+/** Between two frames. A page whose every result starts another load gets the rest after the next frame. */
+const MOST_ARRIVALS = 5000;
+
+function expectDocument() {
+  const settlers = { resolve(_: PageDocument) {}, reject(_: Error) {} };
+  const promise = new Promise<PageDocument>((resolve, reject) =>
+    Object.assign(settlers, { resolve, reject }),
+  );
+  return { promise, ...settlers };
+}
+
+/** What a world needs of the sandbox. */
+export interface WorldServices extends Pick<SharedByDocuments, 'recordsPicture' | 'readClockMs' | 'warn'> {
+  readonly painting: Painting;
+  /** Puts the sources of a new window under the sandbox's control. */
+  patch(window: GameWindow): void;
+  turnOf(name: string): Turn | undefined;
+  /** Says that the game is not hung. */
+  heartbeat(): void;
+}
+
+/** One load of a page, in a frame of its own. It lasts through a reload, and a link to another page of its site. */
+export class PageWorld {
+  readonly scheduler = new Scheduler();
+  /** Of the latest frame, unless the page has an `observe`. */
+  picture: Picture | undefined;
+  input: PageInput = {};
+  private readonly frame = document.createElement('iframe');
+  private readonly services: WorldServices;
+  private readonly arrivals: Arrivals;
+  private latest: PageDocument | undefined;
+  /** Settles when the document that the frame is going to has begun. */
+  private coming: ReturnType<typeof expectDocument> | undefined;
+  private thrown: { error: unknown } | undefined;
+
+  constructor(services: WorldServices) {
+    this.services = services;
+    this.arrivals = new Arrivals(services.turnOf, services.warn);
+  }
+
+  get document(): PageDocument {
+    return this.latest as PageDocument;
+  }
+
+  get window(): GameWindow {
+    return this.document.window;
+  }
+
+  async load(url: string): Promise<void> {
+    const { frame, services, scheduler, arrivals } = this;
+    const shared: SharedByDocuments = {
+      ...{ ...services, scheduler, arrivals, cookies: new Map() },
+      onError: (error) => {
+        this.thrown ??= { error };
+      },
+      onLeaving: () => {
+        this.coming ??= expectDocument();
+      },
+    };
+    await clearStorage();
+    Reflect.set(globalThis, ATTACH_GLOBAL, (window: GameWindow) => {
+      this.latest?.close();
+      arrivals.clear();
+      services.patch(window);
+      this.latest = new PageDocument(window, shared);
+      shared.onLeaving();
+      this.coming?.resolve(this.latest);
+    });
+    frame.onload = () =>
+      this.coming?.reject(new Error('the page went to a file that is missing, or is no page'));
+    shared.onLeaving();
+    Object.assign(frame, { ...VIEWPORT, src: url });
+    document.body.append(frame);
+    await this.settle();
+    this.picture = this.document.takePicture();
+  }
+
+  private rethrow(): void {
+    const { thrown } = this;
+    this.thrown = undefined;
+    if (thrown) throw thrown.error;
+  }
+
+  private get isSettled(): boolean {
+    if (this.coming) return false;
+    this.document.loading.noteElements();
+    return this.arrivals.isEmpty;
+  }
+
+  private async deliverArrivals(): Promise<void> {
+    for (let left = MOST_ARRIVALS; left > 0 && !this.coming && !this.isSettled; left--) {
+      this.services.heartbeat();
+      await this.arrivals.deliverNext();
+    }
+  }
+
+  /** Waits for a document that is coming, and for all that is in flight. */
+  private async settle(): Promise<void> {
+    await this.deliverArrivals();
+    while (this.coming) {
+      const loaded = await this.coming.promise;
+      this.coming = undefined;
+      // A script may leave again before the document has loaded.
+      await Promise.race([
+        loaded.parsed,
+        new Promise((left) => loaded.window.addEventListener('pagehide', left)),
+      ]);
+      if (this.coming) continue;
+      this.input = {};
+      loaded.loadTheRest();
+      await this.deliverArrivals();
+      await loaded.finishLoading();
+      await this.deliverArrivals();
+    }
+    this.rethrow();
+  }
+
+  /** Sends the events by which `input` differs from the last one. */
+  async press(input: PageInput): Promise<void> {
+    this.input = input;
+    this.document.press(input);
+    await runMicrotasks();
+    this.rethrow();
+  }
+
+  /** Lets this much time pass, with its timers and one animation frame. */
+  async display(elapsedMs: number): Promise<void> {
+    await this.scheduler.advance(elapsedMs);
+    if (this.document.loading.hasWorker) await nextTurn();
+    if (this.isSettled) this.rethrow();
+    else await this.settle();
+    this.picture = this.document.takePicture();
+  }
+
+  /** Throws what a promise was rejected with and nothing caught. The browser tells of that only when it has a turn. */
+  async rethrowRejection(): Promise<void> {
+    this.rethrow();
+    await nextTurn();
+    await nextTurn();
+    this.rethrow();
+  }
+
+  close(): void {
+    this.latest?.close();
+    this.arrivals.clear();
+    this.frame.remove();
+  }
+}

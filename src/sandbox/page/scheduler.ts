@@ -1,0 +1,105 @@
+import { fix, type GameWindow, runMicrotasks } from './page-window.ts';
+
+type Callback = (...args: unknown[]) => unknown;
+
+interface Timer {
+  dueMs: number;
+  /** How many timers have set each other to get to this one. */
+  depth: number;
+  readonly everyMs: number | undefined;
+  readonly fire: () => void;
+}
+
+/** As the HTML standard has it, so that timers which set each other cannot keep a frame from ending. */
+const NESTED = { depth: 5, leastMs: 4 };
+/** What an idle callback is told it has left, and how much of that each question uses up. */
+const IDLE = { budgetMs: 10, perReadMs: 0.25 };
+
+/** A page's time. Its timers and animation frames run when `advance` says so, and never by the real clock. */
+export class Scheduler {
+  nowMs = 0;
+  private readonly timers = new Map<number, Timer>();
+  private frameCallbacks = new Map<number, Callback>();
+  /** Those of the animation frame that is running, which can still be cancelled. */
+  private running = new Map<number, Callback>();
+  private lastId = 0;
+  private depth = 0;
+
+  private delay(wantedMs: number, depth: number): number {
+    return Math.max(wantedMs, depth > NESTED.depth ? NESTED.leastMs : 0);
+  }
+
+  after(delayMs: number, fire: () => void, repeats = false): number {
+    const depth = this.depth + 1;
+    const dueMs = this.nowMs + this.delay(delayMs, depth);
+    this.timers.set(++this.lastId, { dueMs, depth, everyMs: repeats ? delayMs : undefined, fire });
+    return this.lastId;
+  }
+
+  /** Takes over a new document. What the last one has left is dropped. */
+  install(window: GameWindow): void {
+    this.timers.clear();
+    this.frameCallbacks.clear();
+    this.running.clear();
+    const timer =
+      (repeats: boolean) =>
+      (callback: unknown, delay: number, ...args: unknown[]) => {
+        const fire = () =>
+          typeof callback === 'function' ? callback.apply(window, args) : window.eval(String(callback));
+        return this.after(Math.max(0, delay | 0), fire, repeats);
+      };
+    const clear = (id: unknown) => void this.timers.delete(Number(id));
+    const request = (callback: Callback) => {
+      if (typeof callback !== 'function')
+        throw new window.TypeError('requestAnimationFrame needs a function');
+      this.frameCallbacks.set(++this.lastId, callback);
+      return this.lastId;
+    };
+    const cancel = (id: number) => void (this.frameCallbacks.delete(id) || this.running.delete(id));
+    const whenIdle = (callback: Callback) => {
+      let reads = 0;
+      const timeRemaining = () => Math.max(0, IDLE.budgetMs - IDLE.perReadMs * reads++);
+      return this.after(1, () => callback({ didTimeout: false, timeRemaining }));
+    };
+    fix(window, {
+      ...{ setTimeout: timer(false), setInterval: timer(true), clearTimeout: clear, clearInterval: clear },
+      ...{ requestAnimationFrame: request, webkitRequestAnimationFrame: request },
+      ...{ cancelAnimationFrame: cancel, webkitCancelAnimationFrame: cancel },
+      ...{ requestIdleCallback: whenIdle, cancelIdleCallback: clear },
+    });
+    // Few browsers have it, so a page that uses it can do without.
+    Reflect.deleteProperty(window, 'scheduler');
+    Object.defineProperty(window.document.timeline, 'currentTime', { get: () => this.nowMs });
+  }
+
+  /** The timer that is due first, and of those the one that was set first. */
+  private takeDue(untilMs: number): Timer | undefined {
+    let first: [number, Timer] | undefined;
+    for (const entry of this.timers)
+      if (entry[1].dueMs <= untilMs && entry[1].dueMs < (first?.[1].dueMs ?? Infinity)) first = entry;
+    if (!first) return undefined;
+    const [id, timer] = first;
+    this.nowMs = timer.dueMs;
+    this.depth = timer.depth;
+    if (timer.everyMs === undefined) this.timers.delete(id);
+    else timer.dueMs += this.delay(timer.everyMs, ++timer.depth);
+    return timer;
+  }
+
+  /** Runs the timers that fall due in this time, and then one animation frame. The first throw ends it. */
+  async advance(elapsedMs: number): Promise<void> {
+    const untilMs = this.nowMs + elapsedMs;
+    for (let timer = this.takeDue(untilMs); timer; timer = this.takeDue(untilMs)) {
+      timer.fire();
+      await runMicrotasks();
+    }
+    this.nowMs = untilMs;
+    this.depth = 0;
+    [this.running, this.frameCallbacks] = [this.frameCallbacks, this.running];
+    for (const callback of this.running.values()) {
+      callback(untilMs);
+      await runMicrotasks();
+    }
+    this.running.clear();
+  }
+}

@@ -1,0 +1,123 @@
+import { VIEWPORT } from '../../protocol/page.ts';
+import { wrapMethod } from '../globals/interceptor.ts';
+import { fix, type GameWindow } from './page-window.ts';
+import type { Scheduler } from './scheduler.ts';
+
+/** What a person at the browser, or its window, would send. */
+const REAL_EVENTS =
+  `keydown keyup keypress click dblclick contextmenu wheel mousedown mouseup mousemove mouseover mouseout
+  pointerdown pointerup pointermove pointerover pointerout touchstart touchend touchmove resize scroll visibilitychange
+  online offline storage gamepadconnected devicemotion deviceorientation transitionend animationend`.split(
+    /\s+/,
+  );
+
+const HEAP = { jsHeapSizeLimit: 2 ** 31, totalJSHeapSize: 2 ** 25, usedJSHeapSize: 2 ** 24 };
+
+/** What the last worlds have put where only an async call can remove it. */
+const written = { databases: false, caches: false };
+
+/** Removes all that a page can have stored. */
+export async function clearStorage(): Promise<void> {
+  localStorage.clear();
+  sessionStorage.clear();
+  for (const { name } of written.databases ? await indexedDB.databases() : []) {
+    const request = indexedDB.deleteDatabase(name ?? '');
+    await new Promise((resolve) => Object.assign(request, { onsuccess: resolve, onerror: resolve }));
+  }
+  for (const name of written.caches ? await caches.keys() : []) await caches.delete(name);
+  written.databases = written.caches = false;
+}
+
+/** `cookies` lasts for one world. The browser's own would have paths, and could not all be removed. */
+function keepStorageApart(window: GameWindow, cookies: Map<string, string>): void {
+  Object.defineProperty(window.document, 'cookie', {
+    get: () => Array.from(cookies, ([name, value]) => `${name}=${value}`).join('; '),
+    set(text) {
+      const [, name = '', value = ''] = /^\s*([^=;]*?)\s*=\s*([^;]*)/.exec(String(text)) ?? [];
+      if (/max-age=(0|-)|expires=[^;]*\b19\d\d\b/i.test(text)) cookies.delete(name);
+      else cookies.set(name, value);
+    },
+  });
+  const noting =
+    (kind: keyof typeof written) =>
+    (real: (...args: unknown[]) => unknown, self: unknown, args: unknown[]) => {
+      written[kind] = true;
+      return real.apply(self, args);
+    };
+  wrapMethod(window.IDBFactory.prototype, 'open', noting('databases'));
+  wrapMethod(window.CacheStorage?.prototype, 'open', noting('caches'));
+  // A page tests for these, since not every browser or address has them.
+  for (const key of ['serviceWorker', 'storage', 'gpu'])
+    Reflect.deleteProperty(window.Navigator.prototype, key);
+  Reflect.deleteProperty(window, 'cookieStore');
+}
+
+/** Each tells of an element once, before the next frame: the window never changes its size. */
+function replaceObservers(window: GameWindow, scheduler: Scheduler): void {
+  const observer = (entryOf: (target: Element, rect: DOMRect) => object) =>
+    class {
+      readonly #callback: (entries: object[], observer: object) => void;
+      readonly #targets = new Set<Element>();
+
+      constructor(callback: (entries: object[], observer: object) => void) {
+        this.#callback = callback;
+      }
+
+      observe(target: Element): void {
+        this.#targets.add(target);
+        const entries = () => [{ target, ...entryOf(target, target.getBoundingClientRect()) }];
+        scheduler.after(0, () => this.#targets.delete(target) && this.#callback(entries(), this));
+      }
+
+      unobserve(target: Element): void {
+        this.#targets.delete(target);
+      }
+
+      disconnect(): void {
+        this.#targets.clear();
+      }
+    };
+  fix(window, {
+    ResizeObserver: observer((_, contentRect) => {
+      const size = [{ inlineSize: contentRect.width, blockSize: contentRect.height }];
+      return { contentRect, contentBoxSize: size, borderBoxSize: size, devicePixelContentBoxSize: size };
+    }),
+    IntersectionObserver: observer((_, rect) => ({
+      ...{ isIntersecting: true, intersectionRatio: 1 },
+      ...{ boundingClientRect: rect, intersectionRect: rect },
+    })),
+  });
+}
+
+/** Keeps the machine, its user and earlier worlds out of a document. */
+export function seal(window: GameWindow, scheduler: Scheduler, cookies: Map<string, string>): void {
+  const swallow = (event: Event) => event.isTrusted && event.stopImmediatePropagation();
+  for (const type of REAL_EVENTS) window.addEventListener(type, swallow, true);
+  for (const type of ['blur', 'focus'])
+    window.addEventListener(type, (event) => event.target === window && swallow(event), true);
+  keepStorageApart(window, cookies);
+  replaceObservers(window, scheduler);
+  const resolved = () => window.Promise.resolve();
+  const { width, height } = VIEWPORT;
+  fix(window, {
+    ...{ alert() {}, print() {}, close() {}, open: () => null, confirm: () => true },
+    prompt: (_question: unknown, suggested: unknown) => String(suggested || 'player'),
+    ...{ devicePixelRatio: 1, outerWidth: width, outerHeight: height },
+  });
+  fix(window.screen, { width, height, availWidth: width, availHeight: height });
+  fix(window.document, { hidden: false, visibilityState: 'visible', hasFocus: () => true });
+  fix(window.navigator, {
+    getGamepads: () => [],
+    vibrate: () => false,
+    hardwareConcurrency: 4,
+    onLine: true,
+  });
+  fix(window.performance, { memory: HEAP });
+  fix(window.Element.prototype, {
+    requestFullscreen: resolved,
+    setPointerCapture() {},
+    releasePointerCapture() {},
+  });
+  // The browser would keep all that is logged, and with it every world.
+  for (const key of Object.keys(window.console)) if (key !== 'memory') fix(window.console, { [key]() {} });
+}
