@@ -38,6 +38,9 @@ export interface Holding<Where = SourceLine> {
   readonly modules: boolean;
 }
 
+/** The date of frame 0 on a held clock. Golden replays that were recorded with `hold` depend on it. */
+export const HELD_START_MS = Date.UTC(2030, 0, 15, 12);
+
 export const NOTHING_HELD: Holding<never> = { vouched: [], sources: [], modules: false };
 
 export const isEngineKind = (kind: string) => kind === 'engine-math' || kind === 'sort-order';

@@ -7,6 +7,18 @@ import { describeEngineExit } from '../engines/engine.ts';
 import type { PageServer } from '../engines/page-server.ts';
 import { DevTools } from './devtools.ts';
 
+const UNWANTED_FEATURES = [
+  ...['SpareRendererForSitePerProcess', 'Translate', 'MediaRouter', 'OptimizationHints', 'BackForwardCache'],
+  // Each window, headless or not, would take a second to load these parts of its toolbar.
+  ...[
+    'WebUIOmniboxPopup',
+    'WebUIOmniboxAimPopup',
+    'WebUIReloadButton',
+    'InitialWebUI',
+    'PreloadTopChromeWebUI',
+  ],
+];
+
 const ARGS = [
   '--remote-debugging-pipe',
   '--no-startup-window',
@@ -14,7 +26,7 @@ const ARGS = [
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--disable-backgrounding-occluded-windows',
   '--disable-ipc-flooding-protection',
-  '--disable-features=SpareRendererForSitePerProcess,Translate,MediaRouter,OptimizationHints,BackForwardCache',
+  `--disable-features=${UNWANTED_FEATURES.join()}`,
   // Pixels are worked out on the processor, and so are the same on every machine of one system.
   ...['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-compositing'],
   ...['--disable-gpu-rasterization', '--disable-accelerated-2d-canvas', '--disable-lcd-text'],

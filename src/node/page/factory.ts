@@ -143,7 +143,12 @@ export class PageRunnerFactory implements RunnerFactory {
     const { site, path, lines, definitionBundle } = this;
     const load = async (channel: Channel) => {
       const blocks = serving === 'counted' ? (site.codeMap(serving)?.blocks.length ?? 0) : 0;
-      const page = { path, hasDefinition: definitionBundle !== undefined, blocks };
+      const page = {
+        path,
+        markup: site.markupToWrite(path, serving),
+        hasDefinition: definitionBundle !== undefined,
+        blocks,
+      };
       const holding = withSpans(held, (line) => lines.spansInTab(line, serving));
       const loaded = await channel.ask<Loaded>({ type: 'load', probes, holding, page }).catch((error) => {
         if (error instanceof Refusal || !(error instanceof Lost)) throw error;

@@ -1,6 +1,6 @@
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 import { ATTACH_GLOBAL } from '../../protocol/page.ts';
-import type { Insertion } from '../bundle/insertions.ts';
+import { type Insertion, insertAll } from '../bundle/insertions.ts';
 
 const CLASSIC = /^(|(text|application)\/(x-)?(java|ecma)script)$/i;
 const ATTACH = `<script>parent.${ATTACH_GLOBAL}?.(window);document.currentScript.remove()</script>`;
@@ -21,6 +21,24 @@ export interface Markup {
   readonly hasImportMap: boolean;
   /** The script that has to run before any other. */
   readonly attach: Insertion;
+}
+
+/** As many lines and columns as come before an offset. */
+export function paddingAt(text: string, offset: number): string {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return '\n'.repeat(lines.length - 1) + ' '.repeat(lines.at(-1)?.length ?? 0);
+}
+
+/** An inline script that `document.write` has made has no address, and counts its lines from its own start. This gives it both back. */
+export function forWriting(html: string, url: string): string {
+  const inline = readMarkup(html).scripts.filter(
+    ({ src, start, end }) => src === undefined && html.slice(start, end).trim(),
+  );
+  const insertions = inline.flatMap(({ start, end }) => [
+    { offset: start, text: paddingAt(html, start) },
+    { offset: end, text: `\n//# sourceURL=${url}` },
+  ]);
+  return insertAll(html, insertions);
 }
 
 export function readMarkup(html: string): Markup {

@@ -10,7 +10,7 @@ import { type FindOrigin, isFile, originsIn, ownOrigins } from '../bundle/covera
 import { type Insertion, insertAll } from '../bundle/insertions.ts';
 import { shownPath } from '../files/source-lines.ts';
 import { looksLikeLibrary } from './libraries.ts';
-import { readMarkup } from './markup.ts';
+import { paddingAt, readMarkup } from './markup.ts';
 import { exposeTopLevel, importsOf, watchImports } from './script-facts.ts';
 import type { SiteFile, SiteFiles } from './site-files.ts';
 import { decodeText } from './text-files.ts';
@@ -116,8 +116,7 @@ export class PageScripts {
     const inline =
       isFile(file) && readFileSync(file).equals(bytes) ? scripts.filter(({ src }) => src === undefined) : [];
     const units = inline.flatMap(({ start, end, isModule }) => {
-      const lines = text.slice(0, start).split(/\r\n?|\n/);
-      const padding = '\n'.repeat(lines.length - 1) + ' '.repeat(lines.at(-1)?.length ?? 0);
+      const padding = paddingAt(text, start);
       const code = padding + text.slice(start, end);
       return this.unit(file, code, ownOrigins(code, file), isModule, start - padding.length);
     });

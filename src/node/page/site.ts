@@ -5,7 +5,7 @@ import type { CodeMap } from '../../verify/reach/code-map.ts';
 import { listed } from '../../verify/results/wording.ts';
 import { insertAll } from '../bundle/insertions.ts';
 import { ISOLATED } from '../engines/page-server.ts';
-import { readMarkup } from './markup.ts';
+import { forWriting, readMarkup } from './markup.ts';
 import { isMarkup, PageScripts } from './page-scripts.ts';
 import type { SiteFile, SiteFiles } from './site-files.ts';
 import { decodeText } from './text-files.ts';
@@ -37,6 +37,7 @@ export class Site {
   private scripts: PageScripts | undefined;
   private readonly requestedCode = new Set<string>();
   private readonly instrumented = new Map<Serving, ReturnType<PageScripts['instrument']>>();
+  private readonly written = new Map<Serving, string | undefined>();
   private readonly missing = new Set<string>();
   private readonly refused = new Set<string>();
   private readonly others = new Set<string>();
@@ -73,6 +74,22 @@ export class Site {
     if (changed !== undefined || !found || !isMarkup(found.file)) return changed;
     const { text, attach } = readMarkup(decodeText(found.bytes).text);
     return insertAll(text, [attach]);
+  }
+
+  /** Nothing for a document in an old encoding, which only going to it gets right. */
+  markupToWrite(address: string, serving: Serving): string | undefined {
+    const path = address.replace(/[?#].*/, '');
+    this.requestedCode.add(path);
+    if (!this.written.has(serving)) {
+      const isUnicode = decodeText((this.files.read(path) as SiteFile).bytes).encoding === 'utf8';
+      this.written.set(
+        serving,
+        isUnicode
+          ? forWriting(this.changedText(path, serving) as string, ORIGINS[serving] + path)
+          : undefined,
+      );
+    }
+    return this.written.get(serving);
   }
 
   private send(

@@ -30,7 +30,7 @@ async function serveTab(
 ): Promise<PageServer> {
   program ??= bundleProgram('sandbox/page/tab.entry.ts', { legalComments: 'inline' });
   const listsRefusals = screenshot !== undefined;
-  return servePage(await program, receive, {
+  const page = await servePage(await program, receive, {
     origin: ORIGINS[serving],
     onTunnel: (host) => listsRefusals && site.noteRefused(host.replace(/:443$/, '')),
     async respond(request, response, name) {
@@ -44,6 +44,14 @@ async function serveTab(
       }
     },
   });
+  return {
+    ...page,
+    send(request) {
+      // A heartbeat from the tab takes milliseconds, so it sends none to say that it has begun.
+      receive({ type: 'heartbeat', position: { hook: 'create', frame: 0, script: 0 } });
+      page.send(request);
+    },
+  };
 }
 
 /** The time after which a request has asked to be given up, if it has. */

@@ -32,9 +32,9 @@ export class Rewinder {
     this.driver = driver;
     // Such a world is more than its objects: WebAssembly memory, or the variables of its modules.
     const copies: Method[] = dispose || isolate ? [] : ['checkpoint'];
-    // Timers that go by the frame, as a page's always do, are in neither a copy nor a save.
+    // Timers that go by the frame are in neither a copy nor a save.
     this.methods =
-      replaysOnly || driver.game.runtime.fireFrameTimers || driver.game.page
+      replaysOnly || driver.game.runtime.fireFrameTimers
         ? ['replay']
         : [...copies, ...(save ? ['load' as const] : []), 'replay'];
   }

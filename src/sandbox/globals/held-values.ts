@@ -3,7 +3,6 @@ import { Random } from '../../protocol/random.ts';
 
 // Golden replays that were recorded with `hold` depend on every number in this file.
 
-export const HELD_START_MS = Date.UTC(2030, 0, 15, 12);
 /** Time has to pass within a hook too, or a loop that waits for the clock would never end. */
 const READS_PER_MS = 64;
 

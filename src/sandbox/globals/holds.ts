@@ -2,6 +2,7 @@ import { MARK_GLOBAL } from '../../protocol/counters.ts';
 import type { SourceKind, StackFrame } from '../../protocol/experiment.ts';
 import {
   type CodeSpan,
+  HELD_START_MS,
   type HeldSource,
   type Holding,
   isEngineKind,
@@ -9,7 +10,7 @@ import {
 } from '../../protocol/holding.ts';
 import { HOOK_CODES, IDLE, POSITION } from '../../protocol/position.ts';
 import { gameStack } from '../probes/stack.ts';
-import { HELD_START_MS, HeldValues, type PageTime } from './held-values.ts';
+import { HeldValues, type PageTime } from './held-values.ts';
 import { type HeldSupply, Interceptor, type Method, type Realm, type Source } from './interceptor.ts';
 
 type Spanned = HeldSource<CodeSpan[]>;

@@ -1,5 +1,5 @@
+import { HELD_START_MS } from '../../protocol/holding.ts';
 import type { Clocks } from './clocks.ts';
-import { HELD_START_MS } from './held-values.ts';
 import { type HeldSupply, type Realm, wrapClass, wrapMethod } from './interceptor.ts';
 
 /** The methods of a date that tell which day or hour it is. */

@@ -65,7 +65,7 @@ export class PageSandbox {
       readClockMs: (name) =>
         globals.clocks.reading(name, globals.clocks.monotonicMs(), (held) => held.elapsedMs()),
     };
-    this.page = new PageSimulation(definition, setup.path, services, position);
+    this.page = new PageSimulation(definition, setup, services, position);
     probes?.imported();
     this.loaded = { info };
     this.game = {

@@ -2,7 +2,7 @@ import type { Page, PageInput, PageWindow, Picture } from '../../contract/page.t
 import { Refusal } from '../../contract/refusal.ts';
 import type { Simulation } from '../../contract/simulation.ts';
 import { PAGE_FRAME_MS, sharedWithSimulation } from '../../contract/validate-page.ts';
-import type { PageNotes } from '../../protocol/page.ts';
+import type { PageNotes, PageSetup } from '../../protocol/page.ts';
 import { POSITION } from '../../protocol/position.ts';
 import type { Script } from '../../protocol/script.ts';
 import { snapshot } from '../../state/snapshot.ts';
@@ -14,6 +14,9 @@ import { Showing } from './showing.ts';
 /** A minute of the page's time. */
 const MOST_FRAMES_UNTIL_READY = 3600;
 
+/** More than an explorer keeps. */
+const MOST_SAVES = 4000;
+
 /** Players pass this around as the world. A tab has one page at a time, and nothing may look through all of it. */
 const WORLD = Object.freeze({});
 
@@ -21,7 +24,7 @@ const WORLD = Object.freeze({});
 export class PageSimulation implements PageHooks {
   readonly simulation: Simulation;
   private readonly page: Page<unknown>;
-  private readonly url: string;
+  private readonly setup: PageSetup;
   private readonly services: WorldServices;
   private readonly position: Int32Array;
   private latest: PageWorld | undefined;
@@ -32,12 +35,12 @@ export class PageSimulation implements PageHooks {
     screens: [] as PageNotes['screens'][number][],
     variables: [] as PageNotes['variables'][number][],
   };
-  /** What a save cannot hold of its frame. */
-  private readonly atSave = new Map<number, { input: PageInput; picture: Picture | undefined }>();
+  /** What each save cannot hold of its frame, the oldest first. */
+  private readonly atSave = new Map<unknown, { input: PageInput; picture: Picture | undefined }>();
 
-  constructor(page: Page<unknown>, url: string, services: WorldServices, position: Int32Array) {
+  constructor(page: Page<unknown>, setup: PageSetup, services: WorldServices, position: Int32Array) {
     this.page = page;
-    this.url = url;
+    this.setup = setup;
     this.services = services;
     this.position = position;
     this.simulation = {
@@ -91,7 +94,7 @@ export class PageSimulation implements PageHooks {
     this.close();
     this.latest = new PageWorld(this.services);
     painting.isLoading = true;
-    await this.latest.load(this.url);
+    await this.latest.load(this.setup);
     await this.waitUntilReady();
     painting.isLoading = false;
     this.isReady = true;
@@ -130,15 +133,18 @@ export class PageSimulation implements PageHooks {
     ];
   }
 
-  private save(): unknown {
-    const { input, picture } = this.world;
-    this.atSave.set(this.frame, { input, picture });
-    return this.page.save?.(this.window);
+  private async save(): Promise<unknown> {
+    const { atSave, world } = this;
+    const saved = await this.page.save?.(this.window);
+    atSave.delete(saved);
+    atSave.set(saved, { input: world.input, picture: world.picture });
+    if (atSave.size > MOST_SAVES) atSave.delete(atSave.keys().next().value);
+    return saved;
   }
 
   /** The keys go back to how they were, so that the game need not save its own table of them. Time goes on. */
   private async loadInto(saved: unknown): Promise<void> {
-    const { input = {}, picture } = this.atSave.get(this.frame) ?? {};
+    const { input = {}, picture } = this.atSave.get(saved) ?? {};
     await this.press(input);
     await this.page.loadInto?.(this.window, saved);
     this.world.document.takePicture();
@@ -157,11 +163,11 @@ export class PageSimulation implements PageHooks {
     this.latest?.close();
     this.latest = undefined;
     this.isReady = false;
-    this.atSave.clear();
   }
 
   begin(script: Script): void {
     this.script = script;
+    this.atSave.clear();
     this.notes = { screens: [], variables: [] };
     this.showing = script.showing && new Showing(script.showing);
     this.services.painting.keepsPicture = Boolean(script.screens ?? script.showing);

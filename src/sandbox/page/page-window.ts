@@ -41,7 +41,7 @@ export function wrapAccessor<Self>(
   Object.defineProperty(prototype, key, {
     ...(read && {
       get(this: Self) {
-        return read(this, () => get?.call(this));
+        return read(this, () => get?.call(this ?? prototype));
       },
     }),
     ...(write && {

@@ -1,5 +1,5 @@
 import type { PageInput, Picture } from '../../contract/page.ts';
-import { ATTACH_GLOBAL, VIEWPORT } from '../../protocol/page.ts';
+import { ATTACH_GLOBAL, type PageSetup, VIEWPORT } from '../../protocol/page.ts';
 import { Arrivals, type Turn } from './arrivals.ts';
 import type { Painting } from './canvas/painting.ts';
 import { PageDocument, type SharedByDocuments } from './page-document.ts';
@@ -55,7 +55,7 @@ export class PageWorld {
     return this.document.window;
   }
 
-  async load(url: string): Promise<void> {
+  async load({ path, markup }: PageSetup): Promise<void> {
     const { frame, services, scheduler, arrivals } = this;
     const shared: SharedByDocuments = {
       ...{ ...services, scheduler, arrivals, cookies: new Map() },
@@ -75,11 +75,19 @@ export class PageWorld {
       shared.onLeaving();
       this.coming?.resolve(this.latest);
     });
+    shared.onLeaving();
+    Object.assign(frame, VIEWPORT, markup === undefined && { src: path });
+    frame.style.opacity = services.painting.keepsPicture ? '1' : '0';
+    document.body.append(frame);
     frame.onload = () =>
       this.coming?.reject(new Error('the page went to a file that is missing, or is no page'));
-    shared.onLeaving();
-    Object.assign(frame, { ...VIEWPORT, src: url });
-    document.body.append(frame);
+    if (markup !== undefined) {
+      // A document that is opened takes the address of the one that opens it.
+      if (location.href !== new URL(path, location.href).href) history.replaceState(null, '', path);
+      const written = frame.contentDocument?.open() as Document;
+      written.write(markup);
+      written.close();
+    }
     await this.settle();
     this.picture = this.document.takePicture();
   }

@@ -15,7 +15,7 @@ export async function takeScreen(
   const { document } = window;
   if (of === 'canvas') return largestCanvas(document)?.toDataURL().split(',')[1];
   finishAnimations(window, scheduler);
-  const response = await fetch('screen', { method: 'POST' });
+  const response = await fetch(new URL('screen', import.meta.url), { method: 'POST' });
   if (!response.ok) throw new Error(`the browser could not take a screenshot: ${await response.text()}`);
   return response.text();
 }

@@ -1,31 +1,28 @@
 import { VIEWPORT } from '../../protocol/page.ts';
 import { wrapMethod } from '../globals/interceptor.ts';
-import { fix, type GameWindow } from './page-window.ts';
+import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
 import type { Scheduler } from './scheduler.ts';
 
 /** What a person at the browser, or its window, would send. */
 const REAL_EVENTS =
   `keydown keyup keypress click dblclick contextmenu wheel mousedown mouseup mousemove mouseover mouseout
   pointerdown pointerup pointermove pointerover pointerout touchstart touchend touchmove resize scroll visibilitychange
-  online offline storage gamepadconnected devicemotion deviceorientation transitionend animationend`.split(
-    /\s+/,
-  );
+  online offline transitionend animationend`.split(/\s+/);
 
 const HEAP = { jsHeapSizeLimit: 2 ** 31, totalJSHeapSize: 2 ** 25, usedJSHeapSize: 2 ** 24 };
 
-/** What the last worlds have put where only an async call can remove it. */
-const written = { databases: false, caches: false };
+/** Where the last world may have stored something. Removing takes milliseconds even if there is nothing. */
+const written = { keys: false, databases: false, caches: false };
 
 /** Removes all that a page can have stored. */
 export async function clearStorage(): Promise<void> {
-  localStorage.clear();
-  sessionStorage.clear();
+  for (const storage of written.keys ? [localStorage, sessionStorage] : []) storage.clear();
   for (const { name } of written.databases ? await indexedDB.databases() : []) {
     const request = indexedDB.deleteDatabase(name ?? '');
     await new Promise((resolve) => Object.assign(request, { onsuccess: resolve, onerror: resolve }));
   }
   for (const name of written.caches ? await caches.keys() : []) await caches.delete(name);
-  written.databases = written.caches = false;
+  written.keys = written.databases = written.caches = false;
 }
 
 /** `cookies` lasts for one world. The browser's own would have paths, and could not all be removed. */
@@ -44,6 +41,14 @@ function keepStorageApart(window: GameWindow, cookies: Map<string, string>): voi
       written[kind] = true;
       return real.apply(self, args);
     };
+  for (const key of ['localStorage', 'sessionStorage']) {
+    wrapAccessor(window, key, {
+      get(_, real) {
+        written.keys = true;
+        return real();
+      },
+    });
+  }
   wrapMethod(window.IDBFactory.prototype, 'open', noting('databases'));
   wrapMethod(window.CacheStorage?.prototype, 'open', noting('caches'));
   // A page tests for these, since not every browser or address has them.

@@ -71,7 +71,7 @@ export function silenceWebAudio(
     ...{ createMediaElementSource: createSource, createMediaStreamSource: createSource },
   });
   fix(window, { AudioContext });
-  fix(window.speechSynthesis, { speak() {} });
+  fix(window.SpeechSynthesis?.prototype, { speak() {} });
 }
 
 /** `<audio>` and `<video>` become ready in their turn if their file is there, and never play. */

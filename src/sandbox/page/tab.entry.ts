@@ -27,7 +27,7 @@ function heartbeat(): void {
 function warn(text: string): void {
   if (warned.size === warned.add(text).size) return;
   const request = new XMLHttpRequest();
-  request.open('POST', 'warning', false);
+  request.open('POST', new URL('warning', import.meta.url), false);
   request.send(text);
 }
 
@@ -69,7 +69,6 @@ document.head.append(
   Object.assign(document.createElement('style'), { textContent: 'iframe { display: block; border: 0 }' }),
 );
 Reflect.set(globalThis, 'helioHandle', (request: Request) => {
-  // The first hook says where it is at once, in case it never returns.
-  lastHeartbeatMs = -Infinity;
+  lastHeartbeatMs = performance.now();
   return handle(request);
 });

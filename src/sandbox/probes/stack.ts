@@ -2,6 +2,7 @@ import type { StackFrame } from '../../protocol/experiment.ts';
 
 interface V8Frame {
   getFileName(): string | null | undefined;
+  getScriptNameOrSourceURL(): string | null | undefined;
   getLineNumber(): number | null;
   getColumnNumber(): number | null;
   isAsync(): boolean;
@@ -21,13 +22,19 @@ function callSites(depth: number): V8Frame[] {
   return Array.isArray(sites) ? sites : [];
 }
 
+/** A page's inline script has only the name that a comment gives it. */
+function inlineScriptOf(site: V8Frame): string | undefined {
+  const name = site.getScriptNameOrSourceURL();
+  return name?.startsWith('http://localhost:') ? name : undefined;
+}
+
 /** The game's frames, innermost first. Empty when the caller is the verifier or Node itself. */
 export function gameStack(most = 32): StackFrame[] {
   const sites = callSites(most + OWN_FRAMES);
   const ownFile = sites[0]?.getFileName();
   const stack: StackFrame[] = [];
   for (const site of sites) {
-    const file = site.getFileName();
+    const file = site.getFileName() || inlineScriptOf(site);
     if (!file || file.startsWith('wasm:') || site.isAsync()) continue;
     if (file === ownFile || file.startsWith('node:')) {
       if (stack.length === 0 && file !== ownFile) break;

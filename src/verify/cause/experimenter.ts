@@ -1,5 +1,6 @@
 import type { ProbeSet } from '../../protocol/experiment.ts';
 import { type Context, startBudget } from '../context.ts';
+import { effortFor } from '../effort.ts';
 import { attemptsFor, type Counterexample, isCertain } from '../trial/counterexample.ts';
 import { isCutShort } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
@@ -56,7 +57,8 @@ export class Experimenter {
   /** One difference settles it. Agreement has to last for as long as luck could explain it. */
   private attempts(fresh: boolean, decisive: boolean): number {
     const { rate, trial } = this.counterexample;
-    if (!isCertain(rate)) return attemptsFor(rate, decisive ? 1e-5 : 1e-3);
+    const { mostAttempts } = effortFor(this.context.info);
+    if (!isCertain(rate)) return Math.min(attemptsFor(rate, decisive ? 1e-5 : 1e-3), mostAttempts);
     // The controls have shown that the game plays the same each time, and so does an engine or a locale.
     if (trial.check === 'engines' || trial.check === 'locale') return 1;
     // A fault that needs fresh processes was measured on few attempts, so "always" means less.

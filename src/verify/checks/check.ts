@@ -44,6 +44,8 @@ export interface FollowUpContext extends PlanContext {
   /** What the case's first run read from outside. */
   readonly reads: Reads;
   readonly todayMs: number;
+  /** Some lines that read a clock are held, and others may not be. */
+  readonly holdsSomeClocks: boolean;
   /** True the first time that it is asked about this key in a search. */
   isFirst(key: string): boolean;
 }

@@ -1,6 +1,8 @@
 import type { ReadKind } from '../../contract/validate.ts';
+import { HELD_START_MS } from '../../protocol/holding.ts';
 import { type Conditions, type PlayMode, steadyClock } from '../../protocol/play-modes.ts';
 import type { Random } from '../../protocol/random.ts';
+import { effortFor } from '../effort.ts';
 import { fieldOf } from '../minimize.ts';
 import { type Check, type FollowUpContext, type ModeRules, PAIRED_LEVELS, type Plan } from './check.ts';
 import {
@@ -52,7 +54,7 @@ export const repeat: Check = {
     const rare = rareConditions(reads, context, newKinds.length > 0).map(
       (conditions): Plan => ({ mode: { kind: 'hostile', ...conditions, turnEvery: turnEvery(conditions) } }),
     );
-    return [...rare, ...laterDrawPlans(context), ...calendarPlans(context)];
+    return [...rare, ...pastHeldClockPlans(context), ...laterDrawPlans(context), ...calendarPlans(context)];
   },
 };
 
@@ -60,12 +62,19 @@ function isFirstInLevel({ reads, rotation, visit, isFirst }: FollowUpContext, ki
   return reads[kind] !== undefined && isFirst(`${kind} ${(rotation - visit) % PAIRED_LEVELS}`);
 }
 
+/** A date that is compared with a held one is always before it, or always after, unless a run starts on its other side. */
+function pastHeldClockPlans({ reads, holdsSomeClocks, todayMs }: FollowUpContext): Plan[] {
+  if (!holdsSomeClocks || reads.date === undefined) return [];
+  const clock = steadyClock(HELD_START_MS + (todayMs < HELD_START_MS ? 1 : -1) * 1000 * HOUR_MS);
+  return [{ mode: { kind: 'hostile', clock, turnEvery: 0 } }];
+}
+
 /** A loop draws once for each entity, and the draw may matter for only one of them. */
 function laterDrawPlans(context: FollowUpContext): Plan[] {
   if (!isFirstInLevel(context, 'random')) return [];
   const clock = steadyClock(someDateMs(context.random));
   const frames = (context.reads.random as number) + FRAMES_AFTER_READ;
-  return Array.from({ length: DRAWS_IN_TURN - 1 }, (_, at) =>
+  return Array.from({ length: DRAWS_IN_TURN / effortFor(context.info).sweepEvery - 1 }, (_, at) =>
     ([0, 1] as const).map((near): Plan => {
       const rareDraws = { near, afterFrame: -1, exactAt: 0, skip: at + 1 };
       return { mode: { kind: 'hostile', clock, rareDraws, turnEvery: 0 }, frames };
@@ -86,7 +95,10 @@ function calendarPlans(context: FollowUpContext): Plan[] {
     isFirstInLevel(context, 'calendar') ? (reads.calendar as number) : -1,
   ];
   const frame = Math.max(...readAt);
-  const everyDay = (frame < 0 ? [] : momentsAround(todayMs)).map((ms) => ({
+  // Most games read the date only to measure time.
+  const every = reads.calendar === undefined ? effortFor(context.info).sweepEvery : 1;
+  const moments = frame < 0 ? [] : momentsAround(todayMs).filter((_, at) => at % every === 0);
+  const everyDay = moments.map((ms) => ({
     mode: on(ms),
     frames: frame + FRAMES_AFTER_READ,
   }));

@@ -82,7 +82,9 @@ export class FaultList {
       const outcome =
         control || canGoOn
           ? []
-          : await new Investigator(found, { ...given, context }, isListed).run(hasFailed);
+          : await new Investigator(found, { ...given, context }, isListed, this.faults.length === 0).run(
+              hasFailed,
+            );
       if (typeof outcome === 'string') control = outcome;
       else if (outcome[0]) {
         const blamed = outcome[0].result.check;

@@ -2,6 +2,7 @@ import { countFrames } from '../../contract/case.ts';
 import type { CheckName } from '../../contract/simulation.ts';
 import { describeFailure, explain } from '../cause/explain.ts';
 import { type Context, heldContext } from '../context.ts';
+import { effortFor } from '../effort.ts';
 import type { Cases } from '../generate/cases.ts';
 import { canBeHeld, sourcesOf, withCausesHeld } from '../holding/causes.ts';
 import { storeHolding } from '../holding/stored.ts';
@@ -47,9 +48,12 @@ export class Investigator {
   private readonly found: Finding;
   private readonly given: Investigation;
   private readonly isListed: (result: Failed) => boolean;
+  /** The next fault is the first, which a report shows in full. */
+  private isFirst: boolean;
 
   /** A fault that `isListed` already gets no second replay. */
-  constructor(found: Finding, given: Investigation, isListed: (result: Failed) => boolean) {
+  constructor(found: Finding, given: Investigation, isListed: (result: Failed) => boolean, isFirst: boolean) {
+    this.isFirst = isFirst;
     this.isListed = isListed;
     this.found = found;
     this.given = given;
@@ -71,8 +75,10 @@ export class Investigator {
   ): Promise<Counterexample> {
     const { cases } = this.given;
     if (isHang(found.fault) || found.rate.failures === 0) return found;
+    const share = this.isFirst ? 1 : effortFor(context.info).laterShrinkShare;
+    const limited = { ...context, shrinkBudgetMs: share * context.shrinkBudgetMs };
     const shrinking = () =>
-      isExplored ? shrinkExplored(context, cases, found) : shrink(context, cases.domain, found);
+      isExplored ? shrinkExplored(limited, cases, found) : shrink(limited, cases.domain, found);
     return (await this.unlessInterrupted(shrinking)) ?? found;
   }
 
@@ -145,6 +151,7 @@ export class Investigator {
     for (const cause of causes) {
       const alone = await this.unlessInterrupted(() => this.alone(counterexample, causes, cause));
       if (!alone && !result.replay) await this.save(this.given.context, counterexample, joint);
+      this.isFirst = false;
       const { otherCauses: _, ...shared } = result;
       faults.push(alone ?? { result: { ...shared, cause }, causes: [cause] });
     }

@@ -86,7 +86,14 @@ export class SearchWorker {
       const planned = runs.trials.length;
       const { reads = {} } = first;
       if (this.readsAtImport || Object.keys(reads).length > 0) {
-        const seen = { reads, todayMs: this.context.todayMs, isFirst: (key: string) => state.isFirst(key) };
+        const seen = {
+          reads,
+          todayMs: this.context.todayMs,
+          holdsSomeClocks: this.context.holding.sources.some(
+            ({ kind, at }) => kind === 'wall-clock' && at !== undefined,
+          ),
+          isFirst: (key: string) => state.isFirst(key),
+        };
         for (const check of this.settings.checks)
           if (state.findings.isOpen(check, ordinal)) runs.addFollowUp(check, seen);
         await this.playTrials(runs, planned, matched);

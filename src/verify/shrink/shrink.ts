@@ -1,4 +1,5 @@
 import { type Context, startBudget } from '../context.ts';
+import { effortFor } from '../effort.ts';
 import type { InputDomain } from '../generate/cases.ts';
 import { attemptsFor, type Counterexample, chanceOf, isCertain, measure } from '../trial/counterexample.ts';
 import { isSameFault } from '../trial/judge.ts';
@@ -10,8 +11,10 @@ import { Shrinker } from './shrinker.ts';
 /** A case that fails more rarely than this is too hard to work with, however short. */
 const LEAST_CHANCE = 0.01;
 
-function retriesFor({ rate, fresh }: Counterexample): number {
-  return isCertain(rate) ? 1 : Math.min(attemptsFor(rate, 0.002), fresh ? 5 : 40);
+function retriesFor({ info }: Context, { rate, fresh }: Counterexample): number {
+  return isCertain(rate)
+    ? 1
+    : Math.min(attemptsFor(rate, 0.002), fresh ? 5 : Infinity, effortFor(info).mostRetries);
 }
 
 /** A fault that needs fresh processes also shows in used ones only if it is fixed at import. */
@@ -36,7 +39,11 @@ function shrinkOnce(
       for (const _ of ['fresh', 'used'])
         if (!isSameFault(await run(start.trial), start.fault)) return undefined;
     }
-    const shrinker = new Shrinker(start, run, { retries: retriesFor(start), isSpent, provesCuts: fresh });
+    const shrinker = new Shrinker(start, run, {
+      retries: retriesFor(context, start),
+      isSpent,
+      provesCuts: fresh,
+    });
     await runPasses(shrinker, domain, context.info);
     await trials.reset();
     if (shrinker.accepted === 0) return start;
@@ -75,8 +82,8 @@ export async function shrink(
   const isSpent = startBudget(context, budgetMs);
   let counterexample = (await inOneProcess(context, found)) ?? found;
   // The shorter case may fail less often than the long one did, and then deserves more retries.
-  for (let retries = 0, round = 0; retriesFor(counterexample) > 2 * retries && round < 2; round++) {
-    retries = retriesFor(counterexample);
+  for (let retries = 0, round = 0; retriesFor(context, counterexample) > 2 * retries && round < 2; round++) {
+    retries = retriesFor(context, counterexample);
     const reused = mayReuseProcesses(counterexample)
       ? await shrinkOnce(context, domain, counterexample, false, isSpent)
       : undefined;

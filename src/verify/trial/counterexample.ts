@@ -1,4 +1,5 @@
 import { type Context, startBudget } from '../context.ts';
+import { effortFor } from '../effort.ts';
 import { type Fault, hasExactFrame, isFatal, isSameFault } from './judge.ts';
 import { hasHistory, type Trial, withoutHistory } from './trial.ts';
 import { type Attempt, type Extras, withTrialRunner } from './trial-runner.ts';
@@ -58,7 +59,9 @@ async function countFailures(
   fresh: boolean,
   thorough: boolean,
 ) {
-  const [usual, most] = fresh ? [3, thorough ? 10 : 3] : [20, thorough ? 3000 : 20];
+  const { attemptsForCertainty: enough, mostAttempts } = effortFor(context.info);
+  const usual = fresh ? Math.min(3, enough) : enough;
+  const most = Math.min(fresh ? (thorough ? 10 : 3) : thorough ? 3000 : 20, 2 * mostAttempts);
   const failed: Fault[] = [];
   let attempts = 0;
   let atOnce = false;
@@ -71,7 +74,7 @@ async function countFailures(
       if (++attempts === 1) atOnce = failed.length === 1;
       if (fresh && !thorough && !atOnce) return true;
       // A fault that only a fresh process shows fails once, and then never again.
-      const onlyAtOnce = !fresh && atOnce && failed.length === 1;
+      const onlyAtOnce = !fresh && !context.info.page && atOnce && failed.length === 1;
       return attempts >= usual && (failed.length >= Math.min(attempts, 5) || onlyAtOnce);
     },
   );
@@ -94,7 +97,7 @@ export async function measure(
   const fresh =
     hasHistory(trial) || trial.second?.place?.kind === 'process' || isFatal(fault) || !hasExactFrame(fault);
   const { counterexample, atOnce } = await countFailures(context, trial, fault, fresh, thorough);
-  if (fresh || !atOnce || counterexample.rate.failures > 1) return counterexample;
+  if (fresh || context.info.page || !atOnce || counterexample.rate.failures > 1) return counterexample;
   const again = (await countFailures(context, trial, fault, true, false)).counterexample;
   return again.rate.failures > 0 ? again : counterexample;
 }

@@ -1,0 +1,27 @@
+import type { SimulationInfo } from '../contract/validate.ts';
+
+/** How freely a search spends runs. */
+export interface Effort {
+  /** A trial that fails this often in a row is taken to fail always. */
+  readonly attemptsForCertainty: number;
+  /** The most attempts at a trial that fails only sometimes: in one experiment, and for one candidate of shrinking. */
+  readonly mostAttempts: number;
+  readonly mostRetries: number;
+  /** The share of the time for shrinking that a fault after the first gets. */
+  readonly laterShrinkShare: number;
+  /** Of the hundreds of runs that each try one day or one rare draw, one in this many is played. */
+  readonly sweepEvery: number;
+}
+
+const OF_MODULE: Effort = {
+  ...{ attemptsForCertainty: 20, mostAttempts: Infinity, mostRetries: 40 },
+  ...{ laterShrinkShare: 1, sweepEvery: 1 },
+};
+
+/** Each run of a page is a load, which takes as long as a thousand short runs of a module. */
+const OF_PAGE: Effort = {
+  ...{ attemptsForCertainty: 2, mostAttempts: 5, mostRetries: 2 },
+  ...{ laterShrinkShare: 1 / 25, sweepEvery: 32 },
+};
+
+export const effortFor = ({ page }: SimulationInfo): Effort => (page ? OF_PAGE : OF_MODULE);
