@@ -33,6 +33,8 @@ export class Stop extends Error {
 
 const { count: COUNT, hook: HOOK, frame: FRAME, script: RUN } = POSITION;
 const STEP = HOOK_CODES.step;
+/** Loading a page takes about as long as this many of its frames. */
+const FRAMES_PER_LOAD = 300;
 const STEPS_BETWEEN_CLOCK_READS = 64;
 
 /** The values in a state. The numbers of a typed array are quick to step and to compare, and count for less. */
@@ -133,7 +135,7 @@ export class Driver {
     this.world = isThenable(made) ? await made : made;
     this.hasWorld = true;
     this.createdFrom = this.start;
-    this.work += 50 + this.stateSize;
+    this.work += this.game.page ? FRAMES_PER_LOAD * this.stepWork : 50 + this.stateSize;
   }
 
   async create(start: Start): Promise<void> {

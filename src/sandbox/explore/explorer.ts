@@ -14,6 +14,8 @@ import { Schedule } from './schedule.ts';
 import type { Shared, StartSearch } from './start-search.ts';
 
 const TEN_MINUTES_MS = 600_000;
+/** A page's frame takes a hundred times as long to play. */
+const TWO_MINUTES_MS = 120_000;
 const MOST_LONG_FRAMES = 150_000;
 /** The checks play a case about this many times, so this share of the frames takes them as long as exploring did. */
 const FRAMES_PER_CHECKED_FRAME = 12;
@@ -50,7 +52,10 @@ export class Explorer {
       random: new Random(setup.seed),
       rewinder: new Rewinder(driver, setup.replaysOnly),
       discoveries: new Discoveries(),
-      longFrames: Math.min(MOST_LONG_FRAMES, Math.max(3000, Math.round(TEN_MINUTES_MS / stepMs))),
+      longFrames: Math.min(
+        MOST_LONG_FRAMES,
+        Math.max(3000, Math.round((game.page ? TWO_MINUTES_MS : TEN_MINUTES_MS) / stepMs)),
+      ),
     };
     this.schedule = new Schedule(this.shared, setup.starts);
     this.shared.discoveries.forget(setup);

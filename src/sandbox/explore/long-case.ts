@@ -40,7 +40,9 @@ export async function playLongCase(shared: Shared, search: StartSearch, number: 
   // Where nothing changes but counters, stillness says nothing.
   const mash = search.runs.features.tracked.length > 0 ? { mash: policies.mash } : {};
   let best: { branch: Branch; frame: number } | undefined;
-  for (let failures = 0; driver.work + runs.work - workAtStart < MOST_WORK && failures < 40; failures++) {
+  const lastFrame = driver.game.page ? driver.frames + frames : Infinity;
+  const mayGoOn = () => driver.work + runs.work - workAtStart < MOST_WORK && driver.frames < lastFrame;
+  for (let failures = 0; mayGoOn() && failures < 40; failures++) {
     const from = best ? Math.max(0, best.frame - random.logBetween(1, 30 * (failures + 1))) : 0;
     await driver.create(start);
     if (best && !(await driver.follow(inputsTo(best), from))) break;

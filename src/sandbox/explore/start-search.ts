@@ -18,7 +18,7 @@ export interface Shared {
   readonly random: Random;
   readonly rewinder: Rewinder;
   readonly discoveries: Discoveries;
-  /** Ten minutes of this game. */
+  /** Ten minutes of this game, or two of a page. */
   readonly longFrames: number;
 }
 

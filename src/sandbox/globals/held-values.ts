@@ -1,3 +1,4 @@
+import { HELD_START_MS } from '../../protocol/holding.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
 import { Random } from '../../protocol/random.ts';
 
@@ -9,6 +10,8 @@ const READS_PER_MS = 64;
 /** A page has a time of its own, and may take any number of steps in a frame. */
 export interface PageTime {
   nowMs(): number;
+  /** Added to a held date. Dates are whole, and after a load they have to round as they did after the save. */
+  dateShiftMs(): number;
   /** Nothing if it does not count them, or is still loading. */
   steps(): number | undefined;
 }
@@ -79,6 +82,10 @@ export class HeldValues {
   /** When the present frame is made, counted from frame 0. */
   get frameMs(): number {
     return this.page ? this.page.nowMs() : this.frame * this.stepMs;
+  }
+
+  dateMs(): number {
+    return Math.floor(HELD_START_MS + (this.elapsedMs() + (this.page?.dateShiftMs() ?? 0)));
   }
 
   /** The time since frame 0. Counts as a read. */

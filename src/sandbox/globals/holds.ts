@@ -2,7 +2,6 @@ import { MARK_GLOBAL } from '../../protocol/counters.ts';
 import type { SourceKind, StackFrame } from '../../protocol/experiment.ts';
 import {
   type CodeSpan,
-  HELD_START_MS,
   type HeldSource,
   type Holding,
   isEngineKind,
@@ -123,6 +122,6 @@ export class Holds extends Interceptor implements HeldSupply {
   }
 
   dateMs(): number {
-    return Math.floor(HELD_START_MS + this.elapsedMs());
+    return this.values.dateMs();
   }
 }

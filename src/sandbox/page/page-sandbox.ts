@@ -46,7 +46,11 @@ export class PageSandbox {
     const { position, heartbeat, warn } = tab;
     const info = infoOfPage(definition);
     const probes = sets && new Probes(sets, position, experiment);
-    const time = { nowMs: () => this.page.nowMs(), steps: () => this.page.steps() };
+    const time = {
+      nowMs: () => this.page.nowMs(),
+      dateShiftMs: () => this.page.dateShiftMs,
+      steps: () => this.page.steps(),
+    };
     const globals = new Globals(position, nextTurn, holding, probes, time);
     this.coverage = new Coverage(new Uint8Array(new ArrayBuffer(setup.blocks)));
     const patch = (window: GameWindow) => {

@@ -23,6 +23,7 @@ const WORLD = Object.freeze({});
 /** Makes a page a simulation: a world is a load of it, and a step is an input's events and one frame of its time. */
 export class PageSimulation implements PageHooks {
   readonly simulation: Simulation;
+  dateShiftMs = 0;
   private readonly page: Page<unknown>;
   private readonly setup: PageSetup;
   private readonly services: WorldServices;
@@ -36,7 +37,10 @@ export class PageSimulation implements PageHooks {
     variables: [] as PageNotes['variables'][number][],
   };
   /** What each save cannot hold of its frame, the oldest first. */
-  private readonly atSave = new Map<unknown, { input: PageInput; picture: Picture | undefined }>();
+  private readonly atSave = new Map<
+    unknown,
+    { input: PageInput; picture: Picture | undefined; fractionMs: number }
+  >();
 
   constructor(page: Page<unknown>, setup: PageSetup, services: WorldServices, position: Int32Array) {
     this.page = page;
@@ -137,18 +141,23 @@ export class PageSimulation implements PageHooks {
     const { atSave, world } = this;
     const saved = await this.page.save?.(this.window);
     atSave.delete(saved);
-    atSave.set(saved, { input: world.input, picture: world.picture });
+    atSave.set(saved, {
+      input: world.input,
+      picture: world.picture,
+      fractionMs: (this.nowMs() + this.dateShiftMs) % 1,
+    });
     if (atSave.size > MOST_SAVES) atSave.delete(atSave.keys().next().value);
     return saved;
   }
 
   /** The keys go back to how they were, so that the game need not save its own table of them. Time goes on. */
   private async loadInto(saved: unknown): Promise<void> {
-    const { input = {}, picture } = this.atSave.get(saved) ?? {};
+    const { input = {}, picture, fractionMs = 0 } = this.atSave.get(saved) ?? {};
     await this.press(input);
     await this.page.loadInto?.(this.window, saved);
     this.world.document.takePicture();
     this.world.picture = picture;
+    this.dateShiftMs += fractionMs - ((this.nowMs() + this.dateShiftMs) % 1);
   }
 
   private async dispose(): Promise<void> {
@@ -163,6 +172,7 @@ export class PageSimulation implements PageHooks {
     this.latest?.close();
     this.latest = undefined;
     this.isReady = false;
+    this.dateShiftMs = 0;
   }
 
   begin(script: Script): void {

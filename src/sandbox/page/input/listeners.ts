@@ -74,16 +74,11 @@ export class Listeners {
   describe(): PageControls {
     const { window, elements } = this;
     const targets = [window, window.document, window.document.documentElement, window.document.body];
-    const canvases = elements.filter(({ localName }) => localName === 'canvas');
-    const rects = canvases
-      .map((canvas) => canvas.getBoundingClientRect())
-      .filter(({ width, height }) => width * height > 0);
-    const { x, y, width, height } = rects.sort((a, b) => b.width * b.height - a.width * a.height)[0] ?? {
-      x: 0,
-      y: 0,
-      ...VIEWPORT,
-    };
-    const aroundCanvas = elements.filter((element) => canvases.some((canvas) => element.contains(canvas)));
+    const areaOf = (element: Element) => element.clientWidth * element.clientHeight;
+    const canvases = elements.filter((element) => element.localName === 'canvas' && areaOf(element) > 0);
+    const [largest] = canvases.sort((a, b) => areaOf(b) - areaOf(a));
+    const { x, y, width, height } = largest?.getBoundingClientRect() ?? { x: 0, y: 0, ...VIEWPORT };
+    const aroundCanvas = elements.filter((element) => element.contains(largest ?? null));
     return {
       hearsKeys: [...targets, ...elements].some((target) => this.hears(target, 'keys')),
       hearsPointer: [...targets, ...aroundCanvas].some((target) => this.hears(target, 'pointer')),
