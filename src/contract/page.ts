@@ -12,7 +12,7 @@ export interface PageInput {
 }
 
 /** The state of a page that has no `observe`. */
-export interface Picture {
+export interface PagePicture {
   /** For each canvas, this frame's calls by their method, such as `draws['#game'].fillRect[0].x`. */
   readonly draws: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
   /** The text of each element that has any. */
@@ -26,7 +26,7 @@ export interface Picture {
 export type PageWindow = Window & typeof globalThis & Record<string, any>;
 
 /** A game in a web page, as the verifier sees it. Its hooks run in the browser, beside the page. */
-export interface Page<State = Picture, Saved = unknown>
+export interface Page<State = PagePicture, Saved = unknown>
   extends Pick<
     Simulation<unknown, PageInput, State>,
     'ignore' | 'invariants' | 'goals' | 'done' | 'progress' | 'skip'
@@ -55,6 +55,8 @@ export interface Page<State = Picture, Saved = unknown>
 }
 
 /** Returns its argument: it is there for type inference alone. */
-export function definePage<State = Picture, Saved = unknown>(page: Page<State, Saved>): Page<State, Saved> {
+export function definePage<State = PagePicture, Saved = unknown>(
+  page: Page<State, Saved>,
+): Page<State, Saved> {
   return page;
 }

@@ -1,1 +1,7 @@
-export { definePage, type Page, type PageInput, type PageWindow, type Picture } from '../contract/page.ts';
+export {
+  definePage,
+  type Page,
+  type PageInput,
+  type PagePicture,
+  type PageWindow,
+} from '../contract/page.ts';

@@ -36,6 +36,8 @@ export interface Holding<Where = SourceLine> {
   readonly sources: readonly HeldSource<Where>[];
   /** Each world evaluates the modules afresh. */
   readonly modules: boolean;
+  /** A page plays on past an uncaught error, as it does in a browser. */
+  readonly throws?: true;
 }
 
 /** The date of frame 0 on a held clock. Golden replays that were recorded with `hold` depend on it. */

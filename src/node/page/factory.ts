@@ -98,7 +98,7 @@ export class PageRunnerFactory implements RunnerFactory {
   }
 
   private async findControls(): Promise<PageControls | undefined> {
-    const runner = this.launch(undefined, undefined, NOTHING_HELD, 'plain');
+    const runner = this.launch(undefined, undefined, { ...NOTHING_HELD, throws: true }, 'plain');
     try {
       return await runner.ask<PageControls | undefined>({ type: 'controls' });
     } catch (error) {

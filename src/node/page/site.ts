@@ -26,6 +26,7 @@ export type Serving = keyof typeof ORIGINS;
 const HEADERS = { ...ISOLATED, 'cache-control': 'max-age=31536000, immutable' };
 /** Of each kind. A page may make up addresses without end. */
 const MOST_NOTED = 200;
+const FEW_STATEMENTS = 10;
 
 const note = (set: Set<string>, text: string) => void (set.size < MOST_NOTED && set.add(text));
 
@@ -148,6 +149,18 @@ export class Site {
     note(this.others, text);
   }
 
+  /** A game that is minified, or shares a file with its engine, would otherwise seem to have been played through. */
+  private libraryWarnings(): string[] {
+    const own = this.scripts?.paths ?? [];
+    const others = [...this.requestedCode].filter((path) => !own.includes(path)).map((path) => path.slice(1));
+    const statements = this.instrumented.get('counted')?.map.statements.length ?? Infinity;
+    return others.length > 0 && statements < FEW_STATEMENTS
+      ? [
+          `the reach leaves out ${listed(others.sort())}, as libraries, and there is little other code; a source map would tell the game's own apart`,
+        ]
+      : [];
+  }
+
   get warnings(): string[] {
     const [missing, refused] = [this.missing, this.refused].map((set) => [...set].sort()) as [
       string[],
@@ -161,6 +174,7 @@ export class Site {
         ? [`requests that would have left the page's folder were refused: ${listed(refused)}`]
         : []),
       ...(this.scripts?.warnings ?? []),
+      ...this.libraryWarnings(),
       ...this.others,
     ];
   }

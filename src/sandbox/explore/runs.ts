@@ -3,6 +3,7 @@ import { compileIgnore } from '../../state/ignore.ts';
 import { isObject } from '../../state/kinds.ts';
 import { isThenable } from '../thenable.ts';
 import { Archive } from './archive.ts';
+import { BestFirst } from './best-first.ts';
 import { type Discoveries, FRAMES_AFTER_NEWS } from './discoveries.ts';
 import type { Driver } from './driver.ts';
 import { Features } from './features.ts';
@@ -34,6 +35,8 @@ export interface RunPlan {
   readonly mash?: Policy;
   /** Of the frame at which it starts. */
   readonly mark?: Mark | undefined;
+  /** It ends when `progress` falls, and goes on for this many frames after each rise. */
+  readonly framesAfterRise?: number;
 }
 
 export interface RunResult {
@@ -43,6 +46,7 @@ export interface RunResult {
   /** The last frame in which anything changed but noise. */
   readonly lastLive: number;
   readonly gain: number;
+  readonly hasRisen: boolean;
 }
 
 /** While one input is held, the state is read once in so many frames. */
@@ -59,6 +63,7 @@ export class Runs {
   readonly features: Features;
   readonly archive: Archive;
   readonly blocks: RareBlocks;
+  readonly bestFirst = new BestFirst();
   /** How often it has come to new code, or taken a milestone or a position further than ever. */
   advances = 0;
   private readonly driver: Driver;
@@ -68,6 +73,8 @@ export class Runs {
   /** The mark of the last run that lasted long enough to show what obeys the inputs. */
   private sampledMark: Mark | undefined;
   private gain = 0;
+  /** The present run's highest `progress`, and the frame in which it rose to that. */
+  private highest: { progress: number; frame?: number } | undefined;
   private branch = branchAt(undefined, 0);
 
   constructor(
@@ -106,7 +113,7 @@ export class Runs {
       if (isOver) this.features.noteEnding();
       if (isOver) this.stillness.noteEnding();
       const gain = this.gain + Math.min(GAINS.allCells, GAINS.cell * (archive.improvements - improvements));
-      return { branch, isOver, lastLive: this.stillness.lastLive, gain };
+      return { branch, isOver, lastLive: this.stillness.lastLive, gain, hasRisen: this.notePeak() };
     } finally {
       blocks.scan(branch, driver.frame, this.onFirstRun);
       for (const [kind, frame] of Object.entries(driver.game.runtime.takeReads()))
@@ -114,6 +121,12 @@ export class Runs {
       branch.inputs = driver.inputs.slice(branch.from);
       discoveries.endRun(driver.start, branch, driver.frame);
     }
+  }
+
+  private notePeak(): boolean {
+    const { progress = 0, frame } = this.highest ?? {};
+    if (frame !== undefined) this.bestFirst.add({ branch: this.branch, frame, progress, tries: 0 });
+    return frame !== undefined;
   }
 
   /** Calls every hook that a run would in the present frame, since those are the user's code too. */
@@ -149,6 +162,8 @@ export class Runs {
     const state = driver.observe();
     const isDone = this.hooks.askOfFrame(state);
     features.jumpTo(this.readable(state), driver.frame);
+    const { progress } = this.hooks;
+    this.highest = progress === undefined ? undefined : { progress };
     this.stillness.beginRun(driver.frame);
     if (driver.frame === 0 && !features.isCalibrating) this.archive.offer(features, this.branch, 0, true);
     if (mark !== this.sampledMark)
@@ -181,7 +196,7 @@ export class Runs {
   }
 
   /** Says whether the game is over. */
-  private async playFrames({ policy, until, limit, mash, mark }: RunPlan): Promise<boolean> {
+  private async playFrames({ policy, until, limit, mash, mark, framesAfterRise }: RunPlan): Promise<boolean> {
     const { driver, features, archive, discoveries, hooks, stillness } = this;
     if (this.begin(mark)) return true;
     const samplesAt = driver.frame + OBEDIENCE_FRAMES;
@@ -210,7 +225,12 @@ export class Runs {
       lastRead = frame;
       const { improvements } = archive;
       if ((this.read(state, isDone) && mash) || isDone) return true;
-      if (archive.improvements > improvements) end = Math.max(end, frame + FRAMES_AFTER_CELL);
+      const rise = (hooks.progress ?? 0) - (this.highest?.progress ?? 0);
+      if (rise > 0) this.highest = { progress: hooks.progress as number, frame };
+      if (framesAfterRise !== undefined) {
+        if (rise < 0) break;
+        if (rise > 0) end = frame + framesAfterRise;
+      } else if (archive.improvements > improvements) end = Math.max(end, frame + FRAMES_AFTER_CELL);
     }
     return false;
   }

@@ -31,6 +31,8 @@ const UNIT_WORK = { policy: 20_000, selection: 12_000 };
 const BACK = { chance: 0.5, frames: 60, mostDeadEnds: 5 };
 /** A large state needs no fewer frames than a small one, so its work counts for no more than this in each. */
 const MOST_WORK_PER_FRAME = 60;
+/** The share of the frames for a game with `progress`, and the runs for each return. */
+const BEST_FIRST = { share: 0.75, runs: 3 };
 const UNUSABLE_TRIES = 100;
 const RETURNS_PER_MEASURE = 256;
 
@@ -46,6 +48,7 @@ export class StartSearch {
   limit: number;
   private readonly shared: Shared;
   private readonly selection: Selection;
+  private readonly frames = { onBest: 0, onCells: 0 };
   private calibrated = 0;
   private returns = 0;
   private classifiesAt = 0;
@@ -83,7 +86,13 @@ export class StartSearch {
       this.classifiesAt = this.spent * 1.5;
     }
     this.runs.archive.makeRoom();
-    return this.returnAndPlay();
+    const { driver } = this.shared;
+    const { frames } = this;
+    const isBestDue =
+      !this.runs.bestFirst.isEmpty && frames.onBest < BEST_FIRST.share * (frames.onBest + frames.onCells);
+    const before = driver.frames;
+    await (isBestDue ? this.playFromBest() : this.returnAndPlay());
+    frames[isBestDue ? 'onBest' : 'onCells'] += 1 + driver.frames - before;
   }
 
   /** One run of blind play, from which the fields are sorted. */
@@ -103,6 +112,47 @@ export class StartSearch {
   async follow(known: Case): Promise<void> {
     this.limit = Math.max(this.limit, countFrames(known.inputs) + (this.shared.longFrames >> 2));
     await this.runs.follow(known);
+  }
+
+  /** Goes back to a peak of `progress`, and tries to get higher. */
+  private async playFromBest(): Promise<void> {
+    const { driver, random, rewinder, discoveries } = this.shared;
+    const { runs, policies, limit } = this;
+    const peak = runs.bestFirst.select();
+    const { branch, frame } = peak;
+    if (frame >= limit || !(await rewinder.goTo(this.start, branch, inputsTo(peak), frame))) {
+      peak.tries += UNUSABLE_TRIES;
+      return;
+    }
+    const mark = await rewinder.mark();
+    const { notable } = discoveries;
+    const ran = discoveries.ranBlocks.size;
+    for (let count = 0; count < (mark ? BEST_FIRST.runs : 1) && discoveries.notable === notable; count++) {
+      if (mark && count > 0) await rewinder.restore(mark, frame);
+      const { hold, frames, credit } = runs.bestFirst.chooseRun(random);
+      peak.tries++;
+      const plan = {
+        policy: policies.holding(hold),
+        until: frame + frames,
+        framesAfterRise: frames,
+        limit,
+        mark,
+      };
+      const { hasRisen } = await runs.play(branch, plan);
+      credit(hasRisen, driver.frame - frame);
+      if (hasRisen) break;
+    }
+    await this.testReturn(notable, ran);
+  }
+
+  /** `notable` and `ran` are the counts of news and of blocks before the runs. */
+  private async testReturn(notable: number, ran: number): Promise<void> {
+    const { rewinder, discoveries } = this.shared;
+    if (discoveries.notable > notable || rewinder.isTestDue)
+      await rewinder.test({
+        blocks: [...discoveries.ranBlocks.keys()].slice(ran),
+        callHooks: this.runs.callHooks,
+      });
   }
 
   private async returnAndPlay(): Promise<void> {
@@ -144,11 +194,7 @@ export class StartSearch {
       // News is tested at once, since it is never news again.
       if (discoveries.notable > notable) break;
     }
-    if (discoveries.notable > notable || rewinder.isTestDue)
-      await rewinder.test({
-        blocks: [...discoveries.ranBlocks.keys()].slice(ran),
-        callHooks: runs.callHooks,
-      });
+    await this.testReturn(notable, ran);
     if (cell && !survives) {
       cell.deadEnds = Math.min(BACK.mostDeadEnds, cell.deadEnds + 1);
       cell.tries += 2;

@@ -11,6 +11,8 @@ const MOST_PROGRESS = 1e15;
 export class UserHooks {
   /** Whether there is anything to ask in each frame. */
   readonly needEveryFrame: boolean;
+  /** Of the state that was last read, if the game has that hook. */
+  progress: number | undefined;
   private readonly driver: Driver;
   private readonly discoveries: Discoveries;
   private readonly features: Features;
@@ -50,6 +52,7 @@ export class UserHooks {
     if (!this.hasProgress) return;
     this.driver.enter('progress');
     const progress = progressOf(this.driver.simulation, state);
+    this.progress = progress;
     this.features.setHint('progress', Math.max(-MOST_PROGRESS, Math.min(MOST_PROGRESS, progress)));
   }
 }

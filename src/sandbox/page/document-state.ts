@@ -1,4 +1,4 @@
-import type { Picture } from '../../contract/page.ts';
+import type { PagePicture } from '../../contract/page.ts';
 import type { ElementNames } from './element-names.ts';
 import type { GameWindow } from './page-window.ts';
 
@@ -22,7 +22,7 @@ export class DocumentState {
   private readonly names: ElementNames;
   private readonly observer: MutationObserver;
   private records: MutationRecord[] = [];
-  private text: Picture['text'] | undefined;
+  private text: PagePicture['text'] | undefined;
 
   constructor(window: GameWindow, names: ElementNames) {
     this.document = window.document;
@@ -32,7 +32,7 @@ export class DocumentState {
     });
   }
 
-  private readText(): Picture['text'] {
+  private readText(): PagePicture['text'] {
     const text: Record<string, string> = {};
     const walker = this.document.createTreeWalker(this.document, NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
@@ -45,7 +45,7 @@ export class DocumentState {
     return text;
   }
 
-  private readStyles(added: Iterable<Node>, records: readonly MutationRecord[]): Picture['styles'] {
+  private readStyles(added: Iterable<Node>, records: readonly MutationRecord[]): PagePicture['styles'] {
     const styles: Record<string, Record<string, string | null>> = {};
     const note = (element: Element, key: string, value = element.getAttribute(key)) => {
       const name = this.names.of(element);
@@ -69,7 +69,7 @@ export class DocumentState {
   }
 
   /** The first call gives all styles, and later ones those that have been set since. */
-  take(): Pick<Picture, 'text' | 'styles'> {
+  take(): Pick<PagePicture, 'text' | 'styles'> {
     const { document, observer } = this;
     if (this.text === undefined) {
       observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });

@@ -1,4 +1,4 @@
-import type { PageInput, Picture } from '../../contract/page.ts';
+import type { PageInput, PagePicture } from '../../contract/page.ts';
 import { VARIABLES_GLOBAL } from '../../protocol/page.ts';
 import { finishAnimations } from './animations.ts';
 import type { Arrivals } from './arrivals.ts';
@@ -130,7 +130,7 @@ export class PageDocument {
   }
 
   /** Call once after each frame. */
-  takePicture(): Picture | undefined {
+  takePicture(): PagePicture | undefined {
     const { shared, state, listeners } = this;
     const picture = shared.recordsPicture ? { draws: this.draws.take(), ...state.take() } : undefined;
     if (state.hasChanged && listeners.hearsAnywhere('animations'))

@@ -63,7 +63,14 @@ export class PageSandbox {
     };
     const { observe } = definition;
     const services: WorldServices = {
-      ...{ painting, heartbeat, warn, patch, recordsPicture: !observe },
+      ...{
+        painting,
+        heartbeat,
+        warn,
+        patch,
+        recordsPicture: !observe,
+        survivesThrows: holding.throws === true,
+      },
       // Engines number their textures as those arrive, so what is drawn rightly depends on the order.
       turnOf: (name) => observe && globals.asyncOrder.takeTurn(name),
       readClockMs: (name) =>

@@ -1,4 +1,4 @@
-import type { Page, PageInput, PageWindow, Picture } from '../../contract/page.ts';
+import type { Page, PageInput, PagePicture, PageWindow } from '../../contract/page.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { Simulation } from '../../contract/simulation.ts';
 import { PAGE_FRAME_MS, sharedWithSimulation } from '../../contract/validate-page.ts';
@@ -39,7 +39,7 @@ export class PageSimulation implements PageHooks {
   /** What each save cannot hold of its frame, the oldest first. */
   private readonly atSave = new Map<
     unknown,
-    { input: PageInput; picture: Picture | undefined; fractionMs: number }
+    { input: PageInput; picture: PagePicture | undefined; fractionMs: number }
   >();
 
   constructor(page: Page<unknown>, setup: PageSetup, services: WorldServices, position: Int32Array) {
@@ -190,7 +190,7 @@ export class PageSimulation implements PageHooks {
 
   guide(state: unknown): unknown {
     if (this.page.observe) return state;
-    const { text, draws } = state as Picture;
+    const { text, draws } = state as PagePicture;
     return { ...this.world.document.variables.read(), text, draws };
   }
 }

@@ -1,4 +1,4 @@
-import type { PageInput, Picture } from '../../contract/page.ts';
+import type { PageInput, PagePicture } from '../../contract/page.ts';
 import { ATTACH_GLOBAL, type PageSetup, VIEWPORT } from '../../protocol/page.ts';
 import { Arrivals, type Turn } from './arrivals.ts';
 import type { Painting } from './canvas/painting.ts';
@@ -21,6 +21,7 @@ function expectDocument() {
 /** What a world needs of the sandbox. */
 export interface WorldServices extends Pick<SharedByDocuments, 'recordsPicture' | 'readClockMs' | 'warn'> {
   readonly painting: Painting;
+  readonly survivesThrows: boolean;
   /** Puts the sources of a new window under the sandbox's control. */
   patch(window: GameWindow): void;
   turnOf(name: string): Turn | undefined;
@@ -32,7 +33,7 @@ export interface WorldServices extends Pick<SharedByDocuments, 'recordsPicture' 
 export class PageWorld {
   readonly scheduler = new Scheduler();
   /** Of the latest frame, unless the page has an `observe`. */
-  picture: Picture | undefined;
+  picture: PagePicture | undefined;
   input: PageInput = {};
   private readonly frame = document.createElement('iframe');
   private readonly services: WorldServices;
@@ -59,9 +60,7 @@ export class PageWorld {
     const { frame, services, scheduler, arrivals } = this;
     const shared: SharedByDocuments = {
       ...{ ...services, scheduler, arrivals, cookies: new Map() },
-      onError: (error) => {
-        this.thrown ??= { error };
-      },
+      onError: this.onError,
       onLeaving: () => {
         this.coming ??= expectDocument();
       },
@@ -91,6 +90,10 @@ export class PageWorld {
     await this.settle();
     this.picture = this.document.takePicture();
   }
+
+  private readonly onError = (error: unknown): void => {
+    if (!this.services.survivesThrows) this.thrown ??= { error };
+  };
 
   private rethrow(): void {
     const { thrown } = this;
@@ -135,14 +138,18 @@ export class PageWorld {
   /** Sends the events by which `input` differs from the last one. */
   async press(input: PageInput): Promise<void> {
     this.input = input;
-    this.document.press(input);
+    try {
+      this.document.press(input);
+    } catch (error) {
+      this.onError(error);
+    }
     await runMicrotasks();
     this.rethrow();
   }
 
   /** Lets this much time pass, with its timers and one animation frame. */
   async display(elapsedMs: number): Promise<void> {
-    await this.scheduler.advance(elapsedMs);
+    await this.scheduler.advance(elapsedMs, this.onError);
     if (this.document.loading.hasWorker) await nextTurn();
     if (this.isSettled) this.rethrow();
     else await this.settle();

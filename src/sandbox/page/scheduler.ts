@@ -86,18 +86,25 @@ export class Scheduler {
     return timer;
   }
 
-  /** Runs the timers that fall due in this time, and then one animation frame. The first throw ends it. */
-  async advance(elapsedMs: number): Promise<void> {
+  /** Runs the timers that fall due in this time, and then one animation frame. */
+  async advance(elapsedMs: number, onError: (error: unknown) => void): Promise<void> {
     const untilMs = this.nowMs + elapsedMs;
+    const run = (callback: () => void) => {
+      try {
+        callback();
+      } catch (error) {
+        onError(error);
+      }
+    };
     for (let timer = this.takeDue(untilMs); timer; timer = this.takeDue(untilMs)) {
-      timer.fire();
+      run(timer.fire);
       await runMicrotasks();
     }
     this.nowMs = untilMs;
     this.depth = 0;
     [this.running, this.frameCallbacks] = [this.frameCallbacks, this.running];
     for (const callback of this.running.values()) {
-      callback(untilMs);
+      run(() => callback(untilMs));
       await runMicrotasks();
     }
     this.running.clear();

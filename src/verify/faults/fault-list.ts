@@ -12,6 +12,8 @@ import { type Explained, type Investigation, Investigator } from './investigate.
 /** Past this many, a check that fails is not held and searched again. */
 const MAX_FAULTS = 200;
 
+const isThrow = ({ fault }: Finding) => fault.verdict === 'crashed' && !isFatal(fault);
+
 /** Faults that cannot be held one at a time may have others of their sort behind them. */
 function whatItHides({ check, cause }: Failed, { fault }: Finding): string | undefined {
   if (isFatal(fault)) return 'a hang or an exit ends the search, so more faults may remain';
@@ -48,6 +50,11 @@ export class FaultList {
     if (!known) faults.push(result);
     if (found.origin === 'first run') this.crash ??= result;
     else if (!byCheck.has(result.check)) byCheck.set(result.check, result);
+    if (context.info.page && isThrow(found) && !context.holding.throws) {
+      result.note ??= 'the search went on past all uncaught errors, so more of those may remain';
+      this.holding = { ...this.holding, throws: true };
+      return true;
+    }
     if (faults.length >= MAX_FAULTS || causes.length === 0) return false;
     if (!causes.every((cause) => canBeHeld(context, cause))) return false;
     if ([context.holding, tried].some((holding) => withCausesHeld(context, holding, causes) === holding)) {

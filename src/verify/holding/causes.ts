@@ -97,10 +97,11 @@ export function knownSources({ sources }: Holding): readonly HeldSource[] {
 }
 
 /** "2 sources and the modules held", or nothing if the search holds nothing of its own. */
-export function describeHolding({ sources, modules }: Holding): string | undefined {
+export function describeHolding({ sources, modules, throws }: Holding): string | undefined {
   const parts = [
     sources.length > 0 && `${sources.length} ${sources.length > 1 ? 'sources' : 'source'}`,
     modules && 'shared state',
+    throws && 'uncaught errors',
   ];
   const held = parts.filter(Boolean).join(' and ');
   return held ? `with ${held} held` : undefined;

@@ -11,6 +11,7 @@ export const storedHolding = v.object({
   /** The faults that were known when it was found. */
   sources: v.array(sourceName),
   modules: v.exactOptional(v.literal(true)),
+  throws: v.exactOptional(v.literal(true)),
 });
 
 export type StoredHolding = v.InferOutput<typeof storedHolding>;
@@ -20,13 +21,14 @@ export async function storeHolding(
   context: Context,
   own: HeldSource | undefined,
 ): Promise<StoredHolding | undefined> {
-  const [sources, { modules }] = [knownSources(context.holding), context.holding];
-  if (sources.length === 0 && !modules) return undefined;
+  const [sources, { modules, throws }] = [knownSources(context.holding), context.holding];
+  if (sources.length === 0 && !modules && !throws) return undefined;
   const names = await SourceNames.open(context, true);
   return {
     ...(own?.at && CALL_KINDS.includes(own.kind) && { allBut: names.nameOf(own) }),
     sources: sources.map((source) => names.nameOf(source)),
     ...(modules && { modules }),
+    ...(throws && { throws }),
   };
 }
 
@@ -41,7 +43,12 @@ export async function contextsFor(
 ) {
   const names = await SourceNames.open(context, stored !== undefined);
   const sources = stored?.sources.flatMap((name) => names.find(name, 'none')) ?? [];
-  const known: Holding = { vouched, sources, modules: stored?.modules ?? false };
+  const known: Holding = {
+    vouched,
+    sources,
+    modules: stored?.modules ?? false,
+    ...(stored?.throws && { throws: true }),
+  };
   const released = stored?.allBut ? names.find(stored.allBut, 'all') : [];
   const holdings = released.length > 0 ? [allBut(known, released), known] : [known];
   return holdings.map((holding) => heldContext(context, holding));

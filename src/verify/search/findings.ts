@@ -90,8 +90,11 @@ export class Findings {
     else keepEarliest(isThrow ? this.throws : this.faults, origin);
     if (origin !== 'first run' && !isThrow) this.failedChecks.add(origin);
     this.hasFailed ||= origin === 'first run' || !isThrow;
-    if (this.bail || (ENDS_ROUND.includes(origin) && fault.verdict === 'diverged'))
-      this.stopsAt = Math.min(this.stopsAt, ordinal);
+    if (this.bail || (ENDS_ROUND.includes(origin) && fault.verdict === 'diverged')) this.endRoundAt(ordinal);
+  }
+
+  endRoundAt(ordinal: number): void {
+    this.stopsAt = Math.min(this.stopsAt, ordinal);
   }
 
   /** The findings that no earlier call gave: those of each check in turn, and then the crashes. */

@@ -210,6 +210,8 @@ export class SearchWorker {
     if (again && outcome?.verdict === 'diverged')
       state.findings.add('repeat', outcome, ordinal, () => runs.withHistory(again));
     else state.findings.add('first run', crash, ordinal, () => runs.alone(settings.checks[0] as CheckName));
+    // A page that throws mostly does so in every case, and the next round can play past that.
+    if (this.context.info.page && !this.context.holding.throws) state.findings.endRoundAt(ordinal);
     this.cancelUnwanted();
   }
 

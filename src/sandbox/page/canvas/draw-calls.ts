@@ -1,4 +1,4 @@
-import type { Picture } from '../../../contract/page.ts';
+import type { PagePicture } from '../../../contract/page.ts';
 import { hashText } from '../../../state/strict/labels.ts';
 import { type Method, wrapMethod } from '../../globals/interceptor.ts';
 import type { ElementNames } from '../element-names.ts';
@@ -171,7 +171,7 @@ export class DrawCalls {
   }
 
   /** The calls since the last time. A method that takes no arguments is only counted. */
-  take(): Picture['draws'] {
+  take(): PagePicture['draws'] {
     const draws: Record<string, Record<string, unknown>> = {};
     for (const calls of this.drawnOn) {
       const { canvas, byMethod, order } = calls;
