@@ -83,6 +83,13 @@ export interface KeptState {
   readonly expanded?: Snapshot;
 }
 
+/** The `{ expected, actual }` that an invariant returned in one frame. */
+export interface KeptPair {
+  readonly frame: number;
+  readonly expected: Snapshot;
+  readonly actual: Snapshot;
+}
+
 /** The first frame in which an invariant broke. */
 export interface Violation {
   readonly frame: number;
@@ -90,6 +97,8 @@ export interface Violation {
   readonly returned: string;
   /** If the script keeps states: the paths that the rule read, the latest last. */
   readonly reads?: readonly string[];
+  /** There if the rule returned a pair: those of the frames whose states the script asked to keep. */
+  readonly pairs?: readonly KeptPair[];
 }
 
 /** One run's states, frame by frame. */

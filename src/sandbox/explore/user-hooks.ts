@@ -1,5 +1,6 @@
 import { goalsOf, hasHook } from '../../contract/play-hooks.ts';
 import { progressOf, reachesGoal } from '../play-hooks.ts';
+import { saysItHolds } from '../rule-answer.ts';
 import type { Discoveries } from './discoveries.ts';
 import type { Driver } from './driver.ts';
 import type { Features } from './features.ts';
@@ -40,7 +41,7 @@ export class UserHooks {
     }
     for (const [name, holds] of this.rules) {
       driver.enter('invariants');
-      if (!holds(state)) discoveries.note(`a state that breaks "${name}"`, driver.frame);
+      if (!saysItHolds(holds(state))) discoveries.note(`a state that breaks "${name}"`, driver.frame);
     }
     return driver.isDone(state);
   }

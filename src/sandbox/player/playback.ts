@@ -216,7 +216,7 @@ export class Playback {
     this.recorded = this.frame;
     if (types?.heard && this.details.addTypes(this.frame, types)) this.nextNote = this.frame;
     if (this.frame >= this.nextNote) this.note(state);
-    if (this.rules.unbroken.length > 0) this.checkRules(state);
+    if (this.rules.asked.length > 0) this.checkRules(state);
     if (this.asksOfState) this.hooks.noteFrame(state, this.digests.subarray(2 * this.frame));
     if (this.experiment !== undefined) this.experiment.noteFrame(this.frame, world);
   }

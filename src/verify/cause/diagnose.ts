@@ -32,7 +32,7 @@ export async function addCodeLines(
   result: Failed,
   suspects?: Suspects,
 ): Promise<void> {
-  const path = (result.differences[0] ?? result.changes?.[0])?.path;
+  const path = (result.changes ?? result.differences)[0]?.path;
   if (path === undefined && result.verdict === 'violated') return;
   const hold = suspects?.probes === 'engine' ? undefined : suspects?.holding.bind(suspects, 'all');
   try {

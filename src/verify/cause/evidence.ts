@@ -12,7 +12,7 @@ import { attemptsFor, isCertain } from '../trial/counterexample.ts';
 import { type Fault, isSameFault } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Attempt } from '../trial/trial-runner.ts';
-import { describeBrokenRule } from './broken-rule.ts';
+import { asTwoRuns, describeBrokenRule, onlyWhatWasRead } from './broken-rule.ts';
 import type { Experimenter, Setup } from './experimenter.ts';
 
 const MAX_DIFFERENCES = 20;
@@ -27,7 +27,8 @@ export interface ShownPair extends Attempt {
   readonly outcome: Fault;
 }
 
-const keptAt = ({ states }: Trace, frame: number) => states?.find((kept) => kept.frame === frame);
+const keptAt = ({ states }: Pick<Trace, 'states'>, frame: number) =>
+  states?.find((kept) => kept.frame === frame);
 
 const needsStates = (fault: Fault) =>
   fault.verdict === 'violated' || ('how' in fault && fault.how === 'state');
@@ -74,8 +75,11 @@ async function reproduceWithStates(
   return caught;
 }
 
-function historyOf({ first, second }: Attempt, focus: number): History {
-  const pairs = (second?.states ?? []).flatMap(
+function historyOf(
+  { first, second }: Record<'first' | 'second', Pick<Trace, 'states'>>,
+  focus: number,
+): History {
+  const pairs = (second.states ?? []).flatMap(
     (actual): { frame: number; states: [KeptState, KeptState] }[] => {
       const expected = keptAt(first, actual.frame);
       return expected ? [{ frame: actual.frame, states: [expected, actual] }] : [];
@@ -120,7 +124,7 @@ export async function playShownPair(
   const { fault, rate, trial } = experimenter.counterexample;
   if (fault.verdict === 'crashed' || rate.failures === 0) return undefined;
   const wide = (frame: number) => ({ from: Math.max(0, frame - HISTORY_FRAMES), to: frame + HISTORY_FRAMES });
-  const isPlotted = withHistory && fault.verdict === 'diverged' && needsStates(fault);
+  const isPlotted = withHistory && (fault.verdict === 'diverged' ? needsStates(fault) : 'pairs' in fault);
   const long = isPlotted ? await reproduceWithStates(experimenter, prolonged(trial), setup, wide) : undefined;
   if (long && long.outcome.frame <= countFrames(trial.case.inputs)) return long;
   return reproduceWithStates(experimenter, trial, setup, (frame) =>
@@ -157,14 +161,21 @@ export function describePair(
   if ('how' in outcome && outcome.how === 'moves') return describeMoves(experimenter, pair);
   if (!needsStates(outcome)) return {};
   const { frame } = outcome;
-  const expected = keptAt(first, frame) as KeptState;
-  if (!second)
-    return { frame, ...describeBrokenRule(expected, keptAt(first, frame - 1), first.violations?.[0]?.reads) };
-  const { differences, more } = diffStates(expected, keptAt(second, frame) as KeptState);
+  if (second) return describeDifferences({ first, second }, frame, withHistory);
+  const { reads, pairs } = first.violations?.[0] ?? {};
+  const rule = describeBrokenRule(keptAt(first, frame) as KeptState, keptAt(first, frame - 1), reads);
+  if (!pairs) return { frame, ...rule };
+  const labels = { expected: 'expected', actual: 'actual' };
+  return { ...describeDifferences(asTwoRuns(pairs), frame, withHistory), ...onlyWhatWasRead(rule), labels };
+}
+
+function describeDifferences(runs: Parameters<typeof historyOf>[0], frame: number, withHistory: boolean) {
+  const at = (run: Pick<Trace, 'states'>) => keptAt(run, frame) as KeptState;
+  const { differences, more } = diffStates(at(runs.first), at(runs.second));
   return {
     frame,
     differences,
     moreDifferences: more,
-    ...(withHistory && { history: historyOf(pair, frame) }),
+    ...(withHistory && { history: historyOf(runs, frame) }),
   };
 }
