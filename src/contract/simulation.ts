@@ -32,6 +32,12 @@ export interface Start {
   readonly seed: number;
 }
 
+/** What an invariant may return in place of a boolean. It holds if the two are equal, as states are. */
+export interface ExpectedAndActual {
+  readonly expected: unknown;
+  readonly actual: unknown;
+}
+
 type Eventually<Value> = Value | PromiseLike<Value>;
 
 /** A simulation as it is written: with `input`, with `moves`, or with both. */
@@ -50,8 +56,8 @@ interface Definition<World, Input, State, Saved> {
   observe?(world: World): State;
   /** Dotted paths left out of the comparison; `*` stands for any one key. */
   ignore?: readonly string[];
-  /** Rules that must hold in every frame. */
-  invariants?: Readonly<Record<string, (state: State) => boolean>>;
+  /** Rules that must hold in every frame. One that returns `{ expected, actual }` is shown with their differences. */
+  invariants?: Readonly<Record<string, (state: State) => boolean | ExpectedAndActual>>;
   /** Ends the case. */
   done?(state: State): boolean;
   /** What play has to reach. A match is inconclusive while one of them is never reached. */

@@ -1,6 +1,10 @@
+import type { ExpectedAndActual } from '../../contract/simulation.ts';
+import { diffSnapshots } from '../../state/diff.ts';
 import { isObject } from '../../state/kinds.ts';
 import { entryName } from '../../state/parts.ts';
 import { formatPath } from '../../state/path.ts';
+import { snapshot } from '../../state/snapshot.ts';
+import { isPair } from '../rule-answer.ts';
 
 const MAX_READS = 2000;
 
@@ -8,10 +12,20 @@ const MAX_READS = 2000;
 const isBuiltIn = (object: object) =>
   object instanceof Map || object instanceof Set || object instanceof Date || ArrayBuffer.isView(object);
 
+/** Where the first difference is, in each half of the pair that is an object of the state. */
+function differingFields(pair: ExpectedAndActual, pathOf: (half: unknown) => string | undefined): string[] {
+  const [first] = diffSnapshots(snapshot(pair.expected), snapshot(pair.actual), 1).differences;
+  return [pair.expected, pair.actual].flatMap((half) => {
+    const path = pathOf(half);
+    return first && path !== undefined ? [path, first.path].filter(Boolean).join('.') : [];
+  });
+}
+
 /** The paths of the values that a broken rule reads, the latest last. Nothing if watching it changes its answer. */
 export function readsOf(holds: (state: unknown) => unknown, state: unknown): string[] | undefined {
   const paths = new Set<string>();
   const proxies = new Map<object, object>();
+  const keysOf = new Map<unknown, readonly string[]>();
 
   function note(keys: readonly string[]): void {
     const path = formatPath(keys);
@@ -53,11 +67,16 @@ export function readsOf(holds: (state: unknown) => unknown, state: unknown): str
         },
       });
     proxies.set(value, proxy);
+    if (!keysOf.has(value)) keysOf.set(value, keys);
     return proxy;
   }
 
   try {
-    return holds(watch(state, [])) ? undefined : [...paths];
+    const answer = holds(watch(state, []));
+    if (!isPair(answer)) return answer ? undefined : [...paths];
+    // Equality cannot read a Map through a proxy, so the pair is asked for again.
+    const pathOf = (half: unknown) => (keysOf.has(half) ? formatPath(keysOf.get(half) ?? []) : undefined);
+    return [...paths, ...differingFields(holds(state) as ExpectedAndActual, pathOf)];
   } catch {
     return undefined;
   }

@@ -1,4 +1,4 @@
-import type { KeptState } from '../../protocol/trace.ts';
+import type { KeptPair, KeptState } from '../../protocol/trace.ts';
 import { diffSnapshots } from '../../state/diff.ts';
 import { formatSlot } from '../../state/format.ts';
 import { leaves, slotAt } from '../../state/lookup.ts';
@@ -7,16 +7,20 @@ import { type Failed, MAX_STATE_FIELDS as MAX_LISTED } from '../results/report.t
 /** Changes are looked at up to this many, to find those of the fields that the rule read. */
 const MAX_COMPARED = 2000;
 
+const isWithin = (path: string, outer: string) =>
+  outer === '' || path === outer || path.startsWith(`${outer}.`);
+
+const isRelated = (a: string, b: string) => isWithin(a, b) || isWithin(b, a);
+
+type RuleFields = Pick<Failed, 'state' | 'read' | 'moreRead' | 'changes' | 'moreChanges'>;
+
 /** What a broken rule read, and what changed in the frame in which it broke. Fields that are both come first. */
 export function describeBrokenRule(
   { state }: KeptState,
   previous: KeptState | undefined,
   reads: readonly string[] = [],
-): Pick<Failed, 'state' | 'read' | 'moreRead' | 'changes' | 'moreChanges'> {
+): RuleFields {
   const { differences = [], more = 0 } = previous ? diffSnapshots(previous.state, state, MAX_COMPARED) : {};
-  const isWithin = (path: string, outer: string) =>
-    outer === '' || path === outer || path.startsWith(`${outer}.`);
-  const isRelated = (a: string, b: string) => isWithin(a, b) || isWithin(b, a);
   // A rule stops at what breaks it, so its latest reads matter most.
   const latestFirst = reads.toReversed().flatMap((path) => {
     const slot = slotAt(state, path);
@@ -43,4 +47,18 @@ export function describeBrokenRule(
     changes,
     moreChanges: differences.length + more - changes.length,
   };
+}
+
+/** Beside the differences of a pair, only the fields that the rule read are worth showing. */
+export function onlyWhatWasRead({ read = [], moreRead = 0, changes = [] }: RuleFields): RuleFields {
+  const related = changes.filter((change) => read.some(({ path }) => isRelated(path, change.path)));
+  return { state: read, read, moreRead, changes: related, moreChanges: 0 };
+}
+
+/** The halves of a rule's pairs, as if they were the states of two runs. */
+export function asTwoRuns(pairs: readonly KeptPair[]): Record<'first' | 'second', { states: KeptState[] }> {
+  const run = (half: 'expected' | 'actual') => ({
+    states: pairs.map((pair) => ({ frame: pair.frame, state: pair[half] })),
+  });
+  return { first: run('expected'), second: run('actual') };
 }

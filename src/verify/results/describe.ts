@@ -56,6 +56,8 @@ export function describeCrash({ kind, hook, message, aside }: Crash): string {
 /** What there is to say of a fault besides its verdict and its frame. */
 export function describeFault(fault: Fault, labels: Failed['labels']): string | undefined {
   if (fault.verdict === 'crashed') return describeCrash(fault.crash);
+  if (fault.verdict === 'violated' && fault.pairs)
+    return 'what it returned as `actual` differs from `expected`';
   if (fault.verdict === 'violated')
     return fault.returned === 'false' ? undefined : `it returned ${fault.returned}, not true`;
   if (fault.how === 'state') return undefined;

@@ -1,4 +1,11 @@
-import { type Crash, isCrash, type NotAllowed, notAllowedIn, type Trace } from '../../protocol/trace.ts';
+import {
+  type Crash,
+  isCrash,
+  type NotAllowed,
+  notAllowedIn,
+  type Trace,
+  type Violation,
+} from '../../protocol/trace.ts';
 import { describeNotAllowed } from '../results/not-allowed.ts';
 import { judgeAllowed } from './allowed.ts';
 import { firstDifference, firstSampledDifference } from './first-difference.ts';
@@ -23,6 +30,8 @@ export type Fault =
       readonly frame: number;
       readonly invariant: string;
       readonly returned: string;
+      /** There if the rule returned `{ expected, actual }`. */
+      readonly pairs?: Violation['pairs'];
     }
   | { readonly verdict: 'crashed'; readonly frame: number; readonly crash: Crash };
 
