@@ -12,7 +12,7 @@ import { attemptsFor, isCertain } from '../trial/counterexample.ts';
 import { type Fault, isSameFault } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Attempt } from '../trial/trial-runner.ts';
-import { asTwoRuns, describeBrokenRule, onlyWhatWasRead } from './broken-rule.ts';
+import { asTwoRuns, describeBrokenRule, onlyWhatWasRead, withoutSinglePoints } from './broken-rule.ts';
 import type { Experimenter, Setup } from './experimenter.ts';
 
 const MAX_DIFFERENCES = 20;
@@ -166,7 +166,13 @@ export function describePair(
   const rule = describeBrokenRule(keptAt(first, frame) as KeptState, keptAt(first, frame - 1), reads);
   if (!pairs) return { frame, ...rule };
   const labels = { expected: 'expected', actual: 'actual' };
-  return { ...describeDifferences(asTwoRuns(pairs), frame, withHistory), ...onlyWhatWasRead(rule), labels };
+  const { history, ...fields } = describeDifferences(asTwoRuns(pairs), frame, withHistory);
+  return {
+    ...fields,
+    ...onlyWhatWasRead(rule),
+    labels,
+    ...(history && { history: withoutSinglePoints(history) }),
+  };
 }
 
 function describeDifferences(runs: Parameters<typeof historyOf>[0], frame: number, withHistory: boolean) {
