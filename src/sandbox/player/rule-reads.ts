@@ -74,9 +74,11 @@ export function readsOf(holds: (state: unknown) => unknown, state: unknown): str
   try {
     const answer = holds(watch(state, []));
     if (!isPair(answer)) return answer ? undefined : [...paths];
+    // What was read to build two objects says less than their differences do.
+    if (!isObject(answer.expected) && !isObject(answer.actual)) return [...paths];
     // Equality cannot read a Map through a proxy, so the pair is asked for again.
     const pathOf = (half: unknown) => (keysOf.has(half) ? formatPath(keysOf.get(half) ?? []) : undefined);
-    return [...paths, ...differingFields(holds(state) as ExpectedAndActual, pathOf)];
+    return differingFields(holds(state) as ExpectedAndActual, pathOf);
   } catch {
     return undefined;
   }

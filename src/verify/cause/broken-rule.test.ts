@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { checkGame, game, lineAt } from '../../../tests/support/games.ts';
+import { formatHtml } from '../../report/html.ts';
 import { formatReport } from '../../report/terminal.ts';
 
 /** Two counters, of which `b` misses every input of 3. */
@@ -39,9 +40,11 @@ test('an unequal pair breaks its rule, with the differences, the fields behind t
   });
 });
 
-test('the terminal shows the differences of a pair as it does those of two runs', async () => {
+test('the terminal and the page show the differences of a pair as they do those of two runs', async () => {
   const { report } = await check('({ a, b }) => ({ expected: { at: a.x }, actual: { at: b.x } })');
   expect(formatReport(report, { color: false })).toMatch(/ expected +actual\n +at +3 +0\.5/);
+  const page = formatHtml([report], { script: '', style: '', policy: '' }).replace(/<[^>]*>/g, ' ');
+  expect(page).toMatch(/field\s+expected\s+actual\s+at\s[^\d]*[\s\S]{0,60}\b3\s+0\.5/);
 });
 
 test('the history of a pair goes on after the rule broke', async () => {
@@ -55,6 +58,12 @@ test('the history of a rule that is sometimes just true has no gaps', async () =
   const rule = '({ a, b, frame }) => frame % 4 === 0 || { expected: a, actual: b }';
   const { result } = await check(rule, { withHistory: true });
   expect(result.history.frames.map(({ frame }) => frame)).toEqual([1, 2, 3]);
+});
+
+test('a field that is compared in one frame only has no plot', async () => {
+  const rule = '({ a, b, frame }) => ({ expected: { [frame]: a.x }, actual: { [frame]: b.x } })';
+  const { result } = await check(rule, { withHistory: true });
+  expect([result.differences.length, result.history.series]).toEqual([1, []]);
 });
 
 test.each([

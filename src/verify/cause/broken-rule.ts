@@ -2,7 +2,7 @@ import type { KeptPair, KeptState } from '../../protocol/trace.ts';
 import { diffSnapshots } from '../../state/diff.ts';
 import { formatSlot } from '../../state/format.ts';
 import { leaves, slotAt } from '../../state/lookup.ts';
-import { type Failed, MAX_STATE_FIELDS as MAX_LISTED } from '../results/report.ts';
+import { type Failed, type History, MAX_STATE_FIELDS as MAX_LISTED } from '../results/report.ts';
 
 /** Changes are looked at up to this many, to find those of the fields that the rule read. */
 const MAX_COMPARED = 2000;
@@ -61,4 +61,10 @@ export function asTwoRuns(pairs: readonly KeptPair[]): Record<'first' | 'second'
     states: pairs.map((pair) => ({ frame: pair.frame, state: pair[half] })),
   });
   return { first: run('expected'), second: run('actual') };
+}
+
+/** A pair's paths may name what is compared in one frame only, and one point makes no plot. */
+export function withoutSinglePoints({ frames, series }: History): History {
+  const isLine = (values: readonly (number | null)[]) => values.filter((value) => value !== null).length > 1;
+  return { frames, series: series.filter(({ expected, actual }) => isLine(expected) || isLine(actual)) };
 }
