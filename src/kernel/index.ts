@@ -12,4 +12,11 @@ export { seedFromString } from './seed.ts';
 export { type Handle, SlotMap, type SlotMapState } from './slot-map.ts';
 export type { Subsystem, SubsystemContext } from './subsystem.ts';
 export { TimeSubsystem } from './time-subsystem.ts';
-export { type Entity, type Spawned, type Transform, World, type WorldState } from './world.ts';
+export {
+  type Entity,
+  type EntityWith,
+  type Spawned,
+  type Transform,
+  World,
+  type WorldState,
+} from './world.ts';

@@ -8,10 +8,10 @@ export interface KernelOptions extends LoopOptions {
   readonly frameArenaBytes: number;
 }
 
-export interface KernelState {
+export interface KernelState<Data = unknown> {
   readonly frame: number;
   readonly loop: LoopState;
-  readonly world: WorldState;
+  readonly world: WorldState<Data>;
   /** One entry for each subsystem with a `save`, in running order. */
   readonly subsystems: readonly (readonly [name: string, saved: unknown])[];
 }
@@ -25,12 +25,13 @@ const PHASES = {
 
 type Phase = keyof typeof PHASES;
 
-export class Kernel {
-  readonly world = new World();
+/** `Data` is the type of what the game keeps on each entity of `world`. */
+export class Kernel<Data = unknown> {
+  readonly world = new World<Data>();
   readonly arena: FrameArena;
   readonly loop: FixedStepLoop;
-  private readonly registered = new Map<string, Subsystem>();
-  private readonly booted: Subsystem[] = [];
+  private readonly registered = new Map<string, Subsystem<Data>>();
+  private readonly booted: Subsystem<Data>[] = [];
   private phase: Phase = 'new';
   private frames = 0;
 
@@ -44,7 +45,7 @@ export class Kernel {
     return this.frames;
   }
 
-  register(subsystem: Subsystem): this {
+  register(subsystem: Subsystem<Data>): this {
     this.expectPhase('new', 'register');
     if (this.registered.has(subsystem.name)) {
       throw new Error(`A subsystem named "${subsystem.name}" is registered already. Rename one of the two.`);
@@ -90,7 +91,7 @@ export class Kernel {
   }
 
   /** Also allowed during a tick, but consistent only before the step has changed anything. */
-  save(): KernelState {
+  save(): KernelState<Data> {
     if (this.phase !== 'busy') this.expectPhase('running', 'save');
     return {
       frame: this.frames,
@@ -100,7 +101,7 @@ export class Kernel {
     };
   }
 
-  restore(saved: KernelState): void {
+  restore(saved: KernelState<Data>): void {
     this.expectPhase('running', 'restore');
     const subsystems = this.withState();
     const names = JSON.stringify(subsystems.map(({ name }) => name));
@@ -114,7 +115,7 @@ export class Kernel {
     for (const [at, [, state]] of saved.subsystems.entries()) subsystems[at]?.restore?.(state);
   }
 
-  private withState(): Subsystem[] {
+  private withState(): Subsystem<Data>[] {
     return this.booted.filter((subsystem) => subsystem.save);
   }
 

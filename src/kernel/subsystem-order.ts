@@ -1,11 +1,11 @@
 import type { Subsystem } from './subsystem.ts';
 
 /** For each name, in alphabetical order, the names that must run earlier. */
-function listPrerequisites(subsystems: ReadonlyMap<string, Subsystem>): Map<string, string[]> {
+function listPrerequisites<Data>(subsystems: ReadonlyMap<string, Subsystem<Data>>): Map<string, string[]> {
   const names = [...subsystems.keys()].sort();
   const prerequisites = new Map(names.map((name): [string, string[]] => [name, []]));
   for (const name of names) {
-    const { dependencies = [], before = [] } = subsystems.get(name) as Subsystem;
+    const { dependencies = [], before = [] } = subsystems.get(name) as Subsystem<Data>;
     const missing = [...dependencies, ...before].find((other) => !subsystems.has(other));
     if (missing !== undefined) {
       throw new Error(`Subsystem "${name}" needs "${missing}", which is missing. Register it before boot().`);
@@ -17,7 +17,7 @@ function listPrerequisites(subsystems: ReadonlyMap<string, Subsystem>): Map<stri
 }
 
 /** A topological order. Ties are broken by name, so the order of registration does not matter. */
-export function orderSubsystems(subsystems: ReadonlyMap<string, Subsystem>): Subsystem[] {
+export function orderSubsystems<Data>(subsystems: ReadonlyMap<string, Subsystem<Data>>): Subsystem<Data>[] {
   const prerequisites = listPrerequisites(subsystems);
   const ordered = new Set<string>();
   const entered = new Set<string>();
@@ -38,5 +38,5 @@ export function orderSubsystems(subsystems: ReadonlyMap<string, Subsystem>): Sub
       throw new Error(`Subsystems depend on each other in a cycle: ${cycle}. Remove one dependency.`);
     }
   }
-  return [...ordered].map((name) => subsystems.get(name) as Subsystem);
+  return [...ordered].map((name) => subsystems.get(name) as Subsystem<Data>);
 }

@@ -1,3 +1,4 @@
+import { copyData } from './copy-data.ts';
 import { type Handle, SlotMap, type SlotMapState } from './slot-map.ts';
 
 export interface Transform {
@@ -13,26 +14,54 @@ export interface Entity {
   readonly transform: Transform;
 }
 
-export interface Spawned {
+/** Tested against in this direction, so that a world with data is also a `World`. */
+type Defined = NonNullable<unknown> | null;
+
+/** An entity with the game's own data, which may be absent if its type allows `undefined`. */
+export type EntityWith<Data> = Entity & { data?: Data } & ([Data] extends [Defined]
+    ? { data: Data }
+    : unknown);
+
+export interface Spawned<Data = unknown> {
   readonly handle: Handle;
-  readonly entity: Entity;
+  readonly entity: EntityWith<Data>;
 }
 
-export type WorldState = SlotMapState<Entity>;
+export type WorldState<Data = unknown> = SlotMapState<EntityWith<Data>>;
 
-function copyEntity({ kind, vx, vz, transform: { x, y, z } }: Entity): Entity {
-  return { kind, vx, vz, transform: { x, y, z } };
+/** Without data there is no such field, so the entity is saved as it always was. */
+function withData<Data>(entity: Entity, data: Data | undefined): EntityWith<Data> {
+  return (data === undefined ? entity : { ...entity, data }) as EntityWith<Data>;
 }
 
-export class World {
-  private readonly entities = new SlotMap<Entity>();
+function copyEntity<Data>({
+  kind,
+  vx,
+  vz,
+  transform: { x, y, z },
+  data,
+}: EntityWith<Data>): EntityWith<Data> {
+  const copied = data === undefined ? data : copyData(data, `The data of a "${kind}"`);
+  return withData<Data>({ kind, vx, vz, transform: { x, y, z } }, copied);
+}
+
+/** `Data` is the type of what the game keeps on each entity. */
+export class World<Data = unknown> {
+  private readonly entities = new SlotMap<EntityWith<Data>>();
 
   get size(): number {
     return this.entities.size;
   }
 
-  spawn(kind: string, x: number, y: number, z: number): Spawned {
-    const entity = { kind, vx: 0, vz: 0, transform: { x, y, z } };
+  /** The entity gets its own copy of `data`, as it would after a restore. */
+  spawn(
+    kind: string,
+    x: number,
+    y: number,
+    z: number,
+    ...[data]: [Data] extends [Defined] ? [data: Data] : [data?: Data]
+  ): Spawned<Data> {
+    const entity = copyEntity(withData<Data>({ kind, vx: 0, vz: 0, transform: { x, y, z } }, data));
     return { handle: this.entities.insert(entity), entity };
   }
 
@@ -41,31 +70,35 @@ export class World {
     return this.entities.remove(handle);
   }
 
-  get(handle: Handle): Entity | undefined {
+  get(handle: Handle): EntityWith<Data> | undefined {
     return this.entities.get(handle);
   }
 
   /** In the order of their slots: spawning and despawning never reorder the other entities. */
-  all(): Entity[] {
+  all(): EntityWith<Data>[] {
     return this.entities.values();
   }
 
   /** `all()`, each with its handle. */
-  entries(): Spawned[] {
-    return this.entities.handles().map((handle) => ({ handle, entity: this.get(handle) as Entity }));
+  entries(): Spawned<Data>[] {
+    return this.entities
+      .handles()
+      .map((handle) => ({ handle, entity: this.get(handle) as EntityWith<Data> }));
   }
 
-  save(): WorldState {
+  save(): WorldState<Data> {
     return this.entities.save(copyEntity);
   }
 
-  /** An entity that lives both now and in the save stays the same object, so references to it hold. */
-  restore(saved: WorldState): void {
+  /** An entity that lives both now and in the save stays the same object, so references to it hold. Its `data` is replaced. */
+  restore(saved: WorldState<Data>): void {
     this.entities.restore(saved, (from, handle) => {
       const entity = this.get(handle);
-      if (!entity) return copyEntity(from);
+      const copied = copyEntity(from);
+      if (!entity) return copied;
+      if (!('data' in copied) && 'data' in entity) Reflect.deleteProperty(entity, 'data');
       const transform = Object.assign(entity.transform, from.transform);
-      return Object.assign(entity, from, { transform });
+      return Object.assign(entity, from, copied, { transform });
     });
   }
 }
