@@ -3,7 +3,8 @@ import * as fc from 'fast-check';
 import { floats } from '../src/kernel/index.ts';
 import type { GlimmerIsle, IsleInput } from '../src/kernel/isle/index.ts';
 import { fixed } from '../src/math/fixed.ts';
-import { eachFrame, heldInputs } from './generators/inputs.ts';
+import { eachFrame, heldInputs } from '../src/properties/index.ts';
+import { isleInput } from './generators/inputs.ts';
 import { createGlimmerIsle } from './generators/scenes.ts';
 import { family } from './runner/family.ts';
 
@@ -39,7 +40,7 @@ function pushAt(isle: GlimmerIsle, axis: 'x' | 'z', side: number): void {
 for (const { title, numbers, share, stride } of ARITHMETICS) {
   property(
     `${title}, the cube's x and z are in [-8, 8] after every step`,
-    { inputs: heldInputs() },
+    { inputs: heldInputs(isleInput) },
     ({ inputs }, subject) => {
       const isle = createGlimmerIsle(subject, numbers);
       for (const input of eachFrame(inputs)) {
@@ -53,7 +54,7 @@ for (const { title, numbers, share, stride } of ARITHMETICS) {
 
   property(
     `${title}, the cube is where an independent model says, bit for bit`,
-    { inputs: heldInputs() },
+    { inputs: heldInputs(isleInput) },
     ({ inputs }, subject) => {
       const isle = createGlimmerIsle(subject, numbers);
       const advance = (from: number, input: number) => {
@@ -76,7 +77,7 @@ for (const { title, numbers, share, stride } of ARITHMETICS) {
 
   property(
     `${title}, pushing at a wall rests exactly on it`,
-    { inputs: heldInputs(0, 600), wall },
+    { inputs: heldInputs(isleInput, { minFrames: 0, maxFrames: 600 }), wall },
     ({ inputs, wall: { axis, side } }, subject) => {
       const isle = createGlimmerIsle(subject, numbers);
       for (const input of eachFrame(inputs)) isle.step(input);
@@ -94,7 +95,7 @@ for (const { title, numbers, share, stride } of ARITHMETICS) {
 
   property(
     `${title}, turning back leaves the wall at once`,
-    { inputs: heldInputs(0, 600), wall },
+    { inputs: heldInputs(isleInput, { minFrames: 0, maxFrames: 600 }), wall },
     ({ inputs, wall: { axis, side } }, subject) => {
       const isle = createGlimmerIsle(subject, numbers);
       for (const input of eachFrame(inputs)) isle.step(input);

@@ -5,15 +5,9 @@ import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { type FileSystem, IoError, normalizePath } from '../src/kernel/index.ts';
 import { RealFileSystem } from '../src/kernel/node/index.ts';
-import {
-  anyBytes,
-  fileTree,
-  foldersOf,
-  isInside,
-  spelledPath,
-  type TreeFile,
-  wildPath,
-} from './generators/files.ts';
+import { fileBytes, isInside } from '../src/properties/files.ts';
+import { fileTrees, spelledPaths, type TreeFile } from '../src/properties/index.ts';
+import { foldersOf, wildPath } from './generators/files.ts';
 import { anyName } from './generators/texts.ts';
 import { family } from './runner/family.ts';
 import type { Subject } from './runner/subject.ts';
@@ -38,12 +32,16 @@ function outcomeOf(action: () => unknown) {
   }
 }
 
-property('every spelling of a path reaches the one file', { path: spelledPath }, ({ path }, { FakeIO }) => {
-  assert.equal(normalizePath(path.spelled), path.plain);
-  assert.equal(new FakeIO().registerText(path.plain, 'found').readText(path.spelled), 'found');
-  const replaced = new FakeIO().registerText(path.plain, 'old').registerText(path.spelled, 'new');
-  assert.equal(replaced.readText(path.plain), 'new');
-});
+property(
+  'every spelling of a path reaches the one file',
+  { path: spelledPaths() },
+  ({ path }, { FakeIO }) => {
+    assert.equal(normalizePath(path.spelled), path.plain);
+    assert.equal(new FakeIO().registerText(path.plain, 'found').readText(path.spelled), 'found');
+    const replaced = new FakeIO().registerText(path.plain, 'old').registerText(path.spelled, 'new');
+    assert.equal(replaced.readText(path.plain), 'new');
+  },
+);
 
 property('normalizing twice changes nothing, and leaves only plain names', { path: wildPath }, ({ path }) => {
   const outcome = outcomeOf(() => normalizePath(path));
@@ -55,27 +53,31 @@ property('normalizing twice changes nothing, and leaves only plain names', { pat
   assert.doesNotMatch(outcome.answer, /\\|\/\/|^\/|\/$|(^|\/)\.\.?(\/|$)/);
 });
 
-property('list() and exists() agree with a model of the tree', { files: fileTree }, ({ files }, subject) => {
-  const io = fakeWith(subject, files);
-  for (const folder of foldersOf(files)) {
-    const children = files
-      .filter(({ plain }) => isInside(plain, folder))
-      .map(({ plain }) => plain.slice(folder ? folder.length + 1 : 0).replace(/\/.*/, '/'));
-    const expected = [...new Set(children)].sort((a, b) => (a < b ? -1 : 1));
-    assert.deepEqual(io.list(folder), expected);
-    assert.ok(io.exists(folder) && !io.exists(`${folder}/missing`));
-    assert.throws(() => io.list(`${folder}/missing`), { code: 'ENOENT' });
-    assert.throws(() => io.readBytes(folder), { code: 'EISDIR', path: folder });
-  }
-  for (const { plain } of files) {
-    assert.ok(io.exists(plain) && !io.exists(`${plain}/under`));
-    assert.throws(() => io.list(plain), { code: 'ENOTDIR', path: plain });
-  }
-});
+property(
+  'list() and exists() agree with a model of the tree',
+  { files: fileTrees() },
+  ({ files }, subject) => {
+    const io = fakeWith(subject, files);
+    for (const folder of foldersOf(files)) {
+      const children = files
+        .filter(({ plain }) => isInside(plain, folder))
+        .map(({ plain }) => plain.slice(folder ? folder.length + 1 : 0).replace(/\/.*/, '/'));
+      const expected = [...new Set(children)].sort((a, b) => (a < b ? -1 : 1));
+      assert.deepEqual(io.list(folder), expected);
+      assert.ok(io.exists(folder) && !io.exists(`${folder}/missing`));
+      assert.throws(() => io.list(`${folder}/missing`), { code: 'ENOENT' });
+      assert.throws(() => io.readBytes(folder), { code: 'EISDIR', path: folder });
+    }
+    for (const { plain } of files) {
+      assert.ok(io.exists(plain) && !io.exists(`${plain}/under`));
+      assert.throws(() => io.list(plain), { code: 'ENOTDIR', path: plain });
+    }
+  },
+);
 
 property(
   'registering a file where a folder is, or under a file, is refused and changes nothing',
-  { files: fileTree },
+  { files: fileTrees() },
   ({ files }, subject) => {
     const io = fakeWith(subject, files);
     const listings = () => foldersOf(files).map((folder) => io.list(folder));
@@ -93,10 +95,10 @@ property(
 property(
   'FakeIO and a real temporary folder give the same answers and the same errors',
   {
-    files: fileTree,
+    files: fileTrees(),
     others: fc.array(
       fc.oneof(
-        spelledPath.map(({ spelled }) => spelled),
+        spelledPaths().map(({ spelled }) => spelled),
         wildPath,
       ),
     ),
@@ -125,7 +127,7 @@ property(
 
 property(
   'text is written and read as Node does it, byte order mark and broken sequences included',
-  { text: anyName, bytes: anyBytes },
+  { text: anyName, bytes: fileBytes() },
   ({ text, bytes }, { FakeIO }) => {
     const raw = Uint8Array.from(bytes);
     const io = new FakeIO().registerText('text', text).registerBytes('bytes', raw);

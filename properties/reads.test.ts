@@ -1,13 +1,15 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
-import { anyBytes, brokenFile, fileTree, foldersOf, spelledPath } from './generators/files.ts';
+import { fileBytes } from '../src/properties/files.ts';
+import { brokenFiles, fileTrees, spelledPaths } from '../src/properties/index.ts';
+import { foldersOf } from './generators/files.ts';
 import { family } from './runner/family.ts';
 
 const { property, sample } = family(import.meta.url);
 
 property(
   'every read of a broken file fails with the path as given and the offset, at most its length',
-  { path: spelledPath, file: brokenFile },
+  { path: spelledPaths(), file: brokenFiles() },
   ({ path, file: { bytes, failAt } }, { FakeIO }) => {
     const io = new FakeIO().registerBytes(path.plain, Uint8Array.from(bytes), failAt);
     const error = {
@@ -24,7 +26,7 @@ property(
 
 property(
   'a failing read disturbs no other file, no listing and no count of bytes',
-  { files: fileTree, broken: fc.nat(9), failAt: fc.nat(40) },
+  { files: fileTrees(), broken: fc.nat(9), failAt: fc.nat(40) },
   ({ files, broken, failAt }, { FakeIO }) => {
     const victim = files[broken % files.length];
     const [io, sound] = [new FakeIO(), new FakeIO()];
@@ -48,7 +50,7 @@ property(
 
 property(
   'bytes are copied in and out, also from a Node Buffer',
-  { bytes: anyBytes, asBuffer: fc.boolean() },
+  { bytes: fileBytes(), asBuffer: fc.boolean() },
   ({ bytes, asBuffer }, { FakeIO }) => {
     // Not an inversion, which the second write would undo if both reached the same memory.
     const scribble = (array: Uint8Array) => array.set(array.map((byte) => byte + 1));

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import { FLOATS_PER_RECT, type RenderPass } from '../src/kernel/index.ts';
 import type { NullRHI } from '../src/kernel/testing/index.ts';
-import { eachFrame, heldInputs } from './generators/inputs.ts';
+import { command, eachFrame, heldInputs } from '../src/properties/index.ts';
+import { isleInput } from './generators/inputs.ts';
 import { createGlimmerIsle, createWildIsle } from './generators/scenes.ts';
 import { anyName } from './generators/texts.ts';
-import { command } from './runner/commands.ts';
 import { family } from './runner/family.ts';
 
 const { property, modelProperty, sample } = family(import.meta.url);
@@ -82,7 +82,7 @@ sample('NullRHI keeps copies of its arguments, and refuses part of a rectangle',
 
 property(
   'a drawn frame is the six calls, with the cube on top where it stands and all within the view',
-  { level: anyName, inputs: heldInputs(0, 600) },
+  { level: anyName, inputs: heldInputs(isleInput, { minFrames: 0, maxFrames: 600 }) },
   ({ level, inputs }, subject) => {
     for (const game of [createGlimmerIsle(subject), createWildIsle(subject, level).game]) {
       for (const input of eachFrame(inputs)) game.step(input);

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import type { GlimmerIsle, IsleInput } from '../src/kernel/isle/index.ts';
 import { fixed } from '../src/math/fixed.ts';
-import { eachFrame, heldInputs, type Inputs } from './generators/inputs.ts';
-import { anyPacing } from './generators/pacings.ts';
+import { digestTrace, type Playing } from '../src/properties/assertions.ts';
+import { assertSameTrace, eachFrame, heldInputs, type InputSpan, pacings } from '../src/properties/index.ts';
+import { isleInput } from './generators/inputs.ts';
 import { createGlimmerIsle, createWildIsle } from './generators/scenes.ts';
 import { anyName } from './generators/texts.ts';
 import { family } from './runner/family.ts';
 import type { Subject } from './runner/subject.ts';
-import { assertSameTrace, digestTrace, type Playing } from './runner/traces.ts';
 
 const { property, sample } = family(import.meta.url);
 
@@ -40,7 +40,7 @@ const FIXED: Scene = {
 
 const WILD: Scene = { title: 'on Wild Isle', share: 0.05, maxFrames: 800, create: createWildIsle };
 
-function playOn(game: Game, inputs: Inputs, afterStep?: () => void): void {
+function playOn(game: Game, inputs: readonly InputSpan<IsleInput>[], afterStep?: () => void): void {
   for (const input of eachFrame(inputs)) {
     game.step(input);
     afterStep?.();
@@ -48,7 +48,12 @@ function playOn(game: Game, inputs: Inputs, afterStep?: () => void): void {
 }
 
 /** The plain run that every other way of playing is compared with. */
-function straight(scene: Scene, subject: Subject, level: string, inputs: Inputs): Playing {
+function straight(
+  scene: Scene,
+  subject: Subject,
+  level: string,
+  inputs: readonly InputSpan<IsleInput>[],
+): Playing {
   return (see) => {
     const { game } = scene.create(subject, level);
     see(game.observe());
@@ -59,8 +64,8 @@ function straight(scene: Scene, subject: Subject, level: string, inputs: Inputs)
 for (const scene of [GLIMMER, FIXED, WILD]) {
   const { title, share, maxFrames } = scene;
   const level = anyName;
-  const inputs = heldInputs(300, maxFrames);
-  const part = heldInputs(0, maxFrames / 2);
+  const inputs = heldInputs(isleInput, { minFrames: 300, maxFrames });
+  const part = heldInputs(isleInput, { minFrames: 0, maxFrames: maxFrames / 2 });
 
   property(
     `${title}, the same level and inputs give the same state, render calls and bytes read at every frame`,
@@ -156,7 +161,7 @@ for (const scene of [GLIMMER, FIXED, WILD]) {
 
   property(
     `${title}, any pacing of display frames gives the same steps`,
-    { level, inputs, pacingMs: anyPacing },
+    { level, inputs, pacingMs: pacings() },
     ({ level, inputs, pacingMs }, subject) => {
       assertSameTrace(straight(scene, subject, level, inputs), (see) => {
         const { game } = scene.create(subject, level);

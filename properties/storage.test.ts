@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import type { FrameArena, Handle, WorldState } from '../src/kernel/index.ts';
-import { command } from './runner/commands.ts';
+import { assertSameState, command } from '../src/properties/index.ts';
 import { family } from './runner/family.ts';
 import type { Subject } from './runner/subject.ts';
 
-const { modelProperty, sample } = family(import.meta.url);
+const { property, modelProperty, sample } = family(import.meta.url);
 
 /** A slot map or a world, holding one number for each handle. */
 interface Store {
@@ -124,6 +124,77 @@ sample('a restored world keeps the objects of its survivors and shares none with
   const damaged = [null, { slots: [] }, { ...saved, free: [0] }, { slots: [{ generation: 1 }], free: [5] }];
   for (const bad of damaged) assert.throws(() => world.restore(bad as WorldState), /not a saved/);
 });
+
+property(
+  "an entity's data comes back from a save, also through JSON, whatever happened to it since",
+  { stats: fc.option(fc.dictionary(fc.string(), fc.nat()), { nil: undefined }), despawns: fc.boolean() },
+  ({ stats, despawns }, { World }) => {
+    const world = new World<{ stats: Record<string, number> } | undefined>();
+    const data = stats && { stats };
+    const { handle } = world.spawn('cube', 0, 0, 0, data);
+    const saved = world.save();
+    for (const from of [saved, saved, JSON.parse(JSON.stringify(saved))]) {
+      for (const entity of world.all()) {
+        entity.data ??= { stats: {} };
+        entity.data.stats.hp = -1;
+      }
+      if (despawns) world.despawn(handle);
+      world.restore(from);
+      assertSameState(data, world.get(handle)?.data);
+    }
+  },
+);
+
+sample('a world without data is saved byte for byte as in the first release', ({ World }) => {
+  const released =
+    '{"slots":[{"generation":1},{"generation":0,"value":{"kind":"pearl","vx":0,"vz":0,"transform":{"x":4,"y":5,"z":6}}}],"free":[0]}';
+  const world = new World();
+  const [cube, pearl] = [world.spawn('cube', 1, 2, 3), world.spawn('pearl', 4, 5, 6)];
+  world.despawn(cube.handle);
+  Object.assign(pearl.entity, { mesh: new WeakMap() });
+  assert.equal(JSON.stringify(world.save()), released);
+  assert.deepEqual(world.save(), JSON.parse(released));
+  const loaded = new World();
+  loaded.restore(JSON.parse(released));
+  assert.deepEqual(loaded.save(), JSON.parse(released));
+});
+
+sample(
+  'data may hold collections and bytes, and what cannot be copied is refused by its path',
+  ({ World }) => {
+    const make = () => ({
+      bag: new Map([['gems', new Set([{ cut: -0 }])]]),
+      path: new Float32Array([1, 2, 3]).subarray(1),
+      bytes: new ArrayBuffer(2),
+      table: Object.assign(Object.create(null), { gold: 2n }),
+      odd: JSON.parse('{"__proto__":{"a":null}}'),
+    });
+    const world = new World();
+    const { entity } = world.spawn('chest', 0, 0, 0, make());
+    const saved = world.save();
+    const live = entity.data as ReturnType<typeof make>;
+    live.bag.get('gems')?.clear();
+    live.path.fill(0);
+    new Uint8Array(live.bytes).fill(1);
+    world.restore(saved);
+    assert.deepEqual(entity.data, make());
+
+    const cycle: unknown[] = [];
+    cycle.push(cycle);
+    const refused = [
+      [{ items: [new (class Sword {})()] }, /data of a "chest" has an instance of Sword at items\.0,/],
+      [new (class Bag extends Map {})(), /has an instance of Bag, which/],
+      [{ made: new Date(0) }, /an instance of Date at made/],
+      [{ onHit() {} }, /a function at onHit/],
+      [cycle, /a cycle at 0/],
+    ] as const;
+    for (const [data, message] of refused) {
+      assert.throws(() => world.spawn('chest', 0, 0, 0, data), message);
+      entity.data = data;
+      assert.throws(() => world.save(), message);
+    }
+  },
+);
 
 const CAPACITY_BYTES = 256;
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import type { Rng, RngState } from '../src/kernel/index.ts';
+import { assertSameState } from '../src/properties/index.ts';
 import { anyName, anySeed } from './generators/texts.ts';
 import { family } from './runner/family.ts';
-import { assertSameState } from './runner/traces.ts';
 
 const { property, sample } = family(import.meta.url);
 

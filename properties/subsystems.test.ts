@@ -7,7 +7,7 @@ import {
   type Subsystem,
   TimeSubsystem,
 } from '../src/kernel/index.ts';
-import { command } from './runner/commands.ts';
+import { command } from '../src/properties/index.ts';
 import { family } from './runner/family.ts';
 import type { Subject } from './runner/subject.ts';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import type { FixedStepLoop } from '../src/kernel/index.ts';
-import { command } from './runner/commands.ts';
+import { command } from '../src/properties/index.ts';
 import { family } from './runner/family.ts';
 
 const { property, modelProperty, sample } = family(import.meta.url);

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { recordedInput, WILD_LEVELS } from '../src/kernel/isle/index.ts';
 import { KernelHarness } from '../src/kernel/testing/index.ts';
-import { eachFrame, heldInputs } from './generators/inputs.ts';
+import { eachFrame, heldInputs } from '../src/properties/index.ts';
+import { isleInput } from './generators/inputs.ts';
 import { createGlimmerIsle, createWildIsle } from './generators/scenes.ts';
 import { anyName } from './generators/texts.ts';
 import { family } from './runner/family.ts';
@@ -14,7 +15,7 @@ const filesWith = (text: string) => ({ 'levels/default.json': text });
 
 property(
   'everything stays on land, the cube comes first, and the score never falls',
-  { level: anyName, inputs: heldInputs(300, 1500) },
+  { level: anyName, inputs: heldInputs(isleInput, { minFrames: 300, maxFrames: 1500 }) },
   ({ level, inputs }, subject) => {
     const { game } = createWildIsle(subject, level);
     let best = 0;

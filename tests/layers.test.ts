@@ -15,6 +15,16 @@ const ALLOWED = {
   state: ['contract'],
   replay: ['contract', 'state'],
   protocol: ['contract', 'state', 'valibot'],
+  // It loads in a game under test and under Jest, so it takes single files that need nothing of Node.
+  properties: [
+    'contract',
+    'state',
+    'kernel',
+    'fast-check',
+    'protocol/random.ts',
+    'verify/generate/inputs.ts',
+    'vitest/settings.ts',
+  ],
   sandbox: [...SHARED, 'packages'],
   verify: [...SHARED, 'valibot'],
   report: [...SHARED, 'verify', 'picocolors', 'uplot'],
@@ -48,6 +58,7 @@ const importsUnder = (folder) =>
 test.each(Object.entries(ALLOWED))('%s imports only %j', (folder, allowed) => {
   const isAllowed = ({ file, target }) =>
     [folder, ...allowed].includes(target.split('/')[0]) ||
+    allowed.includes(target) ||
     (!TEXTS.has(target) && (allowed.includes('packages') || file.startsWith('kernel/node/')));
   expect(importsUnder(folder).length).toBeGreaterThan(0);
   expect(importsUnder(folder).filter((found) => !isAllowed(found))).toEqual([]);

@@ -2,15 +2,16 @@ import { readdirSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import counterexamples from '../../fixtures/counterexamples.json' with { type: 'json' };
 import * as faultyKernels from '../../fixtures/faulty-kernels/index.ts';
-import type { Property } from '../../properties/runner/family.ts';
-import { USUAL_RUNS } from '../../properties/runner/plan.ts';
-import { findCounterexample } from '../../properties/runner/search.ts';
+import type { Claim } from '../../properties/runner/family.ts';
 import { realSubject } from '../../properties/runner/subject.ts';
+import { USUAL_RUNS } from '../../src/properties/plan.ts';
+import { declaringWith } from '../../src/properties/property.ts';
+import { findCounterexample } from '../../src/properties/search.ts';
 
 // The property files are loaded as they are, but hand their properties to this list and not to vitest.
-const properties = vi.hoisted((): Property[] => []);
+const properties = vi.hoisted((): Claim[] => []);
 vi.mock('../../properties/runner/register.ts', () => ({
-  register: (property: Property) => properties.push(property),
+  register: (claim: Claim) => properties.push(claim),
 }));
 const files = readdirSync(new URL('../../properties', import.meta.url));
 for (const file of files.filter((name) => name.endsWith('.test.ts'))) {
@@ -21,18 +22,33 @@ const variants = { ...faultyKernels };
 
 type Variant = keyof typeof variants;
 
-function propertyNamed(part: string): Required<Property> {
+function propertyNamed(part: string) {
   const matches = properties.filter(({ name }) => name.includes(part));
   expect(matches.map(({ name }) => name)).toHaveLength(1);
-  return matches[0] as Required<Property>;
+  return matches[0];
 }
 
 const subjectWith = (variant: Variant) => ({ ...realSubject, ...variants[variant]() });
 
-const search = (variant: Variant, part: string, seed: number, stored: unknown[] = []) =>
-  findCounterexample(propertyNamed(part), subjectWith(variant), { seed, runs: USUAL_RUNS }, stored);
+function search(variant: Variant, part: string, seed: number, stored: unknown[] = []) {
+  const declared = [];
+  propertyNamed(part).declare(
+    declaringWith((property) => declared.push(property)),
+    subjectWith(variant),
+    stored,
+  );
+  return findCounterexample(declared[0], { seed, runs: USUAL_RUNS });
+}
 
 const ONE_STEP = 'level: ""\ninputs: 1 × {dx: 1, dz: 0}';
+
+/** A case of the network's model with exactly these steps. `?` is any step, or none: there are several ways to make a packet slow. */
+function steps(...types: string[]) {
+  const each = types.map((type) =>
+    type === '?' ? '(\\{type: "\\w+"[^}]*\\}, )?' : `\\{type: "${type}"[^}]*\\}(, )?`,
+  );
+  return new RegExp(`^latency: .*\\nsteps: \\[${each.join('')}\\]$`);
+}
 
 /** The fault, the property that catches it, and the minimal case: a pattern where several are as small. */
 const SHRUNK: [Variant, string, string | RegExp][] = [
@@ -66,11 +82,19 @@ const SHRUNK: [Variant, string, string | RegExp][] = [
     'the world agrees',
     /^insert\(\), insert\(\), remove\(\d\), remove\(0\), save\(\), restore\(\)$/,
   ],
+  ['saveSharesData', "an entity's data", 'stats: {}\ndespawns: false'],
   ['unalignedArena', 'the arena hands out', /^alloc\(\d+, 8\), alloc\(0, 8\)$/],
   ['naiveAccumulator', 'differences of a 60 Hz clock', 'startMs: 0'],
   ['orderOfRegistration', 'subsystems run in', /^\w+\([^)]+\), \w+\([^)]+\)$/],
   ['naiveClock', 'a second of frames', 'hertz: 60\nstartMs: 0'],
   ['drawOutsidePass', 'NullRHI records', 'draw(0, 0)'],
+  ['dropLosesAll', 'the network agrees', steps('send', 'send', 'drop')],
+  ['reorderDoesNothing', 'the network agrees', steps('send', 'send', 'reorder')],
+  ['duplicateIgnoresItsTime', 'the network agrees', steps('send', 'duplicate')],
+  ['partitionSparesPacketsUnderWay', 'the network agrees', steps('send', '?', 'partition')],
+  ['arrivesInOrderSent', 'the network agrees', steps('?', 'send', '?', 'send')],
+  ['sharedMessage', 'a message is copied', 'bytes: [0]'],
+  ['noSlackForRounding', 'a delay of whole frames', /^hertz: \d+\nframes: \d$/],
 ];
 
 /** Faults that a fixed sample catches, and what it says. */
@@ -82,20 +106,23 @@ const SAMPLED: [Variant, string, RegExp][] = [
 
 afterEach(() => vi.restoreAllMocks());
 
-test.each(SHRUNK)('%s is caught by "%s...", and shrinks to its minimal case', (variant, part, minimal) => {
-  // On a real clock, two runs of one step now and then take equally long. This one keeps slowing down.
-  let readings = 0;
-  if (variant === 'wallClockStep')
-    vi.spyOn(performance, 'now').mockImplementation(() => (++readings) ** 2 / 1e6);
-  for (const seed of [1, 2, 3]) {
-    const text = search(variant, part, seed)?.text;
-    if (typeof minimal === 'string') expect(text).toBe(minimal);
-    else expect(text).toMatch(minimal);
-  }
-});
+test.each(SHRUNK)(
+  '%s is caught by "%s...", and shrinks to its minimal case',
+  async (variant, part, minimal) => {
+    // On a real clock, two runs of one step now and then take equally long. This one keeps slowing down.
+    let readings = 0;
+    if (variant === 'wallClockStep')
+      vi.spyOn(performance, 'now').mockImplementation(() => (++readings) ** 2 / 1e6);
+    for (const seed of [1, 2, 3]) {
+      const text = (await search(variant, part, seed))?.text;
+      if (typeof minimal === 'string') expect(text).toBe(minimal);
+      else expect(text).toMatch(minimal);
+    }
+  },
+);
 
 test.each(SAMPLED)('%s is caught by the sample "%s..."', (variant, part, message) => {
-  expect(() => propertyNamed(part).check(undefined, subjectWith(variant))).toThrow(message);
+  expect(() => propertyNamed(part).sample(subjectWith(variant))).toThrow(message);
 });
 
 test('every faulty variant is put to the test', () => {
@@ -104,17 +131,19 @@ test('every faulty variant is put to the test', () => {
   expect(tested.size).toBeGreaterThanOrEqual(15);
 });
 
-test('clamping before integrating shrinks to one direction held for 241 frames, on 200 seeds of 200', () => {
+test('clamping before integrating shrinks to one direction held for 241 frames, on 200 seeds of 200', async () => {
   for (let seed = 1; seed <= 200; seed++) {
-    const found = search('clampBeforeIntegrate', "on floats, the cube's x and z", seed);
+    const found = await search('clampBeforeIntegrate', "on floats, the cube's x and z", seed);
     expect(found?.text, `seed ${seed}`).toBe('inputs: 241 × {dx: 1, dz: 0}');
     expect(String(found?.error)).toContain('At frame 241, x = 8.033333333333315');
   }
 });
 
-test('a difference between two runs names its frame and its fields', () => {
-  const found = search('clampPerDisplayFrame', 'on Glimmer Isle, any pacing', 1);
-  expect(String(found?.error)).toContain('The runs part at frame 241.\n  x: 8, then 8.033333333333315');
+test('a difference between two runs names its frame and its fields', async () => {
+  const found = await search('clampPerDisplayFrame', 'on Glimmer Isle, any pacing', 1);
+  expect(String(found?.error)).toContain(
+    'The runs part at frame 241.\n  x: expected 8, got 8.033333333333315',
+  );
 });
 
 test.each([
@@ -123,22 +152,25 @@ test.each([
   ['failAtZeroIsNever', 2],
   ['aliasedBytes', 3],
   ['slotKeepsGeneration', 4],
-] as const)('%s is caught by its stored counterexample before any search', (variant, at) => {
+] as const)('%s is caught by its stored counterexample before any search', async (variant, at) => {
   const { property, value } = counterexamples[at] as (typeof counterexamples)[number];
-  expect(search(variant, property, 1, [value])?.place).toEqual({ kind: 'stored', index: 0 });
+  expect((await search(variant, property, 1, [value]))?.place).toEqual({ kind: 'stored', index: 0 });
 });
 
-test('a stored case that passes shifts no path', () => {
+test('a stored case that passes shifts no path', async () => {
   const passing = { inputs: [] };
-  const [plain, withStored] = [[], [passing, passing]].map(
-    (stored) => search('clampBeforeIntegrate', 'on floats, the cube is where', 7, stored)?.place,
+  const [plain, withStored] = await Promise.all(
+    [[], [passing, passing]].map(
+      async (stored) =>
+        (await search('clampBeforeIntegrate', 'on floats, the cube is where', 7, stored))?.place,
+    ),
   );
   expect(plain?.kind).toBe('generated');
   expect(withStored).toEqual(plain);
 });
 
 test('every stored counterexample belongs to a property that searches', () => {
-  const names = properties.filter(({ search }) => search).map(({ name }) => name);
+  const names = properties.filter((claim) => 'declare' in claim).map(({ name }) => name);
   for (const { property } of counterexamples) expect(names).toContain(property);
 });
 

@@ -8,6 +8,7 @@ interface Definition<Model, Real> {
 /** By name: the arguments of a command, and how it changes and compares the model and the real part. */
 export type Commands<Model, Real> = Readonly<Record<string, Definition<Model, Real>>>;
 
+/** One kind of call, for `modelProperty`. Its arguments are JSON data, so that a printed case can be stored. */
 export function command<Model, Real, Args extends unknown[]>(
   args: { [At in keyof Args]: fc.Arbitrary<Args[At]> },
   run: (model: Model, real: Real, ...args: Args) => void,
@@ -25,7 +26,14 @@ function bind<Model extends object, Real>(
     throw new Error(`There is no command "${name}", only ${Object.keys(commands).join(', ')}.`);
   return {
     check: () => true,
-    run: (model, real) => definition.run(model, real, ...(args as never[])),
+    run(model, real) {
+      const result: unknown = definition.run(model, real, ...(args as never[]));
+      if (!(result instanceof Promise)) return;
+      result.catch(() => {});
+      throw new TypeError(
+        `The command "${name}" returned a promise. Commands must finish before they return.`,
+      );
+    },
     toString: () => `${name}(${args.map((arg) => JSON.stringify(arg)).join(', ')})`,
   };
 }
@@ -47,7 +55,10 @@ export function describeCommands(sequence: Iterable<unknown>): { text: string; c
 }
 
 /** Reads calls as they are printed, such as `remove(0)`. */
-export function reviveCommands<Model extends object, Real>(commands: Commands<Model, Real>, calls: string[]) {
+export function reviveCommands<Model extends object, Real>(
+  commands: Commands<Model, Real>,
+  calls: readonly string[],
+): Iterable<fc.Command<Model, Real>> {
   return calls.map((call) => {
     const open = call.indexOf('(');
     return bind(commands, call.slice(0, open), JSON.parse(`[${call.slice(open + 1, -1)}]`));

@@ -1,29 +1,28 @@
-import { randomInt } from 'node:crypto';
-import { Refusal } from '../../src/contract/refusal.ts';
-import { readSettings } from '../../src/vitest/settings.ts';
+import { Refusal } from '../contract/refusal.ts';
+import { readSettings } from '../vitest/settings.ts';
 
 export const USUAL_RUNS = 100;
 
 const CI_SEED = 1823793604;
 
 /** Where a failing case is: among the stored ones, or along a path of fast-check's from the seed. */
-export type Place =
+export type CasePlace =
   | { readonly kind: 'stored'; readonly index: number }
   | { readonly kind: 'generated'; readonly path: string; readonly commandLog?: string };
 
-export interface Plan {
+export interface SearchPlan {
   readonly seed: number;
   readonly runs: number;
   /** Run this one case, and search no further. */
-  readonly only?: Place;
+  readonly only?: CasePlace;
 }
 
-export function formatPlace(place: Place): string {
+export function formatPlace(place: CasePlace): string {
   if (place.kind === 'stored') return `stored:${place.index}`;
   return place.commandLog ? `${place.path}@${place.commandLog}` : place.path;
 }
 
-function parsePlace(text: string): Place {
+function parsePlace(text: string): CasePlace {
   const stored = /^stored:(\d{1,7})$/.exec(text);
   if (stored) return { kind: 'stored', index: Number(stored[1]) };
   // Walking a path takes time in proportion to its numbers, so absurd ones are refused.
@@ -34,7 +33,7 @@ function parsePlace(text: string): Place {
   );
 }
 
-export function readPlan(env: Readonly<Record<string, string | undefined>>): Plan {
+export function readPlan(env: Readonly<Record<string, string | undefined>>): SearchPlan {
   const { seed, runs = USUAL_RUNS } = readSettings(env);
   const path = env.HELIO_PATH?.trim();
   if (path) {
@@ -45,5 +44,5 @@ export function readPlan(env: Readonly<Record<string, string | undefined>>): Pla
     );
   }
   const onCi = !['', '0', 'false'].includes(env.CI ?? '');
-  return { seed: seed ?? (onCi ? CI_SEED : randomInt(2 ** 31)), runs };
+  return { seed: seed ?? (onCi ? CI_SEED : Math.floor(Math.random() * 2 ** 31)), runs };
 }

@@ -1,0 +1,36 @@
+import * as fc from 'fast-check';
+import type { InputSpan } from '../contract/case.ts';
+import { isObject } from '../state/kinds.ts';
+
+/** Deeper values, and so cycles, are left to fast-check. */
+const MAX_DEPTH = 8;
+
+const isSpan = (value: unknown): value is InputSpan<unknown> =>
+  isObject(value) && Object.keys(value).join() === 'frames,input';
+
+function isLiteral(value: object): boolean {
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+export function describeValue(value: unknown, depth = 0): string {
+  // JSON spells out control characters and lone surrogates.
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'number') return Object.is(value, -0) ? '-0' : String(value);
+  if (!isObject(value) || depth > MAX_DEPTH) return fc.stringify(value);
+  if (isSpan(value)) return `${value.frames} × ${describeValue(value.input, depth + 1)}`;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => describeValue(item, depth + 1)).join(', ');
+    return isSpan(value[0]) ? items : `[${items}]`;
+  }
+  return isLiteral(value) ? `{${describeFields(value, depth + 1).join(', ')}}` : fc.stringify(value);
+}
+
+function describeFields(values: object, depth: number): string[] {
+  return Object.entries(values).map(([key, value]) => `${key}: ${describeValue(value, depth)}`);
+}
+
+/** One line for each value, with a held input as `241 × {dx: 1, dz: 0}`. */
+export function describeValues(values: object): string {
+  return describeFields(values, 0).join('\n');
+}

@@ -1,0 +1,10 @@
+export type { InputSpan } from '../contract/case.ts';
+export { assertSameState, assertSameTrace } from './assertions.ts';
+export { command } from './commands.ts';
+export { brokenFiles, fileTrees, type SpelledPath, spelledPaths, type TreeFile } from './files.ts';
+export { eachFrame, heldInputs } from './held-inputs.ts';
+export { levelNames } from './level-names.ts';
+export { networkEvents } from './network-events.ts';
+export { pacings } from './pacings.ts';
+export type { PropertyOptions, PropertyTests } from './property.ts';
+export { propertyTests } from './property-tests.ts';
