@@ -5,7 +5,12 @@ import manifest from './package.json' with { type: 'json' };
 /** The package's own entry points, so that fixtures and examples import it as users do, with no build. */
 const alias = Object.entries(manifest.exports).map(([entry, built]) => ({
   find: new RegExp(`^helio-verify${entry.slice(1)}$`),
-  replacement: fileURLToPath(new URL(built.replace(/dist(.*)js$/, 'src$1ts'), import.meta.url)),
+  replacement: fileURLToPath(
+    new URL(
+      (typeof built === 'string' ? built : built.default).replace(/dist(.*)js$/, 'src$1ts'),
+      import.meta.url,
+    ),
+  ),
 }));
 
 /** Each gate is measured in a run of its own, so that only the properties count for the kernel. */

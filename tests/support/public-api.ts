@@ -15,7 +15,8 @@ function namesOf(name, value) {
 export async function listExports(root) {
   const { exports } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   const found = {};
-  for (const [entry, built] of Object.entries(exports).filter(([, file]) => file.endsWith('.js'))) {
+  const entries = Object.entries(exports).map(([entry, built]) => [entry, built.default ?? built]);
+  for (const [entry, built] of entries.filter(([, file]) => file.endsWith('.js'))) {
     const file = join(root, built.replace(/dist(.*)js$/, 'src$1ts'));
     const lists = readFileSync(file, 'utf8').matchAll(/export (type )?\{([^}]*)\}/g);
     const types = Array.from(lists, ([, all, list]) =>
