@@ -1,9 +1,10 @@
-/** Builds dist/: the source file for file, and the portable functions bundled with what they use. */
+/** Builds dist/: the source file for file, the portable functions bundled with what they use, and the CommonJS copies. */
 import { execFileSync } from 'node:child_process';
 import { chmodSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { buildCommonJs } from './build-commonjs.ts';
 import { bundleMath } from './bundle-math.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -13,4 +14,5 @@ const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/pack
 rmSync(dist, { recursive: true, force: true });
 execFileSync(process.execPath, [tsc, '--project', join(root, 'tsconfig.build.json')], { stdio: 'inherit' });
 await bundleMath(dist);
+await buildCommonJs(dist);
 chmodSync(join(dist, 'cli', 'main.js'), 0o755);

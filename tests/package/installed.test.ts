@@ -1,10 +1,13 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import {
+  closeSync,
   cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
+  openSync,
   readdirSync,
+  readFileSync,
   rmSync,
   symlinkSync,
   writeFileSync,
@@ -24,6 +27,15 @@ const folder = mkdtempSync(join(tmpdir(), 'helio-package-'));
 const repository = join(folder, 'repository');
 const gitUrl = `git+${pathToFileURL(repository)}`;
 let tarball = '';
+
+const COMMONJS = ['kernel', 'testing', 'math', 'trace', 'properties'];
+
+const WALL = `import { test } from 'node:test';
+import * as fc from 'fast-check';
+import { eachFrame, heldInputs, propertyTests } from 'helio-verify/properties';
+const inputs = heldInputs(fc.record({ speed: fc.nat(3), jump: fc.boolean() }));
+propertyTests(test, import.meta.url).property('the wall is far', { inputs }, ({ inputs }) =>
+  eachFrame(inputs).reduce((x, { speed }) => x + speed, 0) <= 300);`;
 
 /** With none of the settings of the npm or the vitest around this test. `tools` are folders to look in first. */
 function run(cwd, command, args, tools = []) {
@@ -97,9 +109,17 @@ async function useAsNewcomer(name, packages, tools) {
   expect(existsSync(join(cwd, 'report.html'))).toBe(true);
 
   const program = `import { check } from 'helio-verify';
-    for (const entry of ['kernel', 'testing', 'isle', 'math', 'trace', 'node']) await import('helio-verify/' + entry);
+    for (const entry of ['kernel', 'testing', 'isle', 'math', 'trace', 'node', 'properties']) await import('helio-verify/' + entry);
     console.log((await check('game.sim.ts', { checks: ['engines'], engines: ['quickjs'], runs: 1 })).verdict);`;
   expect((await run(cwd, 'node', ['--input-type=module', '-e', program], tools)).stdout).toBe('match\n');
+
+  // fast-check 4 and 5 differ in how they shrink and how they give their outcome.
+  writeFileSync(join(cwd, 'wall.mjs'), WALL);
+  const printed = (error) => error.stdout.match(/inputs: .*|HELIO_SEED=.*/g).slice(0, 2);
+  const [shrunk, again] = await run(cwd, 'node', ['wall.mjs'], tools).catch(printed);
+  expect(shrunk).toBe('inputs: 101 × {speed: 3, jump: false}');
+  if (process.platform !== 'win32')
+    expect(await run(cwd, 'sh', ['-c', again], tools).catch(printed)).toEqual([shrunk, again]);
 
   const path = (file) => join(cwd, 'configured', file);
   const line = `import { verifySimulation } from 'helio-verify/vitest';
@@ -114,8 +134,96 @@ async function useAsNewcomer(name, packages, tools) {
 
 test('publint and attw pass on the packed package', SLOW, async () => {
   expect((await run(ROOT, 'npx', ['publint', 'run', tarball, '--strict'])).stdout).toContain('All good');
-  await run(ROOT, 'npx', ['attw', tarball, '--profile', 'esm-only']);
+  // To a file, since attw exits before a pipe has taken all its output.
+  const report = join(folder, 'attw.json');
+  const output = openSync(report, 'w');
+  spawnSync('npx', ['attw', tarball, '--format', 'json'], {
+    cwd: ROOT,
+    stdio: ['ignore', output, 'inherit'],
+  });
+  closeSync(output);
+  const { entrypoints, problems } = JSON.parse(readFileSync(report, 'utf8')).analysis;
+  // The other entry points are ES modules only.
+  const isExpected = ({ entrypoint = '', resolutionKind }) =>
+    ['node10', 'node16-cjs'].includes(resolutionKind) &&
+    entrypoint !== '' &&
+    !COMMONJS.includes(entrypoint.slice(2));
+  expect(problems.filter((problem) => !isExpected(problem))).toEqual([]);
+  for (const entry of COMMONJS)
+    expect(entrypoints[`./${entry}`].resolutions['node16-cjs'].resolution.fileName).toMatch(
+      /dist\/cjs\/.*\.d\.ts$/,
+    );
 });
+
+test('the CommonJS builds export what the ES modules do, and share their classes', async () => {
+  const program = `(async () => {
+    const assert = require('node:assert');
+    for (const entry of ${JSON.stringify(COMMONJS)}) {
+      const [required, imported] = [require('helio-verify/' + entry), await import('helio-verify/' + entry)];
+      assert.deepStrictEqual(Object.keys(required).sort(), Object.keys(imported));
+      console.log(Object.keys(imported).every((name) => required[name] === imported[name]));
+    }
+    const { FakeIO } = require('helio-verify/testing');
+    assert.throws(() => new FakeIO().readText('none'), require('helio-verify/kernel').IoError);
+    assert.strictEqual(require('helio-verify/math').sin(1), 0.8414709848078965);
+  })()`;
+  const areShared = async (...flags) => (await run(repository, 'node', [...flags, '-e', program])).stdout;
+  expect(await areShared('--no-experimental-require-module')).toBe('false\n'.repeat(COMMONJS.length));
+  // Where `require` can load an ES module, it still gets that one.
+  expect(await areShared()).toBe('true\n'.repeat(COMMONJS.length));
+});
+
+test.runIf(RUNS_ALL)(
+  "the manual's recipe works under Jest, and typed game code under ts-jest and jsdom",
+  SLOW,
+  async () => {
+    const cwd = join(folder, 'jest');
+    const manual = readFileSync(join(ROOT, 'docs/recipes.md'), 'utf8');
+    const blocks = manual.matchAll(/^```\w+\n(\/\/ (pong\.\S+)\n[\s\S]*?)^```$/gm);
+    const jest = { transform: { '\\.ts$': 'ts-jest' }, testMatch: ['**/*.test.{cjs,ts}'] };
+    const files = {
+      ...Object.fromEntries(Array.from(blocks, ([, code, name]) => [name, code])),
+      'package.json': JSON.stringify({ jest }),
+      'tsconfig.json': JSON.stringify({
+        compilerOptions: { module: 'commonjs', target: 'es2022', strict: true },
+      }),
+      'kernel-types.ts': readFileSync(join(ROOT, 'fixtures/kernel-types.ts')),
+      'typed.test.ts': `import { sin } from 'helio-verify/math';
+      import { FakeClock, FakeNetwork } from 'helio-verify/testing';
+      import { createRecorder } from 'helio-verify/trace';
+      import { withoutData } from './kernel-types';
+      test('it loads', () => {
+        const ann = new FakeNetwork<object>(new FakeClock()).endpoint('ann');
+        const message = { at: [sin(1)], seen: new Set([1]), bytes: new Uint8Array(2) };
+        ann.send('ann', message);
+        expect(ann.receive()).toEqual([{ from: 'ann', message }]);
+        expect([typeof createRecorder, typeof withoutData]).toEqual(['function', 'function']);
+      });`,
+    };
+    mkdirSync(cwd);
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+    const packages = [
+      'jest@30',
+      'jest-environment-jsdom@30',
+      '@types/jest@30',
+      'ts-jest@29',
+      'typescript@5',
+      'fast-check@4',
+    ];
+    await run(cwd, 'npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', tarball, ...packages]);
+    expect((await run(cwd, 'npx', ['--no', '--', 'jest'])).stderr).toMatch(/Tests: +3 passed, 3 total/);
+    expect((await run(cwd, 'npx', ['--no', '--', 'jest', '--env=jsdom', 'typed'])).stderr).toMatch(
+      /Tests: +1 passed/,
+    );
+
+    writeFileSync(join(cwd, 'pong.test.cjs'), files['pong.test.cjs'].replace('5, 6]', '5]'));
+    const paste = (command) =>
+      run(cwd, 'sh', ['-c', command]).catch(({ stderr }) => stderr.match(/HELIO_SEED=.*/)[0]);
+    const again = await paste('npx jest pong -t die');
+    expect(again).toContain('npx jest');
+    expect(await paste(again)).toBe(again);
+  },
+);
 
 test.runIf(RUNS_ALL)('it works from npm pack, with fast-check 4, vitest 4 and Vite 6', SLOW, () =>
   useAsNewcomer('packed', [tarball, 'fast-check@4', 'vitest@4', 'vite@6']),
