@@ -55,7 +55,9 @@ async function runExample({ name, cause }, { folder, path }) {
 describe.each(PAGES)('%s', (page) => {
   const examples = examplesOf(page);
   const files = Object.fromEntries(examples.map(({ name, code }) => [name, code]));
-  const alias = { 'helio-verify/vitest': join(ROOT, 'src/vitest/index.ts') };
+  const alias = Object.fromEntries(
+    ['vitest', 'properties'].map((entry) => [`helio-verify/${entry}`, join(ROOT, 'src', entry, 'index.ts')]),
+  );
   const config = `export default ${JSON.stringify({ resolve: { alias } })};`;
 
   test.each(examples)('$name does what the page says', (example) =>
