@@ -12,7 +12,7 @@ import { attemptsFor, isCertain } from '../trial/counterexample.ts';
 import { type Fault, isSameFault } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Attempt } from '../trial/trial-runner.ts';
-import { asTwoRuns, describeBrokenRule, onlyWhatWasRead, withoutSinglePoints } from './broken-rule.ts';
+import { asTwoRuns, describeBrokenPair, describeBrokenRule, withoutSinglePoints } from './broken-rule.ts';
 import type { Experimenter, Setup } from './experimenter.ts';
 
 const MAX_DIFFERENCES = 20;
@@ -163,13 +163,13 @@ export function describePair(
   const { frame } = outcome;
   if (second) return describeDifferences({ first, second }, frame, withHistory);
   const { reads, pairs } = first.violations?.[0] ?? {};
-  const rule = describeBrokenRule(keptAt(first, frame) as KeptState, keptAt(first, frame - 1), reads);
-  if (!pairs) return { frame, ...rule };
+  const [state, previous] = [keptAt(first, frame) as KeptState, keptAt(first, frame - 1)];
+  if (!pairs) return { frame, ...describeBrokenRule(state, previous, reads) };
   const labels = { expected: 'expected', actual: 'actual' };
   const { history, ...fields } = describeDifferences(asTwoRuns(pairs), frame, withHistory);
   return {
     ...fields,
-    ...onlyWhatWasRead(rule),
+    ...describeBrokenPair(state, previous, reads, fields.differences[0]?.path),
     labels,
     ...(history && { history: withoutSinglePoints(history) }),
   };
