@@ -1,9 +1,7 @@
 import type { ExpectedAndActual } from '../../contract/simulation.ts';
-import { diffSnapshots } from '../../state/diff.ts';
 import { isObject } from '../../state/kinds.ts';
 import { entryName } from '../../state/parts.ts';
 import { formatPath } from '../../state/path.ts';
-import { snapshot } from '../../state/snapshot.ts';
 import { isPair } from '../rule-answer.ts';
 
 const MAX_READS = 2000;
@@ -12,16 +10,10 @@ const MAX_READS = 2000;
 const isBuiltIn = (object: object) =>
   object instanceof Map || object instanceof Set || object instanceof Date || ArrayBuffer.isView(object);
 
-/** Where the first difference is, in each half of the pair that is an object of the state. */
-function differingFields(pair: ExpectedAndActual, pathOf: (half: unknown) => string | undefined): string[] {
-  const [first] = diffSnapshots(snapshot(pair.expected), snapshot(pair.actual), 1).differences;
-  return [pair.expected, pair.actual].flatMap((half) => {
-    const path = pathOf(half);
-    return first && path !== undefined ? [path, first.path].filter(Boolean).join('.') : [];
-  });
-}
-
-/** The paths of the values that a broken rule reads, the latest last. Nothing if watching it changes its answer. */
+/**
+ * The paths of the values that a broken rule reads, the latest last. Nothing if watching it changes its answer.
+ * For a pair of objects, the paths of those that are parts of the state.
+ */
 export function readsOf(holds: (state: unknown) => unknown, state: unknown): string[] | undefined {
   const paths = new Set<string>();
   const proxies = new Map<object, object>();
@@ -76,9 +68,9 @@ export function readsOf(holds: (state: unknown) => unknown, state: unknown): str
     if (!isPair(answer)) return answer ? undefined : [...paths];
     // What was read to build two objects says less than their differences do.
     if (!isObject(answer.expected) && !isObject(answer.actual)) return [...paths];
-    // Equality cannot read a Map through a proxy, so the pair is asked for again.
-    const pathOf = (half: unknown) => (keysOf.has(half) ? formatPath(keysOf.get(half) ?? []) : undefined);
-    return differingFields(holds(state) as ExpectedAndActual, pathOf);
+    // Asked for again, so that its halves are the state's own objects and no proxies.
+    const { expected, actual } = holds(state) as ExpectedAndActual;
+    return [expected, actual].flatMap((half) => (keysOf.has(half) ? formatPath(keysOf.get(half) ?? []) : []));
   } catch {
     return undefined;
   }

@@ -49,8 +49,15 @@ export function describeBrokenRule(
   };
 }
 
-/** Beside the differences of a pair, only the fields that the rule read are worth showing. */
-export function onlyWhatWasRead({ read = [], moreRead = 0, changes = [] }: RuleFields): RuleFields {
+/** For a rule that returned a pair: the fields of the state behind its first difference, at `differing`, and no others. */
+export function describeBrokenPair(
+  state: KeptState,
+  previous: KeptState | undefined,
+  halves: readonly string[] = [],
+  differing = '',
+): RuleFields {
+  const reads = halves.map((half) => [half, differing].filter(Boolean).join('.'));
+  const { read = [], moreRead = 0, changes = [] } = describeBrokenRule(state, previous, reads);
   const related = changes.filter((change) => read.some(({ path }) => isRelated(path, change.path)));
   return { state: read, read, moreRead, changes: related, moreChanges: 0 };
 }
