@@ -1,6 +1,8 @@
+import type { ExpectedAndActual } from '../../contract/simulation.ts';
 import { isObject } from '../../state/kinds.ts';
 import { entryName } from '../../state/parts.ts';
 import { formatPath } from '../../state/path.ts';
+import { isPair } from '../rule-answer.ts';
 
 const MAX_READS = 2000;
 
@@ -8,10 +10,14 @@ const MAX_READS = 2000;
 const isBuiltIn = (object: object) =>
   object instanceof Map || object instanceof Set || object instanceof Date || ArrayBuffer.isView(object);
 
-/** The paths of the values that a broken rule reads, the latest last. Nothing if watching it changes its answer. */
+/**
+ * The paths of the values that a broken rule reads, the latest last. Nothing if watching it changes its answer.
+ * For a pair of objects, the paths of those that are parts of the state.
+ */
 export function readsOf(holds: (state: unknown) => unknown, state: unknown): string[] | undefined {
   const paths = new Set<string>();
   const proxies = new Map<object, object>();
+  const keysOf = new Map<unknown, readonly string[]>();
 
   function note(keys: readonly string[]): void {
     const path = formatPath(keys);
@@ -53,11 +59,18 @@ export function readsOf(holds: (state: unknown) => unknown, state: unknown): str
         },
       });
     proxies.set(value, proxy);
+    if (!keysOf.has(value)) keysOf.set(value, keys);
     return proxy;
   }
 
   try {
-    return holds(watch(state, [])) ? undefined : [...paths];
+    const answer = holds(watch(state, []));
+    if (!isPair(answer)) return answer ? undefined : [...paths];
+    // What was read to build two objects says less than their differences do.
+    if (!isObject(answer.expected) && !isObject(answer.actual)) return [...paths];
+    // Asked for again, so that its halves are the state's own objects and no proxies.
+    const { expected, actual } = holds(state) as ExpectedAndActual;
+    return [expected, actual].flatMap((half) => (keysOf.has(half) ? formatPath(keysOf.get(half) ?? []) : []));
   } catch {
     return undefined;
   }

@@ -1,22 +1,26 @@
-import type { KeptState } from '../../protocol/trace.ts';
+import type { KeptPair, KeptState } from '../../protocol/trace.ts';
 import { diffSnapshots } from '../../state/diff.ts';
 import { formatSlot } from '../../state/format.ts';
 import { leaves, slotAt } from '../../state/lookup.ts';
-import { type Failed, MAX_STATE_FIELDS as MAX_LISTED } from '../results/report.ts';
+import { type Failed, type History, MAX_STATE_FIELDS as MAX_LISTED } from '../results/report.ts';
 
 /** Changes are looked at up to this many, to find those of the fields that the rule read. */
 const MAX_COMPARED = 2000;
+
+const isWithin = (path: string, outer: string) =>
+  outer === '' || path === outer || path.startsWith(`${outer}.`);
+
+const isRelated = (a: string, b: string) => isWithin(a, b) || isWithin(b, a);
+
+type RuleFields = Pick<Failed, 'state' | 'read' | 'moreRead' | 'changes' | 'moreChanges'>;
 
 /** What a broken rule read, and what changed in the frame in which it broke. Fields that are both come first. */
 export function describeBrokenRule(
   { state }: KeptState,
   previous: KeptState | undefined,
   reads: readonly string[] = [],
-): Pick<Failed, 'state' | 'read' | 'moreRead' | 'changes' | 'moreChanges'> {
+): RuleFields {
   const { differences = [], more = 0 } = previous ? diffSnapshots(previous.state, state, MAX_COMPARED) : {};
-  const isWithin = (path: string, outer: string) =>
-    outer === '' || path === outer || path.startsWith(`${outer}.`);
-  const isRelated = (a: string, b: string) => isWithin(a, b) || isWithin(b, a);
   // A rule stops at what breaks it, so its latest reads matter most.
   const latestFirst = reads.toReversed().flatMap((path) => {
     const slot = slotAt(state, path);
@@ -43,4 +47,31 @@ export function describeBrokenRule(
     changes,
     moreChanges: differences.length + more - changes.length,
   };
+}
+
+/** For a rule that returned a pair: the fields of the state behind its first difference, at `differing`, and no others. */
+export function describeBrokenPair(
+  state: KeptState,
+  previous: KeptState | undefined,
+  halves: readonly string[] = [],
+  differing = '',
+): RuleFields {
+  const reads = halves.map((half) => [half, differing].filter(Boolean).join('.'));
+  const { read = [], moreRead = 0, changes = [] } = describeBrokenRule(state, previous, reads);
+  const related = changes.filter((change) => read.some(({ path }) => isRelated(path, change.path)));
+  return { state: read, read, moreRead, changes: related, moreChanges: 0 };
+}
+
+/** The halves of a rule's pairs, as if they were the states of two runs. */
+export function asTwoRuns(pairs: readonly KeptPair[]): Record<'first' | 'second', { states: KeptState[] }> {
+  const run = (half: 'expected' | 'actual') => ({
+    states: pairs.map((pair) => ({ frame: pair.frame, state: pair[half] })),
+  });
+  return { first: run('expected'), second: run('actual') };
+}
+
+/** A pair's paths may name what is compared in one frame only, and one point makes no plot. */
+export function withoutSinglePoints({ frames, series }: History): History {
+  const isLine = (values: readonly (number | null)[]) => values.filter((value) => value !== null).length > 1;
+  return { frames, series: series.filter(({ expected, actual }) => isLine(expected) || isLine(actual)) };
 }
