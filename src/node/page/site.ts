@@ -135,6 +135,8 @@ export class Site {
       return response.writeHead(isRead ? 404 : 405, HEADERS).end();
     }
     const use = String(headers['sec-fetch-dest']);
+    // Media never play, and a browser would keep a connection open for each.
+    if (use === 'audio' || use === 'video') return response.writeHead(204, ISOLATED).end();
     if (use === 'script' || use === 'iframe') this.requestedCode.add(path);
     // A document that the page only reads is data.
     const runs = use !== 'empty' || !isMarkup(found.file);

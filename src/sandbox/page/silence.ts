@@ -14,7 +14,7 @@ function serves(url: string): Promise<boolean> {
   if (!/^https?:/.test(url)) return Promise.resolve(true);
   const known =
     isServed.get(url) ??
-    fetch(url, { method: 'HEAD' }).then(
+    fetch(url, { method: 'HEAD', cache: 'no-store' }).then(
       ({ ok }) => ok,
       () => false,
     );
@@ -109,6 +109,7 @@ export function silenceMedia(window: GameWindow, arrivals: Arrivals): { loadMark
   const readyValues = { readyState: [0, HAVE_ENOUGH_DATA], duration: [Number.NaN, 1] };
   for (const [key, values] of Object.entries(readyValues))
     wrapAccessor(prototype, key, { get: (media) => values[Number(ready.has(media))] });
+  wrapAccessor(prototype, 'error', { get: () => null });
   wrapAccessor(prototype, 'paused', { get: (media) => !playing.has(media) });
   wrapMethod(prototype, 'load', (_, media) => load(media as HTMLMediaElement));
   wrapMethod(prototype, 'pause', (_, media) => void playing.delete(media as HTMLMediaElement));
@@ -120,9 +121,10 @@ export function silenceMedia(window: GameWindow, arrivals: Arrivals): { loadMark
   wrapClass<typeof Audio>(window, 'Audio', {
     construct: (Real, [src]) => Object.assign(new Real(), src === undefined ? {} : { src }),
   });
-  // The browser does load those that the markup names, and tells of it when it likes.
+  // The browser tries to load those that the markup names, and tells of it when it likes.
   const swallow = (event: Event) => {
-    const isMedia = event.target instanceof window.HTMLMediaElement;
+    const isMedia =
+      event.target instanceof window.HTMLMediaElement || event.target instanceof window.HTMLSourceElement;
     if (isMedia && event.isTrusted) event.stopImmediatePropagation();
   };
   for (const type of [

@@ -1,9 +1,10 @@
 /** The sandbox of a page. It runs in the window around the game's frame, and may be loaded again and again. */
 
 import type { Page } from '../../contract/page.ts';
+import { NOTHING_HELD } from '../../protocol/holding.ts';
 import type { Request } from '../../protocol/messages.ts';
 import { DEFINITION_PATH, type PageSetup } from '../../protocol/page.ts';
-import { type BatchPosition, POSITION, readBatchPosition } from '../../protocol/position.ts';
+import { type BatchPosition, HOOK_CODES, POSITION, readBatchPosition } from '../../protocol/position.ts';
 import { answerExploreRequest } from '../explore/requests.ts';
 import { playRequest } from '../sandbox.ts';
 import { PageSandbox } from './page-sandbox.ts';
@@ -16,6 +17,7 @@ const position = new Int32Array(POSITION.words);
 const warned = new Set<string>();
 let lastHeartbeatMs = 0;
 let sandbox: PageSandbox;
+let cold: { definition: Page<unknown>; page: PageSetup } | undefined;
 
 function heartbeat(): void {
   const nowMs = performance.now();
@@ -38,17 +40,27 @@ async function importDefinition({ hasDefinition, path }: PageSetup): Promise<Pag
   return (await helioImportGame()).default;
 }
 
+/**
+ * A font or an image that is cached is there at once, and one that is not is there a moment later, which a page that
+ * measures its layout can see. So a tab loads its page once before any world counts.
+ */
+async function warmUp({ definition, page }: NonNullable<typeof cold>): Promise<void> {
+  cold = undefined;
+  const request = { type: 'load', page, holding: { ...NOTHING_HELD, throws: true } } as const;
+  await new PageSandbox(definition, request, { position: position.slice(), heartbeat, warn }).findControls();
+}
+
 async function handle(request: Request): Promise<unknown> {
+  if (cold && ['play', 'explore', 'survey', 'shortcut'].includes(request.type)) await warmUp(cold);
   switch (request.type) {
     case 'load': {
       const page = request.page as PageSetup;
-      sandbox?.close();
+      const definition = await importDefinition(page);
+      if (sandbox) sandbox.close();
+      else cold = { definition, page };
       position.fill(0);
-      sandbox = new PageSandbox(
-        await importDefinition(page),
-        { ...request, page },
-        { position, heartbeat, warn },
-      );
+      position[POSITION.hook] = HOOK_CODES.create;
+      sandbox = new PageSandbox(definition, { ...request, page }, { position, heartbeat, warn });
       return sandbox.loaded;
     }
     case 'play':
