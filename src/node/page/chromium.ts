@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
 import { VIEWPORT } from '../../protocol/page.ts';
 import type { Place } from '../../protocol/places.ts';
 import { startBrowser } from '../engines/browsers.ts';
@@ -32,6 +33,9 @@ const ARGS = [
   ...['--disable-gpu-rasterization', '--disable-accelerated-2d-canvas', '--disable-lcd-text'],
   ...['--force-color-profile=srgb', '--font-render-hinting=none', '--hide-scrollbars'],
 ];
+
+/** A browser that is stuck on a tab is not waited for any longer. It is killed at the end. */
+const CLOSE_MS = 5000;
 
 /** Room for the developer tools beside the game. */
 const SHOWN_WINDOW = { width: VIEWPORT.width + 600, height: VIEWPORT.height + 140 };
@@ -145,7 +149,8 @@ export class Chromium {
       resume: () => void ask('Debugger.resume').catch(() => {}),
       async close() {
         devTools.listen(sessionId);
-        await devTools.ask('Target.disposeBrowserContext', context).catch(() => {});
+        const disposed = devTools.ask('Target.disposeBrowserContext', context).catch(() => {});
+        await Promise.race([disposed, delay(CLOSE_MS, undefined, { ref: false })]);
       },
     };
   }

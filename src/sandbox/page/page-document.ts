@@ -27,8 +27,8 @@ export interface SharedByDocuments {
   readClockMs(name: string): number;
   warn(text: string): void;
   onError(error: unknown): void;
-  /** The page is going to another document of its own site. */
-  onLeaving(): void;
+  /** The page is going to another document, which is known to be of its own site or is not. */
+  onLeaving(isOwn: boolean): void;
 }
 
 /** An error that has no stack of its own, as a script's syntax error has not, gets one from its event. */
@@ -95,15 +95,19 @@ export class PageDocument {
   private watchLeaving(): void {
     const { window, shared } = this;
     type Navigate = Event & { destination: { url: string; sameDocument: boolean }; downloadRequest: unknown };
-    const navigation: EventTarget | undefined = Reflect.get(window, 'navigation');
-    if (!navigation) window.addEventListener('beforeunload', shared.onLeaving);
+    const navigation: (EventTarget & { currentEntry: unknown }) | undefined = Reflect.get(
+      window,
+      'navigation',
+    );
+    // A document that was written has no entry, and is not told where it is going.
+    if (!navigation?.currentEntry) window.addEventListener('beforeunload', () => shared.onLeaving(false));
     navigation?.addEventListener('navigate', (event) => {
       const { destination, downloadRequest } = event as Navigate;
       if (destination.sameDocument) return;
       const { origin, pathname } = new URL(destination.url);
       const isOwn =
         origin === window.location.origin && /(\/|\.html?)$/i.test(pathname) && downloadRequest === null;
-      if (isOwn) return shared.onLeaving();
+      if (isOwn) return shared.onLeaving(true);
       event.preventDefault();
       if (downloadRequest === null) shared.warn(`the page was kept from going to ${origin}${pathname}`);
     });

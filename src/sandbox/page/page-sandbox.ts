@@ -18,12 +18,14 @@ import { Painting } from './canvas/painting.ts';
 import { PageSimulation } from './page-simulation.ts';
 import { fix, type GameWindow, nextTurn } from './page-window.ts';
 import type { WorldServices } from './page-world.ts';
+import { Shortcuts } from './shortcuts.ts';
 
 /** Many games set their listeners up in their first frames. */
 const FRAMES_BEFORE_CONTROLS = 10;
 
 /** These last as long as the tab. */
-const painting = new Painting();
+const shortcuts = new Shortcuts();
+const painting = new Painting(shortcuts);
 const accelerator = specialise(new CellWriter());
 
 /** What a sandbox needs of its tab. */
@@ -65,6 +67,7 @@ export class PageSandbox {
     const services: WorldServices = {
       ...{
         painting,
+        shortcuts,
         heartbeat,
         warn,
         patch,
@@ -109,7 +112,7 @@ export class PageSandbox {
     const controls = page.world.document?.listeners.describe();
     game.position[POSITION.hook] = IDLE;
     page.close();
-    return controls;
+    return shortcuts.takeSpoilt() ? this.findControls() : controls;
   }
 
   close(): void {

@@ -94,13 +94,10 @@ export class PageSimulation implements PageHooks {
   }
 
   private async create(): Promise<object> {
-    const { painting } = this.services;
     this.close();
     this.latest = new PageWorld(this.services);
-    painting.isLoading = true;
     await this.latest.load(this.setup);
     await this.waitUntilReady();
-    painting.isLoading = false;
     this.isReady = true;
     await this.noteFrame();
     return WORLD;
@@ -185,7 +182,7 @@ export class PageSimulation implements PageHooks {
 
   end(): PageNotes | 'play again' {
     this.script = undefined;
-    return this.services.painting.takeMissed() ? 'play again' : this.notes;
+    return this.services.shortcuts.takeSpoilt() ? 'play again' : this.notes;
   }
 
   guide(state: unknown): unknown {

@@ -6,6 +6,7 @@ import { PageDocument, type SharedByDocuments } from './page-document.ts';
 import { type GameWindow, nextTurn, runMicrotasks } from './page-window.ts';
 import { Scheduler } from './scheduler.ts';
 import { clearStorage } from './seal.ts';
+import type { Shortcuts } from './shortcuts.ts';
 
 /** Between two frames. A page whose every result starts another load gets the rest after the next frame. */
 const MOST_ARRIVALS = 5000;
@@ -15,12 +16,15 @@ function expectDocument() {
   const promise = new Promise<PageDocument>((resolve, reject) =>
     Object.assign(settlers, { resolve, reject }),
   );
+  // It may be rejected before anything waits for it.
+  promise.catch(() => {});
   return { promise, ...settlers };
 }
 
 /** What a world needs of the sandbox. */
 export interface WorldServices extends Pick<SharedByDocuments, 'recordsPicture' | 'readClockMs' | 'warn'> {
   readonly painting: Painting;
+  readonly shortcuts: Shortcuts;
   readonly survivesThrows: boolean;
   /** Puts the sources of a new window under the sandbox's control. */
   patch(window: GameWindow): void;
@@ -58,11 +62,15 @@ export class PageWorld {
 
   async load({ path, markup }: PageSetup): Promise<void> {
     const { frame, services, scheduler, arrivals } = this;
+    const isWritten = markup !== undefined && services.shortcuts.allows('writing');
     const shared: SharedByDocuments = {
       ...{ ...services, scheduler, arrivals, cookies: new Map() },
       onError: this.onError,
-      onLeaving: () => {
-        this.coming ??= expectDocument();
+      onLeaving: (isOwn) => {
+        const coming = this.expect();
+        if (isOwn || !isWritten) return;
+        services.shortcuts.giveUp('writing');
+        coming.reject(new Error('the page has left a document that was written'));
       },
     };
     await clearStorage();
@@ -71,16 +79,15 @@ export class PageWorld {
       arrivals.clear();
       services.patch(window);
       this.latest = new PageDocument(window, shared);
-      shared.onLeaving();
-      this.coming?.resolve(this.latest);
+      this.expect().resolve(this.latest);
     });
-    shared.onLeaving();
-    Object.assign(frame, VIEWPORT, markup === undefined && { src: path });
+    this.expect();
+    Object.assign(frame, VIEWPORT, !isWritten && { src: path });
     frame.style.opacity = services.painting.keepsPicture ? '1' : '0';
     document.body.append(frame);
     frame.onload = () =>
       this.coming?.reject(new Error('the page went to a file that is missing, or is no page'));
-    if (markup !== undefined) {
+    if (isWritten) {
       // A document that is opened takes the address of the one that opens it.
       if (location.href !== new URL(path, location.href).href) history.replaceState(null, '', path);
       const written = frame.contentDocument?.open() as Document;
@@ -89,6 +96,11 @@ export class PageWorld {
     }
     await this.settle();
     this.picture = this.document.takePicture();
+  }
+
+  private expect(): NonNullable<PageWorld['coming']> {
+    this.coming ??= expectDocument();
+    return this.coming;
   }
 
   private readonly onError = (error: unknown): void => {

@@ -59,7 +59,7 @@ export interface ProbeHooks {
 /** What a run can ask of a page besides its simulation's hooks. */
 export interface PageHooks {
   begin(script: Script): void;
-  /** `play again` if the run has read pixels that were not painted. */
+  /** `play again` if the page has noticed a shortcut, as by reading pixels that were not painted. */
   end(): PageNotes | 'play again';
   /** The two halves of a step. */
   press(input: unknown): Promise<void>;

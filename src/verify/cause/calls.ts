@@ -37,6 +37,11 @@ export async function narrow(
   const test = (held: readonly Suspect[], decisive = false) =>
     experimenter.test(trial, { ...suspects.holding(held), ...setup, decisive });
   let candidates = suspects.list();
+  // A library that draws ids does so on many lines, and for many callers.
+  for (const file of new Set(candidates.map(({ location }) => location?.via && location.file))) {
+    const others = candidates.filter(({ location }) => !location?.via || location.file !== file);
+    if (candidates.length - others.length > 2 && (await test(others)) === 'agree') candidates = others;
+  }
   if (candidates.length > MOST_TRIED_SINGLY)
     candidates = await fewest(candidates, async (held) => (await test(held)) === 'agree');
   let needed = candidates;

@@ -87,7 +87,9 @@ export const restore: Check = {
   lacks: ({ hooks }) => (hooks.includes('save') ? undefined : 'no save and load'),
   plan: (context) => [
     planRollbacks(context),
-    ...(isFirstOfLevel(context) || isZeroOrPowerOf(context.index, 4) || context.find?.hasNewCode
+    // A page that has only just loaded has taken none of the frames that its loop counts on.
+    ...(!context.info.page &&
+    (isFirstOfLevel(context) || isZeroOrPowerOf(context.index, 4) || context.find?.hasNewCode)
       ? [planFreshLoad(context)]
       : []),
   ],

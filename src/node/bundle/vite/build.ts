@@ -30,10 +30,9 @@ export async function buildInMemory(
       target: 'esnext',
       modulePreload: false,
       watch: null,
+      rollupOptions: { treeshake: false },
     },
-    plugins: [
-      { name: 'helio-verify', options: (options) => ({ ...options, input: file, treeshake: false }) },
-    ],
+    plugins: [{ name: 'helio-verify', options: (options) => ({ ...options, input: file }) }],
   });
   const files = [results].flat().flatMap((result) => ('output' in result ? result.output : []));
   return {

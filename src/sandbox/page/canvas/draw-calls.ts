@@ -21,7 +21,7 @@ interface Calls {
 /** These draw nothing, and when a game calls them may depend on the driver or on the garbage collector. */
 const NO_DRAWING =
   /^(get|is|measure|check|read|delete|fence|clientWait|wait|flush|finish|create|(begin|end)Query)/;
-const READS_PIXELS = /^(getImageData|readPixels)$/;
+const READS_PIXELS = /^(getImageData|readPixels|getBufferSubData)$/;
 const MAKES_STYLE = /^create(\w+Gradient|Pattern)$/;
 
 /** The part of its data that a call of WebGL 2 uploads. The rest may be left over from anything. */
@@ -110,8 +110,7 @@ export class DrawCalls {
     const add = this.add.bind(this);
     return function (this: unknown, ...args) {
       const context = this as Context;
-      const isSkipped =
-        onlyPaints && args.length >= real.length && painting.skips(context.canvas, method, args);
+      const isSkipped = onlyPaints && args.length >= real.length && painting.skips(context, method, args);
       const result = isSkipped ? undefined : real.apply(context, args);
       if (records) add(context, method, code, describe(args));
       return result;

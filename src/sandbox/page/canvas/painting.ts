@@ -1,9 +1,10 @@
 import { wrapMethod } from '../../globals/interceptor.ts';
 import type { GameWindow } from '../page-window.ts';
+import type { Shortcuts } from '../shortcuts.ts';
 
-/** Calls that change pixels and nothing else. */
+/** Calls that can change pixels and nothing else. */
 export const ONLY_PAINTS =
-  /^(fill|stroke)(Rect|Text)?$|^clear(Rect|Buffer\w+)?$|^draw(Image|Arrays|Elements|RangeElements)(Instanced)?$|^blitFramebuffer$/;
+  /^(fill|stroke)(Rect|Text)?$|^clear(Rect|Buffer\w+)?$|^draw(Image|Arrays|Elements|RangeElements)(Instanced)?$|^(blitFramebuffer|generateMipmap|bufferSubData|tex(Sub)?Image2D)$/;
 
 type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
@@ -18,40 +19,35 @@ function canBeDrawn(source: unknown): boolean {
   );
 }
 
-/**
- * Leaves a shown canvas unpainted, which is several times quicker, for as long as nobody looks at its pixels. A page
- * that does look has got the wrong ones: that run is played again, and from then on all is painted.
- */
+/** Leaves canvases unpainted, which is several times quicker, for as long as nobody looks at their pixels. */
 export class Painting {
   /** The present world is going to be seen, or have its picture taken. */
   keepsPicture = false;
-  /** What a page draws while it loads is little, and often read. */
-  isLoading = true;
-  private isNeeded = false;
-  private wasMissed = false;
+  private readonly shortcuts: Shortcuts;
   private readonly unpainted = new WeakSet<object>();
 
+  constructor(shortcuts: Shortcuts) {
+    this.shortcuts = shortcuts;
+  }
+
   /** Whether a call that only paints may be left out. */
-  skips(canvas: Canvas, method: string, args: readonly unknown[]): boolean {
-    if (this.keepsPicture || this.isLoading || this.isNeeded) return false;
-    const [source] = args;
+  skips(context: { canvas: Canvas }, method: string, args: readonly unknown[]): boolean {
+    if (this.keepsPicture || !this.shortcuts.allows('not painting')) return false;
+    const [{ canvas }, [source]] = [context, args];
+    // A 2D canvas that is not shown is mostly there to be read. WebGL on the processor is too slow to paint on a guess.
+    const isSeldomRead = (canvas as HTMLCanvasElement).isConnected || !('fillRect' in context);
     const isCopy = method === 'drawImage';
     if (isCopy && !canBeDrawn(source)) return false;
-    const skips =
-      (canvas as HTMLCanvasElement).isConnected || (isCopy && this.unpainted.has(source as object));
+    // Without a picture to upload, such a call makes room for a framebuffer, whose state a game does ask about.
+    if (method.startsWith('tex') && !canBeDrawn(args.at(-1))) return false;
+    if (method === 'bufferSubData' && !ArrayBuffer.isView(args[2])) return false;
+    const skips = isSeldomRead || (isCopy && this.unpainted.has(source as object));
     if (skips) this.unpainted.add(canvas);
     return skips;
   }
 
   noteRead(canvas: unknown): void {
-    if (!this.isNeeded && this.unpainted.has(canvas as object)) this.isNeeded = this.wasMissed = true;
-  }
-
-  /** Whether the page has read pixels that were not there, since the last call. */
-  takeMissed(): boolean {
-    const { wasMissed } = this;
-    this.wasMissed = false;
-    return wasMissed;
+    if (this.unpainted.has(canvas as object)) this.shortcuts.giveUp('not painting');
   }
 
   install(window: GameWindow): void {

@@ -1,0 +1,24 @@
+/** Leaving canvases unpainted, and writing the document into an empty frame in place of going to it. */
+type Shortcut = 'not painting' | 'writing';
+
+/** What a tab does to be quick, until its page turns out to notice. The run in which it did is then played again. */
+export class Shortcuts {
+  private readonly givenUp = new Set<Shortcut>();
+  private isSpoilt = false;
+
+  allows(shortcut: Shortcut): boolean {
+    return !this.givenUp.has(shortcut);
+  }
+
+  giveUp(shortcut: Shortcut): void {
+    this.isSpoilt ||= this.allows(shortcut);
+    this.givenUp.add(shortcut);
+  }
+
+  /** Whether one has been given up since the last call. */
+  takeSpoilt(): boolean {
+    const { isSpoilt } = this;
+    this.isSpoilt = false;
+    return isSpoilt;
+  }
+}
