@@ -4,6 +4,7 @@ import { count } from '../verify/results/wording.ts';
 import { failureCard } from './html/failure.ts';
 import { prose, VALUE_LIMIT } from './html/prose.ts';
 import { reachCard } from './html/reach.ts';
+import type { MarkScreens } from './html/screens.ts';
 import { Markup, markup } from './text/markup.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
 import {
@@ -26,7 +27,11 @@ export interface PageAssets {
 }
 
 /** The whole HTML report. Every finding is in the markup, so it can be read with scripts blocked. */
-export function formatHtml(reports: readonly Report[], { script, style, policy }: PageAssets): string {
+export function formatHtml(
+  reports: readonly Report[],
+  { script, style, policy }: PageAssets,
+  mark: MarkScreens,
+): string {
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -45,7 +50,7 @@ export function formatHtml(reports: readonly Report[], { script, style, policy }
 </header>
 <main>
 ${reports.length > 1 && markup`<nav aria-label="Simulations">${reports.map(simulationLink)}</nav>`}
-${reports.map(simulation)}
+${reports.map((report, index) => simulation(report, index, mark))}
 </main>
 <script>${new Markup(script)}</script>
 </body>
@@ -66,7 +71,7 @@ function simulationLink({ simulation: name, verdict }: Report, index: number): M
   return markup`<a class="tag ${verdict}" href="#s${index}">${MARKS[verdict]} ${cut(name, 60)}: ${verdict}</a>`;
 }
 
-function simulation(report: Report, index: number): Markup {
+function simulation(report: Report, index: number, mark: MarkScreens): Markup {
   const id = `s${index}`;
   const faults = faultsOf(report);
   // A check's first fault has the check's name, and its later ones a number too.
@@ -85,7 +90,7 @@ ${report.reason !== undefined && markup`<p class="notice">${prose(report.reason)
 <ul class="checks">${report.checks.map((result) => tile(idOf, report, result))}</ul>
 ${report.warnings.map((warning) => markup`<p class="notice"><b>Warning:</b> ${prose(warning)}</p>`)}
 ${faults.length > 1 && faultList(faults, idOf)}
-${faults.map((fault) => failureCard(idOf(fault), report, fault))}
+${faults.map((fault) => failureCard(idOf(fault), report, fault, mark))}
 ${reachCard(report)}
 </section>`;
 }

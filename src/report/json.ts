@@ -7,7 +7,7 @@ import {
 } from '../verify/results/report.ts';
 import { jsonLine } from './text/json-line.ts';
 
-/** The line that `--json` prints, with no newline. Histories and excerpts of source are left out. */
+/** The line that `--json` prints, with no newline. Histories, screens and excerpts of source are left out. */
 export function formatJson(report: Report): string {
   const reach = report.reach && { ...report.reach, history: undefined };
   return jsonLine({
@@ -24,6 +24,7 @@ function trimResult(result: CheckResult): CheckResult {
   return {
     ...result,
     history: undefined,
+    screens: undefined,
     thrownAt: withoutExcerpt(result.thrownAt),
     branch: withoutExcerpt(result.branch),
     write: withoutExcerpt(result.write),

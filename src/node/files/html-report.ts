@@ -5,6 +5,7 @@ import { STYLE } from '../../report/html/style.ts';
 import { formatHtml } from '../../report/html.ts';
 import type { Report } from '../../verify/results/report.ts';
 import { bundleProgram } from '../bundle/own-programs.ts';
+import { markScreens } from '../images/difference.ts';
 
 /** One self-contained page. Its policy lets only its own script and style run, and lets nothing be fetched. */
 export async function renderHtml(reports: readonly Report[]): Promise<string> {
@@ -19,12 +20,12 @@ export async function renderHtml(reports: readonly Report[]): Promise<string> {
     "default-src 'none'",
     `script-src ${hashSource(script)}`,
     `style-src ${hashSource(style)}`,
-    // The empty icon, which keeps a browser from asking a server for one.
+    // A page's screens, and the empty icon, which keeps a browser from asking a server for one.
     'img-src data:',
     "base-uri 'none'",
     "form-action 'none'",
   ].join('; ');
-  return formatHtml(reports, { script, style, policy });
+  return formatHtml(reports, { script, style, policy }, markScreens);
 }
 
 function readUplot(file: string): Promise<string> {

@@ -1,9 +1,10 @@
 import type { Failed, Series } from '../../verify/results/report.ts';
+import { count } from '../../verify/results/wording.ts';
 import type { ExplorerData, FrameView } from '../page/data.ts';
 import { jsonLine } from '../text/json-line.ts';
-import { Markup, markup } from '../text/markup.ts';
+import { type Content, Markup, markup } from '../text/markup.ts';
 import { cut } from '../text/visible.ts';
-import { describePath, describeWorld, listFacts } from '../text/wording.ts';
+import { describeChange, describePath, describeWorld, listFacts } from '../text/wording.ts';
 import { pairRow, pairTable } from './cause.ts';
 import { usableHistory, viewFrames } from './frames.ts';
 import { VALUE_LIMIT } from './prose.ts';
@@ -49,6 +50,16 @@ function plot({ path }: Series): Markup {
 </figure>`;
 }
 
+function variablesTable({ variables = [], moreVariables = 0, labels, frame }: Failed): Content {
+  if (variables.length === 0) return undefined;
+  const rows = variables.map((variable) =>
+    pairRow(describePath(variable.path), describeChange(variable), variable.expected, variable.actual),
+  );
+  return markup`<h4 class="about">The page's variables at frame ${frame}</h4>
+<div class="variables">${pairTable('variable', labels, rows)}</div>
+${moreVariables > 0 && markup`<p class="muted">and ${count(moreVariables, 'more variable')}</p>`}`;
+}
+
 function framePanel(failure: Failed, frames: readonly FrameView[]): Markup {
   const [first, last] = [frames[0] as FrameView, frames.at(-1) as FrameView];
   const shown = frames.find(({ frame }) => frame === failure.frame) as FrameView;
@@ -64,6 +75,7 @@ function framePanel(failure: Failed, frames: readonly FrameView[]): Markup {
 </div>
 <p><span class="muted">input</span> <code class="input">${shown.input}</code></p>
 <div class="differences" ${rows.length === 0 && 'hidden'}>${pairTable('field', failure.labels, rows)}</div>
+${variablesTable(failure)}
 ${facts.length > 0 && markup`<h4 class="about">About frame ${failure.frame}</h4><dl>${facts}</dl>`}
 </div>`;
 }

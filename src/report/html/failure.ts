@@ -16,10 +16,11 @@ import {
 import { causeBlock, pairRow, pairTable, sourceBlock, valueRow } from './cause.ts';
 import { explorer } from './explorer.ts';
 import { prose } from './prose.ts';
+import { type MarkScreens, screensBlock } from './screens.ts';
 
 const MAX_REASON_LINES = 40;
 
-export function failureCard(id: string, report: Report, failure: Failed): Markup {
+export function failureCard(id: string, report: Report, failure: Failed, mark: MarkScreens): Markup {
   const { cause, labels, replay } = failure;
   const about = [describeResult(report, failure), describeStart(failure.case), failure.secondRun];
   return markup`<article id="${id}" class="failure ${failure.verdict}" tabindex="-1">
@@ -33,6 +34,7 @@ ${failure.otherCauses?.map((other) => causeBlock('Another cause', other, labels)
 ${codeLines(failure)}
 ${failure.note !== undefined && markup`<p class="notice">${prose(failure.note)}</p>`}
 ${failure.moreFaults && markup`<p class="notice">${MORE_FAULTS}</p>`}
+${screensBlock(failure, mark)}
 ${explorer(failure)}
 ${replay !== undefined && command(replay)}
 </article>`;

@@ -149,6 +149,21 @@ summary { width: fit-content; font-size: 13px; cursor: pointer; }
 .about { margin-top: 10px; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 14px; font-size: 13px; }`;
 
+const SCREENS = `
+.screens { display: grid; gap: 8px; }
+.images { display: grid; gap: 12px; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); }
+.images figure:only-child { max-width: 560px; }
+.images figure:has(:checked) { grid-column: 1 / -1; max-width: none; }
+.images figcaption { padding-bottom: 4px; font-size: 12px; }
+.images label { position: relative; display: block; overflow: hidden; width: fit-content; border-radius: 8px;
+  outline: 1px solid var(--line); cursor: zoom-in; }
+.images label:has(:checked) { cursor: zoom-out; }
+.images label:has(:focus-visible) { outline: 2px solid var(--expected); }
+.images input { position: absolute; opacity: 0; }
+.images img { display: block; max-width: 100%; background: #fff; }
+.images svg { position: absolute; inset: 0; width: 100%; height: 100%; }
+.images rect { fill: none; stroke: #ff0040; stroke-width: 1.5; stroke-dasharray: 4 3; vector-effect: non-scaling-stroke; }`;
+
 const REACH = `
 .reach-summary { display: grid; gap: 14px 32px; grid-template-columns: repeat(auto-fit, minmax(min(400px, 100%), 1fr)); }
 .reach-summary ul + h4 { margin-top: 12px; }
@@ -176,4 +191,4 @@ const REACH = `
 .skip::before, .legend .key-skip::before { color: var(--bad); content: "▶"; }
 .files em { margin-left: 12px; font-family: system-ui, sans-serif; font-style: normal; user-select: none; }`;
 
-export const STYLE = BASE + OVERVIEW + FAILURE + EXPLORER + REACH;
+export const STYLE = BASE + OVERVIEW + FAILURE + EXPLORER + SCREENS + REACH;

@@ -8,7 +8,8 @@ import { cut } from '../text/visible.ts';
 import { valueRow } from './cause.ts';
 import { VALUE_LIMIT } from './prose.ts';
 
-const MAX_ROWS = 12;
+/** Enough for a page's usual keys, its pointer and its clicks. */
+const MAX_ROWS = 16;
 /** A longer case shows only its end, which is where it fails. */
 const MAX_RANGES = 1000;
 const ROW_PX = 22;
@@ -50,13 +51,20 @@ export function timeline(failure: Failed, end: number): Markup {
   const height = rows.length * ROW_PX;
   const box = (from: number, to: number, y: number, boxHeight: number) =>
     markup`x="${percent(from)}" y="${y}" width="${percent(to - from)}" height="${boxHeight}"`;
-  const bar = (range: InputRange, row: number) => {
+  const played = ranges.at(-1)?.last ?? 0;
+  // A click or a move of the pointer is brief, so its value runs on into the room before the row's next bar.
+  const bar = (range: InputRange, next: InputRange | undefined, row: number) => {
     const { first, last, input } = range;
+    const until = next ? next.first - 1 : played;
     const value = cut(describeInput(input), VALUE_LIMIT);
     const isIdle = IDLE.some((idle) => sameJson(idle, input));
-    const hasLabel = typeof input !== 'boolean' && (last - first + 1) / end >= LABEL_SHARE;
-    return markup`<svg class="${isIdle ? 'idle' : 'bar'}" ${box(first - 1, last, row * ROW_PX + 2, ROW_PX - 4)}><title>${describeRange(range)}: ${value}</title><rect width="100%" height="100%" rx="4"/>${hasLabel && markup`<text x="6" y="13">${value}</text>`}</svg>`;
+    const hasLabel = typeof input !== 'boolean' && (until - first + 1) / end >= LABEL_SHARE;
+    const share = ((100 * (last - first + 1)) / (until - first + 1)).toFixed(3);
+    return markup`<svg class="${isIdle ? 'idle' : 'bar'}" ${box(first - 1, until, row * ROW_PX + 2, ROW_PX - 4)}><title>${describeRange(range)}: ${value}</title><rect width="${share}%" height="100%" rx="4"/>${hasLabel && markup`<text x="6" y="13">${value}</text>`}</svg>`;
   };
+  // A field that is absent, as a key that is up is, looks like one that is idle.
+  const track = (row: number) =>
+    markup`<rect ${box((ranges[0]?.first ?? 1) - 1, played, row * ROW_PX + 2, ROW_PX - 4)} rx="4"/>`;
   const gap = (from: number, to: number, text: string): Content =>
     from < to &&
     markup`<svg class="gap" ${box(from, to, 2, height - 4)}><title>${text}</title><rect width="100%" height="100%" rx="4"/>${(to - from) / end >= 0.3 && markup`<text x="50%" y="50%" dy="4">${text}</text>`}</svg>`;
@@ -66,7 +74,8 @@ export function timeline(failure: Failed, end: number): Markup {
 <ul>${rows.map(({ name }) => markup`<li title="${cut(name, VALUE_LIMIT)}">${cut(name, VALUE_LIMIT)}</li>`)}</ul>
 <svg width="100%" height="${height + 20}" role="img" aria-label="The inputs over the frames; they are listed below">
 ${gap(0, (ranges[0]?.first ?? 1) - 1, 'earlier inputs')}${gap(all.at(-1)?.last ?? 0, end, all.length ? 'last input held' : 'no input')}
-${rows.map((row, index) => row.ranges.map((range) => bar(range, index)))}
+${rows.map((_, index) => track(index))}
+${rows.map((row, index) => row.ranges.map((range, at) => bar(range, row.ranges[at + 1], index)))}
 ${failure.saveFrames.map((frame) => rule('save', frame))}${rule('failing', failure.frame)}${rule('playhead', failure.frame)}
 ${frameTicks(0, end).map((frame) => markup`<text class="tick" x="${percent(frame)}" y="${height + 15}">${frame}</text>`)}
 </svg>

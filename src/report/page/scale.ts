@@ -42,4 +42,4 @@ export function frameTicks(first: number, last: number): number[] {
 }
 
 /** Plots and the timeline share these margins, so that their frames line up. */
-export const MARGIN_PX = { left: 68, right: 14 };
+export const MARGIN_PX = { left: 84, right: 14 };

@@ -106,9 +106,21 @@ function findingRows(failure: Failed, paint: Palette): Row[] {
   ];
 }
 
+/** A page's own variables, in the columns of the differences above them. */
+function variableRows({ labels, variables = [], moreVariables = 0 }: Failed, paint: Palette): Row[] {
+  const [, ...rows] = differenceRows({ labels, differences: variables }, paint);
+  if (rows.length === 0) return [];
+  const more = moreVariables > 0 ? [[paint.faint(`and ${count(moreVariables, 'more variable')}`)]] : [];
+  return [[], [paint.faint("the page's variables")], ...rows, ...more];
+}
+
 /** Everything under a failure's own line. */
 export function failureLines(failure: Failed, paint: Palette): string[] {
   const differences = differenceRows(failure, paint);
-  const rows = [...caseRows(failure, paint), ...(differences.length > 0 ? [[], ...differences] : [])];
+  const rows = [
+    ...caseRows(failure, paint),
+    ...(differences.length > 0 ? [[], ...differences] : []),
+    ...variableRows(failure, paint),
+  ];
   return paragraphs(alignColumns(rows), alignColumns(findingRows(failure, paint)));
 }

@@ -14,12 +14,16 @@ import type { Trial } from '../trial/trial.ts';
 import type { Attempt } from '../trial/trial-runner.ts';
 import { asTwoRuns, describeBrokenPair, describeBrokenRule, withoutSinglePoints } from './broken-rule.ts';
 import type { Experimenter, Setup } from './experimenter.ts';
+import { screensFor, screensOf } from './page-screens.ts';
+import { describeVariables } from './page-variables.ts';
 
 const MAX_DIFFERENCES = 20;
 const MAX_SERIES = 6;
 /** Frames on each side of a divergence that a history covers. */
 const HISTORY_FRAMES = 60;
 const REPRODUCE_MS = 5000;
+/** Attempts with screens. After these, the fields alone will do. */
+const SCREEN_ATTEMPTS = 6;
 
 /** The one pair of runs whose values a report shows. */
 export interface ShownPair extends Attempt {
@@ -42,24 +46,29 @@ function diffStates(expected: KeptState, actual: KeptState): ReturnType<typeof d
   return diffExpanded(fullest(expected), fullest(actual), MAX_DIFFERENCES);
 }
 
-/** Makes the fault show once more, at a frame whose states were kept. */
+/** Makes the fault show once more, at a frame whose states were kept, and if possible whose screens were taken. */
 async function reproduceWithStates(
   experimenter: Experimenter,
   trial: Trial,
   setup: Setup,
   around: (frame: number) => FrameRange,
+  withScreens: boolean,
 ): Promise<ShownPair | undefined> {
   const { fault, rate } = experimenter.counterexample;
   let { frame } = fault;
   let caught: ShownPair | undefined;
   let attemptsLeft = 2 * attemptsFor(rate, 1e-3);
   let isSpent: (() => boolean) | undefined;
+  let screensLeft = withScreens ? SCREEN_ATTEMPTS : 0;
   const keeping = (): Setup => {
-    const keep = around(frame);
+    const kept = {
+      keep: around(frame),
+      ...(screensLeft > 0 && { screens: screensFor(experimenter.counterexample, frame) }),
+    };
     const { first, second } = setup.extras ?? {};
     return {
       ...setup,
-      extras: { first: { ...first, keep }, second: (trace) => ({ ...second?.(trace), keep }) },
+      extras: { first: { ...first, ...kept }, second: (trace) => ({ ...second?.(trace), ...kept }) },
     };
   };
   await experimenter.attemptUntil(trial, keeping, (attempt) => {
@@ -70,7 +79,8 @@ async function reproduceWithStates(
       if (hasStates || !needsStates(fault)) caught = { ...attempt, trial, outcome };
     }
     isSpent ??= startBudget(experimenter.context, REPRODUCE_MS);
-    return caught !== undefined || --attemptsLeft === 0 || isSpent();
+    const mayGetScreens = --screensLeft > 0 && !(caught && screensOf(caught, caught.outcome));
+    return (caught !== undefined && !mayGetScreens) || --attemptsLeft === 0 || isSpent();
   });
   return caught;
 }
@@ -125,11 +135,13 @@ export async function playShownPair(
   if (fault.verdict === 'crashed' || rate.failures === 0) return undefined;
   const wide = (frame: number) => ({ from: Math.max(0, frame - HISTORY_FRAMES), to: frame + HISTORY_FRAMES });
   const isPlotted = withHistory && (fault.verdict === 'diverged' ? needsStates(fault) : 'pairs' in fault);
-  const long = isPlotted ? await reproduceWithStates(experimenter, prolonged(trial), setup, wide) : undefined;
+  const withScreens = withHistory && experimenter.context.info.page !== undefined;
+  const long = isPlotted
+    ? await reproduceWithStates(experimenter, prolonged(trial), setup, wide, withScreens)
+    : undefined;
   if (long && long.outcome.frame <= countFrames(trial.case.inputs)) return long;
-  return reproduceWithStates(experimenter, trial, setup, (frame) =>
-    isCertain(rate) ? { from: Math.max(0, frame - 2), to: frame + 2 } : wide(frame),
-  );
+  const near = (frame: number) => ({ from: Math.max(0, frame - 2), to: frame + 2 });
+  return reproduceWithStates(experimenter, trial, setup, isCertain(rate) ? near : wide, withScreens);
 }
 
 /** Names the moves that only one of the runs allows. */
@@ -161,7 +173,10 @@ export function describePair(
   if ('how' in outcome && outcome.how === 'moves') return describeMoves(experimenter, pair);
   if (!needsStates(outcome)) return {};
   const { frame } = outcome;
-  if (second) return describeDifferences({ first, second }, frame, withHistory);
+  if (second) {
+    const fields = describeDifferences({ first, second }, frame, withHistory);
+    return { ...fields, ...describeVariables(first, second, frame, fields.differences) };
+  }
   const { reads, pairs } = first.violations?.[0] ?? {};
   const [state, previous] = [keptAt(first, frame) as KeptState, keptAt(first, frame - 1)];
   if (!pairs) return { frame, ...describeBrokenRule(state, previous, reads) };

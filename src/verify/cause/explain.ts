@@ -12,6 +12,7 @@ import { hookLine } from './code-lines.ts';
 import { addCodeLines, diagnose, endsExperiments, unknownCause } from './diagnose.ts';
 import { describePair, playShownPair } from './evidence.ts';
 import { Experimenter } from './experimenter.ts';
+import { screensOf, screensOfCrash } from './page-screens.ts';
 import { Suspects } from './suspects.ts';
 
 /** Where a crash came from. For a hang, that is the innermost loop around where it was seen, or else its hook. */
@@ -88,6 +89,11 @@ export async function explain(
       ));
     const pair = probed ?? (await playShownPair(experimenter, {}, withHistory));
     if (pair) Object.assign(result, describePair(experimenter, pair, withHistory));
+    if (withHistory && context.info.page)
+      result.screens =
+        fault.verdict === 'crashed'
+          ? await screensOfCrash(experimenter)
+          : pair && screensOf(pair, pair.outcome);
     if (fault.verdict === 'violated') await addCodeLines(experimenter, result);
     if (fault.verdict !== 'diverged') return [];
     if (rate.failures === 0) {

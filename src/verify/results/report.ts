@@ -1,5 +1,6 @@
 import type { Case } from '../../contract/case.ts';
 import type { CheckName, HoldName } from '../../contract/simulation.ts';
+import type { Screen } from '../../protocol/page.ts';
 import type { Difference } from '../../state/diff.ts';
 import type { Reach, SourceResult } from './reach.ts';
 
@@ -127,6 +128,9 @@ export interface Failed extends Checked {
   differences: Difference[];
   /** How many more fields differ than are listed. */
   moreDifferences: number;
+  /** For a page whose state is what it draws: its own variables that differ at `frame`, and how many more do. */
+  variables?: Difference[];
+  moreVariables?: number;
   /** For `violated`: some fields of the state at `frame`, those that the rule read first. */
   state?: { path: string; value: string }[];
   /** For `violated`: what the rule read, the latest first, and how many more fields it read than are listed. */
@@ -157,6 +161,8 @@ export interface Failed extends Checked {
   replay?: string;
   /** Only gathered for the HTML report. */
   history?: History;
+  /** Likewise, for a page: what the runs showed at `frame`, or last before a crash. One run alone is `actual`. */
+  screens?: { expected?: Screen; actual: Screen } | undefined;
 }
 
 export type CheckResult = Matched | Undecided | Failed;

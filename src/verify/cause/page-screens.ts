@@ -1,0 +1,75 @@
+import { countFrames, cutCase } from '../../contract/case.ts';
+import type { ScreenRequest } from '../../protocol/page.ts';
+import { isCrash, type Trace } from '../../protocol/trace.ts';
+import type { Failed } from '../results/report.ts';
+import { type Counterexample, isCertain } from '../trial/counterexample.ts';
+import { type Fault, isFatal, isSameFault } from '../trial/judge.ts';
+import { withoutSecond } from '../trial/trial.ts';
+import { type Attempt, bothRuns } from '../trial/trial-runner.ts';
+import type { Experimenter } from './experimenter.ts';
+
+/** A screenshot takes as long as hundreds of frames, so a fault that comes and goes is looked for in only so many. */
+const FLAKY_FRAMES = 4;
+const CRASH_ATTEMPTS = 3;
+
+/** The screens to take of both runs, for a fault that is expected at `frame`. */
+export function screensFor({ trial, fault, rate }: Counterexample, frame: number): ScreenRequest {
+  const { place } = trial.second ?? {};
+  // A run that throws never finishes its frame.
+  const length = isCertain(rate) ? ('crash' in fault ? 2 : 1) : FLAKY_FRAMES;
+  return {
+    frames: Array.from({ length }, (_, back) => frame - back).filter((each) => each >= 0),
+    of: place?.kind === 'engine' && place.engine !== 'chromium' ? 'canvas' : 'page',
+  };
+}
+
+/** The screen of that frame, or for a run that crashed there the one before. */
+function screenAt(trace: Trace | undefined, frame: number) {
+  const at = (wanted: number) => trace?.page?.screens.find((screen) => screen.frame === wanted);
+  return at(frame) ?? (trace && isCrash(trace.ending) ? at(frame - 1) : undefined);
+}
+
+/** What the runs of one attempt showed at its fault. Nothing if their screens are of other frames. */
+export function screensOf({ first, second }: Attempt, { verdict, frame }: Fault): Failed['screens'] {
+  const [expected, actual] = [screenAt(first, frame), screenAt(second, frame)];
+  if (verdict === 'diverged') return expected && actual && { expected, actual };
+  const actualAlone = second && !isCrash(first.ending) ? actual : expected;
+  return actualAlone && { actual: actualAlone };
+}
+
+/** The last screen before a crash. A hang or an exit takes its screens with it, so that run stops a frame short. */
+export async function screensOfCrash(experimenter: Experimenter): Promise<Failed['screens']> {
+  const { counterexample } = experimenter;
+  const { trial, fault } = counterexample;
+  let { frame } = fault;
+  let screens: Failed['screens'];
+  if (isFatal(fault)) {
+    if (frame === 0) return undefined;
+    frame = Math.min(frame - 1, countFrames(trial.case.inputs));
+    const shorter = { ...withoutSecond(trial), case: cutCase(trial.case, frame) };
+    const setup = { extras: bothRuns({ screens: { frames: [frame], of: 'page' } }) };
+    await experimenter.attemptUntil(
+      shorter,
+      () => setup,
+      ({ first }) => {
+        const actual = screenAt(first, frame);
+        screens = actual && { actual };
+        return true;
+      },
+    );
+    return screens;
+  }
+  let attemptsLeft = CRASH_ATTEMPTS;
+  await experimenter.attemptUntil(
+    trial,
+    () => ({ extras: bothRuns({ screens: screensFor(counterexample, frame) }) }),
+    (attempt) => {
+      if (isSameFault(attempt.outcome, fault)) {
+        frame = attempt.outcome.frame;
+        screens = screensOf(attempt, attempt.outcome);
+      }
+      return screens !== undefined || frame === 0 || --attemptsLeft === 0;
+    },
+  );
+  return screens;
+}

@@ -1,0 +1,54 @@
+import type { Trace } from '../../protocol/trace.ts';
+import { type Difference, diffSnapshots } from '../../state/diff.ts';
+import type { Failed } from '../results/report.ts';
+
+const MAX_VARIABLES = 6;
+/** How many differences are ranked. They come shallowest first. */
+const MAX_RANKED = 500;
+/** A number of milliseconds since 1970, from 2001 on. */
+const TIMESTAMP = /^\d{13}(\.\d+)?$/;
+
+/** A paced run comes to a frame twice, and it is the later time that is compared. */
+const variablesAt = ({ page }: Trace, frame: number) =>
+  page?.variables.findLast((kept) => kept.frame === frame)?.state;
+
+function diffVariables(first: Trace, second: Trace, frame: number): ReturnType<typeof diffSnapshots> {
+  const [expected, actual] = [variablesAt(first, frame), variablesAt(second, frame)];
+  return expected && actual ? diffSnapshots(expected, actual, MAX_RANKED) : { differences: [], more: 0 };
+}
+
+const valuesOf = ({ expected, actual }: Difference) => JSON.stringify([expected, actual]);
+
+/** Text that shows a number holds it as a word. */
+function isShownIn(drawn: Difference, { expected, actual }: Difference): boolean {
+  const holds = (text: string, value: string) => text === value || text.split(/[^\w.-]+/).includes(value);
+  return holds(drawn.expected, expected) && holds(drawn.actual, actual);
+}
+
+/**
+ * The page's own variables that differ in a frame. First come those whose two values were drawn, and then those that
+ * were equal a frame earlier. Timestamps and repeats of the same two values come last.
+ */
+export function describeVariables(
+  first: Trace,
+  second: Trace,
+  frame: number,
+  drawn: readonly Difference[],
+): Pick<Failed, 'variables' | 'moreVariables'> {
+  const { differences, more } = diffVariables(first, second, frame);
+  if (differences.length === 0) return {};
+  const earlier = new Set(diffVariables(first, second, frame - 1).differences.map(({ path }) => path));
+  const seen = new Set<string>();
+  const rankOf = (variable: Difference) => {
+    if (seen.size === seen.add(valuesOf(variable)).size) return 4;
+    if (drawn.some((difference) => isShownIn(difference, variable))) return 0;
+    if (TIMESTAMP.test(variable.expected) || TIMESTAMP.test(variable.actual)) return 3;
+    return earlier.has(variable.path) ? 2 : 1;
+  };
+  const variables = differences
+    .map((variable) => ({ variable, rank: rankOf(variable) }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MAX_VARIABLES)
+    .map(({ variable }) => variable);
+  return { variables, moreVariables: differences.length + more - variables.length };
+}
