@@ -96,6 +96,7 @@ export class PageSimulation implements PageHooks {
   private async create(): Promise<object> {
     const { painting } = this.services;
     this.close();
+    this.showing?.beforeLoad();
     this.latest = new PageWorld(this.services);
     painting.isLoading = true;
     await this.latest.load(this.setup);
@@ -106,14 +107,20 @@ export class PageSimulation implements PageHooks {
     return WORLD;
   }
 
+  private pauseIfDue(): void {
+    if (this.position[POSITION.aside] !== 1) this.showing?.pauseIfDue(this.frame);
+  }
+
   press(input: unknown): Promise<void> {
     if (typeof input !== 'object' || input === null)
       throw new Refusal(`${JSON.stringify(input)} is no input of a page`);
+    this.pauseIfDue();
     return this.world.press(input as PageInput);
   }
 
   async display(elapsedMs: number): Promise<void> {
-    if (this.showing) await this.showing.beforeFrame(this.frame, elapsedMs);
+    this.pauseIfDue();
+    if (this.showing) await this.showing.keepPace(elapsedMs);
     await this.world.display(elapsedMs);
   }
 
@@ -179,7 +186,7 @@ export class PageSimulation implements PageHooks {
     this.script = script;
     this.atSave.clear();
     this.notes = { screens: [], variables: [] };
-    this.showing = script.showing && new Showing(script.showing);
+    this.showing = script.showing && new Showing(script.showing, script.mode);
     this.services.painting.keepsPicture = Boolean(script.screens ?? script.showing);
   }
 
