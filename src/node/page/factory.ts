@@ -124,7 +124,7 @@ export class PageRunnerFactory implements RunnerFactory {
     const open = (receive: Receiver) =>
       firefox
         ? openFirefoxTab(firefox, site, serving, receive)
-        : openChromiumTab(chromium, site, { serving, locale, onPause: options.shown?.onPause }, receive);
+        : openChromiumTab(chromium, site, { serving, locale, ...options.shown }, receive);
     const hangMs = options.shown ? undefined : options.hangMs;
     return this.pool.take(
       JSON.stringify([engine, locale, serving]),

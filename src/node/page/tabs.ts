@@ -65,6 +65,7 @@ export interface TabSettings {
   readonly locale: Place<'locale'> | undefined;
   /** For a tab that a person watches. */
   readonly onPause?: (() => void) | undefined;
+  readonly onClose?: (() => void) | undefined;
 }
 
 export async function openChromiumTab(
@@ -92,6 +93,8 @@ export async function openChromiumTab(
     await page.stop();
     throw error;
   }
+  const ended = Promise.race([tab.ended, page.ended]);
+  void ended.then(settings.onClose);
   return {
     // The debugger slows every load, and cannot be turned on in a tab that has hung. So it is on only when a hang is expected.
     async send(request) {
@@ -108,7 +111,7 @@ export async function openChromiumTab(
       }
       page.send(request);
     },
-    ended: Promise.race([tab.ended, page.ended]),
+    ended,
     async stop() {
       clearTimeout(watchdog);
       await tab.close();

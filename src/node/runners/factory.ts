@@ -24,8 +24,8 @@ export interface FactoryOptions {
   readonly counts?: boolean | undefined;
   /** Ends every process; whatever they were asked rejects with the signal's reason. */
   readonly signal?: AbortSignal | undefined;
-  /** For a page that a person is to watch. `onPause` is called when a run has stopped in the debugger. */
-  readonly shown?: { onPause(): void } | undefined;
+  /** For a page that a person is to watch. `onPause` is called when a run has stopped in the debugger, and `onClose` when its window has gone. */
+  readonly shown?: { onPause(): void; onClose(): void } | undefined;
 }
 
 /** Runs one simulation's module in child processes and on other engines. */
