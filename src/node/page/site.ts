@@ -10,6 +10,9 @@ import { isMarkup, PageScripts } from './page-scripts.ts';
 import type { SiteFile, SiteFiles } from './site-files.ts';
 import { decodeText } from './text-files.ts';
 
+/** The browser and its developer tools ask for these by themselves. */
+const ASKED_BY_BROWSER = ['/favicon.ico', '/.well-known/appspecific/com.chrome.devtools.json'];
+
 /**
  * Each way of serving the user's scripts has an origin, so that a stack says which text its columns are in. Nothing
  * listens there: a tab's proxy answers. So a page has the same address in every run.
@@ -131,7 +134,7 @@ export class Site {
     const found = isRead ? this.files.read(path) : undefined;
     if (!found) {
       if (!isRead) this.noteRefused(`${method} ${path}`);
-      else if (path !== '/favicon.ico') note(this.missing, path.slice(1));
+      else if (!ASKED_BY_BROWSER.includes(path)) note(this.missing, path.slice(1));
       return response.writeHead(isRead ? 404 : 405, HEADERS).end();
     }
     const use = String(headers['sec-fetch-dest']);
