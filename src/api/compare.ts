@@ -5,6 +5,7 @@ import { moduleOf } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { DigestedReplay } from '../replay/replay.ts';
 import { compareRecordings } from '../verify/recordings/compare.ts';
+import { loadWarningsOf } from '../verify/recordings/load-warnings.ts';
 import type { Comparison } from '../verify/recordings/results.ts';
 import { type File, type RunOptions, toPath, validateOptions } from './options.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
@@ -39,8 +40,13 @@ export async function compare(a: File, b: File, options: CompareOptions = {}): P
   const replayed = await withSimulation(
     path,
     { ...options, hold: first.replay.hold ?? second.replay.hold },
-    (context) =>
-      compareRecordings(first.replay, second.replay, { runner: context.runners.open(), info: context.info }),
+    async (context) => {
+      const current = { runner: context.runners.open(), info: context.info };
+      return {
+        ...(await compareRecordings(first.replay, second.replay, current)),
+        ...loadWarningsOf(context),
+      };
+    },
   ).catch((error): Comparison => {
     if (!(error instanceof ImportCrash)) throw error;
     return { ...fromFiles, notes: [...fromFiles.notes, `Nothing was replayed: ${error.message}.`] };

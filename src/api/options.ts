@@ -6,6 +6,7 @@ import { Refusal } from '../contract/refusal.ts';
 import { CHECK_NAMES, type CheckName, HOLD_NAMES, type HoldName } from '../contract/simulation.ts';
 import { nearest } from '../contract/spelling.ts';
 import { whole } from '../protocol/play-modes.ts';
+import { MAX_IMAGES } from '../replay/limits.ts';
 import type { Progress } from '../verify/results/report.ts';
 
 /** A path, absolute or relative to the working directory, or a `file:` URL. */
@@ -71,6 +72,10 @@ export interface ReplayOptions extends RunOptions {
   engine?: string | undefined;
   /** The seconds for finding a failure's cause, as in `check`. */
   explain?: number | undefined;
+  /** The pixels of a golden image that may differ. Default: 0. */
+  tolerance?: number | undefined;
+  /** The folder under which golden images that differ are written. Default: `.helio`. */
+  out?: File | undefined;
 }
 
 // Each message completes the sentence "`key` must be".
@@ -92,6 +97,11 @@ const shard = v.pipe(
   v.check(({ index, count }) => index <= count),
 );
 
+const images = v.message(
+  v.union([v.boolean(), v.pipe(v.array(whole(0, MAX_FRAMES)), v.nonEmpty(), v.maxLength(MAX_IMAGES))]),
+  `true, false or a list of 1 to ${MAX_IMAGES} frame numbers`,
+);
+
 const RUN = { hangSeconds: seconds, signal: v.unknown() };
 const CASE = {
   ...RUN,
@@ -103,7 +113,7 @@ const CASE = {
   hold: v.message(v.array(v.picklist(HOLD_NAMES)), `a list of some of ${HOLD_NAMES.join(' and ')}`),
 };
 
-const SCHEMAS: Record<'check' | 'record' | 'replay' | 'compare', Record<string, v.GenericSchema>> = {
+const SCHEMAS: Record<'check' | 'record' | 'replay' | 'show' | 'compare', Record<string, v.GenericSchema>> = {
   check: {
     ...CASE,
     checks: v.intersect([names, v.array(v.picklist(CHECK_NAMES, `some of ${CHECK_NAMES.join(', ')}`))]),
@@ -120,8 +130,16 @@ const SCHEMAS: Record<'check' | 'record' | 'replay' | 'compare', Record<string, 
     history: v.unknown(),
     onProgress: v.unknown(),
   },
-  record: CASE,
-  replay: { ...RUN, simulation: file, engine: v.unknown(), explain: secondsFromZero },
+  record: { ...CASE, images, canvas: v.boolean('true or false') },
+  replay: {
+    ...RUN,
+    simulation: file,
+    engine: v.unknown(),
+    explain: secondsFromZero,
+    tolerance: between(0, 2 ** 24),
+    out: file,
+  },
+  show: { ...RUN, simulation: file, pause: v.boolean('true or false'), pauseAt: between(0, MAX_FRAMES) },
   compare: { ...RUN, simulation: file },
 };
 

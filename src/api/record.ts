@@ -1,22 +1,30 @@
 import { existsSync } from 'node:fs';
+import type { Case } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { HoldName } from '../contract/simulation.ts';
 import { readReplay } from '../node/files/replay-files.ts';
 import { ReplayFolder } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
-import type { Replay } from '../replay/replay.ts';
+import type { Screen } from '../protocol/page.ts';
+import type { GoldenReplay } from '../replay/replay.ts';
 import { type Context, heldBy } from '../verify/context.ts';
 import { Cases, USUAL_FRAMES } from '../verify/generate/cases.ts';
-import { allowsMoves, recordGolden } from '../verify/recordings/golden.ts';
+import { allowsMoves, engineOf, recordGolden } from '../verify/recordings/golden.ts';
+import { chooseImages, type ImageChoice } from '../verify/recordings/images.ts';
+import { loadWarningsOf } from '../verify/recordings/load-warnings.ts';
 import { crashOf } from '../verify/recordings/no-verdict.ts';
 import type { DigestsMatch, RecordResult } from '../verify/recordings/results.ts';
 import { type CaseOptions, type File, type RunOptions, toPath, validateOptions } from './options.ts';
+import { takeSteadyImages } from './record-images.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
-export interface RecordOptions extends RunOptions, CaseOptions {}
+export interface RecordOptions extends RunOptions, CaseOptions, ImageChoice {}
 
-/** One golden replay. With the verdict `match` it was written to `file`; with any other, `file` was left alone. */
-export type Recorded = { file: string } & (DigestsMatch | Exclude<RecordResult, DigestsMatch>);
+/** One golden replay. With the verdict `match` it was written to `file`, and its `images` beside it; with any other, `file` was left alone. */
+export type Recorded = { file: string; images?: string[] } & (
+  | DigestsMatch
+  | Exclude<RecordResult, DigestsMatch>
+);
 
 export interface RecordReport {
   format: 1;
@@ -25,12 +33,14 @@ export interface RecordReport {
   /** What the user has vouched for. Absent if nothing. */
   hold?: HoldName[];
   replays: Recorded[];
+  /** For a page: files that are missing, and requests that were refused. Absent if there are none. */
+  warnings?: string[];
 }
 
 const USUAL_RUNS = 5;
 
 /** The golden replay that recording would replace. Refuses any file that is not this module's to replace. */
-async function readOld(folder: ReplayFolder, name: string): Promise<Replay | undefined> {
+async function readOld(folder: ReplayFolder, name: string): Promise<GoldenReplay | undefined> {
   const file = folder.path(name);
   const old = existsSync(file) ? await readReplay(file) : undefined;
   if (old && old.kind !== 'golden')
@@ -44,9 +54,56 @@ async function readOld(folder: ReplayFolder, name: string): Promise<Replay | und
   return old;
 }
 
+/** Images come first, so that a replay never names one that is not there. Gives their paths. */
+async function writeGolden(
+  folder: ReplayFolder,
+  name: string,
+  replay: GoldenReplay,
+  screens: readonly Screen[],
+  old: GoldenReplay | undefined,
+): Promise<string[]> {
+  const file = folder.path(name);
+  // Most replays have no images, and need not wait for this code.
+  const store = (replay.images ?? old?.images) && (await import('../node/images/golden-images.ts'));
+  const written = (await store?.writeGoldenImages(file, screens)) ?? [];
+  await folder.write(name, replay);
+  const dropped = old?.images?.frames.filter((frame) => !replay.images?.frames.includes(frame));
+  await store?.removeGoldenImages(file, dropped ?? []);
+  return written;
+}
+
+async function recordOne(
+  context: Context,
+  folder: ReplayFolder,
+  { name, played, old }: { name: string; played: Case; old: GoldenReplay | undefined },
+  options: RecordOptions,
+): Promise<Recorded> {
+  const file = folder.path(name);
+  const images =
+    context.info.page && chooseImages(options, played, old?.images, context.info.hooks.includes('done'));
+  const [runner, another] = [context.runners.open(), context.runners.open()];
+  const result = await recordGolden(runner, context.info, played, another);
+  await Promise.all([runner.close(), another.close()]);
+  if (result.verdict !== 'match') return { file, ...result };
+  const taken = images ? await takeSteadyImages(context, played, images) : { screens: [] };
+  if ('verdict' in taken) return { file, ...taken };
+  const replay = {
+    ...result.replay,
+    ...heldBy(context),
+    engine: engineOf(context),
+    ...(images && { images }),
+  };
+  const written = await writeGolden(folder, name, replay, taken.screens, old);
+  return { file, verdict: 'match', frames: result.frames, ...(images && { images: written }) };
+}
+
 async function recordIn(context: Context, path: string, options: RecordOptions): Promise<RecordReport> {
   const { runs = USUAL_RUNS, frames = USUAL_FRAMES, seed = 0, level } = options;
   const { info } = context;
+  if ((options.images || options.canvas) && !info.page)
+    throw new Refusal(
+      `${shownPath(path)} is not a page, so it has no screen to keep images of. Give an HTML file, or a module that uses \`definePage\`.`,
+    );
   const cases = await Cases.open(context.sampler, { seed, frames, level, alone: true }, context);
   const folder = new ReplayFolder(toPath(options.out ?? 'golden'), info.name, path);
   const replays: Recorded[] = [];
@@ -55,19 +112,16 @@ async function recordIn(context: Context, path: string, options: RecordOptions):
   for (let index = 0; index < runs; index++) await readOld(folder, nameOf(index));
   for (let index = 0; index < runs; index++) {
     const name = nameOf(index);
-    const file = folder.path(name);
     const old = await readOld(folder, name);
     // Recording again keeps the cases, so that a diff shows only what the code changed.
     const keeps =
       old && options.frames === undefined && level === undefined && (await allowsMoves(context, old.case));
     const draw = keeps ? { case: () => old.case } : await cases.draw(index);
     const crash = 'notes' in draw && draw.notes?.crash && crashOf({ ending: draw.notes.crash });
-    const [runner, another] = [context.runners.open(), context.runners.open()];
-    const result = crash || (await recordGolden(runner, info, draw.case(), another));
-    await Promise.all([runner.close(), another.close()]);
-    if (result.verdict === 'match') await folder.write(name, { ...result.replay, ...heldBy(context) });
     replays.push(
-      result.verdict === 'match' ? { file, verdict: 'match', frames: result.frames } : { file, ...result },
+      crash
+        ? { file: folder.path(name), ...crash }
+        : await recordOne(context, folder, { name, played: draw.case(), old }, options),
     );
   }
   await cases.close();
@@ -75,12 +129,21 @@ async function recordIn(context: Context, path: string, options: RecordOptions):
   const has = (verdict: Recorded['verdict']) => replays.some((replay) => replay.verdict === verdict);
   // A case in which nothing happens is passed over, as long as another was worth recording.
   const verdict = (['diverged', 'crashed', 'match'] as const).find(has) ?? 'inconclusive';
-  return { format: 1, simulation: info.name, verdict, ...heldBy(context), replays };
+  return {
+    format: 1,
+    simulation: info.name,
+    verdict,
+    ...heldBy(context),
+    replays,
+    ...loadWarningsOf(context),
+  };
 }
 
 /** Writes golden replays, or replaces the digests of those that an earlier call with the same seed wrote. */
 export async function record(simulation: File, options: RecordOptions = {}): Promise<RecordReport> {
   validateOptions(options, 'record');
+  if (options.images === false && options.canvas)
+    throw new Refusal('`canvas` is for images: leave it out, or keep them.');
   const path = toPath(simulation);
   return withSimulation(path, options, (context) => recordIn(context, path, options)).catch(
     (error): RecordReport => {

@@ -6,18 +6,20 @@ import { shownPath } from '../node/files/source-lines.ts';
 import type { DigestedReplay, Replay } from '../replay/replay.ts';
 import { heldBy, Unavailable } from '../verify/context.ts';
 import { checkDigests } from '../verify/recordings/golden.ts';
+import { loadWarningsOf } from '../verify/recordings/load-warnings.ts';
 import type { DigestResult } from '../verify/recordings/results.ts';
 import { replayFailure } from '../verify/replay-failure.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
 import { overallVerdict } from '../verify/search/verdicts.ts';
 import { fromReplay } from '../verify/trial/saved-failure.ts';
 import { type File, type ReplayOptions, toPath, validateOptions } from './options.ts';
+import { replayImages } from './replay-images.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 /** A failure's result reads like a report of `check` with one case. */
 export type ReplayResult = (Report & { kind: 'failure' }) | DigestResult;
 
-function simulationOf(replay: Replay, file: string, given: File | undefined): string {
+export function simulationOf(replay: Replay, file: string, given: File | undefined): string {
   if (given !== undefined) return toPath(given);
   const module = moduleOf(replay, file);
   if (module && existsSync(module)) return module;
@@ -27,14 +29,19 @@ function simulationOf(replay: Replay, file: string, given: File | undefined): st
   throw new Refusal(`${file} ${trouble}. Give the module with --simulation.`);
 }
 
-function replayDigests(path: string, replay: DigestedReplay, options: ReplayOptions): Promise<DigestResult> {
+function replayDigests(file: string, replay: DigestedReplay, options: ReplayOptions): Promise<DigestResult> {
+  const path = simulationOf(replay, file, options.simulation);
   const { engine } = options;
   const about = { format: 1, simulation: replay.simulation, kind: replay.kind } as const;
   return withSimulation(path, { ...options, hold: replay.hold }, async (context) => {
     const runner = context.runners.open(engine === undefined ? undefined : { kind: 'engine', engine });
-    const result = await checkDigests(runner, context.info, replay);
-    const notes = engine ? [`It was played on ${context.runners.engineLabel(engine)}.`] : [];
-    return { ...result, ...heldBy(context), notes: [...result.notes, ...notes] };
+    const digests = await checkDigests(runner, context.info, replay).finally(() => runner.close());
+    const result =
+      replay.kind === 'golden' ? await replayImages(context, { file, replay }, digests, options) : digests;
+    const label = context.runners.engineLabel(engine);
+    const isOtherBrowser = context.info.page && digests.verdict === 'diverged' && label !== replay.engine;
+    const notes = engine || isOtherBrowser ? [`It was played on ${label}.`] : [];
+    return { ...result, ...heldBy(context), notes: [...result.notes, ...notes], ...loadWarningsOf(context) };
   }).catch((error): DigestResult => {
     if (error instanceof ImportCrash && error.verdict === 'crashed')
       return { ...about, verdict: 'crashed', frame: 0, reason: error.message, notes: [] };
@@ -51,8 +58,7 @@ export async function replay(replayFile: File, options: ReplayOptions = {}): Pro
   const file = shownPath(toPath(replayFile));
   const read = await readReplay(file);
   if (read.kind === 'case') throw onlyACase(file);
-  if (read.kind !== 'failure')
-    return replayDigests(simulationOf(read, file, options.simulation), read, options);
+  if (read.kind !== 'failure') return replayDigests(file, read, options);
   const saved = fromReplay(read, file);
   if (options.engine !== undefined)
     throw new Refusal(`${file} is a failure, which says itself where it is played: leave out the engine.`);
@@ -68,7 +74,7 @@ export async function replay(replayFile: File, options: ReplayOptions = {}): Pro
       checks,
       faults: checks.filter(isFailed),
       ...heldBy(context),
-      warnings,
+      warnings: [...warnings, ...(loadWarningsOf(context).warnings ?? [])],
     };
   }).catch((error) => {
     if (!(error instanceof ImportCrash)) throw error;

@@ -7,7 +7,12 @@ import { annotate } from '../node/files/annotate.ts';
 import { findReplays } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import { formatJson } from '../report/json.ts';
-import { formatComparison, formatRecordResult, formatReplayResult } from '../report/recordings.ts';
+import {
+  formatComparison,
+  formatRecordResult,
+  formatReplayResult,
+  formatWarnings,
+} from '../report/recordings.ts';
 import { jsonLine } from '../report/text/json-line.ts';
 import { describeHold } from '../report/text/wording.ts';
 import { attempt, exitWith, interruption } from './exit.ts';
@@ -43,6 +48,7 @@ export function recordCommand(file: string, { json, ...options }: Flags<RecordOp
     const report = await record(file, { ...options, signal });
     const lines = report.replays.map((result) => formatRecordResult(result.file, result, terminalOptions()));
     if (report.hold) lines.push(describeHold(report.hold));
+    lines.push(...formatWarnings(report.warnings ?? [], terminalOptions()));
     print(json ? jsonLine(report) : lines.join('\n'));
     exitWith(report.verdict);
   });

@@ -50,8 +50,9 @@ export function formatReplay(replay: FailureReplay | CaseReplay | GoldenReplay):
   }
   if (replay.kind === 'case')
     return `${formatHeader({ ...replay, ...replay.case, version: 2 })}${formatKey('inputs', inputs)}\n}\n`;
-  const header = formatHeader({ ...replay, ...replay.case });
-  const start = `${header}${formatKey('inputs', inputs)},\n`;
+  const images = replay.kind === 'golden' && replay.images;
+  const header = formatHeader({ ...replay, ...replay.case, ...(images && { version: 2 }) });
+  const start = `${header}${images ? `${formatKey('images', images)},\n` : ''}${formatKey('inputs', inputs)},\n`;
   if (replay.kind === 'golden') return start + formatPieces(replay);
   return `${start}${formatKey('failure', replay.failure)}\n}\n`;
 }

@@ -3,5 +3,8 @@ export const MAX_FILE_BYTES = 256 * 2 ** 20;
 /** How deeply a whole file may nest: an input, plus the objects around it. */
 export const MAX_FILE_DEPTH = 128;
 
+/** How many golden images one replay may have. */
+export const MAX_IMAGES = 100;
+
 /** How many top-level fields get fingerprints. The digest covers the rest too. */
 export const MAX_FIELDS = 64;

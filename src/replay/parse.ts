@@ -3,9 +3,9 @@ import { Refusal } from '../contract/refusal.ts';
 import { HOLD_NAMES, isHoldList } from '../contract/simulation.ts';
 import { DIGEST_ALGORITHM } from '../state/digester.ts';
 import { unescapeData } from './data.ts';
-import { MAX_FILE_BYTES } from './limits.ts';
+import { MAX_FILE_BYTES, MAX_IMAGES } from './limits.ts';
 import { PieceReader } from './read-pieces.ts';
-import { FORMAT_NAME, FORMAT_VERSION, type Replay, type SavedCase } from './replay.ts';
+import { FORMAT_NAME, FORMAT_VERSION, type GoldenImages, type Replay, type SavedCase } from './replay.ts';
 import { scanJson } from './scan.ts';
 import {
   asInteger,
@@ -91,6 +91,16 @@ function readCase(document: JsonObject, inputs: InputSpan[]): SavedCase {
   };
 }
 
+function readImages(value: Json, lastFrame: number): GoldenImages {
+  const { of, frames } = asObject(value, '"images"');
+  if (of !== 'page' && of !== 'canvas') return damaged('images.of must be "page" or "canvas"');
+  const listed = asList(frames, 'images.frames');
+  if (listed.length === 0 || listed.length > MAX_IMAGES)
+    damaged(`images.frames must list 1 to ${MAX_IMAGES} frames`);
+  const numbers = listed.map((frame, index) => asInteger(frame, `images.frames[${index}]`, 0, lastFrame));
+  return { frames: [...new Set(numbers)].sort((a, b) => a - b), of };
+}
+
 function readDigested(document: JsonObject, kind: 'golden' | 'recording', cut: boolean): Replay {
   const algorithm = asText(document.algorithm, '"algorithm"');
   if (algorithm !== DIGEST_ALGORITHM) {
@@ -113,7 +123,8 @@ function readDigested(document: JsonObject, kind: 'golden' | 'recording', cut: b
   const needed = countFrames(digested.case.inputs) + 1;
   const held = digested.digests.length / 2;
   if (held !== needed) damaged(`its inputs need ${needed} digests, but it holds ${held}. Record it again`);
-  return { kind, ...digested };
+  const { images } = document;
+  return { kind, ...digested, ...(images !== undefined && { images: readImages(images, needed - 1) }) };
 }
 
 function readKind({ document, cut }: { document: JsonObject; cut: boolean }): Replay {

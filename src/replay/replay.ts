@@ -47,9 +47,19 @@ interface DigestedCase extends SavedCase {
   readonly fields: readonly FieldPrints[];
 }
 
+/** Screenshots of a page. They lie beside the replay's file, and are named after it and their frames. */
+export interface GoldenImages {
+  /** In ascending order. */
+  readonly frames: readonly number[];
+  /** The whole window, or the largest canvas. */
+  readonly of: 'page' | 'canvas';
+}
+
 /** How a case played when the code was known to be right. */
 export interface GoldenReplay extends DigestedCase {
   readonly kind: 'golden';
+  /** It needs version 2. */
+  readonly images?: GoldenImages;
 }
 
 /** How a real match played. One that was cut off before frame 0 has no digests. */

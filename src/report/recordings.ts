@@ -3,6 +3,7 @@ import type {
   Comparison,
   DigestResult,
   DigestsMatch,
+  ImageComparison,
   InputsDiverged,
   RecordResult,
   StatesDiverged,
@@ -13,6 +14,7 @@ import { alignColumns, indent, labelled, paragraphs, type Row } from './terminal
 import { type DifferenceTable, differenceRows, pathCell, valueCells } from './terminal/differences.ts';
 import { createPalette, type Palette, type TerminalOptions } from './terminal/palette.ts';
 import { formatReport } from './terminal.ts';
+import { describeBrowsers, describeDifferingImage, describeImages } from './text/images.ts';
 import { describeInput } from './text/inputs.ts';
 import { quotePath } from './text/shell.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
@@ -20,6 +22,7 @@ import { describeHold, describeVerdict, MARKS } from './text/wording.ts';
 
 const NAME_LIMIT = 200;
 const MAX_LISTED_FIELDS = 12;
+const MAX_LISTED_IMAGES = 3;
 
 type AnyResult = DigestResult | DigestsMatch | RecordResult | Comparison;
 type Labels = DifferenceTable['labels'];
@@ -44,6 +47,37 @@ function fieldRows({ fields, differencesFrame }: Changes, frame: number, paint: 
   return [[paint.strong('fields'), unlisted > 0 ? `${names} and ${unlisted} more` : names]];
 }
 
+function imageRows(images: ImageComparison | undefined, paint: Palette): Row[] {
+  if (!images) return [];
+  const { differing, page, notWritten } = images;
+  const path = (file: string) => cut(file, NAME_LIMIT, file.length);
+  const listed = differing
+    .slice(0, MAX_LISTED_IMAGES)
+    .flatMap((image) => [
+      [`frame ${image.frame}`, describeDifferingImage(image)],
+      ...Object.entries(image.files ?? {}).map(([side, file]) => [paint.faint(`  ${side}`), path(file)]),
+    ]);
+  const unlisted = differing.length - MAX_LISTED_IMAGES;
+  const more = unlisted > 0 ? [paint.faint(`and ${count(unlisted, 'more image')}`)] : [];
+  const remarks = [differing.length > 0 ? describeBrowsers(images) : undefined, notWritten];
+  return [
+    ...labelled(paint.strong('images'), [describeImages(images), ...alignColumns(listed), ...more]),
+    ...labelled(paint.strong('see'), page === undefined ? [] : [paint.link(path(page))]),
+    ...sentenceRows(
+      paint.warning('note'),
+      remarks.filter((remark) => remark !== undefined),
+    ),
+  ];
+}
+
+/** A line for each warning. */
+export function formatWarnings(warnings: readonly string[], options: TerminalOptions): string[] {
+  return alignColumns(warningRows(warnings, createPalette(options)));
+}
+
+const warningRows = (warnings: readonly string[], paint: Palette) =>
+  warnings.map((text) => [paint.warning('warning'), cut(text, SENTENCE_LIMIT)]);
+
 function tableLines(changes: Changes, frame: number, labels: Labels, paint: Palette): string[] {
   const table = alignColumns(differenceRows({ ...changes, labels }, paint));
   if (table.length === 0) return [];
@@ -54,7 +88,8 @@ function tableLines(changes: Changes, frame: number, labels: Labels, paint: Pale
 function layOut(subject: string, result: AnyResult, rows: Row[], table: string[], paint: Palette): string {
   const why = sentenceRows(paint.strong('why'), 'reason' in result ? [result.reason] : []);
   const notes = sentenceRows(paint.warning('note'), 'notes' in result ? result.notes : []);
-  const body = indent(paragraphs(alignColumns([...why, ...rows, ...notes]), table));
+  const warnings = warningRows(('warnings' in result && result.warnings) || [], paint);
+  const body = indent(paragraphs(alignColumns([...why, ...rows, ...notes, ...warnings]), table));
   return [headline(subject, result, describeVerdict(result), paint), ...body].join('\n');
 }
 
@@ -63,9 +98,10 @@ export function formatDigestResult(file: string, result: DigestResult, options: 
   const paint = createPalette(options);
   const subject =
     cut(file, NAME_LIMIT, file.length) + (result.hold ? paint.faint(`, ${describeHold(result.hold)}`) : '');
-  if (result.verdict !== 'diverged') return layOut(subject, result, [], [], paint);
+  const images = imageRows(result.images, paint);
+  if (result.verdict !== 'diverged' || result.onlyImages) return layOut(subject, result, images, [], paint);
   const table = tableLines(result, result.frame, { expected: 'recorded', actual: 'today' }, paint);
-  return layOut(subject, result, fieldRows(result, result.frame, paint), table, paint);
+  return layOut(subject, result, [...fieldRows(result, result.frame, paint), ...images], table, paint);
 }
 
 /** What `replay` says of a file of any kind, with no newline at the end. */
@@ -76,13 +112,15 @@ export function formatReplayResult(file: string, result: Report | DigestResult, 
 /** What `record` says of one case; `name` is the file written, or else the case's name. */
 export function formatRecordResult(
   name: string,
-  result: DigestsMatch | RecordResult,
+  result: (DigestsMatch | RecordResult) & { images?: readonly string[] },
   options: TerminalOptions,
 ): string {
   const paint = createPalette(options);
   const subject = cut(name, NAME_LIMIT, name.length);
-  if (result.verdict === 'match') return headline(subject, result, 'recorded', paint);
-  const rows = result.verdict === 'diverged' ? fieldRows(result, result.frame, paint) : [];
+  const images = result.images ? paint.faint(`, ${count(result.images.length, 'image')}`) : '';
+  if (result.verdict === 'match') return headline(subject, result, 'recorded', paint) + images;
+  const rows =
+    result.verdict === 'diverged' && !result.onlyImages ? fieldRows(result, result.frame, paint) : [];
   return layOut(`${subject}   not recorded`, result, rows, [], paint);
 }
 

@@ -4,6 +4,7 @@ import { replay } from '../api/replay.ts';
 import { findReplays } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import { formatReplayResult } from '../report/recordings.ts';
+import { visible } from '../report/text/visible.ts';
 import { fail, findFile, NO_TIMEOUT } from './paths.ts';
 
 /** Declares a test for a replay file, or for each one under a folder. No file is ever changed. */
@@ -11,6 +12,7 @@ export function verifyReplays(fileOrFolder: File, options: ReplayOptions = {}): 
   for (const file of findReplays(findFile(fileOrFolder)).map(shownPath)) {
     test(options.engine ? `${file} on ${options.engine}` : file, NO_TIMEOUT, async () => {
       const result = await replay(file, options);
+      for (const warning of result.warnings ?? []) console.warn(visible(`${file}: ${warning}`));
       if (result.verdict !== 'match') fail(formatReplayResult(file, result, { color: false }));
     });
   }

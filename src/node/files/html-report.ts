@@ -3,6 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { STYLE } from '../../report/html/style.ts';
 import { formatHtml } from '../../report/html.ts';
+import { formatImagePage, type ImageFailure } from '../../report/image-page.ts';
+import type { ImageComparison } from '../../verify/recordings/results.ts';
 import type { Report } from '../../verify/results/report.ts';
 import { bundleProgram } from '../bundle/own-programs.ts';
 import { markScreens } from '../images/difference.ts';
@@ -16,16 +18,29 @@ export async function renderHtml(reports: readonly Report[]): Promise<string> {
   ]);
   const script = asParsed(`/*! Includes uPlot.\n\n${licence}\n*/\n${code}`);
   const style = asParsed(plotStyle + STYLE);
-  const policy = [
+  return formatHtml(reports, { script, style, policy: policyFor(style, script) }, markScreens);
+}
+
+/** Likewise, for golden images that differ. */
+export function renderImagePage(
+  replayFile: string,
+  comparison: ImageComparison,
+  failures: readonly ImageFailure[],
+): string {
+  const style = asParsed(STYLE);
+  return formatImagePage(replayFile, comparison, failures, { style, policy: policyFor(style) });
+}
+
+function policyFor(style: string, script?: string): string {
+  return [
     "default-src 'none'",
-    `script-src ${hashSource(script)}`,
+    ...(script === undefined ? [] : [`script-src ${hashSource(script)}`]),
     `style-src ${hashSource(style)}`,
     // A page's screens, and the empty icon, which keeps a browser from asking a server for one.
     'img-src data:',
     "base-uri 'none'",
     "form-action 'none'",
   ].join('; ');
-  return formatHtml(reports, { script, style, policy }, markScreens);
 }
 
 function readUplot(file: string): Promise<string> {

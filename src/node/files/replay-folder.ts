@@ -22,10 +22,10 @@ export const REPLAY_SUFFIX = '.replay.json';
 /** `writeText` writes under such a name, and then renames. */
 const DRAFT = /\.replay\.json\.\d+$/;
 
-const shortHash = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
+export const shortHash = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
 
 /** A name is the user's text, so one that is not safe as a folder's name on every system is replaced. */
-function folderName(simulation: string): string {
+export function folderName(simulation: string): string {
   const safe = simulation
     .replace(/[^\p{L}\p{N}_-]+/gu, '-')
     .replace(/^-+|-+$/g, '')

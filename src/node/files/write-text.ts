@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { Refusal } from '../../contract/refusal.ts';
 
 /** Writes the whole file or nothing, and makes its folders. */
-export async function writeText(file: string, text: string): Promise<void> {
+export async function writeText(file: string, text: string | Buffer): Promise<void> {
   try {
     await mkdir(dirname(file), { recursive: true });
     await writeFileAtomic(file, text);

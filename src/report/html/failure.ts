@@ -36,7 +36,8 @@ ${failure.note !== undefined && markup`<p class="notice">${prose(failure.note)}<
 ${failure.moreFaults && markup`<p class="notice">${MORE_FAULTS}</p>`}
 ${screensBlock(failure, mark)}
 ${explorer(failure)}
-${replay !== undefined && command(replay)}
+${replay !== undefined && command('Run it again', replayCommand(replay))}
+${replay !== undefined && failure.screens && command('Watch it', `${replayCommand(replay)} --show --pause`)}
 </article>`;
 }
 
@@ -83,6 +84,6 @@ ${more.length > 0 && markup`<pre class="message">${multiline(more.join('\n'))}</
 </section>`;
 }
 
-function command(replay: string): Markup {
-  return markup`<footer class="command"><h4>Run it again</h4><code>${replayCommand(replay)}</code><button type="button" hidden>Copy</button></footer>`;
+function command(title: string, line: string): Markup {
+  return markup`<footer class="command"><h4>${title}</h4><code>${line}</code><button type="button" hidden>Copy</button></footer>`;
 }

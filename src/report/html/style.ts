@@ -104,6 +104,7 @@ h3 span { color: var(--tone); }
 .source i { display: inline-block; min-width: 6ch; padding: 0 2ch 0 1ch; color: var(--muted); font-style: normal;
   text-align: right; user-select: none; }
 .command { display: flex; flex-wrap: wrap; gap: 8px 14px; align-items: center; padding-block: 12px; }
+.command h4 { width: 7em; }
 .command code { flex: 1 1 240px; padding: 6px 12px; border-radius: 7px; background: var(--inset);
   white-space: pre-wrap; }
 @media (min-width: 920px) {

@@ -33,11 +33,14 @@ import type { Changes, DigestResult, RecordResult } from './results.ts';
 const INSPECT_EVERY = 60;
 
 /** A golden replay is played on other days and at other speeds, so the second run is too. */
-const ANOTHER_DAY: PlayMode = {
+export const ANOTHER_DAY: PlayMode = {
   kind: 'hostile',
   clock: { startMs: 1_234_567_890_123, perStepMs: 37, perReadMs: 0.25, jumpEvery: 50, jumpMs: 3_600_000 },
   turnEvery: 25,
 };
+
+/** What a golden replay of this simulation says that it was made on. */
+export const engineOf = ({ info, runners }: Context) => (info.page ? runners.engineLabel() : engineName());
 
 /** Plays the case twice, and once more on `another` runner, and gives its golden replay if the result is worth trusting. */
 export async function recordGolden(
@@ -58,7 +61,8 @@ export async function recordGolden(
   const fields = printsOf(first);
   const frame = firstDifference(digests, second.digests);
   if (frame !== undefined) {
-    const reason = 'the case differs when played twice; `helio-verify check` finds the cause';
+    const orHold = info.page ? ', and --hold random,clock vouches for the usual ones' : '';
+    const reason = `the case differs when played twice; \`helio-verify check\` finds the cause${orHold}`;
     return {
       verdict: 'diverged',
       frame,
@@ -169,7 +173,7 @@ export async function whyNotReproduced(
   const made =
     engines.length > 0
       ? `; it was made on another engine, so try --engines ${engines.join()}`
-      : replay.engine === engineName()
+      : replay.engine === engineOf(context)
         ? ''
         : `; it was made on ${replay.engine}`;
   return `today's code does not reproduce ${file}: they part at frame ${result.frame}${fields.length > 0 ? `, in ${listed(fields)}` : ''}${made}`;

@@ -20,6 +20,31 @@ interface WithNotes {
   format: 1;
   /** What a reader should know besides the verdict, each a sentence. */
   notes: string[];
+  /** For a page: files that are missing, and requests that were refused. Absent if there are none. */
+  warnings?: string[];
+}
+
+/** A golden image that today's screen does not match. */
+export interface DifferingImage {
+  frame: number;
+  pixels: number;
+  /** If they are not of one size: "1024×768". */
+  sizes?: { expected: string; actual: string };
+  files?: { expected: string; actual: string; difference: string } | undefined;
+}
+
+export interface ImageComparison {
+  /** How many images. */
+  compared: number;
+  /** A pixel differs if its colour is further off than this, where black is 1 from white. */
+  threshold: number;
+  /** An image differs if more pixels than this do. */
+  tolerance: number;
+  browsers: { expected: string; actual: string };
+  differing: DifferingImage[];
+  /** The HTML file that shows those that differ, or else why it and their files could not be written. */
+  page?: string;
+  notWritten?: string;
 }
 
 export interface DigestsMatch {
@@ -31,6 +56,8 @@ export interface DigestsMatch {
 export interface DigestsDiverged extends Changes {
   verdict: 'diverged';
   frame: number;
+  /** No digest was found to differ, and `frame` is that of the first image that does. */
+  onlyImages?: true;
 }
 
 export interface PlayCrashed {
@@ -49,6 +76,7 @@ export type DigestResult = WithNotes & {
   simulation: string;
   kind: 'golden' | 'recording';
   hold?: HoldName[];
+  images?: ImageComparison;
 } & (DigestsMatch | DigestsDiverged | PlayCrashed | NoVerdict);
 
 /** A golden replay, or why the case is not worth one. */
