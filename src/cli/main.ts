@@ -16,6 +16,14 @@ function list(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',').flatMap((name) => name.trim() || [])];
 }
 
+function frames(text: string): number[] {
+  if (!/^\d+(\s*,\s*\d+)*$/.test(text))
+    throw new InvalidArgumentError(
+      'It must be frame numbers, such as 1,60,600. Put the page before --images.',
+    );
+  return text.split(',').map(Number);
+}
+
 function shard(text: string): { index: number; count: number } {
   const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
   if (!count) throw new InvalidArgumentError('It must look like 2/4.');
@@ -87,7 +95,16 @@ playing('replay <file...>', 'run saved failures, golden replays or recordings ag
   .option('--simulation <file>', 'the module to play, instead of the one that the file names')
   .option('--engines <a,b>', 'play golden replays and recordings on these engines', list)
   .option(...EXPLAIN)
-  .action(async (files, flags) => (await import('./replays.ts')).replayCommand(files, flags));
+  .option('--tolerance <pixels>', 'the pixels of a golden image that may differ (default: 0)', number)
+  .option('--out <dir>', 'where golden images that differ are written (default: .helio)')
+  .option('--show', "play a page's case in a visible browser, with the developer tools")
+  .option('--pause', 'show it, and stop in the debugger before the frame that fails')
+  .option('--pause-at <frame>', 'show it, and stop in the debugger before this frame', number)
+  .action(async (files, { show, ...flags }) =>
+    show || flags.pause || flags.pauseAt !== undefined
+      ? (await import('./show.ts')).showCommand(files, flags)
+      : (await import('./replays.ts')).replayCommand(files, flags),
+  );
 
 playing('record <simulation>', 'write golden replays, or update those written before')
   .option('--runs <n>', 'cases to record (default: 5)', number)
@@ -96,6 +113,13 @@ playing('record <simulation>', 'write golden replays, or update those written be
   .option('--level <name>', 'record only this level')
   .option(...HOLD)
   .option('--out <dir>', 'where to write them (default: golden)')
+  .option(
+    '--images [frames]',
+    "keep a page's screens at these frames (default: the first, middle and last)",
+    frames,
+  )
+  .option('--no-images', 'remove the images that were kept before')
+  .option('--canvas', 'keep images of the largest canvas, and not of the whole window')
   .action(async (file, flags) => (await import('./replays.ts')).recordCommand(file, flags));
 
 playing('compare <a> <b>', 'find where two recordings of one match part')

@@ -1,0 +1,148 @@
+import { Refusal } from '../contract/refusal.ts';
+import { readReplay } from '../node/files/replay-files.ts';
+import { shownPath } from '../node/files/source-lines.ts';
+import type { Trace } from '../protocol/trace.ts';
+import type { Replay } from '../replay/replay.ts';
+import { isObject } from '../replay/shapes.ts';
+import { type Context, Unavailable } from '../verify/context.ts';
+import { contextsFor } from '../verify/holding/stored.ts';
+import {
+  canBeShown,
+  checkPauseFrame,
+  describeEnding,
+  describeParting,
+  runOfCase,
+  runsOfTrial,
+  type ShownRun,
+} from '../verify/shown-runs.ts';
+import { fromReplay, type SavedFailure } from '../verify/trial/saved-failure.ts';
+import { type File, type RunOptions, toPath, validateOptions } from './options.ts';
+import { replay, simulationOf } from './replay.ts';
+import { withSimulation } from './with-simulation.ts';
+
+export interface ShowOptions extends RunOptions {
+  readonly simulation?: File | undefined;
+  /** Stop in the debugger before the frame that fails. */
+  readonly pause?: boolean | undefined;
+  /** Stop before this frame instead. */
+  readonly pauseAt?: number | undefined;
+}
+
+/** Hears of what happens, a sentence at a time. */
+type Tell = (sentence: string) => void;
+
+/** A failure's file has its frame. A golden replay or a recording has to be played first, unseen. */
+async function findFailingFrame(file: string, read: Replay, options: ShowOptions): Promise<number> {
+  const { simulation, signal, hangSeconds } = options;
+  const failure = read.kind === 'failure' && read.failure;
+  const result = 'digests' in read ? await replay(file, { simulation, signal, hangSeconds }) : failure;
+  const frame = isObject(result) && 'frame' in result && result.frame;
+  if (typeof frame === 'number' && Number.isInteger(frame) && frame >= 0) return frame;
+  throw new Refusal(`${file} has no frame that fails. Choose one with --pause-at.`);
+}
+
+/** A browser that cannot open a window ends at once, and its last lines say why. */
+function asRefusal(error: unknown, file: string): unknown {
+  const { message = '' } = error as Error;
+  if (/Missing X server|platform failed to initialize/.test(message))
+    return new Refusal(
+      '--show needs a display, but the browser could not open the one that DISPLAY or WAYLAND_DISPLAY names.',
+    );
+  return error instanceof Unavailable ? new Refusal(`${file} cannot be shown: ${message}.`) : error;
+}
+
+function requireWindow({ info }: Context, path: string): void {
+  if (!info.page)
+    throw new Refusal(
+      `${shownPath(path)} is not a page, so there is nothing to show. Leave out --show, or give a page with --simulation.`,
+    );
+  const { DISPLAY, WAYLAND_DISPLAY } = process.env;
+  if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY)
+    throw new Refusal(
+      '--show needs a display, but neither DISPLAY nor WAYLAND_DISPLAY is set. Run it on a desktop, or get the screens with `check --html`.',
+    );
+}
+
+/** With what the file holds, as `replay` first tries it. */
+async function planRuns(context: Context, read: Replay, saved: SavedFailure | undefined) {
+  if (!saved) return { held: context, runs: [runOfCase(read.case, context.info.name)] };
+  const [held = context] = await contextsFor(context, context.holding.vouched, saved.held);
+  return { held, runs: runsOfTrial(held, saved.trial) };
+}
+
+/** Nothing if its window was closed first. */
+async function playShown(
+  { runners }: Context,
+  run: ShownRun,
+  pauseAt: number | undefined,
+): Promise<Trace | undefined> {
+  const trace = await runners.open(run.place).play({ ...run.script, showing: { title: run.title, pauseAt } });
+  return trace.ending.kind === 'exited' ? undefined : trace;
+}
+
+/** Counts the windows that have gone. */
+class Windows {
+  private closed = 0;
+  private onChange = () => {};
+
+  readonly onClose = (): void => {
+    this.closed++;
+    this.onChange();
+  };
+
+  untilClosed(opened: number, signal: AbortSignal | undefined): Promise<void> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      signal?.addEventListener('abort', () => reject(signal.reason));
+      this.onChange = () => this.closed >= opened && resolve();
+      this.onChange();
+    });
+  }
+}
+
+/** Plays a page's stored case in a visible browser, and waits until its windows are closed. It gives no verdict. */
+export async function show(replayFile: File, options: ShowOptions, tell: Tell): Promise<void> {
+  validateOptions(options, 'show');
+  const file = shownPath(toPath(replayFile));
+  const read = await readReplay(file);
+  const saved = read.kind === 'failure' ? fromReplay(read, file) : undefined;
+  const path = simulationOf(read, file, options.simulation);
+  const pauseAt =
+    options.pauseAt ?? (options.pause ? await findFailingFrame(file, read, options) : undefined);
+  if (pauseAt !== undefined) checkPauseFrame(read.case, pauseAt);
+  const windows = new Windows();
+  let hasPaused = false;
+  const onPause = () => {
+    if (!hasPaused)
+      tell('Paused in the developer tools. Set breakpoints in your code, and resume each window with F8.');
+    hasPaused = true;
+  };
+  const shown = { onPause, onClose: windows.onClose };
+  await withSimulation(path, { ...options, hold: read.hold, shown }, async (context) => {
+    requireWindow(context, path);
+    const { held, runs: all } = await planRuns(context, read, saved);
+    const runs = all.filter(canBeShown);
+    if (runs.length < all.length)
+      tell('Only Chromium can be shown, so the run on another browser is left out.');
+    const titles = runs.map(({ title }) => `"${title}"`).join(' and ');
+    const where = runs.length > 1 ? ', in two windows, one over the other' : '';
+    const until = pauseAt === undefined ? '' : `, with a pause before frame ${pauseAt}`;
+    tell(`Showing ${titles} on ${context.runners.engineLabel()}${where}${until}.`);
+    const [first, second] = await Promise.all(
+      runs.map(async (run) => {
+        const trace = await playShown(held, run, pauseAt);
+        tell(`"${run.title}" ${trace ? describeEnding(trace) : 'lost its window before the end'}.`);
+        return trace;
+      }),
+    );
+    if (first && second) tell(describeParting(first.digests, second, 'the two runs'));
+    if (first && 'digests' in read) tell(describeParting(read.digests, first, 'this run and the file'));
+    for (const warning of context.loadWarnings?.() ?? []) tell(`Warning: ${warning}`);
+    if (first ?? second)
+      tell(`Close the ${runs.length > 1 ? 'windows' : 'window'}, or press Ctrl-C, to end.`);
+    await windows.untilClosed(runs.length, options.signal);
+  }).catch((error) => {
+    options.signal?.throwIfAborted();
+    throw asRefusal(error, file);
+  });
+}
