@@ -55,9 +55,9 @@ function variablesTable({ variables = [], moreVariables = 0, labels, frame }: Fa
   const rows = variables.map((variable) =>
     pairRow(describePath(variable.path), describeChange(variable), variable.expected, variable.actual),
   );
-  return markup`<h4 class="about">The page's variables at frame ${frame}</h4>
-<div class="variables">${pairTable('variable', labels, rows)}</div>
-${moreVariables > 0 && markup`<p class="muted">and ${count(moreVariables, 'more variable')}</p>`}`;
+  return markup`<div class="variables"><h4>The page's variables at frame ${frame}</h4>
+${pairTable('variable', labels, rows)}
+${moreVariables > 0 && markup`<p class="muted">and ${count(moreVariables, 'more variable')}</p>`}</div>`;
 }
 
 function framePanel(failure: Failed, frames: readonly FrameView[]): Markup {
@@ -68,6 +68,7 @@ function framePanel(failure: Failed, frames: readonly FrameView[]): Markup {
   );
   const facts = listFacts(failure).map(([label, text]) => markup`<dt>${label}</dt><dd>${text}</dd>`);
   return markup`<div class="panel">
+${variablesTable(failure)}
 <h4><span>Frame <span class="frame">${shown.frame}</span></span> <span class="status">${shown.status}</span></h4>
 <div class="controls" hidden>
 <input type="range" aria-label="Frame" autocomplete="off" min="${first.frame}" max="${last.frame}" value="${shown.frame}">
@@ -75,7 +76,6 @@ function framePanel(failure: Failed, frames: readonly FrameView[]): Markup {
 </div>
 <p><span class="muted">input</span> <code class="input">${shown.input}</code></p>
 <div class="differences" ${rows.length === 0 && 'hidden'}>${pairTable('field', failure.labels, rows)}</div>
-${variablesTable(failure)}
 ${facts.length > 0 && markup`<h4 class="about">About frame ${failure.frame}</h4><dl>${facts}</dl>`}
 </div>`;
 }

@@ -30,11 +30,11 @@ export function failureCard(id: string, report: Report, failure: Failed, mark: M
 </header>
 ${brokenInvariant(failure)}${reason(failure)}
 ${cause && causeBlock('Cause', cause, labels)}
+${screensBlock(failure, mark)}
 ${failure.otherCauses?.map((other) => causeBlock('Another cause', other, labels))}
 ${codeLines(failure)}
 ${failure.note !== undefined && markup`<p class="notice">${prose(failure.note)}</p>`}
 ${failure.moreFaults && markup`<p class="notice">${MORE_FAULTS}</p>`}
-${screensBlock(failure, mark)}
 ${explorer(failure)}
 ${replay !== undefined && command('Run it again', replayCommand(replay))}
 ${replay !== undefined && failure.screens && command('Watch it', `${replayCommand(replay)} --show --pause`)}

@@ -147,6 +147,7 @@ summary { width: fit-content; font-size: 13px; cursor: pointer; }
 .status { color: var(--muted); font-weight: 400; }
 .controls { display: flex; gap: 12px; align-items: center; }
 .controls input { flex: 1; height: 28px; accent-color: var(--expected); }
+.variables { display: grid; gap: 8px; margin-bottom: 10px; }
 .about { margin-top: 10px; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 14px; font-size: 13px; }`;
 

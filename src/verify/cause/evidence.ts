@@ -116,12 +116,11 @@ function historyOf(
 }
 
 /** The trial with its last input held a while longer, to show where the two runs go. */
-function prolonged(trial: Trial): Trial {
+function prolonged(trial: Trial, isPage: boolean): Trial {
   const { inputs } = trial.case;
-  const longer = mergeSpans([
-    ...inputs,
-    ...inputs.slice(-1).map(({ input }) => ({ frames: HISTORY_FRAMES, input })),
-  ]);
+  // Many pages differ as soon as they load, and any page can be played without input.
+  const last = inputs.length === 0 && isPage ? [{ input: {} }] : inputs.slice(-1);
+  const longer = mergeSpans([...inputs, ...last.map(({ input }) => ({ frames: HISTORY_FRAMES, input }))]);
   return { ...trial, case: { ...trial.case, inputs: longer } };
 }
 
@@ -137,7 +136,7 @@ export async function playShownPair(
   const isPlotted = withHistory && (fault.verdict === 'diverged' ? needsStates(fault) : 'pairs' in fault);
   const withScreens = withHistory && experimenter.context.info.page !== undefined;
   const long = isPlotted
-    ? await reproduceWithStates(experimenter, prolonged(trial), setup, wide, withScreens)
+    ? await reproduceWithStates(experimenter, prolonged(trial, withScreens), setup, wide, withScreens)
     : undefined;
   if (long && long.outcome.frame <= countFrames(trial.case.inputs)) return long;
   const near = (frame: number) => ({ from: Math.max(0, frame - 2), to: frame + 2 });
@@ -175,7 +174,7 @@ export function describePair(
   const { frame } = outcome;
   if (second) {
     const fields = describeDifferences({ first, second }, frame, withHistory);
-    return { ...fields, ...describeVariables(first, second, frame, fields.differences) };
+    return { ...fields, ...describeVariables(first, second, frame) };
   }
   const { reads, pairs } = first.violations?.[0] ?? {};
   const [state, previous] = [keptAt(first, frame) as KeptState, keptAt(first, frame - 1)];

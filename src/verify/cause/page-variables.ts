@@ -1,4 +1,4 @@
-import type { Trace } from '../../protocol/trace.ts';
+import { stateAt, type Trace } from '../../protocol/trace.ts';
 import { type Difference, diffSnapshots } from '../../state/diff.ts';
 import type { Failed } from '../results/report.ts';
 
@@ -7,6 +7,7 @@ const MAX_VARIABLES = 6;
 const MAX_RANKED = 500;
 /** A number of milliseconds since 1970, from 2001 on. */
 const TIMESTAMP = /^\d{13}(\.\d+)?$/;
+const SMALL = /^-?\d{1,2}$/;
 
 /** A paced run comes to a frame twice, and it is the later time that is compared. */
 const variablesAt = ({ page }: Trace, frame: number) =>
@@ -19,10 +20,13 @@ function diffVariables(first: Trace, second: Trace, frame: number): ReturnType<t
 
 const valuesOf = ({ expected, actual }: Difference) => JSON.stringify([expected, actual]);
 
-/** Text that shows a number holds it as a word. */
-function isShownIn(drawn: Difference, { expected, actual }: Difference): boolean {
-  const holds = (text: string, value: string) => text === value || text.split(/[^\w.-]+/).includes(value);
-  return holds(drawn.expected, expected) && holds(drawn.actual, actual);
+/** A drawn value, and the words of it: text or a call's arguments may hold a variable's value among others. */
+const wordsOf = (text: string) => new Set([text, ...text.split(/[^\w.-]+/)]);
+
+function diffDrawn(first: Trace, second: Trace, frame: number) {
+  const [expected, actual] = [stateAt(first.states, frame), stateAt(second.states, frame)];
+  const differences = expected && actual ? diffSnapshots(expected, actual, MAX_RANKED).differences : [];
+  return differences.map((drawn) => ({ expected: wordsOf(drawn.expected), actual: wordsOf(drawn.actual) }));
 }
 
 /**
@@ -33,17 +37,20 @@ export function describeVariables(
   first: Trace,
   second: Trace,
   frame: number,
-  drawn: readonly Difference[],
 ): Pick<Failed, 'variables' | 'moreVariables'> {
   const { differences, more } = diffVariables(first, second, frame);
   if (differences.length === 0) return {};
   const earlier = new Set(diffVariables(first, second, frame - 1).differences.map(({ path }) => path));
+  const drawn = diffDrawn(first, second, frame);
   const seen = new Set<string>();
   const rankOf = (variable: Difference) => {
-    if (seen.size === seen.add(valuesOf(variable)).size) return 4;
-    if (drawn.some((difference) => isShownIn(difference, variable))) return 0;
-    if (TIMESTAMP.test(variable.expected) || TIMESTAMP.test(variable.actual)) return 3;
-    return earlier.has(variable.path) ? 2 : 1;
+    if (seen.size === seen.add(valuesOf(variable)).size) return 5;
+    const { expected, actual } = variable;
+    // Two small whole numbers may well have been drawn by chance.
+    if (drawn.some((words) => words.expected.has(expected) && words.actual.has(actual)))
+      return SMALL.test(expected) && SMALL.test(actual) ? 1 : 0;
+    if (TIMESTAMP.test(expected) || TIMESTAMP.test(actual)) return 4;
+    return earlier.has(variable.path) ? 3 : 2;
   };
   const variables = differences
     .map((variable) => ({ variable, rank: rankOf(variable) }))
