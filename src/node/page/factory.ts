@@ -47,6 +47,7 @@ export class PageRunnerFactory implements RunnerFactory {
   private readonly closing = new AbortController();
   private readonly abort = () => void this.close();
   private chromium: Promise<Chromium> | undefined;
+  private shown: FactoryOptions['shown'];
   private site!: Site;
   private path!: string;
 
@@ -73,19 +74,27 @@ export class PageRunnerFactory implements RunnerFactory {
     return status.path as string;
   }
 
-  /** Loads the page once as it is, to see which scripts it has and what it listens for. */
+  private startChromium(shown: FactoryOptions['shown']): void {
+    this.shown = shown;
+    this.chromium = this.findBrowser('chromium').then((path) => Chromium.start(path, shown !== undefined));
+    this.chromium.catch(() => {});
+  }
+
+  /** Loads the page once as it is, and unseen, to see which scripts it has and what it listens for. */
   async start(): Promise<undefined> {
     const { file, info, definitionBundle, options, closing } = this;
-    this.chromium = this.findBrowser('chromium').then((path) =>
-      Chromium.start(path, options.shown !== undefined),
-    );
-    this.chromium.catch(() => {});
+    this.startChromium(undefined);
     const page = info.page as NonNullable<SimulationInfo['page']>;
     const { site, path } = await openSite(file, page, options.hangMs, closing.signal);
     Object.assign(this, { site, path, lines: new PageLines(file, site, definitionBundle) });
     site.definition = definitionBundle && readFileSync(definitionBundle, 'utf8');
     await this.chromium;
-    const controls = options.shown ? undefined : await this.findControls();
+    const controls = await this.findControls();
+    if (options.shown) {
+      await (await this.chromium)?.stop();
+      closing.signal.throwIfAborted();
+      this.startChromium(options.shown);
+    }
     const scripts = site.findScripts();
     const hearsKeys = controls?.hearsKeys !== false || scripts.mention(MENTIONS.keys);
     const pointer = page.pointer ?? (controls?.hearsPointer || scripts.mention(MENTIONS.pointer));
@@ -124,8 +133,8 @@ export class PageRunnerFactory implements RunnerFactory {
     const open = (receive: Receiver) =>
       firefox
         ? openFirefoxTab(firefox, site, serving, receive)
-        : openChromiumTab(chromium, site, { serving, locale, ...options.shown }, receive);
-    const hangMs = options.shown ? undefined : options.hangMs;
+        : openChromiumTab(chromium, site, { serving, locale, ...this.shown }, receive);
+    const hangMs = this.shown ? undefined : options.hangMs;
     return this.pool.take(
       JSON.stringify([engine, locale, serving]),
       () => new Connection(open, this.labels.get(engine), hangMs),
