@@ -13,18 +13,34 @@ const IS_LINUX = process.platform === 'linux';
 const HAS_XVFB = IS_LINUX && !spawnSync('Xvfb', ['-help']).error;
 const SLOWLY = { timeout: 90_000, interval: 100 };
 
+/** An earlier fault, which the failure's file holds. */
+const HELD_LINE = 'if (frames === 2) x += Math.random();';
+const HELD = {
+  kind: 'ambient-random',
+  name: 'Math.random',
+  at: { file: 'tile.js', function: 'frame', text: HELD_LINE },
+  stream: 1,
+};
 const FAILURE = JSON.stringify({
-  ...{ format: 'helio-verify replay', version: 1, kind: 'failure', simulation: 'tile', module: 'tile.html' },
+  ...{ format: 'helio-verify replay', version: 2, kind: 'failure', simulation: 'tile', module: 'tile.html' },
   ...{ level: 'default', seed: 0, inputs: [{ frames: 5, input: {} }] },
   failure: {
     ...{ check: 'repeat', verdict: 'diverged', frame: 5, second: { manner: { kind: 'straight' } } },
-    ...{ fresh: false, reproduced: { failures: 3, attempts: 3 } },
+    ...{ held: { sources: [HELD] }, fresh: false, reproduced: { failures: 3, attempts: 3 } },
   },
 });
-const TILE = readFileSync(fixture('pages/sliding-tile/index.html'), 'utf8').replace(
-  'x + speed',
-  'x + (x < 4 ? 1 : Math.random())',
-);
+const FILES = {
+  'failure.json': FAILURE,
+  'tile.html': '<!doctype html><p></p><script src="tile.js"></script>',
+  'tile.js': `let frames = 0;
+requestAnimationFrame(function frame() {
+  let x = ++frames;
+  ${HELD_LINE}
+  if (frames === 5) x += Math.random();
+  document.querySelector('p').textContent = x;
+  requestAnimationFrame(frame);
+});`,
+};
 
 async function openDisplay() {
   const server = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-screen', '0', '1700x950x24'], {
@@ -51,7 +67,7 @@ function browsersIn(folder) {
 /** Starts the command on a display of its own, and waits until it has printed `text`. */
 async function showUntil(context, text, ...args) {
   await engineOrSkip('chromium', context);
-  const { folder } = project({ 'tile.html': TILE, 'failure.json': FAILURE });
+  const { folder } = project(FILES);
   const env = { DISPLAY: await openDisplay(), WAYLAND_DISPLAY: '', TMPDIR: folder, TSX_DISABLE_CACHE: '1' };
   const { child, done } = start(CLI, ['replay', ...args], { cwd: folder, env });
   onTestFinished(() => void child.kill());
@@ -80,21 +96,24 @@ describe.runIf(HAS_XVFB)('in a window', () => {
     await expectNoBrowser(folder);
   });
 
-  test.runIf(RUNS_ALL)('a failure plays both runs, and ends when the browser is closed', async (context) => {
-    const { done, folder } = await showUntil(context, 'Close the windows', 'failure.json', '--show');
-    process.kill(browsersIn(folder).find(({ isMain }) => isMain).pid);
-    const { status, stdout } = await done;
-    expect(status).toBe(0);
-    expect(stdout.match(/run" played to frame 5/g)).toHaveLength(2);
-    expect(stdout).toContain('The states of the two runs parted at frame 5.');
-    expect(stdout).not.toContain('Warning');
-    await expectNoBrowser(folder);
-  });
+  test.runIf(RUNS_ALL)(
+    'a failure plays both runs with its sources held, and ends when the browser is closed',
+    async (context) => {
+      const { done, folder } = await showUntil(context, 'Close the windows', 'failure.json', '--show');
+      process.kill(browsersIn(folder).find(({ isMain }) => isMain).pid);
+      const { status, stdout } = await done;
+      expect(status).toBe(0);
+      expect(stdout.match(/run" played to frame 5/g)).toHaveLength(2);
+      expect(stdout).toContain('The states of the two runs parted at frame 5.');
+      expect(stdout).not.toContain('Warning');
+      await expectNoBrowser(folder);
+    },
+  );
 
   test.runIf(RUNS_ALL).for([
     ['failure.json', '--pause', 5],
     [GOLDEN, '--pause-at=0', 0],
-    [GOLDEN, '--pause --simulation tile.html', '\\d'],
+    [GOLDEN, '--pause --simulation tile.html', 0],
   ])('%s pauses with %s', async ([file, flags, frame], context) => {
     const { child, done } = await showUntil(context, 'Paused', file, ...flags.split(' '));
     child.kill('SIGINT');
