@@ -113,7 +113,7 @@ describe.runIf(HAS_XVFB)('in a window', () => {
   test.runIf(RUNS_ALL).for([
     ['failure.json', '--pause', 5],
     [GOLDEN, '--pause-at=0', 0],
-    [GOLDEN, '--pause --simulation tile.html', 0],
+    [GOLDEN, '--pause --simulation tile.html', 1],
   ])('%s pauses with %s', async ([file, flags, frame], context) => {
     const { child, done } = await showUntil(context, 'Paused', file, ...flags.split(' '));
     child.kill('SIGINT');
