@@ -14,7 +14,7 @@ export interface ScriptTag {
 }
 
 /** A document, ready for the verifier's changes. Every line keeps its number. */
-export interface Markup {
+export interface ParsedMarkup {
   /** With spaces in the place of what would refuse a changed script: a content security policy, and `integrity`. */
   readonly text: string;
   readonly scripts: readonly ScriptTag[];
@@ -41,7 +41,7 @@ export function forWriting(html: string, url: string): string {
   return insertAll(html, insertions);
 }
 
-export function readMarkup(html: string): Markup {
+export function readMarkup(html: string): ParsedMarkup {
   const document = parse(html, { sourceCodeLocationInfo: true });
   const scripts: ScriptTag[] = [];
   const blanks: { startOffset: number; endOffset: number }[] = [];

@@ -9,7 +9,7 @@ import { snapshot } from '../../state/snapshot.ts';
 import type { PageHooks } from '../player/loaded-game.ts';
 import { PageWorld, type WorldServices } from './page-world.ts';
 import { takeScreen } from './screens.ts';
-import { Showing } from './showing.ts';
+import { ShownPlay } from './showing.ts';
 
 /** A minute of the page's time. */
 const MOST_FRAMES_UNTIL_READY = 3600;
@@ -31,7 +31,7 @@ export class PageSimulation implements PageHooks {
   private latest: PageWorld | undefined;
   private isReady = false;
   private script: Script | undefined;
-  private showing: Showing | undefined;
+  private showing: ShownPlay | undefined;
   private notes = {
     screens: [] as PageNotes['screens'][number][],
     variables: [] as PageNotes['variables'][number][],
@@ -186,7 +186,7 @@ export class PageSimulation implements PageHooks {
     this.script = script;
     this.atSave.clear();
     this.notes = { screens: [], variables: [] };
-    this.showing = script.showing && new Showing(script.showing, script.mode);
+    this.showing = script.showing && new ShownPlay(script.showing, script.mode);
     this.services.painting.keepsPicture = Boolean(script.screens ?? script.showing);
   }
 

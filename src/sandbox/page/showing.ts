@@ -1,18 +1,18 @@
-import type { Showing as Settings } from '../../protocol/page.ts';
+import type { Showing } from '../../protocol/page.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 
 /** After a pause, the run does not hurry to make up for more than this. */
 const MOST_BEHIND_MS = 100;
 
 /** Plays at the speed of real time, for a person to watch. */
-export class Showing {
+export class ShownPlay {
   private readonly title: string;
   private pauseAt: number | undefined;
   /** The loads up to and including the one to watch. A paced run is first played straight, to count its steps. */
   private loadsLeft: number;
   private dueMs = performance.now();
 
-  constructor({ title, pauseAt }: Settings, mode: PlayMode) {
+  constructor({ title, pauseAt }: Showing, mode: PlayMode) {
     this.title = title;
     this.pauseAt = pauseAt;
     this.loadsLeft = mode.kind === 'paced' ? 2 : 1;
