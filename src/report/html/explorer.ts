@@ -1,9 +1,10 @@
 import type { Failed, Series } from '../../verify/results/report.ts';
+import { count } from '../../verify/results/wording.ts';
 import type { ExplorerData, FrameView } from '../page/data.ts';
 import { jsonLine } from '../text/json-line.ts';
-import { Markup, markup } from '../text/markup.ts';
+import { type Content, Markup, markup } from '../text/markup.ts';
 import { cut } from '../text/visible.ts';
-import { describePath, describeWorld, listFacts } from '../text/wording.ts';
+import { describeChange, describePath, describeWorld, listFacts } from '../text/wording.ts';
 import { pairRow, pairTable } from './cause.ts';
 import { usableHistory, viewFrames } from './frames.ts';
 import { VALUE_LIMIT } from './prose.ts';
@@ -49,6 +50,16 @@ function plot({ path }: Series): Markup {
 </figure>`;
 }
 
+function variablesTable({ variables = [], moreVariables = 0, labels, frame }: Failed): Content {
+  if (variables.length === 0) return undefined;
+  const rows = variables.map((variable) =>
+    pairRow(describePath(variable.path), describeChange(variable), variable.expected, variable.actual),
+  );
+  return markup`<div class="variables"><h4>The page's variables at frame ${frame}</h4>
+${pairTable('variable', labels, rows)}
+${moreVariables > 0 && markup`<p class="muted">and ${count(moreVariables, 'more variable')}</p>`}</div>`;
+}
+
 function framePanel(failure: Failed, frames: readonly FrameView[]): Markup {
   const [first, last] = [frames[0] as FrameView, frames.at(-1) as FrameView];
   const shown = frames.find(({ frame }) => frame === failure.frame) as FrameView;
@@ -57,6 +68,7 @@ function framePanel(failure: Failed, frames: readonly FrameView[]): Markup {
   );
   const facts = listFacts(failure).map(([label, text]) => markup`<dt>${label}</dt><dd>${text}</dd>`);
   return markup`<div class="panel">
+${variablesTable(failure)}
 <h4><span>Frame <span class="frame">${shown.frame}</span></span> <span class="status">${shown.status}</span></h4>
 <div class="controls" hidden>
 <input type="range" aria-label="Frame" autocomplete="off" min="${first.frame}" max="${last.frame}" value="${shown.frame}">

@@ -16,10 +16,11 @@ import {
 import { causeBlock, pairRow, pairTable, sourceBlock, valueRow } from './cause.ts';
 import { explorer } from './explorer.ts';
 import { prose } from './prose.ts';
+import { type MarkScreens, screensBlock } from './screens.ts';
 
 const MAX_REASON_LINES = 40;
 
-export function failureCard(id: string, report: Report, failure: Failed): Markup {
+export function failureCard(id: string, report: Report, failure: Failed, mark: MarkScreens): Markup {
   const { cause, labels, replay } = failure;
   const about = [describeResult(report, failure), describeStart(failure.case), failure.secondRun];
   return markup`<article id="${id}" class="failure ${failure.verdict}" tabindex="-1">
@@ -29,12 +30,14 @@ export function failureCard(id: string, report: Report, failure: Failed): Markup
 </header>
 ${brokenInvariant(failure)}${reason(failure)}
 ${cause && causeBlock('Cause', cause, labels)}
+${screensBlock(failure, mark)}
 ${failure.otherCauses?.map((other) => causeBlock('Another cause', other, labels))}
 ${codeLines(failure)}
 ${failure.note !== undefined && markup`<p class="notice">${prose(failure.note)}</p>`}
 ${failure.moreFaults && markup`<p class="notice">${MORE_FAULTS}</p>`}
 ${explorer(failure)}
-${replay !== undefined && command(replay)}
+${replay !== undefined && command('Run it again', replayCommand(replay))}
+${replay !== undefined && failure.screens && command('Watch it', `${replayCommand(replay)} --show --pause`)}
 </article>`;
 }
 
@@ -81,6 +84,6 @@ ${more.length > 0 && markup`<pre class="message">${multiline(more.join('\n'))}</
 </section>`;
 }
 
-function command(replay: string): Markup {
-  return markup`<footer class="command"><h4>Run it again</h4><code>${replayCommand(replay)}</code><button type="button" hidden>Copy</button></footer>`;
+function command(title: string, line: string): Markup {
+  return markup`<footer class="command"><h4>${title}</h4><code>${line}</code><button type="button" hidden>Copy</button></footer>`;
 }

@@ -104,6 +104,7 @@ h3 span { color: var(--tone); }
 .source i { display: inline-block; min-width: 6ch; padding: 0 2ch 0 1ch; color: var(--muted); font-style: normal;
   text-align: right; user-select: none; }
 .command { display: flex; flex-wrap: wrap; gap: 8px 14px; align-items: center; padding-block: 12px; }
+.command h4 { width: 7em; }
 .command code { flex: 1 1 240px; padding: 6px 12px; border-radius: 7px; background: var(--inset);
   white-space: pre-wrap; }
 @media (min-width: 920px) {
@@ -146,8 +147,24 @@ summary { width: fit-content; font-size: 13px; cursor: pointer; }
 .status { color: var(--muted); font-weight: 400; }
 .controls { display: flex; gap: 12px; align-items: center; }
 .controls input { flex: 1; height: 28px; accent-color: var(--expected); }
+.variables { display: grid; gap: 8px; margin-bottom: 10px; }
 .about { margin-top: 10px; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 14px; font-size: 13px; }`;
+
+const SCREENS = `
+.screens { display: grid; gap: 8px; }
+.images { display: grid; gap: 12px; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); }
+.images figure:only-child { max-width: 560px; }
+.images figure:has(:checked) { grid-column: 1 / -1; max-width: none; }
+.images figcaption { padding-bottom: 4px; font-size: 12px; }
+.images label { position: relative; display: block; overflow: hidden; width: fit-content; border-radius: 8px;
+  outline: 1px solid var(--line); cursor: zoom-in; }
+.images label:has(:checked) { cursor: zoom-out; }
+.images label:has(:focus-visible) { outline: 2px solid var(--expected); }
+.images input { position: absolute; opacity: 0; }
+.images img { display: block; max-width: 100%; background: #fff; }
+.images svg { position: absolute; inset: 0; width: 100%; height: 100%; }
+.images rect { fill: none; stroke: #ff0040; stroke-width: 1.5; stroke-dasharray: 4 3; vector-effect: non-scaling-stroke; }`;
 
 const REACH = `
 .reach-summary { display: grid; gap: 14px 32px; grid-template-columns: repeat(auto-fit, minmax(min(400px, 100%), 1fr)); }
@@ -176,4 +193,4 @@ const REACH = `
 .skip::before, .legend .key-skip::before { color: var(--bad); content: "▶"; }
 .files em { margin-left: 12px; font-family: system-ui, sans-serif; font-style: normal; user-select: none; }`;
 
-export const STYLE = BASE + OVERVIEW + FAILURE + EXPLORER + REACH;
+export const STYLE = BASE + OVERVIEW + FAILURE + EXPLORER + SCREENS + REACH;

@@ -9,7 +9,7 @@ import { snapshot } from '../../state/snapshot.ts';
 import type { PageHooks } from '../player/loaded-game.ts';
 import { PageWorld, type WorldServices } from './page-world.ts';
 import { takeScreen } from './screens.ts';
-import { Showing } from './showing.ts';
+import { ShownPlay } from './showing.ts';
 
 /** A minute of the page's time. */
 const MOST_FRAMES_UNTIL_READY = 3600;
@@ -31,7 +31,7 @@ export class PageSimulation implements PageHooks {
   private latest: PageWorld | undefined;
   private isReady = false;
   private script: Script | undefined;
-  private showing: Showing | undefined;
+  private showing: ShownPlay | undefined;
   private notes = {
     screens: [] as PageNotes['screens'][number][],
     variables: [] as PageNotes['variables'][number][],
@@ -95,6 +95,7 @@ export class PageSimulation implements PageHooks {
 
   private async create(): Promise<object> {
     this.close();
+    this.showing?.beforeLoad();
     this.latest = new PageWorld(this.services);
     await this.latest.load(this.setup);
     await this.waitUntilReady();
@@ -103,14 +104,20 @@ export class PageSimulation implements PageHooks {
     return WORLD;
   }
 
+  private pauseIfDue(): void {
+    if (this.position[POSITION.aside] !== 1) this.showing?.pauseIfDue(this.frame);
+  }
+
   press(input: unknown): Promise<void> {
     if (typeof input !== 'object' || input === null)
       throw new Refusal(`${JSON.stringify(input)} is no input of a page`);
+    this.pauseIfDue();
     return this.world.press(input as PageInput);
   }
 
   async display(elapsedMs: number): Promise<void> {
-    if (this.showing) await this.showing.beforeFrame(this.frame, elapsedMs);
+    this.pauseIfDue();
+    if (this.showing) await this.showing.keepPace(elapsedMs);
     await this.world.display(elapsedMs);
   }
 
@@ -176,7 +183,7 @@ export class PageSimulation implements PageHooks {
     this.script = script;
     this.atSave.clear();
     this.notes = { screens: [], variables: [] };
-    this.showing = script.showing && new Showing(script.showing);
+    this.showing = script.showing && new ShownPlay(script.showing, script.mode);
     this.services.painting.keepsPicture = Boolean(script.screens ?? script.showing);
   }
 
