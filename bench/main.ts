@@ -2,6 +2,7 @@
  * Prints the tables of docs/performance.md:
  *
  *     npm run bench [ratios [world...] | scaling | memory [minutes] | exploring [seconds]]
+ *     npm run bench pages [index.html...]
  *     npm run bench explaining [the dist/cli/main.js of an earlier build]
  *     npm run bench -- depth [game...] [--seeds 3] [--seconds 30] [--baseline-seconds 30]
  */
@@ -10,6 +11,7 @@ import { printDepth } from './depth.ts';
 import { printExplaining } from './explaining.ts';
 import { printExploring } from './exploring.ts';
 import { printMemory } from './memory.ts';
+import { printPages } from './pages.ts';
 import { printRatios } from './ratios.ts';
 import { printScaling } from './scaling.ts';
 
@@ -19,6 +21,7 @@ const tables: Record<string, () => Promise<void>> = {
   scaling: printScaling,
   memory: () => printMemory(Number(rest[0] ?? 10)),
   explaining: () => printExplaining(rest[0]),
+  pages: () => printPages(rest),
   depth: () => printDepth(rest),
   exploring: () => printExploring(Number(rest[0] ?? 20)),
 };

@@ -1,24 +1,11 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { engineOrSkip } from './available.ts';
-
-/** Every process with this text in its environment or its command line, which Chromium's overwrite it with. */
-function processesMarked(mark: string): string[] {
-  return readdirSync('/proc').flatMap((pid) => {
-    try {
-      const [environment, command] = ['environ', 'cmdline'].map((file) =>
-        readFileSync(`/proc/${pid}/${file}`, 'utf8'),
-      );
-      return (environment + command).includes(mark) ? [command] : [];
-    } catch {
-      return [];
-    }
-  });
-}
+import { processesMarked } from './processes.ts';
 
 it.runIf(process.platform === 'linux').for([
   ['node', 'close'],

@@ -32,7 +32,14 @@ export async function buildInMemory(
       watch: null,
       rollupOptions: { treeshake: false },
     },
-    plugins: [{ name: 'helio-verify', options: (options) => ({ ...options, input: file }) }],
+    plugins: [
+      {
+        name: 'helio-verify',
+        options: (options) => ({ ...options, input: file }),
+        // Rolldown would still remove the code that nothing uses.
+        outputOptions: (options) => ({ ...options, minify: false }),
+      },
+    ],
   });
   const files = [results].flat().flatMap((result) => ('output' in result ? result.output : []));
   return {
