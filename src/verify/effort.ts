@@ -9,19 +9,21 @@ export interface Effort {
   readonly mostRetries: number;
   /** The share of the time for shrinking that a fault after the first gets. */
   readonly laterShrinkShare: number;
+  /** A cause that was confirmed among others is looked for again in a case of its own. If not, all else is held there. */
+  readonly explainsTwice: boolean;
   /** Of the hundreds of runs that each try one day or one rare draw, one in this many is played. */
   readonly sweepEvery: number;
 }
 
 const OF_MODULE: Effort = {
   ...{ attemptsForCertainty: 20, mostAttempts: Infinity, mostRetries: 40 },
-  ...{ laterShrinkShare: 1, sweepEvery: 1 },
+  ...{ laterShrinkShare: 1, explainsTwice: true, sweepEvery: 1 },
 };
 
 /** Each run of a page is a load, which takes as long as a thousand short runs of a module. */
 const OF_PAGE: Effort = {
   ...{ attemptsForCertainty: 2, mostAttempts: 5, mostRetries: 2 },
-  ...{ laterShrinkShare: 1 / 25, sweepEvery: 32 },
+  ...{ laterShrinkShare: 1 / 25, explainsTwice: false, sweepEvery: 32 },
 };
 
 export const effortFor = ({ page }: SimulationInfo): Effort => (page ? OF_PAGE : OF_MODULE);

@@ -9,6 +9,7 @@ import type { Cause, Failed, Location } from '../results/report.ts';
 import { type Counterexample, chanceOf, isCertain } from '../trial/counterexample.ts';
 import { marksOf, modeOf, otherWorlds } from '../trial/trial.ts';
 import { hookLine } from './code-lines.ts';
+import { findDecidingCall } from './deciding-call.ts';
 import { addCodeLines, diagnose, endsExperiments, unknownCause } from './diagnose.ts';
 import { describePair, playShownPair } from './evidence.ts';
 import { Experimenter } from './experimenter.ts';
@@ -64,6 +65,8 @@ export interface ExplainOptions {
   readonly withHistory: boolean;
   /** The failure before it was shrunk, which may fail more reliably. */
   readonly unshrunk?: Counterexample;
+  /** The one source that the context does not hold, which therefore is the cause. */
+  readonly released?: Cause | undefined;
 }
 
 /**
@@ -74,7 +77,7 @@ export async function explain(
   context: Context,
   counterexample: Counterexample,
   result: Failed,
-  { withHistory, unshrunk }: ExplainOptions,
+  { withHistory, unshrunk, released }: ExplainOptions,
 ): Promise<Cause[]> {
   const { trial, fault, rate } = counterexample;
   const experimenter = new Experimenter(context, counterexample);
@@ -99,6 +102,15 @@ export async function explain(
     if (rate.failures === 0) {
       result.cause = unknownCause(`it diverged once, and not again in ${rate.attempts} attempts`);
       return [];
+    }
+    if (released && suspects) {
+      const { call: _, ...cause } = released;
+      const suspect = suspects
+        .list()
+        .find(({ location }) => location?.file === cause.file && location?.line === cause.line);
+      const call = suspect && (await findDecidingCall(experimenter, suspects, pair, suspect, false));
+      result.cause = { ...cause, ...(call && { call }) };
+      return [result.cause];
     }
     if (unshrunk && !isCertain(rate) && chanceOf(unshrunk) > 4 * chanceOf(counterexample))
       experimenter.counterexample = unshrunk;

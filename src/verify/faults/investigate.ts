@@ -4,7 +4,7 @@ import { describeFailure, explain } from '../cause/explain.ts';
 import { type Context, heldContext } from '../context.ts';
 import { effortFor } from '../effort.ts';
 import type { Cases } from '../generate/cases.ts';
-import { canBeHeld, sourcesOf, withCausesHeld } from '../holding/causes.ts';
+import { allBut, CALL_KINDS, canBeHeld, sourcesOf, withCausesHeld } from '../holding/causes.ts';
 import { storeHolding } from '../holding/stored.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import type { Finding } from '../search/findings.ts';
@@ -86,6 +86,7 @@ export class Investigator {
     context: Context,
     counterexample: Counterexample,
     unshrunk: Counterexample,
+    released?: Cause,
   ): Promise<Explained> {
     const { ordinal, trial } = this.found;
     const { playedCases, withHistory, onPhase } = this.given;
@@ -94,7 +95,7 @@ export class Investigator {
     if (ordinal >= FIRST_EXPLORED) result.exploredCase = ordinal - FIRST_EXPLORED + 1;
     const causes = await this.unlessInterrupted(() => {
       onPhase('explaining', counterexample.trial.check);
-      return explain(context, counterexample, result, { withHistory, unshrunk });
+      return explain(context, counterexample, result, { withHistory, unshrunk, released });
     });
     return { result, causes: causes ?? [] };
   }
@@ -125,9 +126,13 @@ export class Investigator {
   ): Promise<Explained | undefined> {
     const { context: shared } = this.given;
     const others = causes.filter((cause) => cause !== own);
-    const context = heldContext(shared, withCausesHeld(shared, shared.holding, others));
+    const holding = withCausesHeld(shared, shared.holding, others);
     // Lines that call one function of an engine can only be held together.
-    if (withCausesHeld(context, context.holding, [own]) === context.holding) return undefined;
+    if (withCausesHeld(shared, holding, [own]) === holding) return undefined;
+    const sources = sourcesOf(shared, own);
+    const isByLine = sources.length > 0 && sources.every(({ kind, at }) => at && CALL_KINDS.includes(kind));
+    const released = isByLine && !effortFor(shared.info).explainsTwice ? own : undefined;
+    const context = heldContext(shared, released ? allBut(holding, sources) : holding);
     const { outcome } = await attemptUntil(
       context,
       joint,
@@ -138,7 +143,7 @@ export class Investigator {
     if (outcome.verdict !== 'diverged' || isFatal(outcome)) return undefined;
     const found = await measure(context, joint.trial, outcome, false);
     const counterexample = await this.shrink(context, found, false);
-    const explained = await this.explain(context, counterexample, found);
+    const explained = await this.explain(context, counterexample, found, released);
     if (explained.causes.length !== 1 || !explained.causes[0]?.confirmed) return undefined;
     await this.save(context, counterexample, explained);
     return explained;
