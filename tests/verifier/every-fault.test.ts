@@ -26,7 +26,7 @@ test('seven faults come in one run, each in the terminal, the page, the JUnit fi
     stderr.matchAll(/^::error file=test-\w+\/game%2C 1\.mjs,line=(\d+),title=/gm),
     ([, line]) => +line,
   );
-  expect(annotated.sort((a, b) => a - b)).toEqual([16, 17, 21, 24, 25, 26, 30]);
+  expect(annotated.sort((a, b) => a - b)).toEqual([16, 17, 21, 24, 25, 26, 33]);
   expect(readFileSync(path('junit.xml'), 'utf8').match(/<failure /g)).toHaveLength(7);
   const page = readFileSync(path('report.html'), 'utf8');
   const cards = Array.from(page.matchAll(/<article id="([^"]+)" class="failure/g), ([, id]) => id);

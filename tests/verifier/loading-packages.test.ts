@@ -119,7 +119,7 @@ test.each([
   ["import '@/rules';", /Could not resolve "@\/rules"; install .* if it is an alias/],
   ["import './gone.ts';", /Could not resolve "\.\/gone\.ts"; correct the path/],
   ["import './sky.glsl';", /No loader .*; give the project a Vite configuration with a plugin/],
-  ['document.title;', /document is not defined, at .*game\.mjs:2; make the first import/],
+  ['document.title;', /document is not defined, at .*game\.mjs:2; check the page that the game is in/],
   ['__VERSION__.length;', /__VERSION__ is not defined.*`define`/],
   ["import.meta.glob('./*.json');", /`import\.meta\.glob` needs Vite/],
 ])('the error for %s says what to do', async (line, message) => {
