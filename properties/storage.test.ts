@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import type { FrameArena, Handle, WorldState } from '../src/kernel/index.ts';
 import { assertSameState, command } from '../src/properties/index.ts';
@@ -157,6 +158,30 @@ sample('a world without data is saved byte for byte as in the first release', ({
   const loaded = new World();
   loaded.restore(JSON.parse(released));
   assert.deepEqual(loaded.save(), JSON.parse(released));
+});
+
+sample('a save with data opens, and is written the same way again', ({ World }) => {
+  const stored = JSON.parse(
+    readFileSync(new URL('../fixtures/formats/world-with-data.json', import.meta.url), 'utf8'),
+  );
+  const world = new World();
+  world.restore(stored);
+  assert.deepEqual(
+    world.all().map(({ data }) => data),
+    [{ hp: 10, bag: ['pearl'] }, undefined],
+  );
+  assert.deepEqual(world.save(), stored);
+});
+
+sample('a game that never spawns with data may keep a sprite under that name', ({ World }) => {
+  const world = new World();
+  const { entity } = world.spawn('cube', 0, 0, 0);
+  const bare = world.save();
+  const data = { sprite: new (class Sprite {})() };
+  entity.data = data;
+  assert.deepEqual(world.save(), bare);
+  world.restore(bare);
+  assert.equal(entity.data, data);
 });
 
 sample(

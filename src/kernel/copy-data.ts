@@ -74,3 +74,12 @@ function copyValue(value: unknown, trail: Trail, key?: string | number): unknown
 export function copyData<Data>(data: Data, subject: string): Data {
   return copyValue(data, { subject, keys: [], parents: [] }) as Data;
 }
+
+export function canCopy(data: unknown): boolean {
+  try {
+    copyData(data, '');
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,4 +1,4 @@
-import { copyData } from './copy-data.ts';
+import { canCopy, copyData } from './copy-data.ts';
 import { type Handle, SlotMap, type SlotMapState } from './slot-map.ts';
 
 export interface Transform {
@@ -45,6 +45,9 @@ function copyEntity<Data>({
   return withData<Data>({ kind, vx, vz, transform: { x, y, z } }, copied);
 }
 
+/** Not a field of the world, whose fields stored digests may cover. */
+const spawnedWithData = new WeakSet<object>();
+
 /** `Data` is the type of what the game keeps on each entity. */
 export class World<Data = unknown> {
   private readonly entities = new SlotMap<EntityWith<Data>>();
@@ -61,6 +64,7 @@ export class World<Data = unknown> {
     z: number,
     ...[data]: [Data] extends [Defined] ? [data: Data] : [data?: Data]
   ): Spawned<Data> {
+    if (data !== undefined) spawnedWithData.add(this);
     const entity = copyEntity(withData<Data>({ kind, vx: 0, vz: 0, transform: { x, y, z } }, data));
     return { handle: this.entities.insert(entity), entity };
   }
@@ -86,8 +90,15 @@ export class World<Data = unknown> {
       .map((handle) => ({ handle, entity: this.get(handle) as EntityWith<Data> }));
   }
 
+  /** A game that never spawns with data may use that name for a field of its own, such as a sprite. */
+  private savesDataOf({ data }: EntityWith<Data>): boolean {
+    return data === undefined || spawnedWithData.has(this) || canCopy(data);
+  }
+
   save(): WorldState<Data> {
-    return this.entities.save(copyEntity);
+    return this.entities.save((entity) =>
+      copyEntity(this.savesDataOf(entity) ? entity : { ...entity, data: undefined }),
+    );
   }
 
   /** An entity that lives both now and in the save stays the same object, so references to it hold. Its `data` is replaced. */
@@ -96,7 +107,8 @@ export class World<Data = unknown> {
       const entity = this.get(handle);
       const copied = copyEntity(from);
       if (!entity) return copied;
-      if (!('data' in copied) && 'data' in entity) Reflect.deleteProperty(entity, 'data');
+      if ('data' in entity && !('data' in copied) && this.savesDataOf(entity))
+        Reflect.deleteProperty(entity, 'data');
       const transform = Object.assign(entity.transform, from.transform);
       return Object.assign(entity, from, copied, { transform });
     });

@@ -3,7 +3,7 @@ import { check } from 'helio-verify';
 import { expect, test } from 'vitest';
 import { engineOrSkip } from '../engines/available.ts';
 import { RUNS_ALL } from '../support/nightly.ts';
-import { CLI, checkFile, game, lineAt, project, reproduces, start } from '../verifier/project.ts';
+import { CLI, checkFile, fixture, game, lineAt, project, reproduces, start } from '../verifier/project.ts';
 import { html, needChromium, pageProject } from './pages.ts';
 
 needChromium();
@@ -71,6 +71,13 @@ if (key === 'F13') x = Date.now();`,
     ['Date.now', 'not-reached', true],
     ['Math.random', 'fault', true],
   ]);
+});
+
+test('a stored failure that lies behind an uncaught error still reproduces', async () => {
+  expect(await reproduces(fixture('formats/page-2/repeat.throws.replay.json'))).toMatchObject({
+    verdict: 'diverged',
+    frame: 1,
+  });
 });
 
 test('a page that never changes is inconclusive', async () => {
