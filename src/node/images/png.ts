@@ -15,6 +15,9 @@ const SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
 /** Four channels of 16 bits, and at worst a byte for each pixel to begin its row. */
 const MOST_BYTES_PER_PIXEL = 9;
 
+/** By the header's colour type. */
+const CHANNELS: Record<number, number> = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };
+
 /** Where the file's last chunk ends, and its compressed pixels. */
 function readChunks(bytes: Buffer): { end: number; compressed: Buffer } {
   const parts: Buffer[] = [];
@@ -39,8 +42,10 @@ export function decodePng(bytes: Buffer): Pixels {
   if (width * height > MAX_PIXELS)
     throw new Refusal(`is ${width}×${height}, which is more than the limit of ${MAX_PIXELS} pixels`);
   try {
-    // pngjs unpacks an interlaced image without any bound.
-    inflateSync(compressed, { maxOutputLength: width * height * MOST_BYTES_PER_PIXEL });
+    // pngjs unpacks an interlaced image without any bound, and fills one that is too short with stale memory.
+    const { length } = inflateSync(compressed, { maxOutputLength: width * height * MOST_BYTES_PER_PIXEL });
+    const pixelBits = bytes.readUInt8(24) * (CHANNELS[bytes.readUInt8(25)] ?? 0);
+    if (length < height * (1 + Math.ceil((width * pixelBits) / 8))) throw new Error('too few rows');
     return { width, height, data: PNG.sync.read(bytes.subarray(0, end)).data };
   } catch {
     throw new Refusal('is truncated or damaged');
