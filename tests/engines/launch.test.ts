@@ -5,6 +5,7 @@ import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Malformed } from '../../src/contract/refusal.ts';
 import { connectTo, type Engine } from '../../src/node/engines/engine.ts';
 import { runtimeEngine } from '../../src/node/engines/runtimes.ts';
+import { RUNS_ALL } from '../support/nightly.ts';
 import { engineOrSkip, TEST_ENGINES } from './available.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'helio test é '));
@@ -65,13 +66,13 @@ describe.each(TEST_ENGINES)('%s', (name) => {
     await expect(call('more')).rejects.toThrow('was closed');
   });
 
-  it("gives the engine's own words for a bundle that does not load", async (context) => {
+  it.runIf(RUNS_ALL)("gives the engine's own words for a bundle that does not load", async (context) => {
     const { call } = start(await engineOrSkip(name, context), 'await 0; missingGlobal.start();');
     await expect(call('')).rejects.toThrow(/could not load the code: ReferenceError: .*missingGlobal/);
     await expect(call('')).rejects.toThrow('missingGlobal');
   });
 
-  it('fails the call when a timer throws', async (context) => {
+  it.runIf(RUNS_ALL)('fails the call when a timer throws', async (context) => {
     const { call } = start(await engineOrSkip(name, context), EVALUATOR);
     const late = '=new Promise(() => setTimeout(() => { throw new Error("late"); }))';
     await expect(call(late)).rejects.toThrow('uncaught error: Error: late');

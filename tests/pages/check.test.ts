@@ -100,16 +100,19 @@ test('a page that hangs has crashed, at its loop', async () => {
   expect(lineAt(result.thrownAt)).toBe('for (;;) x++;');
 });
 
-test('a step that goes by the display frame fails `pacing`, and a short save fails `restore`', async () => {
-  const page = changedCatch(
-    '  draw(window.game);\n  req',
-    '  window.game.x += 1 / 64;\n  window.game.seen = window.frames_ = (window.frames_ ?? 0) + 1;\n  draw(window.game);\n  req',
-  );
-  const { report } = await checkFile(page, { runs: 1, frames: 40, checks: ['pacing', 'restore'] });
-  const [restore, pacing] = report.checks;
-  expect(restore).toMatchObject({ verdict: 'diverged', cause: { kind: 'incomplete-save' } });
-  expect(pacing).toMatchObject({ verdict: 'diverged', cause: { kind: 'variable-step', confirmed: true } });
-});
+test.runIf(RUNS_ALL)(
+  'a step that goes by the display frame fails `pacing`, and a short save fails `restore`',
+  async () => {
+    const page = changedCatch(
+      '  draw(window.game);\n  req',
+      '  window.game.x += 1 / 64;\n  window.game.seen = window.frames_ = (window.frames_ ?? 0) + 1;\n  draw(window.game);\n  req',
+    );
+    const { report } = await checkFile(page, { runs: 1, frames: 40, checks: ['pacing', 'restore'] });
+    const [restore, pacing] = report.checks;
+    expect(restore).toMatchObject({ verdict: 'diverged', cause: { kind: 'incomplete-save' } });
+    expect(pacing).toMatchObject({ verdict: 'diverged', cause: { kind: 'variable-step', confirmed: true } });
+  },
+);
 
 test.runIf(RUNS_ALL)('a page that reads the language fails `locale`', async () => {
   const { result } = await checkPage(loop('pen.fillText((x * 1000.5).toLocaleString(), 0, 0);'), {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, fixture, lineAt, ROOT } from '../verifier/project.ts';
 import { needChromium, pageProject } from './pages.ts';
 
@@ -14,7 +15,7 @@ test.each(['catch/catch.page.mjs', 'phaser/stars.page.mjs'])('the manual shows %
   );
 });
 
-test("Phaser: the cause is in the library, by way of the game's line", async () => {
+test.runIf(RUNS_ALL)("Phaser: the cause is in the library, by way of the game's line", async () => {
   const { result } = await checkFile(pageProject('phaser').path('stars.page.mjs'), OPTIONS);
   expect(result.differences.map(({ path }) => path)).toEqual(['star']);
   expect(result.cause).toMatchObject({

@@ -99,8 +99,9 @@ test('nothing leaks in or out', async () => {
       expect(logOf(await play([2]))).toBe('kept:,, true player new database false false false false');
     // A reload is the same world.
     expect(logOf(await play([1], [1, { Enter: true }]))).toMatch(/^kept:2,1,a=1 true player false/);
-    expect(context.loadWarnings().join('\n')).toContain(
-      `were refused: ${other}, http://${other}/away, http://${other}/scores`,
+    // The frame may be gone before its request for `/away` is made.
+    expect(context.loadWarnings().join('\n').replace(`http://${other}/away, `, '')).toContain(
+      `were refused: ${other}, http://${other}/scores`,
     );
     expect(context.loadWarnings()).toContain(`the page was kept from going to http://${other}/away`);
   });

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { someRows } from '../support/nightly.ts';
+import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { checkFile, checkSource, game, lineAt, project } from './project.ts';
 
 const stepping = (body, preamble) => game(`step(world, input) {\n${body}\n}`, preamble);
@@ -108,7 +108,7 @@ test.each(
 
 describe('a save', () => {
   const RESTORE = { checks: ['restore'], frames: 100 };
-  test('whose ids come from a counter fails only in a fresh process', async () => {
+  test.runIf(RUNS_ALL)('whose ids come from a counter fails only in a fresh process', async () => {
     const source = game(
       `input: fc.constant(0), create: () => ({ ids: [next++] }), step: (world) => world.ids.push(next++), observe: ({ ids }) => new Set(ids).size,
       save: (world) => structuredClone(world), load: (saved) => structuredClone(saved)`,

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { RUNS_ALL } from '../support/nightly.ts';
 import { CLI, game, helio, project, start } from './project.ts';
 
 const GAMES = {
@@ -81,7 +82,7 @@ test('a reader that closes the pipe changes no verdict', async () => {
   expect(await done).toMatchObject({ status: 0, stderr: '' });
 });
 
-test('NO_COLOR overrides FORCE_COLOR', async () => {
+test.runIf(RUNS_ALL)('NO_COLOR overrides FORCE_COLOR', async () => {
   const run = (NO_COLOR) =>
     start(CLI, ['check', 'sound.mjs', ...QUICK], {
       cwd: project(GAMES).folder,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { RUNS_ALL } from '../support/nightly.ts';
 import { checkSource, game, lineAt, reproduces } from './project.ts';
 
 const REPEAT = { checks: ['repeat'], runs: 4, frames: 120 };
@@ -38,12 +39,12 @@ test("a value behind a getter is found and replayed, and a module's counter besi
   expect(await reproduces(result.replay)).toEqual({ check: 'repeat', verdict: 'diverged', frame: 1 });
 });
 
-test('`ignore` applies to a getter', async () => {
+test.runIf(RUNS_ALL)('`ignore` applies to a getter', async () => {
   const { report } = await checkSource(heroGame("ignore: ['hero.hp'],"), REPEAT);
   expect(report).toMatchObject({ verdict: 'match', warnings: [] });
 });
 
-test('getters are compared when `repeat` is a control', async () => {
+test.runIf(RUNS_ALL)('getters are compared when `repeat` is a control', async () => {
   const forgetful = `create() { const hero = new Hero(); data.get(hero).hp = Math.random(); return { x: 0, hero }; },
     save: () => 0, load: () => ({ x: -1 }),`;
   const { report } = await checkSource(game(forgetful, HERO), { ...REPEAT, checks: ['restore'] });

@@ -50,7 +50,7 @@ describe('on Bun', () => {
     },
   );
 
-  test('WebAssembly physics is bundled, and matches', async (context) => {
+  test.runIf(RUNS_ALL)('WebAssembly physics is bundled, and matches', async (context) => {
     const { report } = await checkFile(
       fixture('libraries/rapier2d-careful.mjs'),
       await on('bun', context, { runs: 1, frames: 100 }),
@@ -78,13 +78,16 @@ test('a simulation that cannot load on an engine gets the reason, not a pass', a
   });
 });
 
-test.for(TEST_ENGINES)("Glimmer Isle's golden replays give the same bits on %s", async (name, context) => {
-  const engine = (await engineOrSkip(name, context)).name;
-  const files = findReplays(fixture('golden')).filter((file) => file.includes('glimmer-isle'));
-  expect(files).toHaveLength(2);
-  for (const file of files)
-    expect(await replay(file, { engine })).toMatchObject({ verdict: 'match', frames: 600 });
-});
+test.for(TEST_ENGINES.filter((name) => RUNS_ALL || name !== 'firefox'))(
+  "Glimmer Isle's golden replays give the same bits on %s",
+  async (name, context) => {
+    const engine = (await engineOrSkip(name, context)).name;
+    const files = findReplays(fixture('golden')).filter((file) => file.includes('glimmer-isle'));
+    expect(files).toHaveLength(2);
+    for (const file of files)
+      expect(await replay(file, { engine })).toMatchObject({ verdict: 'match', frames: 600 });
+  },
+);
 
 test('`engines` lists what was found, with versions', async () => {
   const { stdout } = await helio(ROOT, 'engines', '--json');

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { check, record, replay } from 'helio-verify';
 import { expect, test } from 'vitest';
+import { RUNS_ALL } from '../support/nightly.ts';
 import { CLI, checkSource, fixture, game, lineAt, project, reproduces, start } from './project.ts';
 
 test('seven faults come in one run, each in the terminal, the page, the JUnit file and an annotation', async () => {
@@ -80,7 +81,7 @@ test('collected garbage is named at the line that learns of it', async () => {
   expect([report.checks[1].verdict, report.sources[0].status]).toEqual(['match', 'fault']);
 });
 
-test('a locale that is held gives the same dates and texts in every zone', async () => {
+test.runIf(RUNS_ALL)('a locale that is held gives the same dates and texts in every zone', async () => {
   const lines = [
     'world.hour = new Date(input * 1e7).getHours();',
     'world.start = new Date(2020, 1, input).getTime();',

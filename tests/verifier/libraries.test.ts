@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { someRows } from '../support/nightly.ts';
 import { checkFile, fixture, lineAt } from './project.ts';
 
 const library = (name) => fixture(`libraries/${name}.mjs`);
@@ -13,24 +14,25 @@ test('matter-careful is sound', async () => {
   expect(report.verdict).toBe('match');
 });
 
-test.each([
-  ['cannon-fixedstep', 'wall-clock', 'cannon-es', 'fixedStep'],
-  ['yuka-wander', 'ambient-random', 'yuka', /WanderBehavior|update/],
-  ['d3force-timer', 'timer', 'd3-timer', 'forceSimulation'],
-])(
-  '%s has a cause of the kind %s inside %s, and the line that led there',
-  async (name, kind, inside, via) => {
-    const { result } = await checkFile(library(name), { checks: ['repeat'], frames: 60 });
-    expect(result.cause).toMatchObject({ kind, confirmed: true });
-    expect(result.cause.file).toContain(`node_modules/${inside}/`);
-    expect(lineAt(result.cause.via)).toMatch(via);
-  },
-);
+test.each(
+  someRows([
+    ['cannon-fixedstep', 'wall-clock', 'cannon-es', 'fixedStep'],
+    ['yuka-wander', 'ambient-random', 'yuka', /WanderBehavior|update/],
+    ['d3force-timer', 'timer', 'd3-timer', 'forceSimulation'],
+  ]),
+)('%s has a cause of the kind %s inside %s, and the line that led there', async (name, kind, inside, via) => {
+  const { result } = await checkFile(library(name), { checks: ['repeat'], frames: 60 });
+  expect(result.cause).toMatchObject({ kind, confirmed: true });
+  expect(result.cause.file).toContain(`node_modules/${inside}/`);
+  expect(lineAt(result.cause.via)).toMatch(via);
+});
 
-test.each([
-  ['matter-random', 'matter-js', 'Common._seed'],
-  ['bitecs-naive', 'bitecs', 'globalEntityCursor'],
-])('%s shares state in %s: %s', async (name, inside, variable) => {
+test.each(
+  someRows([
+    ['matter-random', 'matter-js', 'Common._seed'],
+    ['bitecs-naive', 'bitecs', 'globalEntityCursor'],
+  ]),
+)('%s shares state in %s: %s', async (name, inside, variable) => {
   const { result } = await checkFile(library(name), { checks: ['repeat'], frames: 60 });
   expect(result.cause).toMatchObject({ kind: 'shared-state', confirmed: true });
   expect(result.cause.file).toContain(`node_modules/${inside}/`);

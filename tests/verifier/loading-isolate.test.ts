@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { RUNS_ALL } from '../support/nightly.ts';
 import { demanding, expectMatch, installed } from './packages.ts';
 import { checkFile, checkSource, game, project } from './project.ts';
 
@@ -20,7 +21,7 @@ function onEngine(more) {
 
 const HOOKS = 'create() {}, step: (_, input) => update(input), observe: () => state,';
 
-test('state in a package is a fault, and the cause suggests `isolate`', async () => {
+test.runIf(RUNS_ALL)('state in a package is a fault, and the cause suggests `isolate`', async () => {
   const { result } = await checkFile(onEngine(HOOKS), { checks: ['repeat'], runs: 1, frames: 20 });
   expect(result.cause).toMatchObject({
     kind: 'shared-state',

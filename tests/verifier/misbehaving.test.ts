@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { replay } from 'helio-verify';
 import { expect, test, vi } from 'vitest';
+import { RUNS_ALL } from '../support/nightly.ts';
 import { CLI, checkFile, checkSource, fixture, game, helio, lineAt, project, start } from './project.ts';
 
 const REPEAT = { checks: ['repeat'], frames: 100 };
@@ -93,7 +94,7 @@ test('a timer that throws is put down to the case that set it', async () => {
   expect(result).toMatchObject({ verdict: 'crashed', inputFrames: 5, otherWorlds: [] });
 });
 
-test('an endless chain of promises is a hang that its replay reproduces', async () => {
+test.runIf(RUNS_ALL)('an endless chain of promises is a hang that its replay reproduces', async () => {
   const { result } = await checkSource(atFive('(function spin() { Promise.resolve().then(spin); })()'), {
     ...REPEAT,
     hangSeconds: 1,
@@ -101,7 +102,7 @@ test('an endless chain of promises is a hang that its replay reproduces', async 
   expect((await replay(result.replay, { hangSeconds: 1 })).verdict).toBe('crashed');
 });
 
-test('a hang on another engine has its hook and its frame', async () => {
+test.runIf(RUNS_ALL)('a hang on another engine has its hook and its frame', async () => {
   const source = game(
     "step(world, input) { world.x += input; if ((world.n = (world.n ?? 0) + 1) === 3) while (typeof process === 'undefined'); }",
   );
@@ -119,7 +120,7 @@ test('a hang on another engine has its hook and its frame', async () => {
   });
 });
 
-test('running out of memory is exit 3', async () => {
+test.runIf(RUNS_ALL)('running out of memory is exit 3', async () => {
   const { folder } = project({
     'game.mjs': game('create() { for (const hoard = []; ; ) hoard.push(new Array(1e5).fill(0.5)); }'),
   });

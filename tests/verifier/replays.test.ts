@@ -3,6 +3,7 @@ import { dirname, relative } from 'node:path';
 import { check, record, replay } from 'helio-verify';
 import { createRecorder } from 'helio-verify/trace';
 import { describe, expect, test } from 'vitest';
+import { RUNS_ALL } from '../support/nightly.ts';
 import { fixture, game, helio, project, reproduces } from './project.ts';
 
 const FAULTY = game(`input: fc.constantFrom(1, -0), invariants: { small: ({ x }) => x >= 0 },
@@ -41,21 +42,24 @@ describe('a saved failure', () => {
     expect((await replay(file)).verdict).toBe('violated');
   });
 
-  test('is refused by name and left untouched when it is truncated, newer or damaged', async () => {
-    const { file, path, options } = await failing();
-    const text = readFileSync(file, 'utf8');
-    for (const bad of [
-      text.slice(0, -20),
-      text.replace('"version": 1', '"version": 3'),
-      text.replace('"invariants"', '"friendly"'),
-      '[]',
-    ]) {
-      writeFileSync(file, bad);
-      await expect(replay(file)).rejects.toThrow(file);
-      await expect(check(path('game.mjs'), options)).rejects.toThrow(file);
-      expect(readFileSync(file, 'utf8')).toBe(bad);
-    }
-  });
+  test.runIf(RUNS_ALL)(
+    'is refused by name and left untouched when it is truncated, newer or damaged',
+    async () => {
+      const { file, path, options } = await failing();
+      const text = readFileSync(file, 'utf8');
+      for (const bad of [
+        text.slice(0, -20),
+        text.replace('"version": 1', '"version": 3'),
+        text.replace('"invariants"', '"friendly"'),
+        '[]',
+      ]) {
+        writeFileSync(file, bad);
+        await expect(replay(file)).rejects.toThrow(file);
+        await expect(check(path('game.mjs'), options)).rejects.toThrow(file);
+        expect(readFileSync(file, 'utf8')).toBe(bad);
+      }
+    },
+  );
 
   test('is not fixed by deleting the rule that it broke', async () => {
     const { path, write } = project({ 'game.mjs': game('invariants: { low: ({ x }) => x < 9 }') });

@@ -82,7 +82,7 @@ describe('a fault is found through', () => {
     expect(result).toMatchObject({ verdict: 'diverged', frame: 0, differences: [{ path: 'order' }] });
   });
 
-  test('the order of file reads at import', async () => {
+  test.runIf(RUNS_ALL)('the order of file reads at import', async () => {
     const preamble =
       'const order = []; await Promise.all([fs.promises.stat(ME), fs.promises.readFile(ME)].map((work, at) => work.then(() => order.push(at))));';
     const { result } = await checkFields(starting('order[0]'), 'process', preamble);
@@ -95,22 +95,24 @@ describe('a fault is found through', () => {
     expect(result).toMatchObject({ verdict: 'diverged', inputFrames: 1 });
   });
 
-  test.each([
-    [
-      'a WeakRef',
-      'create: () => ({ x: 0, weak: new WeakRef({}) }), observe: ({ x, weak }) => [x, !weak.deref()]',
-    ],
-    [
-      'a FinalizationRegistry',
-      `create() { const world = { x: 0, registry: new FinalizationRegistry(() => { world.x += 100; }) }; world.registry.register({}, 0); return world; },
+  test.each(
+    someRows([
+      [
+        'a WeakRef',
+        'create: () => ({ x: 0, weak: new WeakRef({}) }), observe: ({ x, weak }) => [x, !weak.deref()]',
+      ],
+      [
+        'a FinalizationRegistry',
+        `create() { const world = { x: 0, registry: new FinalizationRegistry(() => { world.x += 100; }) }; world.registry.register({}, 0); return world; },
       observe: ({ x }) => x`,
-    ],
-  ])('%s', async (_, fields) => {
+      ],
+    ]),
+  )('%s', async (_, fields) => {
     const { result } = await checkFields(fields);
     expect(result).toMatchObject({ inputFrames: 1, cause: { kind: 'garbage-collection', confirmed: true } });
   });
 
-  test('the environment, in a language that games are translated into', async () => {
+  test.runIf(RUNS_ALL)('the environment, in a language that games are translated into', async () => {
     const { result } = await checkFields(starting('Number(/^ko/.test(process.env.LANG))'), 'locale');
     expect(result).toMatchObject({
       secondRun: 'played in a process set to ko-KR',
