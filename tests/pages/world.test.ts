@@ -108,6 +108,13 @@ test('nothing leaks in or out', async () => {
   expect(connections).toBe(0);
 });
 
+test('code in an attribute has the line that it is on', async () => {
+  const page = loggingPage('', '\n\n<button id="go" onclick="log.push(new Error().stack)">Go</button>');
+  await withPage(page, async (play) =>
+    expect(logOf(await play([1, { click: '#go' }]))).toContain('index.html:3:'),
+  );
+});
+
 test('a page that reads back what it has drawn gets its pixels', async () => {
   const page = loggingPage(`const pen = c.getContext('2d');
     requestAnimationFrame(() => { pen.fillStyle = '#0a0b0c'; pen.fillRect(0, 0, 9, 9); log.push(pen.getImageData(1, 1, 1, 1).data); });`);

@@ -18,6 +18,8 @@ export interface ParsedMarkup {
   /** With spaces in the place of what would refuse a changed script: a content security policy, and `integrity`. */
   readonly text: string;
   readonly scripts: readonly ScriptTag[];
+  /** Where the code of each quoted attribute such as `onclick` begins. */
+  readonly handlers: readonly number[];
   readonly hasImportMap: boolean;
   /** The script that has to run before any other. */
   readonly attach: Insertion;
@@ -29,22 +31,24 @@ export function paddingAt(text: string, offset: number): string {
   return '\n'.repeat(lines.length - 1) + ' '.repeat(lines.at(-1)?.length ?? 0);
 }
 
-/** An inline script that `document.write` has made has no address, and counts its lines from its own start. This gives it both back. */
+/** Inline code that `document.write` has made has no address, and counts its lines from its own start. This gives it both back. */
 export function forWriting(html: string, url: string): string {
-  const inline = readMarkup(html).scripts.filter(
-    ({ src, start, end }) => src === undefined && html.slice(start, end).trim(),
-  );
-  const insertions = inline.flatMap(({ start, end }) => [
-    { offset: start, text: paddingAt(html, start) },
-    { offset: end, text: `\n//# sourceURL=${url}` },
+  const { scripts, handlers } = readMarkup(html);
+  const inline = scripts.filter(({ src, start, end }) => src === undefined && html.slice(start, end).trim());
+  return insertAll(html, [
+    ...inline.flatMap(({ start, end }) => [
+      { offset: start, text: paddingAt(html, start) },
+      { offset: end, text: `\n//# sourceURL=${url}` },
+    ]),
+    ...handlers.map((offset) => ({ offset, text: paddingAt(html, offset).replace(/ +$/, '') })),
   ]);
-  return insertAll(html, insertions);
 }
 
 export function readMarkup(html: string): ParsedMarkup {
   const document = parse(html, { sourceCodeLocationInfo: true });
   const scripts: ScriptTag[] = [];
   const blanks: { startOffset: number; endOffset: number }[] = [];
+  const handlers: number[] = [];
   let hasImportMap = false;
   const pending: Tree.Node[] = [document];
   for (let node = pending.pop(); node; node = pending.pop()) {
@@ -52,6 +56,10 @@ export function readMarkup(html: string): ParsedMarkup {
     if (!('attrs' in node) || !node.sourceCodeLocation) continue;
     const { attrs, tagName, sourceCodeLocation: location } = node;
     const attribute = (wanted: string) => attrs.find(({ name }) => name === wanted)?.value;
+    for (const { startOffset, endOffset } of Object.values(location.attrs ?? {})) {
+      const opening = /^on\w+\s*=\s*["'](?=.*[(=])/is.exec(html.slice(startOffset, endOffset));
+      if (opening) handlers.push(startOffset + opening[0].length);
+    }
     if (location.attrs?.integrity) blanks.push(location.attrs.integrity);
     if (tagName === 'meta' && /^(content-security-policy|refresh)$/i.test(attribute('http-equiv') ?? ''))
       blanks.push(location);
@@ -74,5 +82,5 @@ export function readMarkup(html: string): ParsedMarkup {
   // Anything before the doctype would put the page in quirks mode.
   const doctype = document.childNodes.find(({ nodeName }) => nodeName === '#documentType');
   const attach = { offset: doctype?.sourceCodeLocation?.endOffset ?? 0, text: ATTACH };
-  return { text: text + html.slice(text.length), scripts, hasImportMap, attach };
+  return { text: text + html.slice(text.length), scripts, handlers, hasImportMap, attach };
 }
