@@ -17,7 +17,7 @@ export interface PagePicture {
   readonly draws: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
   /** The text of each element that has any. */
   readonly text: Readonly<Record<string, string>>;
-  /** The classes and styles that this frame has set, by element. */
+  /** What this frame has set of each element: attributes, its place, a field's value, an animation. */
   readonly styles: Readonly<Record<string, Readonly<Record<string, string | null>>>>;
 }
 

@@ -29,7 +29,8 @@ function checkKeyCodes(keys: unknown): void {
   );
   for (const code of keys) {
     const byKey = [...KEYS.values()].find(({ key }) => key.toLowerCase() === code.toLowerCase());
-    const meant = byKey?.code ?? nearest(code, [...KEYS.keys()]);
+    const arrow = USUAL_KEYS.find((known) => known.toLowerCase() === `arrow${code.toLowerCase()}`);
+    const meant = byKey?.code ?? arrow ?? nearest(code, [...KEYS.keys()]);
     demand(
       KEYS.has(code),
       `\`keys\` has ${JSON.stringify(code)}, which is not the \`code\` of a key${meant ? `; did you mean "${meant}"?` : ', as "KeyX" is'}`,

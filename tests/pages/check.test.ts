@@ -52,7 +52,10 @@ test('one run lists a throw and the faults behind it, each at its line, and the 
     `if (x === 2) setTimeout(() => analytics.send());
 if (x === 3) pen.rotate(spin());
 if (key === 'F13') x = Date.now();`,
-  ).replace('<script>', '<script src="spin.js"></script><script>');
+  ).replace(
+    '<script>',
+    `<p ondrop="return x = performance.now() && 'a'"></p><script src="spin.js"></script><script>`,
+  );
   const { report } = await checkPage(
     page,
     { checks: ['repeat'], bail: false, frames: 10 },
@@ -68,6 +71,7 @@ if (key === 'F13') x = Date.now();`,
   expect(
     report.sources.map((source) => [source.name, source.status, lineAt(source).includes(source.name)]),
   ).toEqual([
+    ['performance.now', 'not-reached', true],
     ['Date.now', 'not-reached', true],
     ['Math.random', 'fault', true],
   ]);
@@ -148,6 +152,7 @@ test.runIf(RUNS_ALL)('`engines` plays a page in Firefox', async (context) => {
 
 test.each([
   ["keys: ['a']", 'did you mean "KeyA"?'],
+  ["keys: ['left']", 'did you mean "ArrowLeft"?'],
   ['obsreve() {}', 'did you mean `observe`?'],
   ['steps() {}', '`steps` needs an `observe`'],
   ["page: 'gone.html'", 'there is no such file'],

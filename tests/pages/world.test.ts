@@ -108,6 +108,36 @@ test('nothing leaks in or out', async () => {
   expect(connections).toBe(0);
 });
 
+test('every way of changing what a document shows is in the default state', async () => {
+  const changes = {
+    '#a.(place)': 'board.append(a)',
+    '#a.data-suit': 'a.dataset.suit = 1',
+    '#field.value': 'field.value = 7',
+    '#field.checked': 'field.checked = true',
+    '#b.animate': 'b.animate([{ opacity: 0 }], 1)',
+    'SVGLength.value': 'dot.cx.baseVal.value = 3',
+    'CSSStyleSheet.insertRule': "sheet.sheet.insertRule('p { top: 0 }')",
+    '#sheet.(rules)': "sheet.append('p { left: 0 }')",
+    'i.(place)': "document.body.append(document.createElement('i'))",
+    'u.title': "shadow.firstChild.title = 'x'",
+  };
+  const steps = [...Object.values(changes), "shadow.firstChild.append('gold'); document.title = 'won'"];
+  const { path } = project({
+    'index.html': html(
+      `const shadow = host.attachShadow({ mode: 'closed' });
+      shadow.innerHTML = '<u></u>';
+      const steps = [${steps.map((code) => `() => { ${code}; }`)}];
+      requestAnimationFrame(function frame() { steps.shift()(); requestAnimationFrame(frame); });`,
+      '<style id="sheet"></style><p id="board"><b id="a"></b><b id="b"></b></p><input id="field"><svg><circle id="dot"/></svg><p id="host"></p>',
+    ),
+  });
+  const { states } = await withPage(path('index.html'), (play) => play([steps.length]));
+  const seen = (frame) => JSON.stringify(states[frame].state);
+  for (const [at, name] of Object.keys(changes).entries())
+    for (const part of name.split('.')) expect(seen(at + 1), name).toContain(`"${part}"`);
+  expect(seen(steps.length)).toMatch(/won.*gold/);
+});
+
 test('code in an attribute has the line that it is on', async () => {
   const page = loggingPage('', '\n\n<button id="go" onclick="log.push(new Error().stack)">Go</button>');
   await withPage(page, async (play) =>

@@ -10,6 +10,8 @@ import { DevTools } from './devtools.ts';
 
 const UNWANTED_FEATURES = [
   ...['SpareRendererForSitePerProcess', 'Translate', 'MediaRouter', 'OptimizationHints', 'BackForwardCache'],
+  // It would ask a server about each form, by way of the tab's proxy.
+  'AutofillServerCommunication',
   // Each window, headless or not, would take a second to load these parts of its toolbar.
   ...[
     'WebUIOmniboxPopup',

@@ -18,8 +18,8 @@ export interface ParsedMarkup {
   /** With spaces in the place of what would refuse a changed script: a content security policy, and `integrity`. */
   readonly text: string;
   readonly scripts: readonly ScriptTag[];
-  /** Where the code of each quoted attribute such as `onclick` begins. */
-  readonly handlers: readonly number[];
+  /** The code of each quoted attribute such as `onclick`. */
+  readonly handlers: readonly Pick<ScriptTag, 'start' | 'end'>[];
   readonly hasImportMap: boolean;
   /** The script that has to run before any other. */
   readonly attach: Insertion;
@@ -40,7 +40,7 @@ export function forWriting(html: string, url: string): string {
       { offset: start, text: paddingAt(html, start) },
       { offset: end, text: `\n//# sourceURL=${url}` },
     ]),
-    ...handlers.map((offset) => ({ offset, text: paddingAt(html, offset).replace(/ +$/, '') })),
+    ...handlers.map(({ start: offset }) => ({ offset, text: paddingAt(html, offset).replace(/ +$/, '') })),
   ]);
 }
 
@@ -48,7 +48,7 @@ export function readMarkup(html: string): ParsedMarkup {
   const document = parse(html, { sourceCodeLocationInfo: true });
   const scripts: ScriptTag[] = [];
   const blanks: { startOffset: number; endOffset: number }[] = [];
-  const handlers: number[] = [];
+  const handlers: ParsedMarkup['handlers'][number][] = [];
   let hasImportMap = false;
   const pending: Tree.Node[] = [document];
   for (let node = pending.pop(); node; node = pending.pop()) {
@@ -58,7 +58,7 @@ export function readMarkup(html: string): ParsedMarkup {
     const attribute = (wanted: string) => attrs.find(({ name }) => name === wanted)?.value;
     for (const { startOffset, endOffset } of Object.values(location.attrs ?? {})) {
       const opening = /^on\w+\s*=\s*["'](?=.*[(=])/is.exec(html.slice(startOffset, endOffset));
-      if (opening) handlers.push(startOffset + opening[0].length);
+      if (opening) handlers.push({ start: startOffset + opening[0].length, end: endOffset - 1 });
     }
     if (location.attrs?.integrity) blanks.push(location.attrs.integrity);
     if (tagName === 'meta' && /^(content-security-policy|refresh)$/i.test(attribute('http-equiv') ?? ''))

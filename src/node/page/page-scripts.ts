@@ -24,6 +24,7 @@ interface Unit {
   readonly findOrigin: FindOrigin;
   /** What to add to an offset in `code` to get one in the file. */
   readonly shift: number;
+  readonly form: Form | undefined;
 }
 
 /** A file that holds some of the user's code. */
@@ -34,13 +35,19 @@ interface OwnFile {
   readonly always: readonly Insertion[];
 }
 
-function parseScript(code: string, isModule?: boolean): Program {
-  const as = (sourceType: 'script' | 'module') => parse(code, { ecmaVersion: 'latest', sourceType });
-  if (isModule !== undefined) return as(isModule ? 'module' : 'script');
+/** A handler is the code of an attribute such as `onclick`. */
+type Form = 'script' | 'module' | 'handler';
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '"': '&quot;', "'": '&#39;' };
+
+/** Without a `form`, it is a script unless only a module may have its syntax. */
+function parseScript(code: string, form?: Form): Program {
+  const sourceType = form === 'module' ? form : 'script';
   try {
-    return as('script');
-  } catch {
-    return as('module');
+    return parse(code, { ecmaVersion: 'latest', sourceType, allowReturnOutsideFunction: form === 'handler' });
+  } catch (error) {
+    if (form) throw error;
+    return parseScript(code, 'module');
   }
 }
 
@@ -90,10 +97,10 @@ export class PageScripts {
     }
   }
 
-  private unit(file: string, code: string, findOrigin: FindOrigin, isModule?: boolean, shift = 0): Unit[] {
+  private unit(file: string, code: string, findOrigin: FindOrigin, form?: Form, shift = 0): Unit[] {
     try {
       if (code.includes(HITS)) throw new Error(`it contains \`${HITS}\``);
-      return [{ code, program: parseScript(code, isModule), findOrigin, shift }];
+      return [{ code, program: parseScript(code, form), findOrigin, shift, form }];
     } catch (error) {
       this.warnings.push(
         `it is not known which lines of ${shownPath(file)} ran: ${(error as Error).message}`,
@@ -111,14 +118,19 @@ export class PageScripts {
   }
 
   private readDocument({ bytes, file }: SiteFile): OwnFile {
-    const { text, scripts, attach } = readMarkup(decodeText(bytes).text);
+    const { text, scripts, handlers, attach } = readMarkup(decodeText(bytes).text);
+    const inline = [
+      ...scripts.flatMap(({ src, start, end, isModule }) =>
+        src === undefined ? ({ start, end, form: isModule ? 'module' : 'script' } as const) : [],
+      ),
+      ...handlers.map((handler) => ({ ...handler, form: 'handler' as const })),
+    ];
     // The lines of a document that a build has written are not those of its source.
-    const inline =
-      isFile(file) && readFileSync(file).equals(bytes) ? scripts.filter(({ src }) => src === undefined) : [];
-    const units = inline.flatMap(({ start, end, isModule }) => {
+    const isSource = isFile(file) && readFileSync(file).equals(bytes);
+    const units = (isSource ? inline : []).flatMap(({ start, end, form }) => {
       const padding = paddingAt(text, start);
       const code = padding + text.slice(start, end);
-      return this.unit(file, code, ownOrigins(code, file), isModule, start - padding.length);
+      return this.unit(file, code, ownOrigins(code, file), form, start - padding.length);
     });
     return { file, text, units, always: [attach] };
   }
@@ -143,12 +155,16 @@ export class PageScripts {
     // In an order that does not depend on which the browser happened to ask for first.
     for (const path of this.paths) {
       const { file, text, units, always } = this.own.get(path) as OwnFile;
-      const insertions = units.flatMap(({ code, program, findOrigin, shift }) =>
+      const insertions = units.flatMap(({ code, program, findOrigin, shift, form }) =>
         [
-          ...exposeTopLevel(code, program, basename(file), findOrigin),
+          ...(form === 'handler' ? [] : exposeTopLevel(code, program, basename(file), findOrigin)),
           ...instrumenter.add(code, program, findOrigin),
           ...watchImports(program),
-        ].map(({ offset, text: inserted }) => ({ offset: offset + shift, text: inserted })),
+        ].map(({ offset, text: inserted }) => ({
+          offset: offset + shift,
+          text:
+            form === 'handler' ? inserted.replace(/[&"']/g, (mark) => ENTITIES[mark] as string) : inserted,
+        })),
       );
       texts.set(path, insertAll(text, [...always, ...insertions]));
     }

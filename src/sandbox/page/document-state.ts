@@ -1,15 +1,18 @@
 import type { PagePicture } from '../../contract/page.ts';
+import { wrapMethod } from '../globals/interceptor.ts';
 import type { ElementNames } from './element-names.ts';
 import type { GameWindow } from './page-window.ts';
+import { type UnobservedChange, watchUnobserved } from './unobserved-changes.ts';
 
-const UNSHOWN = ['script', 'style', 'noscript', 'template', 'title'];
-/** The attributes of an HTML element that change how it looks. Those of an SVG element nearly all do. */
-const SHOWN_ATTRIBUTES = ['class', 'style', 'hidden', 'src', 'disabled', 'open'];
-const SVG = 'http://www.w3.org/2000/svg';
+const UNSHOWN = ['script', 'noscript', 'template'];
+const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true };
 const NOTHING = {};
 
-const isShown = (element: Element, attribute: string) =>
-  element.namespaceURI === SVG ? attribute !== 'id' : SHOWN_ATTRIBUTES.includes(attribute);
+const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
+
+/** At the top of a shadow tree, that is its host. */
+const parentOf = (node: Node): Element | undefined =>
+  node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host;
 
 /** The address of a blob is random. */
 export const withoutBlobIds = (text: string) => text.replace(/blob:[^\s"')]+/g, 'blob');
@@ -21,49 +24,92 @@ export class DocumentState {
   private readonly document: Document;
   private readonly names: ElementNames;
   private readonly observer: MutationObserver;
-  private records: MutationRecord[] = [];
+  /** By host. Closed ones too. */
+  private readonly shadowRoots = new Map<Element, ShadowRoot>();
+  private readonly records: MutationRecord[] = [];
+  private readonly unobserved: UnobservedChange[] = [];
   private text: PagePicture['text'] | undefined;
 
-  constructor(window: GameWindow, names: ElementNames) {
+  /** `take` is called only if it `isCompared`. */
+  constructor(window: GameWindow, names: ElementNames, isCompared: boolean) {
     this.document = window.document;
     this.names = names;
     this.observer = new window.MutationObserver((records) => {
       for (const record of records) this.records.push(record);
     });
+    if (!isCompared) return;
+    watchUnobserved(window, (change) => this.unobserved.push(change));
+    wrapMethod(window.Element.prototype, 'attachShadow', (real, host, args) => {
+      const root = real.apply(host, args) as ShadowRoot;
+      this.shadowRoots.set(host as Element, root);
+      this.observer.observe(root, OBSERVED);
+      return root;
+    });
   }
 
   private readText(): PagePicture['text'] {
     const text: Record<string, string> = {};
-    const walker = this.document.createTreeWalker(this.document, NodeFilter.SHOW_TEXT);
-    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      const words = (node as Text).data.trim();
-      const owner = words && node.parentElement;
-      if (!owner || UNSHOWN.includes(owner.localName)) continue;
-      const name = this.names.of(owner);
-      text[name] = Object.hasOwn(text, name) ? `${text[name]} ${words}` : words;
+    for (const root of [this.document, ...this.shadowRoots.values()]) {
+      if (!root.isConnected) continue;
+      const walker = this.document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+      for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+        const words = (node as Text).data.trim();
+        const owner = words && parentOf(node);
+        if (!owner || owner.localName === 'style' || UNSHOWN.includes(owner.localName)) continue;
+        const name = this.names.of(owner);
+        text[name] = Object.hasOwn(text, name) ? `${text[name]} ${words}` : words;
+      }
     }
     return text;
   }
 
-  private readStyles(added: Iterable<Node>, records: readonly MutationRecord[]): PagePicture['styles'] {
+  /** The elements that are shown in and under these nodes, each once. */
+  private elementsUnder(nodes: readonly Node[]): Set<Element> {
+    const elements = new Set(nodes.filter((node) => node.isConnected).filter(isElement));
+    for (const element of elements) {
+      if (UNSHOWN.includes(element.localName) && elements.delete(element)) continue;
+      for (const parent of [element, this.shadowRoots.get(element)])
+        for (let child = parent?.firstElementChild; child; child = child.nextElementSibling)
+          elements.add(child);
+    }
+    return elements;
+  }
+
+  private placeOf(element: Element): string {
+    let before = element.previousElementSibling;
+    while (before && UNSHOWN.includes(before.localName)) before = before.previousElementSibling;
+    const parent = parentOf(element);
+    return before ? `after ${this.names.of(before)}` : parent ? `first in ${this.names.of(parent)}` : '';
+  }
+
+  private readStyles(added: readonly Node[], records: readonly MutationRecord[]): PagePicture['styles'] {
+    const { names } = this;
     const styles: Record<string, Record<string, string | null>> = {};
+    const fieldsOf = (owner: Element | string) =>
+      (styles[typeof owner === 'string' ? owner : names.of(owner)] ??= {});
     const note = (element: Element, key: string, value = element.getAttribute(key)) => {
-      const name = this.names.of(element);
-      styles[name] ??= {};
-      styles[name][key] = value?.includes('blob:') ? withoutBlobIds(value) : value;
+      // The code in a handler has counters in it.
+      if (key.startsWith('on') && key in element) return;
+      fieldsOf(element)[key] = value?.includes('blob:') ? withoutBlobIds(value) : value;
     };
-    for (const root of added) {
-      if (root.nodeType !== Node.ELEMENT_NODE) continue;
-      for (const element of [root as Element, ...Array.from((root as Element).querySelectorAll('*'))]) {
-        if (UNSHOWN.includes(element.localName)) continue;
-        for (const key of element.getAttributeNames()) if (isShown(element, key)) note(element, key);
-      }
+    for (const element of this.elementsUnder(added)) {
+      note(element, '(place)', this.placeOf(element));
+      for (const key of element.getAttributeNames()) if (key !== 'id') note(element, key);
+      if (element.localName === 'style') note(element, '(rules)', element.textContent);
     }
     for (const { target, attributeName, removedNodes } of records) {
-      if (attributeName !== null && isShown(target as Element, attributeName))
-        note(target as Element, attributeName);
+      const element = isElement(target) ? target : target.parentElement;
+      if (element?.isConnected && !UNSHOWN.includes(element.localName)) {
+        if (attributeName !== null) note(element, attributeName);
+        else if (element.localName === 'style') note(element, '(rules)', element.textContent);
+      }
+      // One that has come and gone within a frame was never seen.
       for (const node of Array.from(removedNodes))
-        if (node.nodeType === Node.ELEMENT_NODE && !node.isConnected) note(node as Element, 'removed', '');
+        if (isElement(node) && !node.isConnected && names.has(node)) note(node, '(place)', 'removed');
+    }
+    for (const { owner, key, value } of this.unobserved.splice(0)) {
+      const fields = fieldsOf(owner);
+      fields[key] = typeof owner === 'string' && key in fields ? `${fields[key]} ${value}` : value;
     }
     return styles;
   }
@@ -71,15 +117,14 @@ export class DocumentState {
   /** The first call gives all styles, and later ones those that have been set since. */
   take(): Pick<PagePicture, 'text' | 'styles'> {
     const { document, observer } = this;
+    const records = [...this.records.splice(0), ...observer.takeRecords()];
     if (this.text === undefined) {
-      observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+      observer.observe(document, OBSERVED);
       this.text = this.readText();
       return { text: this.text, styles: this.readStyles([document.documentElement], []) };
     }
-    const records = [...this.records, ...observer.takeRecords()];
-    this.hasChanged = records.length > 0;
+    this.hasChanged = records.length > 0 || this.unobserved.length > 0;
     if (!this.hasChanged) return { text: this.text, styles: NOTHING };
-    this.records = [];
     if (records.some(({ type }) => type !== 'attributes')) this.text = this.readText();
     const added = records.flatMap(({ addedNodes }) => Array.from(addedNodes));
     return { text: this.text, styles: this.readStyles(added, records) };

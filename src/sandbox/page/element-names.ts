@@ -16,6 +16,10 @@ export class ElementNames {
     return name;
   }
 
+  has(element: Element): boolean {
+    return this.names.has(element);
+  }
+
   of(element: Element): string {
     return this.unique(element, () => {
       const { id, localName } = element;

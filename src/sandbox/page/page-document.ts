@@ -66,7 +66,7 @@ export class PageDocument {
     silenceWebAudio(window, this.loading.hold.bind(this.loading), () =>
       shared.readClockMs('AudioContext.currentTime'),
     );
-    this.state = new DocumentState(window, names);
+    this.state = new DocumentState(window, names, shared.recordsPicture);
     fix(window, { [VARIABLES_GLOBAL]: this.variables.add.bind(this.variables) });
     this.parsed = new Promise((resolve) => {
       const holdBack = (event: Event) => event.isTrusted && resolve(event.stopImmediatePropagation());

@@ -1,0 +1,57 @@
+import { wrapMethod } from '../globals/interceptor.ts';
+import { type GameWindow, wrapAccessor } from './page-window.ts';
+
+/** Setters and methods that change what is shown, and of which no `MutationObserver` hears. By class. */
+const UNOBSERVED = {
+  Element: 'scrollTop scrollLeft scroll scrollTo scrollBy animate',
+  HTMLElement: 'showPopover hidePopover togglePopover',
+  HTMLInputElement: 'value valueAsNumber checked indeterminate',
+  HTMLTextAreaElement: 'value',
+  HTMLSelectElement: 'value selectedIndex',
+  HTMLOptionElement: 'selected',
+  CSSStyleSheet: 'insertRule deleteRule replaceSync',
+  SVGLength: 'value valueInSpecifiedUnits valueAsString',
+  SVGAnimatedNumber: 'baseVal',
+  SVGAnimatedString: 'baseVal',
+  SVGTransform: 'setMatrix setTranslate setScale setRotate setSkewX setSkewY',
+};
+
+/** `owner` is an element, or else the name of a class. */
+export interface UnobservedChange {
+  readonly owner: Element | string;
+  readonly key: string;
+  readonly value: string;
+}
+
+function asText(value: unknown): string {
+  try {
+    return typeof value === 'object' ? JSON.stringify(value) : String(value);
+  } catch {
+    // The browser has taken what it could use of it.
+    return '(not data)';
+  }
+}
+
+export function watchUnobserved(window: GameWindow, onChange: (change: UnobservedChange) => void): void {
+  for (const [name, keys] of Object.entries(UNOBSERVED)) {
+    const { prototype } = Reflect.get(window, name);
+    for (const key of keys.split(' ')) {
+      const note = (self: unknown, value: unknown) =>
+        onChange({ owner: self instanceof window.Element ? self : name, key, value: asText(value) });
+      if (Object.getOwnPropertyDescriptor(prototype, key)?.set) {
+        wrapAccessor(prototype, key, {
+          set(self, value, real) {
+            real();
+            note(self, value);
+          },
+        });
+      } else {
+        wrapMethod(prototype, key, (real, self, args) => {
+          const result = real.apply(self, args);
+          note(self, args);
+          return result;
+        });
+      }
+    }
+  }
+}
