@@ -35,6 +35,16 @@ function caseFrom({ file, replay }: { file: string; replay: Replay }, context: C
   return { from: replay.case, recording: 'digests' in replay ? { file, replay } : undefined };
 }
 
+async function readPeerLocal({ peer, from }: CheckOptions) {
+  if (peer === undefined) return undefined;
+  const file = shownPath(toPath(peer));
+  if (from === undefined)
+    throw new Refusal(`\`peer\` needs \`from\`: give the recording to compare ${file} with.`);
+  const { local } = (await readReplay(file)).case;
+  if (local === undefined) throw new Refusal(`${file} holds no \`local\`, so it is of no use as \`peer\`.`);
+  return local;
+}
+
 /** Options that say just which cases to play turn exploring off, unless it is asked for. */
 async function readExplore(
   options: CheckOptions,
@@ -73,12 +83,17 @@ export async function checkWithReach(
   const seed = options.seed ?? randomInt(2 ** 31);
   const selection = await select(options);
   const given = from === undefined ? undefined : await readFrom(from, options);
+  const peerLocal = await readPeerLocal(options);
   const nothing = { simulation: file, cases: 0, checks: [], faults: [], warnings: [] };
   const warnings: string[] = [];
   let tracker: ReachTracker | undefined;
   const search = async (loaded: Context) => {
     tracker = new ReachTracker(loaded);
     const { context } = tracker;
+    if (given?.replay.case.local !== undefined && !context.info.hooks.includes('local'))
+      warnings.push(
+        `${given.file} was played with its own \`local\`, but no other was tried; list some under \`local\` in the simulation`,
+      );
     const store = new ReplayFolder(toPath(options.out ?? '.helio'), context.info.name, path);
     const report = await checkSimulation(tracker, {
       ...options,
@@ -92,6 +107,7 @@ export async function checkWithReach(
       workers: options.workers ?? 1,
       shard: options.shard ?? { index: 1, count: 1 },
       ...(given ? caseFrom(given, context) : { from: undefined }),
+      peerLocal,
       store,
       withHistory: options.history,
       readLines,

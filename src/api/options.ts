@@ -35,7 +35,7 @@ export interface CaseOptions {
 }
 
 export interface CheckOptions extends RunOptions, CaseOptions {
-  /** Default: every check that the simulation has hooks for, except `engines`. */
+  /** Default: every check that the simulation has hooks for, except `engines` and `build`. */
   checks?: readonly CheckName[] | undefined;
   /** Turns on the `engines` check: `bun`, `chromium`, `firefox`, `quickjs`, `node` or the path of a binary. */
   engines?: readonly string[] | undefined;
@@ -47,6 +47,8 @@ export interface CheckOptions extends RunOptions, CaseOptions {
   shard?: { index: number; count: number } | undefined;
   /** A replay of any kind, whose case is played instead of generated ones. */
   from?: File | undefined;
+  /** Another recording of the match of `from`. The `local` check compares with its player first. */
+  peer?: File | undefined;
   /**
    * Explore for at most this many seconds; 0 for not at all. Default: until nothing new turns up, for at most 30 s,
    * and not at all with `runs`, `frames` or `from`.
@@ -122,6 +124,7 @@ const SCHEMAS: Record<'check' | 'record' | 'replay' | 'show' | 'compare', Record
     workers: between(1, 256),
     shard: v.message(shard, 'an index from 1 to the count of shards, such as 2/4'),
     from: file,
+    peer: file,
     explore: secondsFromZero,
     bail: v.boolean('true or false'),
     explain: secondsFromZero,

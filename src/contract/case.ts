@@ -13,12 +13,30 @@ export interface InputSpan<Input = Json> {
   readonly input: Input;
 }
 
-/** What a simulation is asked to play. */
-export interface Case<Input = Json> {
+/** The save from which a late joiner went on, after `frame` of the match: JSON data, or bytes in base64. */
+export type StartingSave = { readonly frame: number } & (
+  | { readonly data: Json }
+  | { readonly bytes: string }
+);
+
+/** What a case's world is made from. */
+export interface CaseStart {
   readonly level: string;
   /** A uint32. */
   readonly seed: number;
+  /** The player's own settings. Default: the simulation's usual ones, if it has any. */
+  readonly local?: Json;
+  /** The world is loaded from this, and the case counts its frames from there. */
+  readonly save?: StartingSave;
+}
+
+/** What a simulation is asked to play. */
+export interface Case<Input = Json> extends CaseStart {
   readonly inputs: readonly InputSpan<Input>[];
+}
+
+export function startOf({ level, seed, local, save }: CaseStart): CaseStart {
+  return { level, seed, ...(local !== undefined && { local }), ...(save && { save }) };
 }
 
 export function countFrames(spans: readonly InputSpan<unknown>[]): number {
@@ -40,6 +58,8 @@ export function sameJson(a: unknown, b: unknown): boolean {
   }
   return keys === Object.keys(theirs).length;
 }
+
+export const isSameStart = (a: CaseStart, b: CaseStart) => sameJson(startOf(a), startOf(b));
 
 /** Drops empty spans and joins neighbours that hold the same input. */
 export function mergeSpans<Input>(spans: readonly InputSpan<Input>[]): InputSpan<Input>[] {

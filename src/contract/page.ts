@@ -42,7 +42,7 @@ export interface Page<State = PagePicture, Saved = unknown>
   pointer?: boolean;
   /** Frames pass without input until this holds. Default: the page has loaded, and nothing is in flight. */
   ready?(window: PageWindow): unknown;
-  /** What must be equal. Default: what the page draws, and its text. */
+  /** What must be equal. Default: what the page draws, and its text. Turns on `local`. */
   observe?(window: PageWindow): State;
   /** The fixed steps that the game has taken so far. With `observe`, turns on `pacing`. */
   steps?(window: PageWindow): number;

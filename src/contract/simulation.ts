@@ -1,4 +1,4 @@
-/** The checks, in the order in which they run and are reported. */
+/** The checks, in the order in which they are reported. */
 export const CHECK_NAMES = [
   'repeat',
   'interleave',
@@ -8,6 +8,10 @@ export const CHECK_NAMES = [
   'locale',
   'engines',
   'invariants',
+  'local',
+  'view',
+  'wire',
+  'build',
 ] as const;
 
 export type CheckName = (typeof CHECK_NAMES)[number];
@@ -25,12 +29,12 @@ export interface ArbitraryOf<Value> {
   generate(...args: never[]): { readonly value: Value };
 }
 
-/** What a world is created from. */
-export interface Start {
+/** What a world is created from. `local` is one of the simulation's own, and is absent if it has none. */
+export type Start<Local = unknown> = {
   readonly level: string;
   /** A uint32. */
   readonly seed: number;
-}
+} & (undefined extends Local ? { readonly local?: Local } : { readonly local: Local });
 
 /** What an invariant may return in place of a boolean. It holds if the two are equal, as states are. */
 export interface ExpectedAndActual {
@@ -41,11 +45,11 @@ export interface ExpectedAndActual {
 type Eventually<Value> = Value | PromiseLike<Value>;
 
 /** A simulation as it is written: with `input`, with `moves`, or with both. */
-interface Definition<World, Input, State, Saved> {
+interface Definition<World, Input, State, Saved, Local> {
   name: string;
   /** One frame's input, as plain JSON data. Not needed, and not used, with `moves`. */
   input?: ArbitraryOf<Input>;
-  create(start: Start): Eventually<World>;
+  create(start: Start<NoInfer<Local>>): Eventually<World>;
   /** The inputs that are allowed now, as plain JSON data. `step` gets no other, and none ends the case. */
   moves?(world: World): readonly Input[];
   /** One fixed step. Changes the world in place; the result is ignored unless it is a promise. */
@@ -67,13 +71,19 @@ interface Definition<World, Input, State, Saved> {
   /** Takes a snapshot. With `load` or `loadInto`, turns on the `restore` check. */
   save?(world: World): Eventually<Saved>;
   /** Makes a new world from a save. */
-  load?(saved: Saved, start: Start): Eventually<NoInfer<World>>;
+  load?(saved: Saved, start: Start<NoInfer<Local>>): Eventually<NoInfer<World>>;
   /** Restores a save in place, as rollback does. */
   loadInto?(world: World, saved: Saved): unknown;
   /** The game's code for one display frame; calls `nextInput` before each step. Turns on `pacing`. */
   loop?(world: World, elapsedMs: number, nextInput: () => Input): unknown;
   /** The fixed step, for choosing pacings. Default: 1000 / 60. */
   stepMs?: number;
+  /** What differs between players and must not change the state, as plain JSON data. Turns on `local`. */
+  local?: readonly Local[] | ArbitraryOf<Local>;
+  /** All that only looks at the world: drawing, sound, tooltips, previews. Turns on `view`. */
+  view?(world: World): unknown;
+  /** An input as a peer or a replay file gives it back: `decode(encode(input))`. Turns on `wire`. */
+  wire?(input: Input): NoInfer<Input>;
   /** Checks to leave out, each with its reason. */
   skip?: Readonly<Partial<Record<CheckName, string>>>;
   /** Evaluates the game's modules and packages afresh for each world, for engines that live in module variables. */
@@ -85,15 +95,15 @@ interface Definition<World, Input, State, Saved> {
 }
 
 /** A game, as the verifier sees it. The hooks that only answer a question may not be async. */
-export interface Simulation<World = unknown, Input = unknown, State = World, Saved = unknown>
-  extends Definition<World, Input, State, Saved> {
+export interface Simulation<World = unknown, Input = unknown, State = World, Saved = unknown, Local = unknown>
+  extends Definition<World, Input, State, Saved, Local> {
   /** One frame's input, as plain JSON data. `defineSimulation` lets a game with `moves` leave it out. */
   input: ArbitraryOf<Input>;
 }
 
 /** Returns its argument: it is there for type inference alone. */
-export function defineSimulation<World, Input, State = World, Saved = unknown>(
-  simulation: Definition<World, Input, State, Saved> & ({ input: unknown } | { moves: unknown }),
-): Simulation<World, Input, State, Saved> {
-  return simulation as Simulation<World, Input, State, Saved>;
+export function defineSimulation<World, Input, State = World, Saved = unknown, Local = unknown>(
+  simulation: Definition<World, Input, State, Saved, Local> & ({ input: unknown } | { moves: unknown }),
+): Simulation<World, Input, State, Saved, Local> {
+  return simulation as Simulation<World, Input, State, Saved, Local>;
 }

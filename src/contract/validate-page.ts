@@ -79,7 +79,8 @@ export function infoOfPage(page: Page<unknown>): SimulationInfo {
   const { create: _, step: __, ...hookCode } = info.hookCode;
   return {
     ...info,
-    hooks: page.steps ? [...info.hooks, 'loop'] : info.hooks,
+    // What is drawn rightly depends on the window, so only what `observe` gives can be compared across two.
+    hooks: [...info.hooks, ...(page.steps ? ['loop'] : []), ...(page.observe ? ['local'] : [])],
     hookCode,
     stepMs: PAGE_FRAME_MS,
     isolate: true,

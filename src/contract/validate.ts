@@ -1,3 +1,5 @@
+import { sameJson } from './case.ts';
+import { fitsPeerHook, hasPeerHook, PEER_HOOKS } from './peer-hooks.ts';
 import { goalsOf, hasHook, PLAY_HOOKS } from './play-hooks.ts';
 import { Refusal } from './refusal.ts';
 import {
@@ -28,6 +30,10 @@ export interface SimulationInfo {
   readonly goals: readonly string[];
   /** Its `levels`, if those are a list. */
   readonly levels?: readonly string[];
+  /** Its `local` lists one value only, so there is no other player to compare with. */
+  readonly hasOneLocal?: true;
+  /** Keys of `PEER_HOOKS` that it only inherits, and that are therefore not used. */
+  readonly inheritedHooks?: readonly string[];
   readonly ignore: readonly string[];
   readonly stepMs: number;
   readonly skip: Readonly<Partial<Record<CheckName, string>>>;
@@ -63,7 +69,7 @@ const KEYS = [
 ];
 
 /** Keys that came after the first release. It only warned of a key that is close to one of them, and so do we. */
-const NEWER_KEYS = ['isolate', 'hold', ...PLAY_HOOKS];
+const NEWER_KEYS = ['isolate', 'hold', ...PLAY_HOOKS, ...PEER_HOOKS];
 const HOOK_CODE_LENGTH = 400;
 
 type Fields = Record<string, unknown>;
@@ -80,15 +86,17 @@ function demand(condition: unknown, mistake: string): asserts condition {
   if (!condition) throw new Refusal(mistake);
 }
 
-/** The hook of `PLAY_HOOKS`, or `hold`, that a key is or is most likely a slip for. */
+/** The hook of `PLAY_HOOKS` or `PEER_HOOKS`, or `hold`, that a key is or is most likely a slip for. */
 function newerKeyMeant(key: string): string | undefined {
   const meant = nearest(key, [...KEYS, ...PLAY_HOOKS]);
   // The first release refused a slip for `load`, so those are not taken for `hold`.
   if (key === 'hold' || (!meant && nearest(key, ['hold']))) return 'hold';
-  return PLAY_HOOKS.find((hook) => hook === meant);
+  const peerHook = nearest(key, [...KEYS, ...PLAY_HOOKS, ...PEER_HOOKS]);
+  return PEER_HOOKS.find((hook) => hook === peerHook) ?? PLAY_HOOKS.find((hook) => hook === meant);
 }
 
 const SHAPES: Record<string, string> = {
+  local: 'a list of one or more settings, or an arbitrary of them',
   goals: 'an object with a function for each goal',
   hold: `a list of some of ${HOLD_NAMES.map((name) => `'${name}'`).join(' and ')}`,
 };
@@ -106,7 +114,7 @@ function checkKeys(fields: Fields): void {
     demand(!meant, `\`${key}\` is not part of a simulation; did you mean \`${meant}\`?`);
     demand(
       typeof value !== 'function',
-      `\`${key}\` is not a hook; the optional hooks are ${[...OPTIONAL_HOOKS, ...PLAY_HOOKS].join(', ')}`,
+      `\`${key}\` is not a hook; the optional hooks are ${[...OPTIONAL_HOOKS, ...PLAY_HOOKS, 'view', 'wire'].join(', ')}`,
     );
   }
 }
@@ -180,13 +188,18 @@ export function infoOf(simulation: Simulation): SimulationInfo {
   const hold = simulation.hold ?? [];
   const malformed = [
     ...PLAY_HOOKS.filter((hook) => simulation[hook] !== undefined && !hasHook(simulation, hook)),
+    ...PEER_HOOKS.filter((hook) => simulation[hook] !== undefined && !fitsPeerHook(simulation, hook)),
     ...(isHoldList(hold) ? [] : ['hold']),
   ];
   const known = [...KEYS, ...NEWER_KEYS].filter((key) => !malformed.includes(key));
   const hooks = [
     ...OPTIONAL_HOOKS.filter((hook) => Reflect.get(simulation, hook) !== undefined),
     ...PLAY_HOOKS.filter((hook) => hasHook(simulation, hook)),
+    ...PEER_HOOKS.filter((hook) => hasPeerHook(simulation, hook)),
   ];
+  const inheritedHooks = PEER_HOOKS.filter((hook) => !hooks.includes(hook) && fitsPeerHook(simulation, hook));
+  const { local } = simulation;
+  const hasOneLocal = Array.isArray(local) && local.every((one) => sameJson(one, local[0]));
   const codeOf = (hook: string) => String(Reflect.get(simulation, hook)).slice(0, HOOK_CODE_LENGTH);
   return {
     name: simulation.name,
@@ -194,13 +207,18 @@ export function infoOf(simulation: Simulation): SimulationInfo {
     invariants: Object.keys(simulation.invariants ?? {}),
     goals: goalsOf(simulation).map(([name]) => name),
     ...(Array.isArray(simulation.levels) && { levels: [...simulation.levels] }),
+    ...(hasOneLocal && { hasOneLocal }),
+    ...(inheritedHooks.length > 0 && { inheritedHooks }),
     ignore: [...(simulation.ignore ?? [])],
     stepMs: simulation.stepMs ?? 1000 / 60,
     skip: { ...simulation.skip },
     isolate: simulation.isolate === true,
     hold: isHoldList(hold) ? [...hold] : [],
     hookCode: Object.fromEntries(
-      ['create', 'step', ...hooks.filter((hook) => hook !== 'goals')].map((hook) => [hook, codeOf(hook)]),
+      ['create', 'step', ...hooks.filter((hook) => hook !== 'goals' && hook !== 'local')].map((hook) => [
+        hook,
+        codeOf(hook),
+      ]),
     ),
     strayKeys: Object.keys(simulation).filter((key) => !known.includes(key)),
   };

@@ -67,6 +67,14 @@ export interface FieldPath {
   readonly path: string;
 }
 
+/** A field to watch after the state of frame `after` has been taken. With `deep`, a change anywhere inside it counts. */
+export interface WatchedField extends Omit<FieldPath, 'of'> {
+  /** For `variable`, the path is a `Variable`'s id. */
+  readonly of: FieldPath['of'] | 'variable';
+  readonly after: number;
+  readonly deep?: true;
+}
+
 /** What a run holds equal, and what it looks at, to find a cause. */
 export interface Experiment {
   /** `record` notes the results of watched calls, and `sites` only where they are made. Given results, the calls return them. */
@@ -95,8 +103,10 @@ export interface Experiment {
   };
   /** Note the blocks that `create` and `step` run, from this frame on. */
   readonly branchesFrom?: number;
-  /** Note what changes this field, after the state of frame `after` has been taken. */
-  readonly writes?: FieldPath & { readonly after: number };
+  /** Note what changes this field. */
+  readonly writes?: WatchedField;
+  /** Fields of the input that get past `wire` unchanged. */
+  readonly unwired?: readonly string[];
 }
 
 /** A path in a world that leads to something which is also reached in another way. */
@@ -122,6 +132,10 @@ export interface WorldNote {
 export interface Write {
   readonly frame: number;
   readonly value: string;
+  /** It was made by `view`. */
+  readonly inView?: true;
+  /** How many of its frame's `branches` had been noted by then. */
+  readonly blocks: number;
   readonly stack: readonly StackFrame[];
 }
 

@@ -1,12 +1,11 @@
-import type { Case, InputSpan, Json } from '../contract/case.ts';
-import type { Start } from '../contract/simulation.ts';
+import type { Case, CaseStart, InputSpan, Json } from '../contract/case.ts';
 
 /** All that an explorer is told when it starts. The same setup and the same rounds give the same finds. */
 export interface ExplorerSetup {
   /** Seeds its random choices. */
   readonly seed: number;
   /** The worlds to explore first, in this order. */
-  readonly starts: readonly Start[];
+  readonly starts: readonly CaseStart[];
   /** The input that means idling. A game with `moves` has none. */
   readonly idle: Json;
   /** What checked cases have reached already, and so is not new. */

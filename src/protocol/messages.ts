@@ -1,3 +1,4 @@
+import type { Json } from '../contract/case.ts';
 import type { SimulationInfo } from '../contract/validate.ts';
 import type { Experiment, ProbeSet } from './experiment.ts';
 import type { ExploreRequest } from './exploration.ts';
@@ -17,6 +18,8 @@ export interface LoadRequest {
   /** What to hold equal during the import. */
   readonly experiment?: Experiment | undefined;
   readonly page?: PageSetup;
+  /** For a case that names no `local`. Only a process that samples can tell this from an arbitrary. */
+  readonly usualLocal?: Json | undefined;
 }
 
 export interface PlayRequest {

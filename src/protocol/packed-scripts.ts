@@ -1,4 +1,4 @@
-import type { Case, InputSpan, Json } from '../contract/case.ts';
+import { type Case, type CaseStart, type InputSpan, type Json, startOf } from '../contract/case.ts';
 import type { Script } from './script.ts';
 
 /**
@@ -9,7 +9,7 @@ export interface PackedScripts {
   readonly inputs: readonly Json[];
   /** For each span of each case in turn: its frames, and its index in `inputs`. */
   readonly spans: Uint32Array;
-  readonly cases: readonly (readonly [level: string, seed: number, spans: number])[];
+  readonly cases: readonly (readonly [start: CaseStart, spans: number])[];
   readonly scripts: readonly (Omit<Script, 'case'> & { readonly case: number })[];
 }
 
@@ -37,18 +37,18 @@ export function packScripts(scripts: readonly Script[]): PackedScripts {
   return {
     inputs,
     spans,
-    cases: cases.map(({ level, seed, inputs: { length } }) => [level, seed, length]),
+    cases: cases.map((played) => [startOf(played), played.inputs.length]),
     scripts: scripts.map((script) => ({ ...script, case: cases.indexOf(script.case) })),
   };
 }
 
 export function unpackScripts({ inputs, spans, cases, scripts }: PackedScripts): Script[] {
   let at = 0;
-  const unpacked = cases.map(([level, seed, length]): Case => {
+  const unpacked = cases.map(([start, length]): Case => {
     const list: InputSpan[] = [];
     while (list.length < length)
       list.push({ frames: spans[at++] as number, input: inputs[spans[at++] as number] as Json });
-    return { level, seed, inputs: list };
+    return { ...start, inputs: list };
   });
   return scripts.map((script) => ({ ...script, case: unpacked[script.case] as Case }));
 }

@@ -3,6 +3,14 @@ import type { Snapshot } from '../state/stored.ts';
 /** The size of a page's window, in CSS pixels. */
 export const VIEWPORT = { width: 1024, height: 768 } as const;
 
+/** A page's `local`: its window. */
+export type WindowSettings = { readonly width: number; readonly height: number; readonly pixelRatio: number };
+
+export const USUAL_WINDOW: WindowSettings = { ...VIEWPORT, pixelRatio: 1 };
+
+export const hasUsualSize = ({ width, height }: WindowSettings) =>
+  width === VIEWPORT.width && height === VIEWPORT.height;
+
 /** The first script of every document calls this function of the window around it. */
 export const ATTACH_GLOBAL = '__helioAttach';
 

@@ -8,11 +8,19 @@ const frame = whole(0, MAX_FRAMES);
 const list = <Item extends v.GenericSchema>(item: Item, least = 0) =>
   v.pipe(v.array(item), v.minLength(least), v.readonly());
 
+const json = v.custom<Json>((value) => value !== undefined);
 const spans = v.pipe(
-  list(v.object({ frames: whole(1, MAX_FRAMES), input: v.custom<Json>((input) => input !== undefined) })),
+  list(v.object({ frames: whole(1, MAX_FRAMES), input: json })),
   v.check((items) => countFrames(items) <= MAX_FRAMES, `more than ${MAX_FRAMES} frames`),
 );
-export const caseSchema = v.object({ level: v.string(), seed: whole(0, 2 ** 32 - 1), inputs: spans });
+const startingSave = v.union([v.object({ frame, data: json }), v.object({ frame, bytes: v.string() })]);
+export const caseSchema = v.object({
+  level: v.string(),
+  seed: whole(0, 2 ** 32 - 1),
+  local: v.exactOptional(json),
+  save: v.exactOptional(startingSave),
+  inputs: spans,
+});
 
 /** Starts at `startMs`, runs fast, and jumps after every `jumpEvery` frames (0: never), on top of real time. */
 const skewedClock = v.object({ startMs: ms, perStepMs: ms, perReadMs: ms, jumpEvery: frame, jumpMs: ms });
@@ -59,11 +67,18 @@ export const MODE_FIELDS = {
   hostile: { ...conditions.entries, turnEvery: frame },
   /** The other world is created after frame `startsAfter` (-1: first of all) and steps in turn. */
   interleaved: { other: caseSchema, startsAfter: whole(-1, MAX_FRAMES) },
-  'rolled-back': { rollbacks: list(rollback) },
+  /** With `local`, that player and the case's own take turns: each loads the other's save into a new world. */
+  'rolled-back': { rollbacks: list(rollback), local: v.exactOptional(json) },
   /** Plays straight and returns a save after each of these frames; or, given those saves, goes on from them. */
   saving: { frames: list(frame, 1) },
   /** Driven through `loop`, with these display frame times over and over. */
   paced: { elapsedMs: list(v.pipe(ms, v.minValue(0.001)), 1) },
+  /** Plays straight, as a player with these settings. */
+  'other-player': { local: json },
+  /** Calls `view` after each of these frames, as often as it is listed. */
+  viewed: { frames: list(frame) },
+  /** `step` gets each input through `wire`. */
+  wired: {},
 } satisfies Record<string, v.ObjectEntries>;
 
 /** The union that a table of fields describes: each member has its key as `kind`. */

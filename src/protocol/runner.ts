@@ -17,6 +17,8 @@ export interface Samples {
   readonly levels: readonly string[];
   /** `levels` is the simulation's own list, and no sample. */
   readonly listsLevels: boolean;
+  /** Of `local`, if the simulation has one. The usual one comes first. */
+  readonly locals?: readonly Json[];
   /** More samples would bring nothing new. */
   readonly exhaustive: boolean;
   /** As in a trace: arbitraries are the user's code too. */
@@ -29,4 +31,8 @@ export interface Sampler {
   idle(): Promise<Json>;
   simplerInputs(input: Json): Promise<Json[]>;
   simplerLevels(level: string): Promise<string[]>;
+  /** The first `local` that is listed, or the simplest that is generated. */
+  usualLocal(): Promise<Json | undefined>;
+  /** Those of these values that `local` is known to allow. */
+  allowedLocals(candidates: readonly Json[]): Promise<Json[]>;
 }

@@ -1,5 +1,6 @@
 import type { Json } from '../contract/case.ts';
 import type { Reads } from '../contract/validate.ts';
+import type { Difference } from '../state/diff.ts';
 import type { Snapshot } from '../state/stored.ts';
 import type { Unseen } from '../state/unseen.ts';
 import type { Observations } from './experiment.ts';
@@ -23,6 +24,8 @@ export const HOOKS = [
   'done',
   'goals',
   'progress',
+  'view',
+  'wire',
 ] as const;
 
 export type Hook = (typeof HOOKS)[number];
@@ -102,6 +105,11 @@ export interface Violation {
   readonly pairs?: readonly KeptPair[];
 }
 
+/** A field of the input that made `frame`: `expected` as it was sent, and `actual` as `wire` gave it back. */
+export interface WireLoss extends Difference {
+  readonly frame: number;
+}
+
 /** One run's states, frame by frame. */
 export interface Trace {
   /** The first frame that has a digest: 0, unless the run was resumed from a save. */
@@ -126,6 +134,8 @@ export interface Trace {
   readonly opaqueProxy?: string;
   /** The path, within an input, of the first value that the game changed. */
   readonly changedInput?: string;
+  /** For a `wired` run: the first loss of each field, or in an experiment the last. */
+  readonly wireLosses?: readonly WireLoss[];
   /** What the run read from outside, if anything. */
   readonly reads?: Reads;
   readonly unseen?: readonly Unseen[];

@@ -1,4 +1,12 @@
-import { countFrames, type InputSpan, type Json, MAX_FRAMES, mergeSpans } from '../contract/case.ts';
+import {
+  type CaseStart,
+  countFrames,
+  type InputSpan,
+  type Json,
+  MAX_FRAMES,
+  mergeSpans,
+  type StartingSave,
+} from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { HOLD_NAMES, isHoldList } from '../contract/simulation.ts';
 import { DIGEST_ALGORITHM } from '../state/digester.ts';
@@ -73,6 +81,21 @@ function readInputs(document: JsonObject): InputSpan[] {
   });
 }
 
+function readSave(value: Json): StartingSave {
+  const { frame, data, bytes } = asObject(value, '"save"');
+  const at = { frame: asInteger(frame, 'save.frame', 0, MAX_FRAMES) };
+  if (data !== undefined) return { ...at, data };
+  return typeof bytes === 'string' && /^[A-Za-z0-9+/]*$/.test(bytes)
+    ? { ...at, bytes }
+    : damaged('"save" must have `data`, or `bytes` in base64');
+}
+
+/** In version 1 these keys meant nothing, so a file may have them for a purpose of its own. */
+function readPlayer({ version, local, save }: JsonObject): Pick<CaseStart, 'local' | 'save'> {
+  if (version === 1) return {};
+  return { ...(local !== undefined && { local }), ...(save !== undefined && { save: readSave(save) }) };
+}
+
 function readCase(document: JsonObject, inputs: InputSpan[]): SavedCase {
   if (countFrames(inputs) > MAX_FRAMES)
     throw new Refusal(`holds more than ${MAX_FRAMES} frames, which is the limit`);
@@ -86,6 +109,7 @@ function readCase(document: JsonObject, inputs: InputSpan[]): SavedCase {
     case: {
       level: asText(document.level, '"level"'),
       seed: asInteger(document.seed, '"seed"', 0, 2 ** 32 - 1),
+      ...readPlayer(document),
       inputs,
     },
   };
@@ -108,7 +132,8 @@ function readDigested(document: JsonObject, kind: 'golden' | 'recording', cut: b
       `uses the unknown digest algorithm ${quote(algorithm)}, not "${DIGEST_ALGORITHM}". ${UPGRADE}`,
     );
   }
-  const pieces = new PieceReader(asList(document.pieces, '"pieces"'), kind === 'recording');
+  const firstFrame = readPlayer(document).save?.frame ?? 0;
+  const pieces = new PieceReader(asList(document.pieces, '"pieces"'), kind === 'recording', firstFrame);
   const digested = {
     ...readCase(document, kind === 'recording' ? mergeSpans(pieces.spans) : readInputs(document)),
     algorithm,
@@ -118,9 +143,18 @@ function readDigested(document: JsonObject, kind: 'golden' | 'recording', cut: b
     fields: pieces.fields(),
   };
   if (kind === 'recording') {
-    return { kind, ...digested, states: pieces.states, unseen: pieces.unseen, cutOff: cut || !pieces.ended };
+    const { build, notes } = document;
+    const about = { ...(typeof build === 'string' && { build }), ...(notes !== undefined && { notes }) };
+    return {
+      kind,
+      ...digested,
+      ...about,
+      states: pieces.states,
+      unseen: pieces.unseen,
+      cutOff: cut || !pieces.ended,
+    };
   }
-  const needed = countFrames(digested.case.inputs) + 1;
+  const needed = firstFrame + countFrames(digested.case.inputs) + 1;
   const held = digested.digests.length / 2;
   if (held !== needed) damaged(`its inputs need ${needed} digests, but it holds ${held}. Record it again`);
   const { images } = document;

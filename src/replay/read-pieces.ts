@@ -15,9 +15,12 @@ export class PieceReader {
   private readonly prints = new Map<string, FieldPrints>();
   readonly spans: InputSpan[] = [];
   private readonly chunks: Uint32Array[] = [];
-  private nextFrame = 0;
+  private readonly firstFrame: number;
+  private nextFrame: number;
 
-  constructor(pieces: readonly Json[], withInputs: boolean) {
+  constructor(pieces: readonly Json[], withInputs: boolean, firstFrame: number) {
+    this.firstFrame = firstFrame;
+    this.nextFrame = firstFrame;
     pieces.forEach((item, index) => {
       const where = `pieces[${index}]`;
       const piece = asObject(item, where);
@@ -35,7 +38,7 @@ export class PieceReader {
 
   digests(): Uint32Array {
     const digests = new Uint32Array(2 * this.nextFrame);
-    let at = 0;
+    let at = 2 * this.firstFrame;
     for (const chunk of this.chunks) {
       digests.set(chunk, at);
       at += chunk.length;
@@ -51,7 +54,8 @@ export class PieceReader {
     if (!words) damaged(`${where}.digests must be 64-bit digests in base64`);
     this.chunks.push(words);
     this.nextFrame += words.length / 2;
-    if (withInputs) this.readInputs(piece, `${where}.inputs`, this.nextFrame - Math.max(start, 1));
+    if (withInputs)
+      this.readInputs(piece, `${where}.inputs`, this.nextFrame - Math.max(start, this.firstFrame + 1));
     for (const [name, text] of Object.entries(asObject(piece.fields, `${where}.fields`))) {
       const field = this.prints.get(name) ?? { name, changes: [] };
       if (this.prints.set(name, field).size > MAX_FIELDS) damaged(`it names more than ${MAX_FIELDS} fields`);
@@ -81,7 +85,7 @@ export class PieceReader {
 
   private readState({ frame, state }: JsonObject, where: string): void {
     if (!isSnapshot(state)) damaged(`${where}.state is not a kept state`);
-    const earliest = (this.states.at(-1)?.frame ?? -1) + 1;
+    const earliest = (this.states.at(-1)?.frame ?? this.firstFrame - 1) + 1;
     this.states.push({ frame: asInteger(frame, `${where}.frame`, earliest, this.nextFrame - 1), state });
   }
 }

@@ -41,7 +41,7 @@ interface DigestedCase extends SavedCase {
   readonly ignore: readonly string[];
   /** What it was played on, for people to read. */
   readonly engine: string;
-  /** Frame n's digest is at 2n and 2n + 1. */
+  /** Frame n's digest is at 2n and 2n + 1. Frames are those of the match, and are 0 before the case's `save`. */
   readonly digests: Uint32Array;
   /** Covers every top-level field, unless there are `MAX_FIELDS` of them. */
   readonly fields: readonly FieldPrints[];
@@ -65,6 +65,9 @@ export interface GoldenReplay extends DigestedCase {
 /** How a real match played. One that was cut off before frame 0 has no digests. */
 export interface Recording extends DigestedCase {
   readonly kind: 'recording';
+  /** The name of the build that played it, and whatever else the game has noted. Both are for people to read. */
+  readonly build?: string;
+  readonly notes?: Json;
   /** The full states of the last frames, in order. */
   readonly states: readonly { readonly frame: number; readonly state: Snapshot }[];
   /** Where the recorder found state that its digests cannot see. */
@@ -76,3 +79,6 @@ export interface Recording extends DigestedCase {
 export type DigestedReplay = GoldenReplay | Recording;
 
 export type Replay = FailureReplay | CaseReplay | DigestedReplay;
+
+/** The frame of the match at which a replay's case begins. */
+export const firstFrameOf = ({ case: { save } }: SavedCase) => save?.frame ?? 0;

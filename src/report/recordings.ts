@@ -1,10 +1,12 @@
 import type {
+  AboutRecording,
   Changes,
   Comparison,
   DigestResult,
   DigestsMatch,
   ImageComparison,
   InputsDiverged,
+  Peers,
   RecordResult,
   StatesDiverged,
 } from '../verify/recordings/results.ts';
@@ -93,15 +95,31 @@ function layOut(subject: string, result: AnyResult, rows: Row[], table: string[]
   return [headline(subject, result, describeVerdict(result), paint), ...body].join('\n');
 }
 
+function describeRecording({ firstFrame, local, build, notes }: AboutRecording): string {
+  const parts = [
+    firstFrame !== undefined && `from a save of frame ${firstFrame}`,
+    local !== undefined && `local ${describeInput(local)}`,
+    build !== undefined && `build ${JSON.stringify(build)}`,
+    notes !== undefined && `notes ${describeInput(notes)}`,
+  ];
+  return cut(parts.filter(Boolean).join(', '), SENTENCE_LIMIT);
+}
+
 /** What `replay` says of a golden replay or a recording, with no newline at the end. */
 export function formatDigestResult(file: string, result: DigestResult, options: TerminalOptions): string {
   const paint = createPalette(options);
   const subject =
     cut(file, NAME_LIMIT, file.length) + (result.hold ? paint.faint(`, ${describeHold(result.hold)}`) : '');
-  const images = imageRows(result.images, paint);
-  if (result.verdict !== 'diverged' || result.onlyImages) return layOut(subject, result, images, [], paint);
+  const rows = [
+    ...imageRows(result.images, paint),
+    ...labelled(
+      paint.strong('player'),
+      (result.kind === 'recording' && result.recordings?.map(describeRecording)) || [],
+    ),
+  ];
+  if (result.verdict !== 'diverged' || result.onlyImages) return layOut(subject, result, rows, [], paint);
   const table = tableLines(result, result.frame, { expected: 'recorded', actual: 'today' }, paint);
-  return layOut(subject, result, [...fieldRows(result, result.frame, paint), ...images], table, paint);
+  return layOut(subject, result, [...fieldRows(result, result.frame, paint), ...rows], table, paint);
 }
 
 /** What `replay` says of a file of any kind, with no newline at the end. */
@@ -124,11 +142,17 @@ export function formatRecordResult(
   return layOut(`${subject}   not recorded`, result, rows, [], paint);
 }
 
-function describeAgreement(sides: StatesDiverged['agreesWith'], { expected, actual }: Labels): string[] {
+function describeAgreement(
+  { agreesWith: sides, parted }: InputsDiverged | StatesDiverged,
+  { expected, actual }: Labels,
+): string[] {
   const sentences = {
     a: `today's code plays it as ${expected} has it, and not as ${actual} does`,
     b: `today's code plays it as ${actual} has it, and not as ${expected} does`,
-    both: "today's code plays each side's inputs as that side has them, so the inputs explain it all",
+    both:
+      parted === 'inputs'
+        ? "today's code plays each side's inputs as that side has them, so the inputs explain it all"
+        : "today's code plays each as that side has it, given its own `local` and start, so those explain it all",
     neither: "today's code plays it as neither has it",
   };
   return sides ? [sentences[sides]] : [];
@@ -148,32 +172,69 @@ function inputRows({ inputs, frame, stateFrame }: InputsDiverged, labels: Labels
   ];
 }
 
-/** What `compare` says of the two files, with no newline at the end. */
+const WHY_STATES_PART = {
+  start: 'they have different starting states: they differ in the first frame that both have',
+  build: 'they were played on different builds',
+  determinism: 'the same inputs led to different states: a fault in determinism',
+};
+
+function peerRows({ groups, odd, pair }: Peers, names: readonly string[], paint: Palette): Row[] {
+  const list = (peers: readonly number[]) => peers.map((at) => names[at]).join(', ');
+  const verdict =
+    odd.length > 0
+      ? `${list(odd)}; these agree: ${list(groups[0] ?? [])}`
+      : `none, as no group is the largest: ${groups.map(list).join(' against ')}`;
+  return [
+    [paint.strong('odd one out'), verdict],
+    [paint.strong('shown'), `the first is ${names[pair[0]]}, and the second ${names[pair[1]]}`],
+  ];
+}
+
+function nextCommands({ next, explainedBy }: StatesDiverged, { expected, actual }: Labels): string[] {
+  const { simulation, from, peer, engines } = next;
+  const files = { a: quotePath(expected), b: quotePath(actual) };
+  const start = `npx helio-verify check ${simulation === undefined ? '<simulation>' : quotePath(simulation)} --from ${files[from]}`;
+  const options = [peer && ` --peer ${files[peer]}`, engines.length > 0 && ` --engines ${engines.join()}`];
+  return [
+    start + options.filter(Boolean).join(''),
+    ...(explainedBy === 'build' ? [`${start} --checks build`] : []),
+  ];
+}
+
+/** What `compare` says of the files, with no newline at the end. */
 export function formatComparison(
-  files: readonly [string, string],
+  files: readonly string[],
   result: Comparison,
   options: TerminalOptions,
 ): string {
   const paint = createPalette(options);
-  const labels = { expected: files[0], actual: files[1] };
-  const subject = files.map((file) => cut(file, NAME_LIMIT, file.length)).join(' and ');
-  if (result.verdict !== 'diverged') return layOut(subject, result, [], [], paint);
+  const names = files.map((file) => cut(file, NAME_LIMIT, file.length));
+  const [a, b] = result.peers?.pair ?? [0, 1];
+  const labels = { expected: files[a] as string, actual: files[b] as string };
+  const subject = `${names.slice(0, -1).join(', ')} and ${names.at(-1)}`;
+  const about = (result.recordings ?? []).map((one, at) => [
+    paint.faint(names[at] ?? ''),
+    describeRecording(one),
+  ]);
+  const players = labelled(paint.strong('players'), alignColumns(about.filter(([, text]) => text)));
+  if (result.verdict !== 'diverged') return layOut(subject, result, players, [], paint);
   const { stateFrame } = result;
-  const rows =
-    result.parted === 'inputs'
+  const rows = [
+    ...(result.peers ? peerRows(result.peers, names, paint) : []),
+    ...(result.parted === 'inputs'
       ? inputRows(result, labels, paint)
-      : [[paint.strong('why'), 'the same inputs led to different states: a fault in determinism']];
+      : [[paint.strong('why'), WHY_STATES_PART[result.explainedBy ?? 'determinism']]]),
+    ...players,
+  ];
   if (stateFrame === undefined) return layOut(subject, result, rows, [], paint);
   rows.push(...fieldRows(result, stateFrame, paint));
-  rows.push(...sentenceRows(paint.strong('replayed'), describeAgreement(result.agreesWith, labels)));
-  if (result.parted === 'state') {
-    const { simulation, from, engines } = result.next;
-    const command = [
-      `npx helio-verify check ${simulation === undefined ? '<simulation>' : quotePath(simulation)}`,
-      `--from ${quotePath(files[from === 'a' ? 0 : 1])}`,
-      ...(engines.length > 0 ? [`--engines ${engines.join()}`] : []),
-    ].join(' ');
-    rows.push([paint.strong('next'), paint.link(command)]);
-  }
+  rows.push(...sentenceRows(paint.strong('replayed'), describeAgreement(result, labels)));
+  if (result.parted === 'state')
+    rows.push(
+      ...labelled(
+        paint.strong('next'),
+        nextCommands(result, labels).map((command) => paint.link(command)),
+      ),
+    );
   return layOut(subject, result, rows, tableLines(result, stateFrame, labels, paint), paint);
 }

@@ -1,5 +1,5 @@
 import { faultsOf, hasSameCause, withoutLaterCauses } from '../verify/results/faults.ts';
-import { type CheckResult, isFailed, type Report } from '../verify/results/report.ts';
+import { type CheckResult, isFailed, type Report, type Undecided } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
 import { indent, paragraphs } from './terminal/columns.ts';
 import { failureLines } from './terminal/failure.ts';
@@ -17,17 +17,14 @@ export function formatReport(report: Report, options: TerminalOptions): string {
   const faults = faultsOf(report);
   const [first] = faults;
   const inFull = first && report.checks.find((result) => isFailed(result) && hasSameCause(result, first));
-  for (const result of report.checks) {
-    const lines = checkLines(
-      report,
-      withoutLaterCauses(report, result),
-      report.checks,
-      paint,
-      result === inFull,
-    );
+  const lacking = report.checks.filter(lacksHooks);
+  const listed = report.checks.filter((result) => !lacksHooks(result));
+  for (const result of listed) {
+    const lines = checkLines(report, withoutLaterCauses(report, result), listed, paint, result === inFull);
     if (lines.length === 1) blocks.at(-1)?.push(...lines);
     else blocks.push(lines, []);
   }
+  if (lacking.length > 0) blocks.at(-1)?.push(lackingLine(lacking, paint));
   const warnings = report.warnings.map(
     (text) => `${paint.warning('warning')}   ${cut(text, SENTENCE_LIMIT)}`,
   );
@@ -88,6 +85,21 @@ function checkLines(
   }
   const line = `${mark} ${paint.strong(name)}   ${verdict}   ${paint.faint(`(${detail})`)}`;
   return inFull ? paragraphs([line], indent(failureLines(result, paint))) : [line];
+}
+
+const lacksHooks = (result: CheckResult): result is Undecided =>
+  'needs' in result && result.needs !== undefined;
+
+/** One line for all the checks that lack their hooks. Those that need just the key of their own name come last, together. */
+function lackingLine(results: readonly Undecided[], paint: Palette): string {
+  const sameName = results.filter(({ check, needs }) => needs === check).map(({ check }) => check);
+  const others = results.filter(({ check }) => !sameName.includes(check));
+  const parts = others.map(({ check, needs }) => `${check} needs ${needs}`);
+  if (sameName.length > 0)
+    parts.push(
+      `${sameName.join(', ')} ${sameName.length > 1 ? 'need keys of those names' : 'needs a key of that name'}`,
+    );
+  return `${paint.skipped(`${MARKS.skipped} skipped`)}: ${paint.faint(cut(parts.join('; '), SENTENCE_LIMIT))}`;
 }
 
 function closingLine(report: Report, paint: Palette): string {

@@ -1,3 +1,4 @@
+import { hasPeerHook } from '../contract/peer-hooks.ts';
 import { goalsOf, hasHook } from '../contract/play-hooks.ts';
 import type { Simulation } from '../contract/simulation.ts';
 import { isThenable } from './thenable.ts';
@@ -49,13 +50,16 @@ export function isolateWorlds(first: Simulation, evaluate: () => Promise<Simulat
     },
     invariants: Object.fromEntries(rules),
     save: (world) => copyOf(world).save?.(unbox(world)),
-    loadInto: (world, saved) => copyOf(world).loadInto?.(unbox(world), saved),
     loop: (world, elapsedMs, nextInput) => copyOf(world).loop?.(unbox(world), elapsedMs, nextInput),
     dispose: (world) => copyOf(world).dispose?.(unbox(world)),
     name: first.name,
     input: first.input,
   };
+  if (first.loadInto) isolated.loadInto = (world, saved) => copyOf(world).loadInto?.(unbox(world), saved);
+  if (hasPeerHook(first, 'local')) isolated.local = first.local;
   if (first.load) isolated.load = (saved, start) => make('load', (copy) => copy.load?.(saved, start));
+  if (hasPeerHook(first, 'view')) isolated.view = (world) => copyOf(world).view?.(unbox(world));
+  if (hasPeerHook(first, 'wire')) isolated.wire = (input) => observed.wire?.(input);
   if (hasHook(first, 'moves')) isolated.moves = (world) => copyOf(world).moves?.(unbox(world)) as unknown[];
   if (hasHook(first, 'done')) isolated.done = (state) => observed.done?.(state) as boolean;
   if (hasHook(first, 'progress')) isolated.progress = (state) => observed.progress?.(state) as number;

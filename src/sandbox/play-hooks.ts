@@ -5,7 +5,7 @@ import { checkpoint } from './checkpoint.ts';
 import { type RefuseJson, toJson } from './json.ts';
 import { isThenable } from './thenable.ts';
 
-function atOnce(subject: string, answer: unknown): unknown {
+export function atOnce(subject: string, answer: unknown): unknown {
   if (!isThenable(answer)) return answer;
   // Its rejection would be taken for the game's crash.
   answer.then(undefined, () => {});

@@ -1,5 +1,7 @@
 import type * as FastCheck from 'fast-check';
 import type { Json } from '../contract/case.ts';
+import { sameJson } from '../contract/case.ts';
+import { hasPeerHook } from '../contract/peer-hooks.ts';
 import { hasHook } from '../contract/play-hooks.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { Simulation } from '../contract/simulation.ts';
@@ -8,6 +10,7 @@ import { jsonKey, type RefuseJson, toJson } from './json.ts';
 
 const INPUT_SAMPLES = 512;
 const LEVEL_SAMPLES = 16;
+const LOCAL_SAMPLES = 32;
 const SIMPLER_VALUES = 8;
 
 const refuseInput: RefuseJson = (what, path) => {
@@ -19,6 +22,12 @@ const refuseInput: RefuseJson = (what, path) => {
 };
 
 const toInput = (value: unknown) => toJson(value, refuseInput);
+
+const toLocal = (value: unknown) =>
+  toJson(value, (what, path) => {
+    const place = path.length > 0 ? ` as field ${path.join('.')}` : '';
+    throw new Refusal(`\`local\` has ${what}${place}; a player's settings must be plain JSON data`);
+  });
 
 function toLevel(value: unknown): string {
   if (typeof value !== 'string')
@@ -33,6 +42,11 @@ export function createSampler(fc: typeof FastCheck, simulation: Simulation): Sam
     hasHook(simulation, 'moves') ? fc.constant(null) : simulation.input
   ) as FastCheck.Arbitrary<unknown>;
   const levels = (simulation.levels ?? ['default']) as readonly string[] | FastCheck.Arbitrary<string>;
+  const local = hasPeerHook(simulation, 'local')
+    ? (simulation.local as readonly unknown[] | FastCheck.Arbitrary<unknown>)
+    : undefined;
+  const generatedLocal = local && 'generate' in local ? local : undefined;
+  const listedLocals = Array.isArray(local) ? Array.from(local, toLocal) : [];
 
   async function simplest(arbitrary: FastCheck.Arbitrary<unknown>): Promise<unknown> {
     let last: { value: unknown } | undefined;
@@ -56,8 +70,24 @@ export function createSampler(fc: typeof FastCheck, simulation: Simulation): Sam
     return values;
   }
 
+  const usualLocal = async () => (generatedLocal ? toLocal(await simplest(generatedLocal)) : listedLocals[0]);
+
+  async function sampleLocals(seed: number): Promise<Json[]> {
+    if (!generatedLocal) return listedLocals;
+    const sampled = await fc.sample(generatedLocal, { seed, numRuns: LOCAL_SAMPLES });
+    return [(await usualLocal()) as Json, ...sampled.map(toLocal)];
+  }
+
   return {
+    usualLocal,
+    allowedLocals: async (candidates) =>
+      candidates.filter(
+        (one) =>
+          generatedLocal?.canShrinkWithoutContext(one) ??
+          listedLocals.some((listed) => sameJson(listed, one)),
+      ),
     async sample(seed) {
+      const locals = local && { locals: await sampleLocals(seed) };
       const seen = new Map<string, { input: Json; count: number }>();
       const inputs = (await fc.sample(input, { seed, numRuns: INPUT_SAMPLES })).map((value) => {
         const json = toInput(value);
@@ -70,6 +100,7 @@ export function createSampler(fc: typeof FastCheck, simulation: Simulation): Sam
       if ('generate' in levels) {
         return {
           inputs,
+          ...locals,
           levels: (await fc.sample(levels, { seed, numRuns: LEVEL_SAMPLES })).map(toLevel),
           listsLevels: false,
           exhaustive: false,
@@ -77,9 +108,10 @@ export function createSampler(fc: typeof FastCheck, simulation: Simulation): Sam
       }
       return {
         inputs,
+        ...locals,
         levels,
         listsLevels: true,
-        exhaustive: [...seen.values()].every(({ count }) => count > 4),
+        exhaustive: !generatedLocal && [...seen.values()].every(({ count }) => count > 4),
       };
     },
     idle: async () => toInput(await simplest(input)),

@@ -70,6 +70,7 @@ export class Sandbox {
     probes: sets,
     holding = NOTHING_HELD,
     experiment = {},
+    usualLocal,
   }: LoadRequest): Promise<Loaded> {
     const { platform } = this;
     const { position, accelerator, heartbeat } = platform;
@@ -114,6 +115,7 @@ export class Sandbox {
     const saveDigester = new Digester({ accelerator });
     this.game = {
       ...{ simulation, digester, saveDigester, runtime, position, heartbeat, probes },
+      usualLocal,
       hits: this.coverage.hits,
       nowMs: () => globals.clocks.peekMs(),
       isShortOfMemory: () => platform.isShortOfMemory?.() ?? false,

@@ -1,6 +1,7 @@
 import { Refusal } from '../contract/refusal.ts';
 import type { CheckName } from '../contract/simulation.ts';
 import type { DigestedReplay } from '../replay/replay.ts';
+import { inPlayOrder } from './checks/all.ts';
 import { heldBy, SlowImport } from './context.ts';
 import { DeepSearch } from './explore/deep-search.ts';
 import { FaultList } from './faults/fault-list.ts';
@@ -18,7 +19,13 @@ import { describeMissedGoals, listGoals } from './search/goals.ts';
 import { casesInShard } from './search/provider.ts';
 import { SearchState } from './search/state.ts';
 import { type CheckSelection, listResults, overallVerdict, whyNotRun } from './search/verdicts.ts';
-import { hasImpureObserve, listWarnings, noteImportDays, usesInputs } from './search/warnings.ts';
+import {
+  hasImpureObserve,
+  listWarnings,
+  noteImportDays,
+  suggestBuild,
+  usesInputs,
+} from './search/warnings.ts';
 
 export const INTERRUPTED = {
   verdict: 'inconclusive',
@@ -53,7 +60,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
   const { info, holding } = context;
   const { name: simulation, levels } = info;
   const { selection, store, level, recording, signal, onProgress, bail = false } = given;
-  const checks = selection.listed.filter((check) => !whyNotRun(check, context, selection));
+  const checks = inPlayOrder(selection.listed.filter((check) => !whyNotRun(check, context, selection)));
   const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(given) } : {};
   const state = new SearchState(new Findings(bail, info.invariants.length));
   const list = new FaultList(state.findings, holding);
@@ -158,7 +165,12 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
     checks: results,
     faults,
     ...heldBy(context),
-    warnings: [...listWarnings(info, state, ignoresInputs, impureObserve), ...deep.warnings, ...warnings],
+    warnings: [
+      ...listWarnings(info, state, ignoresInputs, impureObserve),
+      ...suggestBuild(context, selection),
+      ...deep.warnings,
+      ...warnings,
+    ],
     reach: reach.summarize(
       { exploredCases, goals, ...(deep.result && { exploring: deep.result }) },
       given.withHistory ? given.readLines : undefined,

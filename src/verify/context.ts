@@ -29,7 +29,7 @@ export interface RunnerFactory {
   /** Starts a process for exploring, where first runs are played. */
   openExplorer(holding?: Holding): ExplorerProcess;
   /** What the blocks of a process with the `code` probes stand for. */
-  probedCode(holding?: Holding): Promise<CodeMap | undefined>;
+  probedCode(holding?: Holding, place?: Place): Promise<CodeMap | undefined>;
   /** "Bun 1.5.0" for an engine that has been opened; this Node's for none. */
   engineLabel(engine?: string): string;
 }
@@ -82,7 +82,7 @@ export function heldContext(context: Context, holding: Holding): Context {
     runners: {
       open: (place, probes, own = holding) => runners.open(place, probes, own),
       openExplorer: (own = holding) => runners.openExplorer(own),
-      probedCode: (own = holding) => runners.probedCode(own),
+      probedCode: (own = holding, place = undefined) => runners.probedCode(own, place),
       engineLabel: (engine) => runners.engineLabel(engine),
     },
   };

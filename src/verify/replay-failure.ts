@@ -21,7 +21,8 @@ function whyUnplayable({ trial, invariant }: SavedFailure, info: SimulationInfo)
   if (trial.callsGoals && info.goals.length === 0 && !info.hooks.includes('progress'))
     return 'the simulation no longer has `goals` or `progress`';
   if (gone) return `the simulation no longer has \`${gone}\``;
-  return trial.second && CHECKS[trial.check].lacks?.(info);
+  const lacking = trial.second && CHECKS[trial.check].lacks?.(info);
+  return lacking && `no ${lacking}`;
 }
 
 /** Plays a saved failure again, and explains it if it still fails. */

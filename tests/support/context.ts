@@ -1,4 +1,5 @@
 import * as fc from 'fast-check';
+import type { Json } from '../../src/contract/case.ts';
 import type { ProbeSet } from '../../src/protocol/experiment.ts';
 import { forExploring, type Holding, NOTHING_HELD, withSpans } from '../../src/protocol/holding.ts';
 import type { Place } from '../../src/protocol/places.ts';
@@ -53,6 +54,7 @@ export async function openContext(source: string, options: ContextOptions = {}):
   const opened: TestContext['opened'] = [];
   let nowMs = 0;
   let id = 0;
+  let usualLocal: Json | undefined;
   const onStart = () => ({ id: ++id, startMs: nowMs });
 
   function open(place?: Place, probes?: readonly ProbeSet[], holding: Holding = NOTHING_HELD): RealmRunner {
@@ -63,6 +65,7 @@ export async function openContext(source: string, options: ContextOptions = {}):
       probes,
       holding: withSpans(holding, (line) => [{ ...line, from: 0, to: Infinity }]),
       fastCheck: fc,
+      usualLocal,
       unavailable: (place && unavailable?.(place, probes)) || undefined,
       onStart,
       onRun(script) {
@@ -105,6 +108,7 @@ export async function openContext(source: string, options: ContextOptions = {}):
   });
   const loaded = await samplingRunner.load();
   if ('crash' in loaded) throw new Error(`importing the game failed: ${loaded.crash.message}`);
+  if (loaded.info.hooks.includes('local')) usualLocal = await samplingRunner.ask({ type: 'usualLocal' });
   return {
     info: loaded.info,
     holding: NOTHING_HELD,
@@ -119,6 +123,8 @@ export async function openContext(source: string, options: ContextOptions = {}):
       idle: () => samplingRunner.ask({ type: 'idle' }),
       simplerInputs: (argument) => samplingRunner.ask({ type: 'simplerInputs', argument }),
       simplerLevels: (argument) => samplingRunner.ask({ type: 'simplerLevels', argument }),
+      usualLocal: () => samplingRunner.ask({ type: 'usualLocal' }),
+      allowedLocals: (argument) => samplingRunner.ask({ type: 'allowedLocals', argument }),
     },
     samplingRunner,
     lines: locatorOf(source),

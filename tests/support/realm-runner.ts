@@ -63,6 +63,7 @@ export interface RealmRunnerSettings extends Pick<RealmSettings, 'place' | 'fast
   readonly source: string;
   readonly probes?: readonly ProbeSet[] | undefined;
   readonly holding?: LoadRequest['holding'];
+  readonly usualLocal?: LoadRequest['usualLocal'];
   /** Why this place cannot be had. */
   readonly unavailable?: string | undefined;
   onStart(): Pick<RealmSettings, 'id' | 'startMs'>;
@@ -88,7 +89,7 @@ export class RealmRunner implements Runner {
   }
 
   async load(experiment?: Experiment): Promise<Loaded> {
-    const { source, place, probes, holding, fastCheck, unavailable, onStart } = this.settings;
+    const { source, place, probes, holding, fastCheck, unavailable, usualLocal, onStart } = this.settings;
     if (unavailable) throw new Unavailable(unavailable);
     const realm = createContext(constants.DONT_CONTEXTIFY);
     this.lost = undefined;
@@ -102,7 +103,14 @@ export class RealmRunner implements Runner {
       onLost: (crash) => (this.lost ??= structuredClone(crash)),
     } satisfies RealmSettings);
     const importedUnder = importConditions(place);
-    const loaded = await this.ask<Loaded>({ type: 'load', probes, holding, importedUnder, experiment });
+    const loaded = await this.ask<Loaded>({
+      type: 'load',
+      probes,
+      holding,
+      importedUnder,
+      experiment,
+      usualLocal,
+    });
     if ('crash' in loaded) this.lost ??= loaded.crash;
     return loaded;
   }

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import type { ProbeSet } from '../../protocol/experiment.ts';
+import type { Build } from '../../protocol/places.ts';
 import type { Target } from './environment.ts';
 import { bundleGame, type GameBundle, NotCounted } from './game.ts';
 import { type Project, plainProject, viteProject } from './project.ts';
@@ -51,6 +52,7 @@ export class Bundler {
     sets: readonly ProbeSet[],
     isolate = this.isolate,
     mayCount = true,
+    build?: Build,
   ): Promise<GameBundle> {
     const probes = [...new Set(sets)].filter((set) => set !== 'ambient' && set !== 'locale');
     const counts =
@@ -59,7 +61,7 @@ export class Bundler {
       this.whyNotCounted === undefined &&
       target === 'child' &&
       probes.length === 0;
-    const variant = { target, probes, isolate, counts };
+    const variant = { target, probes, isolate, counts, build };
     const key = JSON.stringify(variant);
     const bundle =
       this.bundles.get(key) ??
@@ -73,9 +75,15 @@ export class Bundler {
   }
 
   /** With `isolate`, it is for evaluating afresh in each world, whatever the simulation says. */
-  async bundle(target: Target, probes: readonly ProbeSet[] = [], isolate = false): Promise<GameBundle> {
+  async bundle(
+    target: Target,
+    probes: readonly ProbeSet[] = [],
+    isolate = false,
+    build?: Build,
+  ): Promise<GameBundle> {
     this.project ??= this.readProject();
     const project = await this.project;
+    if (build) return this.bundleOf(project, target, probes, isolate || this.isolate, false, build);
     const built = await this.bundleOf(project, target, probes, isolate || this.isolate);
     if (!isolate || this.isolate || !built.code || probes.includes('code')) return built;
     // Counters that stood for other blocks than the usual bundle's would make the reach wrong.

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import type { BuildOptions } from 'esbuild';
 import { Malformed } from '../../contract/refusal.ts';
 import { POWER_GLOBAL, type ProbeSet } from '../../protocol/experiment.ts';
+import type { Build } from '../../protocol/places.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
 import { scratchFile } from '../files/scratch.ts';
 import { watchDynamicImports } from './dynamic-imports.ts';
@@ -12,11 +13,12 @@ import { environmentCode, environmentDefines, isInBrowser, type Target } from '.
 import { bundle } from './esbuild.ts';
 import { gameImports } from './imports.ts';
 import { describeBuildFailure, doesNotBuild } from './load-errors.ts';
+import { minify } from './minify.ts';
 import { CREATE_REQUIRE, gameModules } from './modules.ts';
 import { ownEntries } from './own-entries.ts';
 import { bundleProgram } from './own-programs.ts';
 import { ownFile, RESOLVE_AS_NODE } from './packages.ts';
-import type { Project } from './project.ts';
+import { inProduction, type Project } from './project.ts';
 import { STUB_RUNTIME, Stubs } from './stubs.ts';
 
 export interface Variant {
@@ -26,10 +28,14 @@ export interface Variant {
   readonly isolate: boolean;
   /** Whether the blocks of the user's code get counters. */
   readonly counts?: boolean;
+  /** For the `build` check. Its packages are bundled too, as they are in what a game ships. */
+  readonly build?: Build | undefined;
 }
 
 export interface GameBundle {
   readonly file: string;
+  /** For a minified bundle: the bundle to which its source map leads. */
+  readonly unminified?: string;
   readonly project: Project;
   /** Whether the game's own modules ask for something that only Vite supplies. */
   readonly usesVite: boolean;
@@ -113,7 +119,7 @@ async function build(project: Project, variant: Variant, treeShaking: boolean) {
   const rules = {
     vite,
     forBrowser: isInBrowser(target),
-    bundlesPackages: !inChild || powers || variables || isolate,
+    bundlesPackages: !inChild || powers || variables || isolate || variant.build !== undefined,
     fastCheck: inChild ? 'node' : isolate ? { variable: `${FAST_CHECK}.namespace` } : undefined,
   } as const;
   let usesVite = false;
@@ -132,7 +138,7 @@ async function build(project: Project, variant: Variant, treeShaking: boolean) {
     define: environmentDefines(target),
     outfile,
     // Games look classes up by name, and bundling renames them.
-    keepNames: true,
+    keepNames: !variant.build?.minified,
     // Node and vitest evaluate every import, whatever a package.json says of side effects.
     ignoreAnnotations: true,
     treeShaking,
@@ -156,11 +162,27 @@ async function build(project: Project, variant: Variant, treeShaking: boolean) {
   return { code: asFunction(code, target), file: outfile, usesVite };
 }
 
+async function minified(bundled: GameBundle): Promise<GameBundle> {
+  const { code, map } = minify(await readFile(bundled.file, 'utf8'), {
+    sourcemap: 'external',
+    sourcefile: pathToFileURL(bundled.file).href,
+    sourcesContent: false,
+  });
+  const file = scratchFile('game.min.mjs');
+  await Promise.all([writeFile(file, code), writeFile(`${file}.map`, map)]);
+  return { ...bundled, file, unminified: bundled.file };
+}
+
 /**
  * Transpiles a simulation once, into a temporary module with a source map beside it. Packages stay outside it,
  * unless it is for another engine, the probes have to reach into them, or each world needs its own copy.
  */
 export async function bundleGame(project: Project, variant: Variant): Promise<GameBundle> {
+  const bundled = await bundleReadably(variant.build?.production ? inProduction(project) : project, variant);
+  return variant.build?.minified ? minified(bundled) : bundled;
+}
+
+async function bundleReadably(project: Project, variant: Variant): Promise<GameBundle> {
   const building = build(project, variant, true);
   if (variant.probes.includes('code')) {
     const built = await building;

@@ -57,3 +57,13 @@ export function viteProject(file: string, vite: ViteProgram): Project {
     vite,
   };
 }
+
+/** The same program with the environment and the export conditions of a build for production. */
+export function inProduction(project: Project): Project {
+  return {
+    ...project,
+    env: { ...project.env, NODE_ENV: 'production' },
+    metaEnv: { ...project.metaEnv, MODE: 'production', DEV: false, PROD: true },
+    conditions: [...project.conditions.filter((name) => name !== 'development'), 'production'],
+  };
+}

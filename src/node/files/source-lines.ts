@@ -83,6 +83,9 @@ export class SourceLines implements SourceLocator {
     const shift = before.length - withoutCounters(before).length;
     const found = originalPositionFor(this.mapOf(file), { line, column: column - 1 - shift });
     const source = found.source?.startsWith('file:') && fileURLToPath(found.source);
+    // A minified bundle's map leads to the bundle that it was made from.
+    if (source && found.line !== null && this.maps.has(source))
+      return this.original({ file: source, line: found.line, column: found.column + 1 });
     // A module with no file, such as a stub, seems to lie beside the bundle.
     if (!source || found.line === null || source.startsWith(dirname(file) + sep)) return undefined;
     return this.location(source, found.line);

@@ -24,9 +24,13 @@ function sourceToBundle(folder: string, path: string): string | undefined {
     : undefined;
 }
 
-async function bundleModule(file: string): Promise<SiteFile> {
+async function bundleModule(file: string, forProduction: boolean): Promise<SiteFile> {
   const code = await bundle({
     entryPoints: [file],
+    ...(forProduction && {
+      define: { 'process.env.NODE_ENV': '"production"' },
+      conditions: ['module', 'production'],
+    }),
     // The sources of its map are named from here.
     absWorkingDir: dirname(file),
     ...{ platform: 'browser', sourcemap: 'inline', treeShaking: false, plugins: [ownEntries] },
@@ -43,6 +47,7 @@ export async function buildPage(
   root: string | undefined,
   hangMs: number,
   signal: AbortSignal,
+  forProduction = false,
 ): Promise<SiteFiles> {
   const folder = root ?? dirname(file);
   const { scripts, hasImportMap } = readMarkup(decodeText(readFileSync(file)).text);
@@ -66,7 +71,7 @@ export async function buildPage(
         ? undefined
         : new URL(src, `http://localhost${pathOf(folder, file)}`);
     const source = url?.host === 'localhost' && sourceToBundle(folder, url.pathname);
-    if (source && isFile(source)) bundled.set(url.pathname, await bundleModule(source));
+    if (source && isFile(source)) bundled.set(url.pathname, await bundleModule(source, forProduction));
   }
   return new SiteFiles([folder], bundled);
 }

@@ -6,7 +6,7 @@ import type { ExplorerProcess } from '../../protocol/exploration.ts';
 import { forExploring, type Holding, NOTHING_HELD, withSpans } from '../../protocol/holding.ts';
 import type { Loaded } from '../../protocol/messages.ts';
 import type { PageControls } from '../../protocol/page.ts';
-import type { Place } from '../../protocol/places.ts';
+import { type Build, buildFor, type Place } from '../../protocol/places.ts';
 import type { Sampler } from '../../protocol/runner.ts';
 import { type RunnerFactory, Unavailable } from '../../verify/context.ts';
 import { pageSampler } from '../../verify/generate/page-inputs.ts';
@@ -44,6 +44,8 @@ export class PageRunnerFactory implements RunnerFactory {
   private readonly pool = new TabPool();
   private readonly runners = new Set<RemoteRunner>();
   private readonly labels = new Map<string, string>();
+  /** For the `build` check, by their places. */
+  private readonly builtSites = new Map<string, Promise<Site>>();
   private readonly closing = new AbortController();
   private readonly abort = () => void this.close();
   private chromium: Promise<Chromium> | undefined;
@@ -124,8 +126,24 @@ export class PageRunnerFactory implements RunnerFactory {
     return this.site.warnings;
   }
 
+  private async buildSite(build: Build): Promise<Site> {
+    const { file, info, options, closing } = this;
+    const page = info.page as NonNullable<SimulationInfo['page']>;
+    const { site } = await openSite(file, page, options.hangMs, closing.signal, build);
+    site.definition = this.site.definition;
+    site.findScripts(this.site.scriptPaths);
+    return site;
+  }
+
+  private async siteFor(place: Place | undefined): Promise<Site> {
+    const [build, key] = [buildFor(place), JSON.stringify(place)];
+    if (build && !this.builtSites.has(key)) this.builtSites.set(key, this.buildSite(build));
+    return this.builtSites.get(key) ?? this.site;
+  }
+
   private async connect(place: Place | undefined, serving: Serving): Promise<Channel> {
-    const { site, options } = this;
+    const { options } = this;
+    const site = await this.siteFor(place);
     const engine = place?.kind === 'engine' ? place.engine : 'chromium';
     const locale = place?.kind === 'locale' ? place : undefined;
     const firefox = engine !== 'chromium' && (await this.findBrowser(engine));
@@ -136,7 +154,7 @@ export class PageRunnerFactory implements RunnerFactory {
         : openChromiumTab(chromium, site, { serving, locale, ...this.shown }, receive);
     const hangMs = this.shown ? undefined : options.hangMs;
     return this.pool.take(
-      JSON.stringify([engine, locale, serving]),
+      JSON.stringify([engine, locale, serving, buildFor(place)]),
       () => new Connection(open, this.labels.get(engine), hangMs),
     );
   }
@@ -149,8 +167,9 @@ export class PageRunnerFactory implements RunnerFactory {
     startsNow = true,
   ): RemoteRunner {
     this.options.signal?.throwIfAborted();
-    const { site, path, lines, definitionBundle } = this;
+    const { path, lines, definitionBundle } = this;
     const load = async (channel: Channel) => {
+      const site = await this.siteFor(place);
       const blocks = serving === 'counted' ? (site.codeMap(serving)?.blocks.length ?? 0) : 0;
       const page = {
         path,
@@ -189,8 +208,8 @@ export class PageRunnerFactory implements RunnerFactory {
     return exploreIn(this.open(undefined, undefined, forExploring(holding)));
   }
 
-  async probedCode(): Promise<CodeMap | undefined> {
-    return this.site.codeMap('probed');
+  async probedCode(_?: Holding, place?: Place): Promise<CodeMap | undefined> {
+    return (await this.siteFor(place)).codeMap('probed');
   }
 
   engineLabel(engine = 'chromium'): string {

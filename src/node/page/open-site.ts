@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { Malformed } from '../../contract/refusal.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
 import { infoOfPage } from '../../contract/validate-page.ts';
+import type { Build } from '../../protocol/places.ts';
 import { isFile } from '../bundle/coverage/origins.ts';
 import { realPath } from '../files/paths.ts';
 import { shownPath } from '../files/source-lines.ts';
@@ -33,6 +34,7 @@ export async function openSite(
   page: NonNullable<SimulationInfo['page']>,
   hangMs: number,
   signal: AbortSignal,
+  build?: Build,
 ): Promise<{ site: Site; path: string }> {
   const { file, rest } = locate(page.file, module, 'page');
   const subject = isMarkup(module) ? '' : `its \`page\` is ${shownPath(file)}, and `;
@@ -41,8 +43,8 @@ export async function openSite(
   const root = page.root === undefined ? undefined : locate(page.root, module, 'root').file;
   if (root !== undefined && !isInside(root, file))
     throw new Malformed(`${subject}that is not in its \`root\`, ${shownPath(root)}`);
-  const files = await buildPage(realpathSync(file), root, hangMs, signal);
+  const files = await buildPage(realpathSync(file), root, hangMs, signal, build?.production);
   const path = pathOf(files.folders.at(-1) as string, file);
   if (!files.read(path)) throw new Malformed(`${subject}it cannot be read, or is hidden`);
-  return { site: new Site(files), path: path + rest };
+  return { site: new Site(files, build), path: path + rest };
 }

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { TraceMap } from '@jridgewell/trace-mapping';
 import { type Program, parse } from 'acorn';
 import { HITS } from '../../protocol/counters.ts';
+import type { Build } from '../../protocol/places.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
 import { ScriptInstrumenter } from '../bundle/coverage/instrument.ts';
 import { type FindOrigin, isFile, originsIn, ownOrigins } from '../bundle/coverage/origins.ts';
@@ -11,6 +12,7 @@ import { type Insertion, insertAll } from '../bundle/insertions.ts';
 import { shownPath } from '../files/source-lines.ts';
 import { looksLikeLibrary } from './libraries.ts';
 import { paddingAt, readMarkup } from './markup.ts';
+import { minifyDocument, minifyScript } from './minify-page.ts';
 import { exposeTopLevel, importsOf, watchImports } from './script-facts.ts';
 import type { SiteFile, SiteFiles } from './site-files.ts';
 import { decodeText } from './text-files.ts';
@@ -32,6 +34,8 @@ interface OwnFile {
   readonly text: string;
   readonly units: readonly Unit[];
   readonly always: readonly Insertion[];
+  /** The addresses of the modules that a document's tags name. */
+  readonly modules?: readonly string[];
 }
 
 function parseScript(code: string, isModule?: boolean): Program {
@@ -72,6 +76,8 @@ export class PageScripts {
   /** Why some have no counters. */
   readonly warnings: string[] = [];
   private readonly own = new Map<string, OwnFile>();
+  /** The paths that are loaded as modules, which their text does not always show. */
+  private readonly modules = new Set<string>();
   private readonly files: SiteFiles;
 
   /** `paths` are the documents and scripts that the page has asked for. What those import is added. */
@@ -83,8 +89,12 @@ export class PageScripts {
       const read = found && (isMarkup(found.file) ? this.readDocument(found) : this.readScript(path, found));
       if (!read) continue;
       this.own.set(path, read);
-      for (const imported of read.units.flatMap(({ program }) => importsOf(program))) {
+      for (const imported of [
+        ...(read.modules ?? []),
+        ...read.units.flatMap(({ program }) => importsOf(program)),
+      ]) {
         const { pathname } = new URL(imported, `http://localhost${path}`);
+        this.modules.add(pathname);
         if (/\.m?js$/.test(pathname)) pending.add(pathname);
       }
     }
@@ -120,7 +130,10 @@ export class PageScripts {
       const code = padding + text.slice(start, end);
       return this.unit(file, code, ownOrigins(code, file), isModule, start - padding.length);
     });
-    return { file, text, units, always: [attach] };
+    const modules = scripts.flatMap(({ isModule, src }) =>
+      isModule && src && !/^(\w+:|\/\/)/.test(src) ? src : [],
+    );
+    return { file, text, units, always: [attach], modules };
   }
 
   get paths(): string[] {
@@ -136,8 +149,8 @@ export class PageScripts {
     );
   }
 
-  /** The text of each, by its path, with counters or for the `code` probes. */
-  instrument(forProbes: boolean): { texts: Map<string, string>; map: CodeMap } {
+  /** The text of each, by its path, with counters or for the `code` probes. Another `build` gets no counters. */
+  instrument(forProbes: boolean, build?: Build): { texts: Map<string, string>; map: CodeMap } {
     const instrumenter = new ScriptInstrumenter(forProbes);
     const texts = new Map<string, string>();
     // In an order that does not depend on which the browser happened to ask for first.
@@ -146,11 +159,14 @@ export class PageScripts {
       const insertions = units.flatMap(({ code, program, findOrigin, shift }) =>
         [
           ...exposeTopLevel(code, program, basename(file), findOrigin),
-          ...instrumenter.add(code, program, findOrigin),
+          ...(forProbes || !build ? instrumenter.add(code, program, findOrigin) : []),
           ...watchImports(program),
         ].map(({ offset, text: inserted }) => ({ offset: offset + shift, text: inserted })),
       );
-      texts.set(path, insertAll(text, [...always, ...insertions]));
+      const changed = insertAll(text, [...always, ...insertions]);
+      const isModule = this.modules.has(path) || units[0]?.program.sourceType === 'module';
+      if (!build?.minified || units.length === 0) texts.set(path, changed);
+      else texts.set(path, isMarkup(file) ? minifyDocument(changed) : minifyScript(changed, isModule));
     }
     // A page's timers go by the frame, so they are no sources.
     const { map } = instrumenter;

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import mime from 'mime';
 import { DEFINITION_PATH } from '../../protocol/page.ts';
+import type { Build } from '../../protocol/places.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
 import { listed } from '../../verify/results/wording.ts';
 import { insertAll } from '../bundle/insertions.ts';
@@ -38,6 +39,7 @@ export class Site {
   readonly files: SiteFiles;
   /** The module with the definition's hooks, if there is one. */
   definition: string | undefined;
+  private readonly build: Build | undefined;
   private scripts: PageScripts | undefined;
   private readonly requestedCode = new Set<string>();
   private readonly instrumented = new Map<Serving, ReturnType<PageScripts['instrument']>>();
@@ -46,13 +48,15 @@ export class Site {
   private readonly refused = new Set<string>();
   private readonly others = new Set<string>();
 
-  constructor(files: SiteFiles) {
+  /** With a `build`, it is for that check's second runs, whose reach is not counted. */
+  constructor(files: SiteFiles, build?: Build) {
+    this.build = build;
     this.files = files;
   }
 
   /** Call once the page has been loaded as it is. The scripts that it asked for are those that get counters. */
-  findScripts(): PageScripts {
-    this.scripts ??= new PageScripts(this.files, this.requestedCode);
+  findScripts(requested: Iterable<string> = this.requestedCode): PageScripts {
+    this.scripts ??= new PageScripts(this.files, requested);
     return this.scripts;
   }
 
@@ -63,7 +67,7 @@ export class Site {
   private instrument(serving: Serving) {
     if (serving === 'plain') return undefined;
     if (!this.instrumented.has(serving))
-      this.instrumented.set(serving, this.findScripts().instrument(serving === 'probed'));
+      this.instrumented.set(serving, this.findScripts().instrument(serving === 'probed', this.build));
     return this.instrumented.get(serving);
   }
 

@@ -78,7 +78,16 @@ export class NodeRunnerFactory implements RunnerFactory {
       const at = found?.via ?? found;
       throw new Malformed(importThrew(`${loaded.crash.message}${at ? `, at ${at.file}:${at.line}` : ''}`));
     }
-    return 'crash' in loaded ? loaded.crash : undefined;
+    if ('crash' in loaded) return loaded.crash;
+    if (this.info.hooks.includes('local') && !this.info.page) await this.findUsualLocal();
+    return undefined;
+  }
+
+  private async findUsualLocal(): Promise<void> {
+    this.launcher.known.usualLocal = await this.sampler.usualLocal();
+    // These two were started without it.
+    await this.closeRunners();
+    await this.loadFirst();
   }
 
   private async codeMap(): Promise<CodeMap | undefined> {
@@ -116,6 +125,8 @@ export class NodeRunnerFactory implements RunnerFactory {
       idle: () => call('idle'),
       simplerInputs: (input) => call('simplerInputs', input),
       simplerLevels: (level) => call('simplerLevels', level),
+      usualLocal: () => call('usualLocal'),
+      allowedLocals: (candidates) => call('allowedLocals', candidates),
     };
   }
 
@@ -151,8 +162,8 @@ export class NodeRunnerFactory implements RunnerFactory {
     return exploreIn(this.launch(undefined, undefined, forExploring(holding)));
   }
 
-  async probedCode(holding: Holding = NOTHING_HELD): Promise<CodeMap | undefined> {
-    return (await this.launcher.bundle('child', ['code'], holding)).code;
+  async probedCode(holding: Holding = NOTHING_HELD, place?: Place): Promise<CodeMap | undefined> {
+    return (await this.launcher.bundle('child', ['code'], holding, place)).code;
   }
 
   engineLabel(engine?: string): string {

@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
+import type { Json } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { ProbeSet } from '../../protocol/experiment.ts';
 import { type Holding, isEngineKind, withSpans } from '../../protocol/holding.ts';
 import type { Loaded } from '../../protocol/messages.ts';
-import { importConditions, type Place } from '../../protocol/places.ts';
+import { buildFor, importConditions, type Place } from '../../protocol/places.ts';
 import { Unavailable } from '../../verify/context.ts';
 import type { Bundler } from '../bundle/bundler.ts';
 import type { Target } from '../bundle/environment.ts';
@@ -22,6 +23,8 @@ import type { Launch } from './remote-runner.ts';
 export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: number) {
   /** Of the engines that have been found, by name. */
   const labels = new Map<string, string>();
+  /** What every process is told of the simulation, once the first has found it out. */
+  const known: { usualLocal?: Json | undefined } = {};
   /** Every locale's process starts at once, and imports that share a core could all run out of time. */
   const whenCoreIsFree = pLimit(Math.max(2, availableParallelism()));
 
@@ -29,30 +32,40 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
     target: Target,
     probes: readonly ProbeSet[] = [],
     holding: Holding,
+    place?: Place,
   ): Promise<GameBundle> {
     // Holding `**` takes the same bundle as watching it.
     const sets = holding.sources.some(({ kind }) => isEngineKind(kind))
       ? [...probes, 'engine' as const]
       : probes;
-    const built = await bundler.bundle(target, sets, holding.modules);
+    const built = await bundler.bundle(target, sets, holding.modules, buildFor(place));
     lines.addBundle(built.file);
+    if (built.unminified) lines.addBundle(built.unminified);
     return built;
   }
 
   function inChild(place: Place | undefined, probes: readonly ProbeSet[] | undefined, held: Holding): Launch {
     const locale = place?.kind === 'locale' && localeEnv(place);
     const importedUnder = importConditions(place);
+    const cannotBuild = (error: { message: string }): never => {
+      if (place?.kind !== 'build') throw error;
+      throw new Unavailable(
+        `the simulation does not load once it is built with its packages: ${error.message}`,
+      );
+    };
     return {
       async connect() {
-        const { file, project } = await bundle('child', probes, held);
+        const { file, project } = await bundle('child', probes, held, place).catch(cannotBuild);
         return startOwnChild(file, hangMs, { ...project.env, ...locale }, project.conditions);
       },
       async load(connection, experiment) {
-        const { file } = await bundle('child', probes, held);
+        const { file } = await bundle('child', probes, held, place);
         const holding = withSpans(held, (line) => lines.spansOf(line, file));
         const loaded = await whenCoreIsFree(() =>
-          connection.ask<Loaded>({ type: 'load', probes, importedUnder, holding, experiment }),
+          connection.ask<Loaded>({ type: 'load', probes, importedUnder, holding, experiment, ...known }),
         ).catch((error) => (error instanceof Lost ? { crash: error.crash } : Promise.reject(error)));
+        if (place?.kind === 'build' && 'crash' in loaded && loaded.crash.kind !== 'hung')
+          cannotBuild(loaded.crash);
         if (place?.kind === 'locale' && 'info' in loaded) await confirmLocale(place, connection);
         return loaded;
       },
@@ -82,6 +95,7 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
             probes: probes?.filter((set) => set === 'engine'),
             holding,
             experiment,
+            ...known,
           })
           .catch((error) => {
             if (error instanceof Lost) return { crash: error.crash };
@@ -92,5 +106,5 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
     };
   }
 
-  return { inChild, onEngine, bundle, labels };
+  return { inChild, onEngine, bundle, labels, known };
 }

@@ -1,13 +1,15 @@
-import { MAX_FRAMES } from '../../contract/case.ts';
+import { type Json, MAX_FRAMES, MAX_INPUT_DEPTH } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import { DIGEST_ALGORITHM, Digester, digestToHex } from '../../state/digester.ts';
 import { findUnseen } from '../../state/unseen.ts';
+import { escapeData } from '../data.ts';
 import { engineName } from '../engine-name.ts';
 import { type FieldPrints, fingerprint, notePrint } from '../fingerprints.ts';
 import { MAX_FIELDS } from '../limits.ts';
 import { formatData, formatFramesPiece, formatInput, PIECE_FRAMES } from '../pieces.ts';
 import { RecorderFile, type Sink } from './file.ts';
 import { RecentStates } from './recent-states.ts';
+import { toStartingSave } from './starting-save.ts';
 
 export interface RecorderOptions<State = unknown> {
   /** The simulation's `name`. */
@@ -15,8 +17,18 @@ export interface RecorderOptions<State = unknown> {
   readonly level: string;
   /** A uint32. */
   readonly seed: number;
-  /** The state at frame 0: what the simulation's `observe` returns, or else the world. */
+  /** The state at the first frame: what the simulation's `observe` returns, or else the world. */
   readonly state: State;
+  /** For a late joiner: the frame of the match at which `state` is. It needs `save`. Default: 0. */
+  readonly firstFrame?: number;
+  /** The save that this world was loaded from, as the simulation's `load` takes it: JSON data or a `Uint8Array`. */
+  readonly save?: unknown;
+  /** This player's settings, as the simulation's `create` takes them. */
+  readonly local?: unknown;
+  /** The name of this build of the game, such as its version. */
+  readonly build?: string;
+  /** Any JSON data that should go with the file, such as the player's name and device. */
+  readonly notes?: unknown;
   /** The simulation's own `ignore` list. */
   readonly ignore?: readonly string[];
   /** The simulation's module, relative to where the file will be saved, with forward slashes. */
@@ -39,7 +51,7 @@ export interface Recorder<Input = unknown, State = unknown> {
   beforeStep(input: Input, frame?: number): void;
   /** Takes the state that the step led to, and returns its digest. */
   afterStep(state: State): string;
-  /** Sixteen hexadecimal digits for peers to compare, or undefined for a frame not recorded yet. */
+  /** Sixteen hexadecimal digits for peers to compare, or undefined for a frame that is not recorded. */
   digest(frame: number): string | undefined;
   /** Sends the sink any unsent frames. */
   flush(): void;
@@ -61,6 +73,18 @@ function checkOptions(options: RecorderOptions): void {
   demand(state !== undefined, 'pass the `state` at frame 0');
   demand(Array.isArray(ignore) && ignore.every(isText), '`ignore` must be an array of paths');
   demand(keepFrames >= 0 && keepBytes >= 0, '`keepFrames` and `keepBytes` must be 0 or more');
+  const { firstFrame = 0, save, build = '' } = options;
+  demand(
+    firstFrame === firstFrame >>> 0 && firstFrame < MAX_FRAMES,
+    `\`firstFrame\` must be a whole number from 0 to ${MAX_FRAMES - 1}`,
+  );
+  demand(
+    firstFrame === 0 || save !== undefined,
+    'with `firstFrame`, pass the `save` that the world was loaded from',
+  );
+  demand(isText(build), '`build` must be a string');
+  for (const key of ['local', 'notes'] as const)
+    if (options[key] !== undefined) escapeData(options[key], key, MAX_INPUT_DEPTH);
   const [unseen] = findUnseen(state, { ignore });
   demand(
     !unseen,
@@ -82,25 +106,33 @@ class MatchRecorder implements Recorder {
   readonly #file: RecorderFile;
   readonly #states: RecentStates;
   readonly #fields = new Map<string, FieldPrints>();
+  readonly #firstFrame: number;
+  /** From the first frame on. */
   #digests = new Uint32Array(1024);
-  #frame = -1;
+  #frame: number;
   /** The first frame that is not in the file yet, and the inputs from there on. */
-  #unwritten = 0;
+  #unwritten: number;
   #inputs: { frames: number; input: string }[] = [];
   #nextInput: string | undefined;
   #foundUnseen = false;
   #finished = false;
 
   constructor(options: RecorderOptions) {
-    const { keepFrames = 180, keepBytes = 8 * 2 ** 20, ignore = [] } = options;
+    const { keepFrames = 180, keepBytes = 8 * 2 ** 20, ignore = [], firstFrame = 0, save } = options;
     const header = {
       ...options,
+      local: options.local as Json,
+      notes: options.notes as Json,
+      save: save === undefined ? undefined : toStartingSave(firstFrame, save),
       kind: 'recording',
       version: 1,
       algorithm: DIGEST_ALGORITHM,
       ignore,
       engine: engineName(),
     };
+    this.#firstFrame = firstFrame;
+    this.#frame = firstFrame - 1;
+    this.#unwritten = firstFrame;
     this.#ignore = [...ignore];
     this.#digester = new Digester({ ignore });
     this.#file = new RecorderFile(header, options.sink);
@@ -119,7 +151,7 @@ class MatchRecorder implements Recorder {
     const next = this.#frame + 1;
     demand(
       frame === next,
-      `frame ${next} is next, not ${frame}. Record each frame once, when it is confirmed`,
+      `frame ${next} is next, not ${frame}. ${this.#frame === 0 && frame > next ? 'A late joiner passes `firstFrame` and `save`' : 'Record each frame once, when it is confirmed'}`,
     );
     this.#nextInput = formatInput(input);
   }
@@ -137,18 +169,24 @@ class MatchRecorder implements Recorder {
       this.flush();
       this.#noteUnseen(state);
     }
-    return digestToHex(this.#digests, 2 * this.#frame);
+    return this.digest(this.#frame) as string;
   }
 
   digest(frame: number): string | undefined {
-    return frame === frame >>> 0 && frame <= this.#frame ? digestToHex(this.#digests, 2 * frame) : undefined;
+    const isRecorded = frame === frame >>> 0 && frame >= this.#firstFrame && frame <= this.#frame;
+    return isRecorded ? digestToHex(this.#digests, 2 * (frame - this.#firstFrame)) : undefined;
   }
 
   flush(): void {
     const start = this.#unwritten;
     if (start > this.#frame) return;
     const fields = [...this.#fields.values()];
-    const piece = formatFramesPiece({ digests: this.#digests, fields }, start, this.#frame + 1, this.#inputs);
+    const piece = formatFramesPiece(
+      { digests: this.#digests, fields, firstFrame: this.#firstFrame },
+      start,
+      this.#frame + 1,
+      this.#inputs,
+    );
     for (const { changes } of fields) changes.splice(0, changes.length - 1);
     this.#unwritten = this.#frame + 1;
     this.#inputs = [];
@@ -171,12 +209,13 @@ class MatchRecorder implements Recorder {
 
   #recordState(state: unknown): void {
     const frame = this.#frame + 1;
-    if (2 * frame === this.#digests.length) {
-      const digests = new Uint32Array(4 * frame);
+    const offset = 2 * (frame - this.#firstFrame);
+    if (offset === this.#digests.length) {
+      const digests = new Uint32Array(2 * offset);
       digests.set(this.#digests);
       this.#digests = digests;
     }
-    this.#digester.write(state, this.#digests, 2 * frame);
+    this.#digester.write(state, this.#digests, offset);
     const prints = new Map<string, number>();
     for (const { name, digest } of this.#digester.fields(state)) {
       if (this.#fields.size < MAX_FIELDS && !this.#fields.has(name))

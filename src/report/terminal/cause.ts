@@ -1,6 +1,6 @@
-import type { Cause, Failed, Location, LostField } from '../../verify/results/report.ts';
+import type { Cause, Failed, Location } from '../../verify/results/report.ts';
 import { cut, cutPair, cutSource, SENTENCE_LIMIT, visible } from '../text/visible.ts';
-import { describeCall, describeLocation, isSuspect, LOSSES } from '../text/wording.ts';
+import { describeCall, describeLocation, headingsOfFields, isSuspect, LOSSES } from '../text/wording.ts';
 import { alignColumns, labelled, type Row } from './columns.ts';
 import { pathCell, unlistedRows, valueCells } from './differences.ts';
 import type { Palette } from './palette.ts';
@@ -37,7 +37,8 @@ function raceLines({ races = [] }: Cause, paint: Palette): string[] {
   return alignColumns(rows);
 }
 
-function lostLines(fields: readonly LostField[], paint: Palette): string[] {
+function lostLines(cause: Cause, paint: Palette): string[] {
+  const { fields = [] } = cause;
   if (fields.length === 0) return [];
   const rows = fields
     .slice(0, MAX_LOST_FIELDS)
@@ -46,7 +47,8 @@ function lostLines(fields: readonly LostField[], paint: Palette): string[] {
       ...valueCells(before, after, paint),
       LOSSES[how],
     ]);
-  const header = [paint.faint('field'), paint.faint('before saving'), paint.faint('after loading'), ''];
+  const { expected, actual } = headingsOfFields(cause);
+  const header = [paint.faint('field'), paint.faint(expected), paint.faint(actual), ''];
   return alignColumns([header, ...rows, ...unlistedRows(fields.length - MAX_LOST_FIELDS, paint)]);
 }
 
@@ -59,7 +61,7 @@ export function causeRows(label: string, cause: Cause, labels: Failed['labels'],
     ...labelled(paint.faint('via'), locationLines(cause.via ?? {}, paint)),
     ...labelled(paint.faint('races'), raceLines(cause, paint)),
     ...labelled(paint.faint('call'), callLines(cause, labels, paint)),
-    ...labelled(paint.faint('lost'), lostLines(cause.fields ?? [], paint)),
+    ...labelled(paint.faint(headingsOfFields(cause).label), lostLines(cause, paint)),
     ...labelled(paint.strong('fix'), cause.fix ? [cut(cause.fix, SENTENCE_LIMIT)] : []),
   ];
 }

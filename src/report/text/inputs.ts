@@ -1,4 +1,4 @@
-import { type Case, type InputSpan, type Json, mergeSpans } from '../../contract/case.ts';
+import { type CaseStart, type InputSpan, type Json, mergeSpans } from '../../contract/case.ts';
 import { cut } from './visible.ts';
 
 /** One input and the frames it leads to, both ends included. */
@@ -31,6 +31,8 @@ export function describeInput(input: Json): string {
   return fields.length === 0 ? '{}' : `{ ${fields.join(', ')} }`;
 }
 
-export function describeStart({ level, seed }: Pick<Case, 'level' | 'seed'>): string {
-  return `level ${cut(JSON.stringify(level), 80)}, seed ${seed}`;
+export function describeStart({ level, seed, local, save }: CaseStart): string {
+  const player = local === undefined ? '' : `, local ${cut(describeInput(local), 120)}`;
+  const joined = save ? `, from the save of frame ${save.frame}, which counts as frame 0` : '';
+  return `level ${cut(JSON.stringify(level), 80)}, seed ${seed}${player}${joined}`;
 }

@@ -33,6 +33,18 @@ export const LOSSES: Readonly<Record<LostField['how'], string>> = {
   'save-changed': 'the save changed after it was taken',
 };
 
+const FIELD_HEADINGS: Partial<Record<Cause['kind'], [label: string, before: string, after: string]>> = {
+  'local-state': ['local', 'one player', 'the other'],
+  'view-write': ['wrote', 'without view', 'with view'],
+  'lossy-input': ['lost', 'sent', 'received'],
+};
+
+/** What a cause's `fields` are called, and their two values. */
+export function headingsOfFields({ kind }: Cause): Failed['labels'] & { label: string } {
+  const [label, expected, actual] = FIELD_HEADINGS[kind] ?? ['lost', 'before saving', 'after loading'];
+  return { label, expected, actual };
+}
+
 export const MORE_FAULTS =
   'more faults remain: with this held the runs still differ, so fix it and check again';
 

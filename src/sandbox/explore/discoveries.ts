@@ -1,5 +1,4 @@
-import type { Json } from '../../contract/case.ts';
-import type { Start } from '../../contract/simulation.ts';
+import type { CaseStart, Json } from '../../contract/case.ts';
 import type { ExplorerSetup, Find } from '../../protocol/exploration.ts';
 import type { Feature } from './dimension.ts';
 import { isNumeric } from './fields.ts';
@@ -16,7 +15,7 @@ interface News {
 }
 
 interface Pending extends News {
-  readonly start: Start;
+  readonly start: CaseStart;
   readonly branch: Branch;
   /** The case's length. */
   readonly end: number;
@@ -108,7 +107,7 @@ export class Discoveries {
   }
 
   /** The run has ended at frame `end`. */
-  endRun(start: Start, branch: Branch, end: number): void {
+  endRun(start: CaseStart, branch: Branch, end: number): void {
     if (this.ofRun.length === 0) return;
     for (const news of this.ofRun) {
       const kept = Math.min(end, news.frame + FRAMES_AFTER_NEWS);
@@ -125,7 +124,7 @@ export class Discoveries {
       left -= isUrgent ? 0 : end;
       return true;
     });
-    const cases: { start: Start; inputs: Json[]; news: News[] }[] = [];
+    const cases: { start: CaseStart; inputs: Json[]; news: News[] }[] = [];
     for (const news of due.sort((a, b) => b.end - a.end)) {
       this.pending.delete(news.slot);
       const inputs = inputsTo({ branch: news.branch, frame: news.end });

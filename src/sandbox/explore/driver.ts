@@ -1,6 +1,7 @@
+import type { CaseStart } from '../../contract/case.ts';
 import { type Case, type Json, sameJson } from '../../contract/case.ts';
 import { hasHook } from '../../contract/play-hooks.ts';
-import type { Simulation, Start } from '../../contract/simulation.ts';
+import type { Simulation } from '../../contract/simulation.ts';
 import type { RoundRequest } from '../../protocol/exploration.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
 import type { Hook } from '../../protocol/trace.ts';
@@ -9,6 +10,7 @@ import { allowedMoves, isDone } from '../play-hooks.ts';
 import { copyJson } from '../player/inputs.ts';
 import type { LoadedGame } from '../player/loaded-game.ts';
 import { childrenOf, contentsOf, isOffLimits } from '../probes/contents.ts';
+import { createWorld } from '../starts.ts';
 import { isThenable } from '../thenable.ts';
 import { toSpans } from './path.ts';
 
@@ -58,9 +60,9 @@ export class Driver {
   readonly hasMoves: boolean;
   readonly hasDone: boolean;
   world: unknown;
-  start: Start = { level: '', seed: 0 };
+  start: CaseStart = { level: '', seed: 0 };
   /** The start from which the present world was made. One that is loaded in place keeps its level. */
-  createdFrom: Start | undefined;
+  createdFrom: CaseStart | undefined;
   /** One for each frame so far. */
   inputs: Json[] = [];
   /** Counts up whenever a world is made or goes back. */
@@ -138,11 +140,11 @@ export class Driver {
     this.work += this.game.page ? FRAMES_PER_LOAD * this.stepWork : 50 + this.stateSize;
   }
 
-  async create(start: Start): Promise<void> {
+  async create(start: CaseStart): Promise<void> {
     await this.dispose();
     this.start = start;
     this.beginRun(0);
-    await this.replaceWorld('create', () => this.simulation.create({ ...start }));
+    await this.replaceWorld('create', () => createWorld(this.game, start));
   }
 
   /** Await the result if it is a promise. */

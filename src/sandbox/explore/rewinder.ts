@@ -1,5 +1,6 @@
 import type { Json } from '../../contract/case.ts';
 import { checkpoint } from '../checkpoint.ts';
+import { createWorld, startFor } from '../starts.ts';
 import { isThenable } from '../thenable.ts';
 import { type Driver, Stop } from './driver.ts';
 import type { Branch, Mark } from './path.ts';
@@ -95,10 +96,10 @@ export class Rewinder {
     const taken = simulation.save?.(driver.world);
     const saved = isThenable(taken) ? await taken : taken;
     if (simulation.load)
-      return () => driver.replaceWorld('load', () => simulation.load?.(saved, { ...start }));
+      return () => driver.replaceWorld('load', () => simulation.load?.(saved, startFor(driver.game, start)));
     return async () => {
       if (driver.createdFrom !== start)
-        await driver.replaceWorld('create', () => simulation.create({ ...start }));
+        await driver.replaceWorld('create', () => createWorld(driver.game, start));
       driver.enter('loadInto');
       await simulation.loadInto?.(driver.world, saved);
     };

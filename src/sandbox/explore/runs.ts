@@ -1,4 +1,4 @@
-import { type Case, type Json, sameJson } from '../../contract/case.ts';
+import { type Case, type Json, sameJson, startOf } from '../../contract/case.ts';
 import { compileIgnore } from '../../state/ignore.ts';
 import { isObject } from '../../state/kinds.ts';
 import { isThenable } from '../thenable.ts';
@@ -137,14 +137,15 @@ export class Runs {
   };
 
   /** Plays a given case, as far as the game allows. */
-  async follow({ level, seed, inputs: spans }: Case): Promise<void> {
+  async follow(played: Case): Promise<void> {
+    const spans = played.inputs;
     const { driver } = this;
     const inputs = fromSpans(spans);
     const policy: RunPlan['policy'] = (allowed) => {
       const input = inputs[driver.frame] as Json;
       return !allowed || allowed.some((move) => sameJson(move, input)) ? input : undefined;
     };
-    await driver.create({ level, seed });
+    await driver.create(startOf(played));
     await this.play(undefined, { policy, until: inputs.length, limit: inputs.length });
   }
 

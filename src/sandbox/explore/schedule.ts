@@ -1,5 +1,5 @@
-import type { Case } from '../../contract/case.ts';
-import type { Start } from '../../contract/simulation.ts';
+import type { Case, CaseStart } from '../../contract/case.ts';
+import { isSameStart } from '../../contract/case.ts';
 import { type Shared, StartSearch } from './start-search.ts';
 
 /** Searches that are kept at once. */
@@ -14,22 +14,21 @@ const GIVE_UP_WORK = 20_000_000;
 const BUCKETS = [6, 12, 24, 48];
 const MOST_REMEMBERED_CASES = 200;
 
-const isSameStart = (a: Start, b: Start) => a.level === b.level && a.seed === b.seed;
 const idleWork = ({ spent, spentAtLastGain }: StartSearch) => spent - spentAtLastGain;
 
 /** Shares the work out among levels and seeds, and hands each search the known cases of its start. */
 export class Schedule {
   private readonly shared: Shared;
-  private readonly starts: readonly Start[];
+  private readonly starts: readonly CaseStart[];
   private readonly searches: StartSearch[] = [];
-  private readonly waiting: Start[];
+  private readonly waiting: CaseStart[];
   /** Cases that their search has yet to follow. */
   private known: Case[] = [];
   /** The latest cases that were followed or found. */
   private readonly remembered: Case[] = [];
   private restarts = 0;
 
-  constructor(shared: Shared, starts: readonly Start[]) {
+  constructor(shared: Shared, starts: readonly CaseStart[]) {
     this.starts = starts;
     this.shared = shared;
     this.waiting = [...starts];
@@ -65,7 +64,7 @@ export class Schedule {
     this.addKnown(this.remembered.splice(0));
   }
 
-  private open(start: Start): StartSearch {
+  private open(start: CaseStart): StartSearch {
     const { searches, shared } = this;
     const search = new StartSearch(
       shared,
@@ -93,11 +92,11 @@ export class Schedule {
     if (starting) return starting;
     const best = searches.reduce((a, b) => (a && idleWork(a) <= idleWork(b) ? a : b), searches[0]);
     if (!best || (waiting.length > 0 && idleWork(best) > TURN_WORK))
-      return this.open(waiting.shift() as Start);
+      return this.open(waiting.shift() as CaseStart);
     if (idleWork(best) < Math.max(GIVE_UP_WORK / Math.sqrt(searches.length), best.spentAtLastGain))
       return best;
     searches.splice(searches.indexOf(best), 1);
-    const { level } = starts[++this.restarts % starts.length] as Start;
+    const { level } = starts[++this.restarts % starts.length] as CaseStart;
     return this.open({ level, seed: shared.random.uint32() });
   }
 }

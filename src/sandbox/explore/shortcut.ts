@@ -1,4 +1,5 @@
 import type { Case, Json } from '../../contract/case.ts';
+import { startOf } from '../../contract/case.ts';
 import type { Shortcut, ShortcutRequest } from '../../protocol/exploration.ts';
 import { IDLE, POSITION } from '../../protocol/position.ts';
 import { Random } from '../../protocol/random.ts';
@@ -59,8 +60,8 @@ export async function findShortcut(
   game: ExploredGame,
   request: ShortcutRequest,
 ): Promise<Shortcut | undefined> {
-  const { level, seed, inputs: spans }: Case = request.case;
-  const start = { level, seed };
+  const { inputs: spans }: Case = request.case;
+  const start = startOf(request.case);
   const driver = new Driver(game);
   let best: Shortcut | undefined;
   driver.deadlineMs = game.nowMs() + request.timeMs;
@@ -74,7 +75,7 @@ export async function findShortcut(
       driver,
       discoveries,
       rewinder,
-      random: new Random(seed),
+      random: new Random(start.seed),
       idle: request.idle,
       inputs: [...request.inputs],
     };

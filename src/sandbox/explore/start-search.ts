@@ -1,5 +1,5 @@
+import type { CaseStart } from '../../contract/case.ts';
 import { type Case, countFrames, type Json } from '../../contract/case.ts';
-import type { Start } from '../../contract/simulation.ts';
 import type { Random } from '../../protocol/random.ts';
 import type { Discoveries } from './discoveries.ts';
 import type { Driver } from './driver.ts';
@@ -38,7 +38,7 @@ const RETURNS_PER_MEASURE = 256;
 
 /** Explores one level with one seed: it returns to a state that has been tried least, and plays on. */
 export class StartSearch {
-  readonly start: Start;
+  readonly start: CaseStart;
   readonly runs: Runs;
   readonly policies: Policies;
   /** Its own work in all, and when it last got further. */
@@ -53,7 +53,7 @@ export class StartSearch {
   private returns = 0;
   private classifiesAt = 0;
 
-  constructor(shared: Shared, start: Start, style: SearchStyle) {
+  constructor(shared: Shared, start: CaseStart, style: SearchStyle) {
     this.shared = shared;
     this.start = start;
     this.runs = new Runs(shared.driver, shared.discoveries, style);

@@ -1,4 +1,5 @@
 import type { PageInput, PagePicture } from '../../contract/page.ts';
+import type { WindowSettings } from '../../protocol/page.ts';
 import { VARIABLES_GLOBAL } from '../../protocol/page.ts';
 import { finishAnimations } from './animations.ts';
 import type { Arrivals } from './arrivals.ts';
@@ -18,6 +19,7 @@ import { Variables } from './variables.ts';
 
 /** What a document shares with those that come before and after it in its world. */
 export interface SharedByDocuments {
+  readonly settings: WindowSettings;
   readonly scheduler: Scheduler;
   readonly arrivals: Arrivals;
   readonly painting: Painting;
@@ -59,7 +61,7 @@ export class PageDocument {
     this.window = window;
     this.shared = shared;
     scheduler.install(window);
-    seal(window, scheduler, shared.cookies);
+    seal(window, scheduler, shared.cookies, shared.settings);
     this.media = silenceMedia(window, arrivals);
     this.draws = new DrawCalls(window, names, shared.painting, shared.recordsPicture);
     this.loading = new Loading({ window, warn }, arrivals);

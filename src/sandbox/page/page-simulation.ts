@@ -2,7 +2,7 @@ import type { Page, PageInput, PagePicture, PageWindow } from '../../contract/pa
 import { Refusal } from '../../contract/refusal.ts';
 import type { Simulation } from '../../contract/simulation.ts';
 import { PAGE_FRAME_MS, sharedWithSimulation } from '../../contract/validate-page.ts';
-import type { PageNotes, PageSetup } from '../../protocol/page.ts';
+import { type PageNotes, type PageSetup, USUAL_WINDOW, type WindowSettings } from '../../protocol/page.ts';
 import { POSITION } from '../../protocol/position.ts';
 import type { Script } from '../../protocol/script.ts';
 import { snapshot } from '../../state/snapshot.ts';
@@ -19,6 +19,12 @@ const MOST_SAVES = 4000;
 
 /** Players pass this around as the world. A tab has one page at a time, and nothing may look through all of it. */
 const WORLD = Object.freeze({});
+
+/** A recording's `local` may hold anything else too. */
+function windowOf(local: unknown): WindowSettings {
+  const given = Object.entries(Object(local)).filter(([, value]) => typeof value === 'number' && value > 0);
+  return { ...USUAL_WINDOW, ...Object.fromEntries(given) };
+}
 
 /** Makes a page a simulation: a world is a load of it, and a step is an input's events and one frame of its time. */
 export class PageSimulation implements PageHooks {
@@ -50,7 +56,7 @@ export class PageSimulation implements PageHooks {
     this.simulation = {
       ...sharedWithSimulation(page),
       stepMs: PAGE_FRAME_MS,
-      create: () => this.create(),
+      create: ({ local }) => this.create(windowOf(local)),
       step: (_, input) => this.step(input as PageInput),
       observe: () => (page.observe ? page.observe(this.window) : this.world.picture),
       dispose: () => this.dispose(),
@@ -93,11 +99,11 @@ export class PageSimulation implements PageHooks {
     }
   }
 
-  private async create(): Promise<object> {
+  private async create(settings: WindowSettings): Promise<object> {
     this.close();
     this.showing?.beforeLoad();
     this.latest = new PageWorld(this.services);
-    await this.latest.load(this.setup);
+    await this.latest.load(this.setup, settings);
     await this.waitUntilReady();
     this.isReady = true;
     await this.noteFrame();

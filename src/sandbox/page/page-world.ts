@@ -1,5 +1,5 @@
 import type { PageInput, PagePicture } from '../../contract/page.ts';
-import { ATTACH_GLOBAL, type PageSetup, VIEWPORT } from '../../protocol/page.ts';
+import { ATTACH_GLOBAL, type PageSetup, type WindowSettings } from '../../protocol/page.ts';
 import { Arrivals, type Turn } from './arrivals.ts';
 import type { Painting } from './canvas/painting.ts';
 import { PageDocument, type SharedByDocuments } from './page-document.ts';
@@ -60,11 +60,11 @@ export class PageWorld {
     return this.document.window;
   }
 
-  async load({ path, markup }: PageSetup): Promise<void> {
+  async load({ path, markup }: PageSetup, settings: WindowSettings): Promise<void> {
     const { frame, services, scheduler, arrivals } = this;
     const isWritten = markup !== undefined && services.shortcuts.allows('writing');
     const shared: SharedByDocuments = {
-      ...{ ...services, scheduler, arrivals, cookies: new Map() },
+      ...{ ...services, scheduler, arrivals, settings, cookies: new Map() },
       onError: this.onError,
       onLeaving: (isOwn) => {
         const coming = this.expect();
@@ -82,7 +82,7 @@ export class PageWorld {
       this.expect().resolve(this.latest);
     });
     this.expect();
-    Object.assign(frame, VIEWPORT, !isWritten && { src: path });
+    Object.assign(frame, { width: settings.width, height: settings.height }, !isWritten && { src: path });
     frame.style.opacity = services.painting.keepsPicture ? '1' : '0';
     document.body.append(frame);
     frame.onload = () =>

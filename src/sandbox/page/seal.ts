@@ -1,4 +1,4 @@
-import { VIEWPORT } from '../../protocol/page.ts';
+import type { WindowSettings } from '../../protocol/page.ts';
 import { wrapMethod } from '../globals/interceptor.ts';
 import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
 import type { Scheduler } from './scheduler.ts';
@@ -95,7 +95,12 @@ function replaceObservers(window: GameWindow, scheduler: Scheduler): void {
 }
 
 /** Keeps the machine, its user and earlier worlds out of a document. */
-export function seal(window: GameWindow, scheduler: Scheduler, cookies: Map<string, string>): void {
+export function seal(
+  window: GameWindow,
+  scheduler: Scheduler,
+  cookies: Map<string, string>,
+  { width, height, pixelRatio }: WindowSettings,
+): void {
   const swallow = (event: Event) => event.isTrusted && event.stopImmediatePropagation();
   for (const type of REAL_EVENTS) window.addEventListener(type, swallow, true);
   for (const type of ['blur', 'focus'])
@@ -103,11 +108,10 @@ export function seal(window: GameWindow, scheduler: Scheduler, cookies: Map<stri
   keepStorageApart(window, cookies);
   replaceObservers(window, scheduler);
   const resolved = () => window.Promise.resolve();
-  const { width, height } = VIEWPORT;
   fix(window, {
     ...{ alert() {}, print() {}, close() {}, open: () => null, confirm: () => true },
     prompt: (_question: unknown, suggested: unknown) => String(suggested || 'player'),
-    ...{ devicePixelRatio: 1, outerWidth: width, outerHeight: height },
+    ...{ devicePixelRatio: pixelRatio, outerWidth: width, outerHeight: height },
   });
   fix(window.screen, { width, height, availWidth: width, availHeight: height });
   fix(window.document, { hidden: false, visibilityState: 'visible', hasFocus: () => true });

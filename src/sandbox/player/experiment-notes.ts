@@ -42,8 +42,17 @@ export class ExperimentNotes {
   /** `frame` is -1 for a world that has just been made. */
   watchField(frame: number, world: unknown): void {
     const { writes } = this.experiment;
-    if (writes && frame >= writes.after)
-      this.game.probes?.watchField(() => accessAt(this.rootsOf(world)[writes.of](), writes.path)?.read());
+    const { probes, saveDigester } = this.game;
+    if (!writes || frame < writes.after) return;
+    const { of, path, deep } = writes;
+    const read = () =>
+      of === 'variable' ? probes?.readVariable(path) : accessAt(this.rootsOf(world)[of](), path)?.read();
+    const digest = () => {
+      const words = new Uint32Array(2);
+      saveDigester.write(read(), words, 0);
+      return words.join();
+    };
+    probes?.watchField(deep ? digest : read);
   }
 
   /** Gives a function that puts the fields into another world. */
@@ -51,7 +60,7 @@ export class ExperimentNotes {
     return copyFields(this.rootsOf(world), fields, fields.length > 0 ? this.sharingIn(world) : []);
   }
 
-  /** The state of this frame has just been digested. */
+  /** The state of this frame has just been digested, or viewed. */
   noteFrame(frame: number, world: unknown): void {
     const { worlds, worldAt, transfer } = this.experiment;
     if (worlds && frame === 0 && this.observations.worlds.length === 0) this.keep('created', frame, world);

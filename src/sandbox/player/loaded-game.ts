@@ -1,3 +1,4 @@
+import type { Json } from '../../contract/case.ts';
 import type { Simulation } from '../../contract/simulation.ts';
 import type { Reads } from '../../contract/validate.ts';
 import type { Experiment, Observations } from '../../protocol/experiment.ts';
@@ -52,7 +53,9 @@ export interface ProbeHooks {
   watchField(read: () => unknown): void;
   /** The module-level variable by which an object could be reached just after the import, if any. */
   moduleName(object: object): string | undefined;
-  /** Another world is about to do something; call the result when it has. */
+  /** The value of the module-level variable with this id. */
+  readVariable(id: string): unknown;
+  /** Another world, or `view`, is about to do something; call the result when it has. */
   otherWorld(): () => void;
 }
 
@@ -75,6 +78,8 @@ export interface PageHooks {
 /** A loaded simulation, and everything that playing it takes. */
 export interface LoadedGame {
   readonly simulation: Simulation;
+  /** For a case that names no `local`. */
+  readonly usualLocal?: Json | undefined;
   readonly digester: Digester;
   /** For saves, to which `ignore` does not apply. */
   readonly saveDigester: Digester;

@@ -7,12 +7,15 @@ import { isObject, kindOf } from '../../state/kinds.ts';
 import { playHostile } from './hostile.ts';
 import { playInterleaved } from './interleaved.ts';
 import type { LoadedGame } from './loaded-game.ts';
+import { playOtherPlayer } from './other-player.ts';
 import { playPaced } from './paced.ts';
 import { Playback, type Player, type PlayResult } from './playback.ts';
 import { playPreparing, playSkipping } from './preparing.ts';
 import { playRolledBack } from './rolled-back.ts';
 import { playSaving } from './saving.ts';
 import { playSeldomObserved } from './seldom-observed.ts';
+import { playViewed } from './viewed.ts';
+import { playWired } from './wired.ts';
 
 async function playStraight(playback: Playback): Promise<PlayResult> {
   const { prepare, skips, observeEvery } = playback.script;
@@ -33,6 +36,9 @@ const PLAYERS: { [Kind in ModeKind]: Player<Kind> } = {
   'rolled-back': playRolledBack,
   saving: playSaving,
   paced: playPaced,
+  'other-player': playOtherPlayer,
+  viewed: playViewed,
+  wired: playWired,
 };
 
 /** Games throw anything, also values that cannot be turned into text. */

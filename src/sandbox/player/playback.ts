@@ -1,4 +1,5 @@
-import { type Case, countFrames, type InputSpan, type Json, sliceSpans } from '../../contract/case.ts';
+import type { CaseStart } from '../../contract/case.ts';
+import { countFrames, type InputSpan, type Json, sliceSpans } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { Simulation } from '../../contract/simulation.ts';
 import { noObservations, type Observations } from '../../protocol/experiment.ts';
@@ -9,6 +10,7 @@ import type { Ending, Hook, Trace } from '../../protocol/trace.ts';
 import { substituteObjects } from '../../state/parts.ts';
 import { withoutBookkeeping } from '../../state/strict/mobx.ts';
 import type { TypeDigest } from '../../state/strict/type-digest.ts';
+import { createWorld } from '../starts.ts';
 import { isThenable } from '../thenable.ts';
 import { ExperimentNotes } from './experiment-notes.ts';
 import { HookCalls } from './hook-calls.ts';
@@ -41,7 +43,7 @@ export class Playback {
   readonly hooks: HookCalls;
   readonly experiment: ExperimentNotes | undefined;
   /** What a player adds to the trace, even if the run then throws. */
-  readonly notes: { -readonly [Key in 'prepared' | 'skipped']?: Trace[Key] } = {};
+  readonly notes: { -readonly [Key in 'prepared' | 'skipped' | 'wireLosses']?: Trace[Key] } = {};
   /** The frame that the world is at, or that the running step is making. */
   frame = 0;
   inputs: InputCursor;
@@ -104,8 +106,8 @@ export class Playback {
     return handle;
   }
 
-  create({ level, seed }: Case = this.script.case): Promise<WorldHandle> {
-    return this.make('create', () => this.simulation.create({ level, seed }));
+  create(start: CaseStart = this.script.case): Promise<WorldHandle> {
+    return this.make('create', () => createWorld(this.game, start));
   }
 
   async dispose(handle: WorldHandle): Promise<void> {

@@ -50,7 +50,7 @@ function recordAgain(playback: Playback, { world }: WorldHandle): void {
  */
 export async function playRolledBack(
   playback: Playback,
-  { rollbacks }: PlayMode<'rolled-back'>,
+  { rollbacks, local }: PlayMode<'rolled-back'>,
 ): Promise<PlayResult> {
   let handle = await playback.create();
   playback.record(handle.world);
@@ -59,8 +59,11 @@ export async function playRolledBack(
   const anyChanged = (by: SaveChanged['by']) =>
     newest?.changed(by) ?? (oldest === newest ? undefined : oldest?.changed(by));
   let changedBy: SaveChanged['by'] = 'its world';
+  const own = playback.script.case;
+  const isJoined = local !== undefined;
 
-  for (const { frame, hook, detours } of rollbacks) {
+  for (const [index, { frame, hook, detours }] of rollbacks.entries()) {
+    const player = isJoined && index % 2 === 0 ? { ...own, local } : own;
     await playback.advance(handle, frame);
     const stale = anyChanged(changedBy);
     if (stale) return stale;
@@ -75,10 +78,12 @@ export async function playRolledBack(
     for (const detour of detours) {
       await playback.detour(handle, detour);
       // The old world goes first, so that a game with room for one world at a time can load too.
-      if (hook === 'load') await playback.dispose(handle);
+      if (hook === 'load' || isJoined) await playback.dispose(handle);
       const changed = newest.changed(changedBy);
       if (changed) return changed;
-      const loaded = hook === 'load' ? await load(playback, taken) : await loadInto(playback, handle, taken);
+      if (hook === 'loadInto' && isJoined) handle = await playback.create(player);
+      const loaded =
+        hook === 'load' ? await load(playback, taken, player) : await loadInto(playback, handle, taken);
       if (loaded.world === undefined && handle.world !== undefined) {
         throw new Refusal(
           '`load` returned nothing; it must return the new world (`loadInto` restores in place)',

@@ -1,3 +1,5 @@
+import type { CaseStart } from '../../contract/case.ts';
+import { startFor } from '../starts.ts';
 import { isThenable } from '../thenable.ts';
 import type { Playback, WorldHandle } from './playback.ts';
 
@@ -24,9 +26,14 @@ function afterLoading(playback: Playback, handle: WorldHandle, { carry }: SaveHa
 }
 
 /** Makes a new world from a save. */
-export async function load(playback: Playback, taken: SaveHandle): Promise<WorldHandle> {
-  const { level, seed } = playback.script.case;
-  const handle = await playback.make('load', () => playback.simulation.load?.(taken.saved, { level, seed }));
+export async function load(
+  playback: Playback,
+  taken: SaveHandle,
+  start: CaseStart = playback.script.case,
+): Promise<WorldHandle> {
+  const handle = await playback.make('load', () =>
+    playback.simulation.load?.(taken.saved, startFor(playback.game, start)),
+  );
   return afterLoading(playback, handle, taken);
 }
 

@@ -73,13 +73,16 @@ export class CodeProbe {
   }
 
   private noteWrite(field: NonNullable<CodeProbe['field']>): void {
-    const { writes } = this.probe.observations;
+    const { writes, branches } = this.probe.observations;
     if (writes.length >= MAX_WRITES || realNow() > this.deadlineMs) return;
     const value = this.read(field.read);
     if (Object.is(value, field.last)) return;
     field.last = value;
+    const [frame, latest] = [this.position[POSITION.frame] as number, branches.at(-1)];
     writes.push({
-      frame: this.position[POSITION.frame] as number,
+      frame,
+      ...(this.position[POSITION.hook] === HOOK_CODES.view && { inView: true }),
+      blocks: latest?.frame === frame ? latest.blocks.length : 0,
       value: showArgument(value),
       stack: gameStack(),
     });

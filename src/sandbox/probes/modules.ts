@@ -146,6 +146,10 @@ export class ModuleState {
     this.noteObjects(roots);
   }
 
+  read(id: string): unknown {
+    return this.binding(id)?.read();
+  }
+
   nameOf(object: object): string | undefined {
     const found = this.objects.get(object);
     return (

@@ -94,6 +94,10 @@ export class Probes implements ProbeHooks {
     return this.modules?.nameOf(object);
   }
 
+  readVariable(id: string): unknown {
+    return this.modules?.read(id);
+  }
+
   otherWorld(): () => void {
     const { variables } = this.probe.experiment;
     if (typeof variables === 'object' && this.modules) return this.modules.checkpoint(variables);

@@ -52,7 +52,7 @@ export function locateWrite(
 }
 
 /** A function's first block says that it was called, and one after a `return` that the code went on: neither is the choice. */
-const isChoice = (kind: BlockKind | undefined) =>
+export const isChoice = (kind: BlockKind | undefined) =>
   kind !== undefined && !['function', 'callback', 'rest', 'module'].includes(kind);
 
 function firstOtherBranch(
@@ -91,8 +91,11 @@ export async function findCodeLines(
 ): Promise<Pick<Failed, 'branch' | 'write'>> {
   const { context, counterexample } = experimenter;
   const { second } = counterexample.trial;
-  // Another engine has no such probes, and a `loop` has branches of its own.
-  const trial = second?.place?.kind === 'engine' ? withoutSecond(counterexample.trial) : counterexample.trial;
+  // Another engine has no such probes, another build has other blocks, and a `loop` has branches of its own.
+  const trial =
+    second?.place?.kind === 'engine' || second?.place?.kind === 'build'
+      ? withoutSecond(counterexample.trial)
+      : counterexample.trial;
   const code = trial.second && second?.mode.kind !== 'paced' ? await context.runners.probedCode() : undefined;
   const field = path === undefined ? undefined : ({ of: 'state', path } as const);
   const look = (branchesFrom: number) => {

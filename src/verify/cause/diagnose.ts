@@ -1,17 +1,19 @@
-import { Refusal } from '../../contract/refusal.ts';
 import { readsAmbient } from '../../contract/validate.ts';
 import { CHECKS } from '../checks/all.ts';
-import { Unavailable } from '../context.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { round } from '../results/wording.ts';
 import { modeOf } from '../trial/trial.ts';
+import { explainBuild, suspectBuild } from './build.ts';
 import { findCodeLines } from './code-lines.ts';
 import type { ShownPair } from './evidence.ts';
-import { type Experimenter, OutOfTime } from './experimenter.ts';
+import { type Experimenter, endsExperiments, OutOfTime } from './experimenter.ts';
+import { explainLateJoin, explainLocal, suspectLocal } from './local.ts';
 import { explainPacing, suspectPacing } from './pacing.ts';
 import { explainSave, suspectSave } from './saves.ts';
 import { SourceExplainer } from './sources.ts';
 import { Suspects } from './suspects.ts';
+import { explainView, suspectView } from './view.ts';
+import { explainWire, suspectWire } from './wire.ts';
 
 export function unknownCause(why: string): Cause {
   return {
@@ -21,10 +23,6 @@ export function unknownCause(why: string): Cause {
     fix: 'follow the first field that differs back to where it is set',
   };
 }
-
-/** An error that ends the experiments, and not the check. */
-export const endsExperiments = (error: unknown) =>
-  error instanceof OutOfTime || error instanceof Refusal || error instanceof Unavailable;
 
 /** Adds the lines that need no suspect. A cause that has no line of its own gets one of them. */
 export async function addCodeLines(
@@ -46,11 +44,12 @@ export async function addCodeLines(
     Object.assign(result.cause, { file, line, ...(excerpt && { excerpt }) });
 }
 
-/** The causes, if `save`, `load` or `loop` reads a source. Then the second run differs even from itself. */
+/** The causes, if `save`, `load`, `loop` or `wire` reads a source. Then the second run differs even from itself. */
 async function blameOwnHooks(experimenter: Experimenter, pair: ShownPair | undefined): Promise<Cause[]> {
   const { context, counterexample } = experimenter;
   const { trial } = counterexample;
-  if (trial.second?.place || !readsAmbient(pair?.second?.reads)) return [];
+  // `view` may read what it likes. Its fault is to write where a step reads.
+  if (trial.second?.place || trial.check === 'view' || !readsAmbient(pair?.second?.reads)) return [];
   const explainer = new SourceExplainer(experimenter, new Suspects(context, trial, modeOf(trial)), undefined);
   await explainer.explainInOwnHooks();
   return explainer.causes;
@@ -73,8 +72,15 @@ export async function diagnose(
   experimenter.limitTo(causeBudgetMs);
   const explainer = {
     sources: { explain: () => sources?.explain(), suspect: () => sources?.listSuspects() ?? [] },
-    save: { explain: explainSave, suspect: suspectSave },
+    save: {
+      explain: async () => (await explainLateJoin(experimenter)) ?? explainSave(experimenter),
+      suspect: suspectSave,
+    },
     pacing: { explain: explainPacing, suspect: suspectPacing },
+    local: { explain: explainLocal, suspect: suspectLocal },
+    view: { explain: explainView, suspect: suspectView },
+    wire: { explain: explainWire, suspect: suspectWire },
+    build: { explain: explainBuild, suspect: suspectBuild },
   }[CHECKS[experimenter.counterexample.trial.check].explainedBy];
   try {
     if (!sources) causes.push(...(await blameOwnHooks(experimenter, pair)));

@@ -1,5 +1,6 @@
+import { Refusal } from '../../contract/refusal.ts';
 import type { ProbeSet } from '../../protocol/experiment.ts';
-import { type Context, startBudget } from '../context.ts';
+import { type Context, startBudget, Unavailable } from '../context.ts';
 import { effortFor } from '../effort.ts';
 import { attemptsFor, type Counterexample, isCertain } from '../trial/counterexample.ts';
 import { isCutShort } from '../trial/judge.ts';
@@ -7,6 +8,10 @@ import type { Trial } from '../trial/trial.ts';
 import { type Attempt, type Extras, TrialRunner } from '../trial/trial-runner.ts';
 
 export class OutOfTime extends Error {}
+
+/** An error that ends the experiments, and not the check. */
+export const endsExperiments = (error: unknown) =>
+  error instanceof OutOfTime || error instanceof Refusal || error instanceof Unavailable;
 
 export interface Setup {
   readonly probes?: readonly ProbeSet[];
@@ -59,8 +64,8 @@ export class Experimenter {
     const { rate, trial } = this.counterexample;
     const { mostAttempts } = effortFor(this.context.info);
     if (!isCertain(rate)) return Math.min(attemptsFor(rate, decisive ? 1e-5 : 1e-3), mostAttempts);
-    // The controls have shown that the game plays the same each time, and so does an engine or a locale.
-    if (trial.check === 'engines' || trial.check === 'locale') return 1;
+    // The controls have shown that the game plays the same each time, and so does an engine, a locale or a build.
+    if (['engines', 'locale', 'build'].includes(trial.check)) return 1;
     // A fault that needs fresh processes was measured on few attempts, so "always" means less.
     if (fresh) return decisive ? (this.counterexample.fresh ? 4 : 2) : 1;
     return Math.min(rate.attempts, decisive ? 8 : 4);

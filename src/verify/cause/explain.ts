@@ -10,9 +10,9 @@ import { type Counterexample, chanceOf, isCertain } from '../trial/counterexampl
 import { marksOf, modeOf, otherWorlds } from '../trial/trial.ts';
 import { hookLine } from './code-lines.ts';
 import { findDecidingCall } from './deciding-call.ts';
-import { addCodeLines, diagnose, endsExperiments, unknownCause } from './diagnose.ts';
+import { addCodeLines, diagnose, unknownCause } from './diagnose.ts';
 import { describePair, playShownPair } from './evidence.ts';
-import { Experimenter } from './experimenter.ts';
+import { Experimenter, endsExperiments } from './experimenter.ts';
 import { screensOf, screensOfCrash } from './page-screens.ts';
 import { Suspects } from './suspects.ts';
 

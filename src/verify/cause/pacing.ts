@@ -1,33 +1,18 @@
 import type { FieldPath, Write } from '../../protocol/experiment.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import type { Trace } from '../../protocol/trace.ts';
-import { diffSnapshots } from '../../state/diff.ts';
 import { describePacing } from '../checks/pacing.ts';
 import type { Context } from '../context.ts';
-import { fewest } from '../minimize.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { catchFailure, hookLine, watching, writesOf } from './code-lines.ts';
 import type { Experimenter } from './experimenter.ts';
+import { diffWorlds, findNeededFields, inWorld } from './hidden-fields.ts';
 import { inBoth } from './suspects.ts';
-
-const MAX_COMPARED = 200;
 
 /** A field that `observe` leaves out, and whose value from the first run makes the second take its last step alike. */
 async function findHiddenField(experimenter: Experimenter, frame: number): Promise<FieldPath | undefined> {
-  const attempt =
-    frame < 0 ? undefined : await catchFailure(experimenter, watching(inBoth({ worldAt: frame })));
-  const [expected, actual] = [attempt?.first, attempt?.second].map(
-    (trace) => trace?.observations?.worlds[0]?.world,
-  );
-  if (!expected || !actual) return undefined;
-  const { differences } = diffSnapshots(expected, actual, MAX_COMPARED);
-  const agreeWith = async (fields: readonly FieldPath[]) => {
-    const transfer = (as: 'from' | 'to') => ({ transfer: { frame, as, fields } });
-    const setup = watching({ first: transfer('from'), second: transfer('to') });
-    return (await experimenter.test(experimenter.counterexample.trial, setup)) === 'agree';
-  };
-  const fields = differences.map(({ path }) => ({ of: 'world', path }) as const);
-  return fields.length > 0 && (await agreeWith(fields)) ? (await fewest(fields, agreeWith))[0] : undefined;
+  const [needed] = await findNeededFields(experimenter, frame, await diffWorlds(experimenter, frame));
+  return needed && inWorld(needed);
 }
 
 /** The second run's first write that is over and above all of the first run's in its frame. */
@@ -41,7 +26,7 @@ function extraWrite(first: Trace, second: Trace | undefined): Write | undefined 
 }
 
 /** A helper that steps call too, such as a generator, is not at fault: its caller is. */
-function lineOutsideSteps({ lines }: Context, write: Write, inSteps: readonly Write[]) {
+export function lineOutsideSteps({ lines }: Context, write: Write, inSteps: readonly Write[]) {
   const known = new Set(inSteps.flatMap(({ stack }) => stack.map(({ file, line }) => `${file}:${line}`)));
   const own = write.stack.findIndex(({ file, line }) => !known.has(`${file}:${line}`));
   const found = lines.locate(write.stack.slice(Math.max(0, own)));

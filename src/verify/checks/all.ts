@@ -1,14 +1,19 @@
 import type { CheckName } from '../../contract/simulation.ts';
 import type { CaseDraw, CaseNumber, CheckRandom } from '../generate/cases.ts';
+import { build } from './build.ts';
 import type { Check, Control, FollowUpContext, Plan, PlanContext, SecondRun } from './check.ts';
 import { engines } from './engines.ts';
 import { interleave } from './interleave.ts';
 import { invariants } from './invariants.ts';
+import { local } from './local.ts';
 import { locale } from './locale.ts';
+import { otherLocalOf } from './modes.ts';
 import { pacing } from './pacing.ts';
 import { freshProcess } from './process.ts';
 import { repeat } from './repeat.ts';
 import { restore } from './restore.ts';
+import { view } from './view.ts';
+import { wire } from './wire.ts';
 
 export const CHECKS: Record<CheckName, Check> = {
   repeat,
@@ -19,16 +24,33 @@ export const CHECKS: Record<CheckName, Check> = {
   locale,
   engines,
   invariants,
+  local,
+  view,
+  wire,
+  build,
 };
 
-/** A second run in another process also differs whenever `process` does. */
+/** A second run in another process also differs whenever `process` does, and one as another player whenever `local` does. */
 export function controlsOf(check: CheckName, second?: SecondRun): readonly Control[] {
   const { controls } = CHECKS[check];
-  return second?.place && check !== 'process' ? [...new Set([...controls, 'process' as const])] : controls;
+  if (second?.place && check !== 'process') return [...new Set([...controls, 'process' as const])];
+  return second && check !== 'local' && otherLocalOf(second.mode) !== undefined
+    ? [...controls, 'local']
+    : controls;
+}
+
+/** The checks in the order in which a case goes through them: `local` before the late joiners of `restore`. */
+export function inPlayOrder(checks: readonly CheckName[]): CheckName[] {
+  if (!checks.includes('local') || !checks.includes('restore')) return [...checks];
+  const others = checks.filter((check) => check !== 'local');
+  return (others as CheckName[]).toSpliced(others.indexOf('restore'), 0, 'local');
 }
 
 /** What a search knows of a case besides its draw. */
-export type CaseFacts = Omit<PlanContext, keyof CheckRandom | keyof CaseNumber | 'find'>;
+export type CaseFacts = Omit<
+  PlanContext,
+  keyof CheckRandom | keyof CaseNumber | 'find' | 'case' | 'otherLocals'
+>;
 
 function planContext(stream: number, draw: CaseDraw, facts: CaseFacts): PlanContext {
   const { random, otherInputs, otherCase } = draw.stream(stream);
@@ -48,6 +70,8 @@ function planContext(stream: number, draw: CaseDraw, facts: CaseFacts): PlanCont
     info,
     engines,
     find,
+    case: draw.case,
+    otherLocals: draw.otherLocals,
   };
 }
 

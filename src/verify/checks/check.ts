@@ -1,10 +1,10 @@
-import type { Case, InputSpan } from '../../contract/case.ts';
+import type { Case, InputSpan, Json } from '../../contract/case.ts';
 import type { Reads, SimulationInfo } from '../../contract/validate.ts';
 import type { Find } from '../../protocol/exploration.ts';
 import type { Place } from '../../protocol/places.ts';
 import type { ModeKind, PlayMode } from '../../protocol/play-modes.ts';
 import type { Script } from '../../protocol/script.ts';
-import type { CaseNumber, CheckRandom } from '../generate/cases.ts';
+import type { CaseDraw, CaseNumber, CheckRandom } from '../generate/cases.ts';
 import type { Shrinkable } from '../minimize.ts';
 
 /** A case, and how it is played. */
@@ -24,12 +24,14 @@ export interface Plan extends SecondRun {
   readonly once?: boolean;
   /** Where to play it if its place cannot be had. */
   readonly fallback?: Place;
+  /** Both runs play this in place of the case, so it shares no first run with other plans. */
+  readonly ownCase?: Case;
   /** Play only this much of the case. */
   readonly frames?: number;
 }
 
 /** What a check knows when it plans the second runs of one case. */
-export interface PlanContext extends CheckRandom, CaseNumber {
+export interface PlanContext extends CheckRandom, CaseNumber, Pick<CaseDraw, 'case' | 'otherLocals'> {
   readonly frames: number;
   /** How many cases the first run's process has played before this one. */
   readonly played: number;
@@ -51,7 +53,7 @@ export interface FollowUpContext extends PlanContext {
 }
 
 /** A check that can be played on another check's failing case, to see whether it fails there too. */
-export type Control = 'repeat' | 'process';
+export type Control = 'repeat' | 'process' | 'local';
 
 export interface Check {
   /** Seeds its random choices. No two checks share a number, and a released one never changes. */
@@ -59,10 +61,12 @@ export interface Check {
   /** Checks whose failure would make this one fail too, so that its own differences prove nothing. */
   readonly controls: readonly Control[];
   /** Which experiments look for the cause: a key of `EXPLAINERS` in `cause/diagnose.ts`. */
-  readonly explainedBy: 'sources' | 'save' | 'pacing';
+  readonly explainedBy: 'sources' | 'save' | 'pacing' | 'local' | 'view' | 'wire' | 'build';
+  /** Its second run cannot tell on which line a call is made, so both runs hold each kind of source whole. */
+  readonly holdsWholeKinds?: true;
   /** For a check that runs only when asked for: how to ask. */
   readonly askWith?: string;
-  /** Why it cannot run on this simulation. */
+  /** What a simulation would need for it to run, and does not have: "save and load". */
   lacks?(info: SimulationInfo): string | undefined;
   plan(context: PlanContext): Plan[];
   /** More second runs, which vary what the game has been seen to read. Asked only if it has read something. */
@@ -81,7 +85,7 @@ export interface Lens<Whole, Value> {
 /** All that `verify/` knows of one way of playing a case. */
 export interface ModeRules<Kind extends ModeKind, Mode = PlayMode<Kind>> {
   /** Nothing leaves the wording to the run's place. */
-  describe(mode: Mode): Wording | undefined;
+  describe(mode: Mode, played: Case): Wording | undefined;
   /** The frames at which it does something. Shrinking moves them along with the inputs. */
   marks(mode: Mode): readonly number[];
   /** A mark that `move` gives no frame has been cut off. */
@@ -96,6 +100,8 @@ export interface ModeRules<Kind extends ModeKind, Mode = PlayMode<Kind>> {
   readonly minFrames?: number;
   /** A case that it plays beside the trial's own. */
   readonly otherCase?: Lens<Mode, Case>;
+  /** The settings of another player, as whom it plays all or a part of the case. */
+  otherLocal?(mode: Mode): Json | undefined;
   /** Inputs that it plays besides the case's. */
   otherInputs?(mode: Mode): Lens<Mode, readonly InputSpan[]>[];
   /** Optional hooks that these settings call, beyond those that the check always needs. */

@@ -5,6 +5,7 @@ export const engines: Check = {
   stream: 6,
   explainedBy: 'sources',
   controls: ['repeat', 'process'],
+  holdsWholeKinds: true,
   askWith: '--engines',
   plan: (context) => context.engines.map((engine) => ({ mode: STRAIGHT, place: { kind: 'engine', engine } })),
 };

@@ -5,6 +5,6 @@ export const invariants: Check = {
   stream: 7,
   explainedBy: 'sources',
   controls: [],
-  lacks: (info) => (info.invariants.length > 0 ? undefined : 'no invariants'),
+  lacks: (info) => (info.invariants.length > 0 ? undefined : 'invariants'),
   plan: () => [],
 };

@@ -1,9 +1,12 @@
 import type { ModeKind, PlayMode } from '../../protocol/play-modes.ts';
 import { type ModeRules, NO_MARKS } from './check.ts';
 import { interleaved } from './interleave.ts';
+import { otherPlayer } from './local.ts';
 import { paced } from './pacing.ts';
 import { hostile } from './repeat.ts';
 import { rolledBack, saving } from './restore.ts';
+import { viewed } from './view.ts';
+import { wired } from './wire.ts';
 
 const MODES: { [Kind in ModeKind]: ModeRules<Kind> } = {
   straight: { ...NO_MARKS, describe: () => undefined, shrink: async () => {} },
@@ -12,6 +15,11 @@ const MODES: { [Kind in ModeKind]: ModeRules<Kind> } = {
   'rolled-back': rolledBack,
   saving,
   paced,
+  'other-player': otherPlayer,
+  viewed,
+  wired,
 };
 
 export const rulesOf = (mode: PlayMode) => MODES[mode.kind] as unknown as ModeRules<ModeKind>;
+
+export const otherLocalOf = (mode: PlayMode) => rulesOf(mode).otherLocal?.(mode);

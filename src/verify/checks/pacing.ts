@@ -9,7 +9,7 @@ export const pacing: Check = {
   stream: 4,
   explainedBy: 'pacing',
   controls: ['repeat'],
-  lacks: ({ hooks }) => (hooks.includes('loop') ? undefined : 'no loop'),
+  lacks: ({ hooks }) => (hooks.includes('loop') ? undefined : 'loop'),
   plan({ random, rotation, info: { stepMs } }) {
     const frameMs = stepMs * (FRAME_LENGTHS[rotation % FRAME_LENGTHS.length] as number);
     const jitter = frameMs === stepMs ? 40 : random.pick([0, 10, 60]);

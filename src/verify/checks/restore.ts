@@ -16,6 +16,10 @@ const SAVES_PER_CASE = 150;
 /** The explorer does not look at every frame, so what it saw at a moment may have come a little earlier. */
 const AROUND_MOMENT = [-8, -4, -3, -2, -1, 0, 1, 2, 4, 8, 16, 32, 64];
 const MOST_MOMENTS = 16;
+const MOST_JOINS = 12;
+
+const loadersOf = ({ hooks }: PlanContext['info']) =>
+  (['load', 'loadInto'] as const).filter((hook) => hooks.includes(hook));
 
 function spreadSaves({ random, frames }: PlanContext): number[] {
   if (random.chance(0.15)) {
@@ -57,7 +61,7 @@ function mispredict({ random, otherInputs }: PlanContext, frame: number): InputS
 
 function planRollbacks(context: PlanContext): Plan {
   const { random, info, rotation } = context;
-  const hooks = (['load', 'loadInto'] as const).filter((hook) => info.hooks.includes(hook));
+  const hooks = loadersOf(info);
   const rollbacks = saveFrames(context).map(
     (frame, index): Rollback => ({
       frame,
@@ -67,6 +71,20 @@ function planRollbacks(context: PlanContext): Plan {
     }),
   );
   return { mode: { kind: 'rolled-back', rollbacks } };
+}
+
+/** With the player that `local` has just compared, so that a difference is the save's doing. */
+function planLateJoins({ info, random, frames, find, otherLocals }: PlanContext): Plan[] {
+  const [local] = info.page || info.skip.local !== undefined ? [] : otherLocals();
+  if (local === undefined) return [];
+  const hooks = loadersOf(info);
+  const anywhere = Array.from({ length: random.between(1, MOST_JOINS) }, () => random.between(0, frames));
+  const joins = new Set([...anywhere, ...(find?.moments.slice(-MOST_JOINS) ?? [])]);
+  const rollbacks = [...joins]
+    .filter((frame) => frame <= frames)
+    .sort((a, b) => a - b)
+    .map((frame): Rollback => ({ frame, hook: random.pick(hooks), detours: [[]] }));
+  return [{ mode: { kind: 'rolled-back', rollbacks, local } }];
 }
 
 /** A fresh process starts its id counters again. An early save leaves the most frames for those ids to collide. */
@@ -84,9 +102,10 @@ export const restore: Check = {
   stream: 3,
   explainedBy: 'save',
   controls: ['repeat'],
-  lacks: ({ hooks }) => (hooks.includes('save') ? undefined : 'no save and load'),
+  lacks: ({ hooks }) => (hooks.includes('save') ? undefined : 'save and load'),
   plan: (context) => [
     planRollbacks(context),
+    ...planLateJoins(context),
     // A page that has only just loaded has taken none of the frames that its loop counts on.
     ...(!context.info.page &&
     (isFirstOfLevel(context) || isZeroOrPowerOf(context.index, 4) || context.find?.hasNewCode)
@@ -108,7 +127,14 @@ function describeRollbacks(rollbacks: readonly Rollback[]): string {
 
 export const rolledBack: ModeRules<'rolled-back'> = {
   savesIn: 'second run',
-  describe: (mode) => ['straight through', 'after loading', describeRollbacks(mode.rollbacks)],
+  describe: ({ rollbacks, local }) => [
+    'straight through',
+    'after loading',
+    describeRollbacks(rollbacks) +
+      (local === undefined ? '' : `, by a player with local ${JSON.stringify(local)}`),
+  ],
+  format: ({ local }) => (local === undefined ? 1 : 2),
+  otherLocal: ({ local }) => local,
   hooks: (mode) => mode.rollbacks.map(({ hook }) => hook),
   marks: (mode) => mode.rollbacks.map(({ frame }) => frame),
   moveMarks: (mode, move) => ({
@@ -119,6 +145,8 @@ export const rolledBack: ModeRules<'rolled-back'> = {
     }),
   }),
   async shrink(current) {
+    const { local, ...alone } = current().value;
+    if (local !== undefined) await current().attempt([alone]);
     const rollbacks = () => fieldOf(current(), 'rollbacks');
     await shrinkList(rollbacks, 1);
     for (let at = 0; at < rollbacks().value.length && !current().spent; at++) {

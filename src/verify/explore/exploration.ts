@@ -1,5 +1,5 @@
-import type { Case } from '../../contract/case.ts';
-import type { Start } from '../../contract/simulation.ts';
+import type { Case, CaseStart } from '../../contract/case.ts';
+import { startOf } from '../../contract/case.ts';
 import type { Find, Round } from '../../protocol/exploration.ts';
 import { Random } from '../../protocol/random.ts';
 import type { Context } from '../context.ts';
@@ -37,8 +37,8 @@ export interface ExplorationSettings extends Pick<Share, 'shard'> {
   readonly usesAllTime: boolean;
 }
 
-function distinct(starts: readonly Start[]): Start[] {
-  return [...new Map(starts.map(({ level, seed }) => [`${seed} ${level}`, { level, seed }])).values()];
+function distinct(starts: readonly CaseStart[]): CaseStart[] {
+  return [...new Map(starts.map(startOf).map((start) => [JSON.stringify(start), start])).values()];
 }
 
 /** The explorers of one search. They play their rounds side by side, and each goes on from what the others found. */

@@ -4,7 +4,7 @@ import { CHECKS } from '../checks/all.ts';
 import type { Context } from '../context.ts';
 import { canBeHeld, withCausesHeld } from '../holding/causes.ts';
 import { hasSameCause } from '../results/faults.ts';
-import type { Failed } from '../results/report.ts';
+import type { CauseKind, Failed } from '../results/report.ts';
 import type { Finding, Findings } from '../search/findings.ts';
 import { isFatal } from '../trial/judge.ts';
 import { type Explained, type Investigation, Investigator } from './investigate.ts';
@@ -12,13 +12,23 @@ import { type Explained, type Investigation, Investigator } from './investigate.
 /** Past this many, a check that fails is not held and searched again. */
 const MAX_FAULTS = 200;
 
+/** The causes that are no source, and so cannot be held. */
+const ENDS_CHECK: readonly CauseKind[] = [
+  'incomplete-save',
+  'variable-step',
+  'local-state',
+  'view-write',
+  'lossy-input',
+  'build',
+];
+
 const isThrow = ({ fault }: Finding) => fault.verdict === 'crashed' && !isFatal(fault);
 
 /** Faults that cannot be held one at a time may have others of their sort behind them. */
 function whatItHides({ check, cause }: Failed, { fault }: Finding): string | undefined {
   if (isFatal(fault)) return 'a hang or an exit ends the search, so more faults may remain';
   if (cause?.kind === 'shared-state') return 'all shared state is held at once, so more of it may remain';
-  const endsCheck = cause?.kind === 'incomplete-save' || cause?.kind === 'variable-step';
+  const endsCheck = cause !== undefined && ENDS_CHECK.includes(cause.kind);
   return endsCheck ? `\`${check}\` ends at this fault, so more of its sort may remain` : undefined;
 }
 
@@ -101,7 +111,8 @@ export class FaultList {
         if (outcome[0].result.verdict === 'diverged') (canGoOn ? held : closed).add(blamed);
         if (blamed !== check) control = blamed;
       }
-      if (control && closed.has(control)) this.explainedByControl.set(check, control);
+      // Only the late joiners of `restore` rest on `local`, and its other runs go on without them.
+      if (control && control !== 'local' && closed.has(control)) this.explainedByControl.set(check, control);
       else if (control || canGoOn) {
         findings.remove(found);
         again.push(found);

@@ -1,7 +1,7 @@
 import type { CheckName } from '../../contract/simulation.ts';
 import type { Holding } from '../../protocol/holding.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
-import { controlsOf } from '../checks/all.ts';
+import { CHECKS, controlsOf } from '../checks/all.ts';
 import { type Context, heldContext, Unavailable } from '../context.ts';
 import type { DeepSearch, DeepSettings } from '../explore/deep-search.ts';
 import { type CaseSettings, Cases } from '../generate/cases.ts';
@@ -120,17 +120,18 @@ export class Rounds {
   async run(): Promise<void> {
     const { list, settings, reporting } = this;
     if (reporting.bail && list.faults.length > 0) return;
-    let enginesFrom = Infinity;
+    const apartFrom = new Map<CheckName, number>();
     for (let round: Round | undefined = { checks: settings.checks, from: 0 }; round; ) {
-      // `engines` has to hold other things than the rest, so then it gets rounds of its own.
-      const isApart: boolean = list.holding.sources.length > 0 && round.checks.includes('engines');
-      if (isApart) enginesFrom = Math.min(enginesFrom, round.from);
-      const checks: CheckName[] = round.checks.filter((check) => !isApart || check !== 'engines');
+      // A check that has to hold other things than the rest gets rounds of its own.
+      const isApart = (check: CheckName) => list.holding.sources.length > 0 && CHECKS[check].holdsWholeKinds;
+      for (const check of round.checks.filter(isApart))
+        apartFrom.set(check, Math.min(apartFrom.get(check) ?? Infinity, round.from));
+      const checks: CheckName[] = round.checks.filter((check) => !isApart(check));
       round = await this.play({ checks, from: round.from }, withoutEngineKinds(list.holding));
     }
-    while (enginesFrom < Infinity && !reporting.isInterrupted())
-      enginesFrom =
-        (await this.play({ checks: ['engines'], from: enginesFrom }, inWholeKinds(list.holding)))?.from ??
-        Infinity;
+    for (const [check, first] of apartFrom) {
+      for (let from = first; from < Infinity && !reporting.isInterrupted(); )
+        from = (await this.play({ checks: [check], from }, inWholeKinds(list.holding)))?.from ?? Infinity;
+    }
   }
 }

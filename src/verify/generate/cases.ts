@@ -14,6 +14,8 @@ export interface CaseSettings {
   readonly level?: string | undefined;
   /** Play this case every time, instead of generating one. */
   readonly from?: Case | undefined;
+  /** The `local` of a peer of `from`. It is the first to be compared with. */
+  readonly peerLocal?: Json | undefined;
   /** No other world will be asked for, so none is prepared. */
   readonly alone?: boolean;
 }
@@ -47,11 +49,14 @@ export interface CaseDraw extends CaseNumber {
   /** For a case that was not generated. */
   readonly find?: Find;
   case(): Case;
+  /** Settings of players other than the case's own, in a random order. */
+  otherLocals(): Json[];
   stream(stream: number): CheckRandom;
 }
 
 /** The values that the simulation's own arbitraries allow, so that shrinking never leaves them. */
-export interface InputDomain extends Pick<Sampler, 'simplerInputs' | 'simplerLevels'> {
+export interface InputDomain extends Pick<Sampler, 'simplerInputs' | 'simplerLevels' | 'allowedLocals'> {
+  readonly usualLocal: Json | undefined;
   readonly idle: Json;
   /** A few different inputs, to try for a faster way to the fault. */
   readonly inputs: readonly Json[];
@@ -64,9 +69,19 @@ const CASES_PER_SAMPLE = 8;
 /** Adopted cases are numbered as late visits to a level, which are spared what checks do once for each. */
 const ADOPTED_VISIT = 1000;
 const DOMAIN_INPUTS = 9;
+/** Seed the choice of a case's player and of the others. No check has these streams. */
+const LOCAL_STREAMS = { own: 1000, others: 1001 };
 
 function drawSeed(random: Random): number {
   return random.chance(0.1) ? random.pick([0, 1, 2 ** 31, 2 ** 32 - 1]) : random.uint32();
+}
+
+function otherLocals(locals: readonly Json[], own: Json | undefined, random: Random): Json[] {
+  const others = new Map(
+    locals.filter((one) => !sameJson(one, own)).map((one) => [JSON.stringify(one), one]),
+  );
+  const ranked = Array.from(others.values(), (local) => ({ local, rank: random.uint32() }));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ local }) => local);
 }
 
 /** The cases of a search. Case n depends on the search's seed and on n alone. */
@@ -146,26 +161,33 @@ export class Cases {
 
   private async drawOf(index: number, maxFrames: number, given: Case | undefined): Promise<CaseDraw> {
     const { preparer } = this;
-    const { seed, level, alone } = this.settings;
+    const { seed, level, alone, peerLocal } = this.settings;
     const turns = Math.max(1, this.levels.length);
     const visit = Math.floor(index / turns);
     const rotation = visit + (index % turns);
     const frames = Math.min(maxFrames, this.settings.frames ?? USUAL_FRAMES * (rotation % 10 === 9 ? 4 : 1));
-    const { inputs, levels } = await this.samples(given === this.settings.from ? index : 0);
+    const { inputs, levels, locals = [] } = await this.samples(given === this.settings.from ? index : 0);
     const choices = { inputs, idle: this.idle };
     const levelAt = (offset: number) => levels[(index + offset) % levels.length] as string;
     const ownLevel = given?.level ?? level ?? levelAt(0);
     const otherLevel = (count: number) => ((index + count) % 2 === 1 ? levelAt(1) : ownLevel);
+    const { local = given ? locals[0] : new Random(seed, index, LOCAL_STREAMS.own).pick(locals) } =
+      given ?? {};
+    const player = local !== undefined && { local };
     const draw: CaseDraw = {
       index,
       visit,
       rotation,
       case() {
         const random = new Random(seed, index);
-        return (
-          given ?? { level: ownLevel, seed: drawSeed(random), inputs: generatePlay(choices, frames, random) }
-        );
+        if (given) return player ? { ...given, ...player } : given;
+        const start = { level: ownLevel, seed: drawSeed(random), ...player };
+        return { ...start, inputs: generatePlay(choices, frames, random) };
       },
+      otherLocals: () => [
+        ...(peerLocal === undefined || sameJson(peerLocal, local) ? [] : [peerLocal]),
+        ...otherLocals(locals, local, new Random(seed, index, LOCAL_STREAMS.others)),
+      ],
       stream(stream) {
         const random = new Random(seed, index, stream);
         const otherInputs = (length: number) => generatePlay(choices, length, random);
@@ -183,7 +205,7 @@ export class Cases {
     const random = new Random(seed, index);
     const own =
       preparer.hasMoves && !given
-        ? await preparer.choose({ level: ownLevel, seed: drawSeed(random) }, frames, random, true)
+        ? await preparer.choose({ level: ownLevel, seed: drawSeed(random), ...player }, frames, random, true)
         : await preparer.cut(draw.case, random);
     const prepared = { ...draw, case: own.case, notes: own.notes };
     // Another world stops at `done` by itself, so only its moves have to be chosen ahead.
@@ -202,6 +224,8 @@ export class Cases {
     return {
       ...(preparer?.hasMoves && { skippedFrames: (played: Case) => preparer.skippedFrames(played) }),
       idle,
+      usualLocal: this.first.locals?.[0],
+      allowedLocals: (candidates) => sampler.allowedLocals(candidates),
       inputs: [...new Set(this.first.inputs)].slice(0, DOMAIN_INPUTS),
       simplerInputs: (input) => sampler.simplerInputs(input),
       simplerLevels: async (level) => (level === settings.level ? [] : sampler.simplerLevels(level)),

@@ -54,5 +54,7 @@ export function pageSampler(controls: Controls): Sampler {
       return entries.map(([dropped]) => Object.fromEntries(entries.filter(([key]) => key !== dropped)));
     },
     simplerLevels: async () => [],
+    usualLocal: async () => undefined,
+    allowedLocals: async (candidates) => [...candidates],
   };
 }

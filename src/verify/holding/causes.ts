@@ -73,7 +73,7 @@ export const withoutEngineKinds = (holding: Holding): Holding => ({
   sources: holding.sources.filter(({ kind }) => !isEngineKind(kind)),
 });
 
-/** For `engines`: another engine cannot tell where a call is made, so both runs hold each kind whole. */
+/** For `engines` and `build`: their second runs cannot tell where a call is made, so both runs hold each kind whole. */
 export const inWholeKinds = (holding: Holding): Holding => ({
   ...holding,
   sources: holding.sources.map((source) => (source.at ? wholeKind(source.kind) : source)),

@@ -34,6 +34,8 @@ export interface Block extends CodePosition {
   readonly size: number;
   /** The block that has to run first. */
   readonly parent: number | undefined;
+  /** For the `code` probes: the line of the condition that chooses it. */
+  readonly chosenAt?: number;
   /** Nothing refers to it, so it is not in the bundle and cannot run. These come last, and have no counters. */
   readonly unused?: true;
 }
@@ -66,4 +68,6 @@ export interface CodeMap {
   readonly blocks: readonly Block[];
   readonly statements: readonly CodeStatement[];
   readonly sources: readonly CodeSource[];
+  /** Where the name of a class or of a function is read. */
+  readonly nameReads?: readonly CodeStatement[];
 }

@@ -35,7 +35,7 @@ export class ReachTracker implements CodeReach {
         open: (place, probes, holding) => this.watch(runners.open(place, probes, holding)),
         // What an explorer runs is not compared, so it counts only once its case has been checked.
         openExplorer: (holding) => runners.openExplorer(holding),
-        probedCode: (holding) => runners.probedCode(holding),
+        probedCode: (holding, place) => runners.probedCode(holding, place),
         engineLabel: (engine) => runners.engineLabel(engine),
       },
       samplingRunner: this.watch(context.samplingRunner),

@@ -1,8 +1,9 @@
-import { type InputSpan, type Json, sameJson } from '../../contract/case.ts';
+import { type InputSpan, isSameStart, type Json, sameJson, sliceSpans } from '../../contract/case.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
 import type { Runner } from '../../protocol/runner.ts';
-import type { DigestedReplay } from '../../replay/replay.ts';
+import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
 import { firstDifference } from '../trial/first-difference.ts';
+import { aboutRecordings, buildOf } from './about.ts';
 import { lastFrameOf, listChanges, playTo } from './digests.ts';
 import { enginesOf } from './engines.ts';
 import {
@@ -13,7 +14,7 @@ import {
   noVerdict,
   whyDigestsProveNothing,
 } from './no-verdict.ts';
-import type { Comparison } from './results.ts';
+import type { Comparison, StatesDiverged } from './results.ts';
 import { explainParting, findAgreement } from './sides.ts';
 
 /** Today's code, to replay the recordings on. */
@@ -23,7 +24,7 @@ export interface CurrentCode {
 }
 
 /** Why the two cannot be of one match, or cannot be compared, if so. */
-function findObstacle(a: DigestedReplay, b: DigestedReplay): string | undefined {
+export function findObstacle(a: DigestedReplay, b: DigestedReplay): string | undefined {
   const pairs = [
     ['games', a.simulation, b.simulation],
     ['levels', a.case.level, b.case.level],
@@ -45,6 +46,10 @@ function describeLengths(a: DigestedReplay, b: DigestedReplay): string[] {
   const notes: string[] = [];
   if (isCut(a)) notes.push(describeCut('The first recording', a));
   if (isCut(b)) notes.push(describeCut('The second recording', b));
+  if (firstFrameOf(a) !== firstFrameOf(b))
+    notes.push(
+      `The first starts at frame ${firstFrameOf(a)} and the second at ${firstFrameOf(b)}; only what both have is compared.`,
+    );
   if (first !== second && Math.min(first, second) >= 0) {
     notes.push(
       `The first ends at frame ${first} and the second at ${second}; only what both have is compared.`,
@@ -72,12 +77,18 @@ function findInputParting(
 
 /** Today's code is no use when its digests are not of the same state. */
 function usableRunner(
-  replay: DigestedReplay,
+  [replay, other]: readonly [DigestedReplay, DigestedReplay],
   current: CurrentCode | undefined,
   notes: string[],
 ): Runner | undefined {
   if (!current) return undefined;
-  const { name, ignore } = current.info;
+  const { name, ignore, hooks } = current.info;
+  if ((replay.case.save ?? other.case.save) && !hooks.includes('save')) {
+    notes.push(
+      "They were not replayed, because one starts from a save, and today's code has no `load` or `loadInto`.",
+    );
+    return undefined;
+  }
   if (name !== replay.simulation)
     notes.push(`They were made with "${replay.simulation}", but today's code is "${name}".`);
   const change = describeIgnoreChange(replay.ignore, ignore);
@@ -95,7 +106,10 @@ async function explainStates(
   const first = { replay: a, current: runner && (await playTo(runner, a.case, frame)) };
   const second = {
     replay: b,
-    current: sameInputs ? first.current : runner && (await playTo(runner, b.case, frame)),
+    current:
+      sameInputs && isSameStart(a.case, b.case)
+        ? first.current
+        : runner && (await playTo(runner, b.case, frame)),
   };
   const crash = first.current && second.current && (crashOf(first.current) ?? crashOf(second.current));
   if (crash) notes.push(`Today's code crashed at frame ${crash.frame}: ${crash.reason}`);
@@ -108,6 +122,67 @@ async function explainStates(
   };
 }
 
+/** The options with which `check` is most likely to meet the fault. */
+function suggestCheck(a: DigestedReplay, b: DigestedReplay, agreesWith: StatesDiverged['agreesWith']) {
+  // The side that today's code does not reproduce has met the fault. Failing that, the earlier one also tries the save.
+  const isSecond = agreesWith === 'a' || (agreesWith !== 'b' && firstFrameOf(b) < firstFrameOf(a));
+  const [from, peer] = isSecond ? (['b', 'a'] as const) : (['a', 'b'] as const);
+  const other = { a, b }[peer].case.local;
+  const hasOtherLocal = other !== undefined && !sameJson(other, { a, b }[from].case.local);
+  return { from, ...(hasOtherLocal && { peer }), engines: enginesOf([a, b]) };
+}
+
+async function describeStateParting(
+  [a, b]: readonly [DigestedReplay, DigestedReplay],
+  frame: number,
+  current: CurrentCode | undefined,
+  notes: string[],
+): Promise<StatesDiverged> {
+  const states = await explainStates([a, b], frame, true, usableRunner([a, b], current, notes), notes);
+  if (a.engine !== b.engine) notes.push(`The first was made on ${a.engine}, and the second on ${b.engine}.`);
+  const builds = new Set([a, b].flatMap((replay) => buildOf(replay) ?? []));
+  // If one build reproduces both, it does not matter that they had two.
+  const isByBuild = builds.size > 1 && states.agreesWith !== 'both';
+  const isAtStart = frame === Math.max(firstFrameOf(a), firstFrameOf(b));
+  const explainedBy = isByBuild ? 'build' : isAtStart && 'start';
+  const next = suggestCheck(a, b, states.agreesWith);
+  return {
+    verdict: 'diverged',
+    parted: 'state',
+    frame,
+    ...(explainedBy && { explainedBy }),
+    ...states,
+    next,
+  };
+}
+
+async function judgePair(
+  a: DigestedReplay,
+  b: DigestedReplay,
+  current: CurrentCode | undefined,
+  notes: string[],
+) {
+  const start = Math.max(firstFrameOf(a), firstFrameOf(b));
+  const shorter = lastFrameOf(a) < lastFrameOf(b) ? a : b;
+  if (start > 0 && start > lastFrameOf(shorter)) return noVerdict('they have no frame in common');
+  const inputsOf = (replay: DigestedReplay) => sliceSpans(replay.case.inputs, start - firstFrameOf(replay));
+  const inputParting = findInputParting(inputsOf(a), inputsOf(b));
+  const stateFrame = firstDifference(a.digests, b.digests, start);
+
+  if (inputParting && start + inputParting.frame <= (stateFrame ?? Infinity)) {
+    const { frame, ...inputs } = inputParting;
+    const states =
+      stateFrame === undefined
+        ? listChanges([])
+        : await explainStates([a, b], stateFrame, false, usableRunner([a, b], current, notes), notes);
+    return { verdict: 'diverged', parted: 'inputs', frame: start + frame, inputs, ...states } as const;
+  }
+  if (stateFrame !== undefined) return describeStateParting([a, b], stateFrame, current, notes);
+  const unseen = [a, b].flatMap((replay) => (replay.kind === 'recording' ? replay.unseen : []));
+  const doubt = whyDigestsProveNothing(shorter.digests.subarray(2 * start), unseen);
+  return doubt ?? ({ verdict: 'match', frames: lastFrameOf(shorter) } as const);
+}
+
 /** Where two recordings, or golden replays, of one match part, and whether the inputs or the states did first. */
 export async function compareRecordings(
   a: DigestedReplay,
@@ -115,29 +190,7 @@ export async function compareRecordings(
   current?: CurrentCode,
 ): Promise<Comparison> {
   const obstacle = findObstacle(a, b);
-  if (obstacle) return { format: 1, ...noVerdict(obstacle), notes: [] };
-  const notes = describeLengths(a, b);
-  const inputParting = findInputParting(a.case.inputs, b.case.inputs);
-  const stateFrame = firstDifference(a.digests, b.digests);
-
-  if (inputParting && inputParting.frame <= (stateFrame ?? Infinity)) {
-    const { frame, ...inputs } = inputParting;
-    const states =
-      stateFrame === undefined
-        ? listChanges([])
-        : await explainStates([a, b], stateFrame, false, usableRunner(a, current, notes), notes);
-    return { format: 1, verdict: 'diverged', parted: 'inputs', frame, inputs, ...states, notes };
-  }
-  if (stateFrame !== undefined) {
-    const states = await explainStates([a, b], stateFrame, true, usableRunner(a, current, notes), notes);
-    if (a.engine !== b.engine)
-      notes.push(`The first was made on ${a.engine}, and the second on ${b.engine}.`);
-    // The side that today's code does not reproduce is the one that has met the fault.
-    const next = { from: states.agreesWith === 'a' ? 'b' : 'a', engines: enginesOf([a, b]) } as const;
-    return { format: 1, verdict: 'diverged', parted: 'state', frame: stateFrame, ...states, next, notes };
-  }
-  const shorter = lastFrameOf(a) < lastFrameOf(b) ? a : b;
-  const unseen = [a, b].flatMap((replay) => (replay.kind === 'recording' ? replay.unseen : []));
-  const doubt = whyDigestsProveNothing(shorter.digests, unseen);
-  return { format: 1, ...(doubt ?? { verdict: 'match', frames: lastFrameOf(shorter) }), notes };
+  const notes = obstacle ? [] : describeLengths(a, b);
+  const outcome = obstacle ? noVerdict(obstacle) : await judgePair(a, b, current, notes);
+  return { format: 1, ...outcome, ...aboutRecordings([a, b]), notes };
 }

@@ -4,7 +4,7 @@ import { type Script, STRAIGHT } from '../../protocol/script.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import { type FieldPrints, fingerprint, notePrint, printAt } from '../../replay/fingerprints.ts';
 import { MAX_FIELDS } from '../../replay/limits.ts';
-import type { DigestedReplay } from '../../replay/replay.ts';
+import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
 import { diffSnapshots } from '../../state/diff.ts';
 import { formatPath } from '../../state/path.ts';
 import type { Snapshot } from '../../state/stored.ts';
@@ -14,6 +14,9 @@ import type { Changes } from './results.ts';
 export function lastFrameOf({ digests }: Pick<Trace, 'digests'>): number {
   return digests.length / 2 - 1;
 }
+
+/** Without the frames before a late joiner's first. */
+export const ownDigests = (replay: DigestedReplay) => replay.digests.subarray(2 * firstFrameOf(replay));
 
 export function sameDigestAt(a: Uint32Array, b: Uint32Array, frame: number): boolean {
   const at = 2 * frame;
@@ -59,13 +62,32 @@ export function listChanges(fields: string[], frame = 0, expected?: Snapshot, ac
   return { fields, differences, moreDifferences: more, differencesFrame: frame };
 }
 
-/** Plays the case up to `frame`, and keeps that frame's state. */
+/** The trace with its frames counted from the start of the match, as a recording's are. */
+function inFramesOfMatch(trace: Trace, firstFrame: number): Trace {
+  const { ending, states, fields } = trace;
+  const padded = (digests: Uint32Array) => {
+    const all = new Uint32Array(2 * firstFrame + digests.length);
+    all.set(digests, 2 * firstFrame);
+    return all;
+  };
+  return {
+    ...trace,
+    firstFrame,
+    digests: padded(trace.digests),
+    ending: 'frame' in ending ? { ...ending, frame: firstFrame + ending.frame } : ending,
+    ...(states && { states: states.map((kept) => ({ ...kept, frame: firstFrame + kept.frame })) }),
+    ...(fields && { fields: fields.map(({ name, digests }) => ({ name, digests: padded(digests) })) }),
+  };
+}
+
+/** Plays a golden replay's or a recording's case. */
+export async function playStored(runner: Runner, played: Case, more: Partial<Script>): Promise<Trace> {
+  const trace = await runner.play({ case: played, mode: STRAIGHT, ignoresDone: true, ...more });
+  return played.save ? inFramesOfMatch(trace, played.save.frame) : trace;
+}
+
+/** Plays it up to this frame of its match, and keeps that frame's state. */
 export function playTo(runner: Runner, played: Case, frame: number, more?: Partial<Script>): Promise<Trace> {
-  return runner.play({
-    case: cutCase(played, frame),
-    mode: STRAIGHT,
-    ignoresDone: true,
-    keep: { from: frame, to: frame },
-    ...more,
-  });
+  const frames = frame - (played.save?.frame ?? 0);
+  return playStored(runner, cutCase(played, frames), { keep: { from: frames, to: frames }, ...more });
 }

@@ -5,16 +5,19 @@ import type { Runner } from '../../protocol/runner.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import { stateAt } from '../../protocol/trace.ts';
 import { engineName } from '../../replay/engine-name.ts';
-import type { DigestedReplay } from '../../replay/replay.ts';
+import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
 import { DIGEST_ALGORITHM } from '../../state/digester.ts';
 import type { Context } from '../context.ts';
 import { listed } from '../results/wording.ts';
 import { firstDifference } from '../trial/first-difference.ts';
+import { aboutRecordings } from './about.ts';
 import {
   changedFields,
   keptStates,
   lastFrameOf,
   listChanges,
+  ownDigests,
+  playStored,
   playTo,
   printsOf,
   sameDigestAt,
@@ -122,23 +125,18 @@ export async function checkDigests(
 ): Promise<DigestResult> {
   const { simulation, kind } = replay;
   const notes: string[] = [];
-  const about = { format: 1, simulation, kind } as const;
+  const about = { format: 1, simulation, kind, ...aboutRecordings([replay]) } as const;
   const ignoreChange = describeIgnoreChange(replay.ignore, info.ignore);
   if (simulation !== info.name) notes.push(`It was made with "${simulation}", but played on "${info.name}".`);
   if (kind === 'recording' && replay.cutOff) notes.push(describeCut('The recording', replay));
 
-  const trace = await runner.play({
-    case: replay.case,
-    mode: STRAIGHT,
-    ignoresDone: true,
-    inspectEvery: INSPECT_EVERY,
-  });
+  const trace = await playStored(runner, replay.case, { inspectEvery: INSPECT_EVERY });
   const frame = firstDifference(replay.digests, trace.digests);
   if (frame === undefined) {
     const unseen = [...(trace.unseen ?? []), ...(kind === 'recording' ? replay.unseen : [])];
     if (ignoreChange)
       notes.push(`\`ignore\` has changed since it was made (${ignoreChange}), to no effect here.`);
-    const outcome = crashOf(trace) ?? cutShort(trace) ?? whyDigestsProveNothing(replay.digests, unseen);
+    const outcome = crashOf(trace) ?? cutShort(trace) ?? whyDigestsProveNothing(ownDigests(replay), unseen);
     return { ...about, ...(outcome ?? { verdict: 'match', frames: lastFrameOf(replay) }), notes };
   }
   if (ignoreChange) {
@@ -148,11 +146,17 @@ export async function checkDigests(
   const changes = await findChanges(runner, replay, frame);
   if (!changes)
     notes.push("Today's code played it differently a second time; `helio-verify check` finds the cause.");
-  if (frame === 0 && kind === 'recording') {
+  if (frame === firstFrameOf(replay) && kind === 'recording') {
     notes.push(
-      'The recorder must be given the level, the seed and the state that `create` and `observe` use.',
+      replay.case.save
+        ? 'The recorder must be given the save that the world was loaded from, and the state that `observe` gives just after that.'
+        : 'The recorder must be given the level, the seed and the state that `create` and `observe` use.',
     );
   }
+  if (kind === 'recording' && replay.case.local === undefined && info.hooks.includes('local'))
+    notes.push(
+      'It holds no `local`, so it was played with the usual one; pass the recorder that of its player.',
+    );
   notes.push(`It was made on ${replay.engine}.`);
   return { ...about, verdict: 'diverged', frame, ...(changes ?? listChanges([])), notes };
 }

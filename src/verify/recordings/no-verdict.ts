@@ -1,4 +1,5 @@
 import { isCrash, notAllowedIn, type Trace } from '../../protocol/trace.ts';
+import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
 import type { Unseen } from '../../state/unseen.ts';
 import { describeNotAllowed } from '../results/not-allowed.ts';
 import { lastFrameOf } from './digests.ts';
@@ -49,7 +50,7 @@ export function describeIgnoreChange(
   return [...only(after, before, 'added'), ...only(before, after, 'removed')].join(', ') || undefined;
 }
 
-export function describeCut(subject: string, recording: Pick<Trace, 'digests'>): string {
+export function describeCut(subject: string, recording: DigestedReplay): string {
   const frame = lastFrameOf(recording);
-  return `${subject} is cut off ${frame < 0 ? 'before its first frame' : `after frame ${frame}`}.`;
+  return `${subject} is cut off ${frame < firstFrameOf(recording) ? 'before its first frame' : `after frame ${frame}`}.`;
 }

@@ -16,8 +16,19 @@ export interface Changes {
   differencesFrame?: number;
 }
 
+/** What a file says of the peer that played it. */
+export interface AboutRecording {
+  /** For one that starts from a save. */
+  firstFrame?: number;
+  local?: Json;
+  build?: string;
+  notes?: Json;
+}
+
 interface WithNotes {
   format: 1;
+  /** One for each file, in their order. Absent if none says anything. */
+  recordings?: AboutRecording[];
   /** What a reader should know besides the verdict, each a sentence. */
   notes: string[];
   /** For a page: files that are missing, and requests that were refused. Absent if there are none. */
@@ -100,12 +111,32 @@ export interface InputsDiverged extends SidesDiverged {
   inputs: { expected: Json; actual: Json };
 }
 
-/** The same inputs led to different states: a fault in determinism. */
+/** The same inputs led to different states: a fault in determinism, unless `explainedBy` says otherwise. */
 export interface StatesDiverged extends SidesDiverged {
   parted: 'state';
-  /** The options with which `check` looks for the fault: the module, if it is known, a side, and other engines. */
-  next: { simulation?: string; from: 'a' | 'b'; engines: string[] };
+  /** `start`: they differ in the first frame that both have. `build`: they name different builds. */
+  explainedBy?: 'start' | 'build';
+  /**
+   * The options with which `check` looks for the fault: the module, if it is known, a side, and other engines. `peer` is
+   * the other side, if its `local` differs.
+   */
+  next: { simulation?: string; from: 'a' | 'b'; peer?: 'a' | 'b'; engines: string[] };
 }
 
-/** Where two recordings part. The first, `a`, is `expected`. */
-export type Comparison = WithNotes & (DigestsMatch | InputsDiverged | StatesDiverged | NoVerdict);
+/** How more than two recordings stand in the first frame in which any part. Each is given by its place among the files, from 0. */
+export interface Peers {
+  /** Those that have this frame, each with the others that agree with it. The largest group comes first. */
+  groups: number[][];
+  /** Those outside the largest group. None if no group is the largest. */
+  odd: number[];
+  /** The two that the rest of the result calls `a` and `b`. */
+  pair: [a: number, b: number];
+}
+
+/** Where recordings part. The first of two, `a`, is `expected`. */
+export type Comparison = WithNotes & { peers?: Peers } & (
+    | DigestsMatch
+    | InputsDiverged
+    | StatesDiverged
+    | NoVerdict
+  );

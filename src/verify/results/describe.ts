@@ -17,6 +17,11 @@ function wordPlace(place: Place, { before, beforeSecond }: Trial, { runners, fir
       runners.engineLabel(place.engine),
       `played on ${runners.engineLabel(place.engine)}`,
     ];
+  if (place.kind === 'build') {
+    const label = place.only ?? 'minified, production';
+    const how = { minified: 'minified', production: 'with NODE_ENV set to production' };
+    return ['as written', label, `built ${place.only ? how[place.only] : Object.values(how).join(', ')}`];
+  }
   if (place.kind === 'locale') {
     const name = [place.language, place.timeZone].filter(Boolean).join(', ');
     return ['this locale', name, `played in a process set to ${name}`];
@@ -35,7 +40,7 @@ function wordPlace(place: Place, { before, beforeSecond }: Trial, { runners, fir
 
 export function describeRuns(trial: Trial, context: Context): Pick<Failed, 'labels' | 'secondRun'> {
   const { mode, place } = trial.second ?? {};
-  const [expected, actual, secondRun] = (mode && rulesOf(mode).describe(mode)) ??
+  const [expected, actual, secondRun] = (mode && rulesOf(mode).describe(mode, trial.case)) ??
     (place && wordPlace(place, trial, context)) ?? ['first run', 'second run', ''];
   return { labels: { expected, actual }, secondRun };
 }

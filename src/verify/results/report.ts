@@ -18,6 +18,10 @@ export type CauseKind =
   | 'engine-math'
   | 'sort-order'
   | 'locale'
+  | 'local-state'
+  | 'view-write'
+  | 'lossy-input'
+  | 'build'
   | 'unknown';
 
 /** A line of the user's source or of a dependency. */
@@ -29,7 +33,7 @@ export interface Location {
   excerpt?: { firstLine: number; lines: string[] };
 }
 
-/** A field of the whole world that saving and loading did not keep. */
+/** A field that saving and loading, `view` or `wire` did not keep, or a setting in which two players differ. */
 export interface LostField {
   path: string;
   before: string;
@@ -55,13 +59,13 @@ export interface Cause extends Partial<Location> {
   fix: string;
   /** The user's own line that led there, when `file` is in a dependency. */
   via?: Location;
-  /** The function that the line calls, for a source: `Math.random`. For `shared-state`, the variable. */
+  /** The function that the line calls, for a source: `Math.random`. For `shared-state`, the variable. For a cause with `fields` other than a save's, the first of them. */
   name?: string;
   /** The call that matters, and what it returned in each of the two runs whose fields are shown. */
   call?: { name: string; arguments: string[]; expected?: string; actual?: string; frame?: number };
   /** For `async-order`: the calls whose work was under way at the same time. */
   races?: (Location & { name: string; via?: Location })[];
-  /** For `incomplete-save`. */
+  /** For `incomplete-save`, `local-state`, `view-write` and `lossy-input`. */
   fields?: LostField[];
 }
 
@@ -98,6 +102,8 @@ export interface Matched extends Checked {
 export interface Undecided extends Checked {
   verdict: 'inconclusive' | 'skipped';
   reason: string;
+  /** For a check that was skipped for want of hooks: those hooks. */
+  needs?: string;
 }
 
 export interface Failed extends Checked {

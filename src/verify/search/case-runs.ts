@@ -82,8 +82,8 @@ export class CaseRuns {
   }
 
   queue(check: CheckName, plan: Plan, replan: () => PlayMode = constant(plan.mode)): void {
-    const { mode, place, renew, frames } = plan;
-    const played = frames === undefined ? this.drawn.case : cutCase(this.drawn.case, frames);
+    const { mode, place, renew, frames, ownCase } = plan;
+    const played = ownCase ?? (frames === undefined ? this.drawn.case : cutCase(this.drawn.case, frames));
     const trial = {
       check,
       case: played,
@@ -92,7 +92,7 @@ export class CaseRuns {
       beforeSecond: [],
     };
     // Ids that start again in a fresh process only collide with those that another fresh one saved.
-    const runner = sendsSaves(trial) ? undefined : this.runner.runner(place, renew !== undefined);
+    const runner = ownCase || sendsSaves(trial) ? undefined : this.runner.runner(place, renew !== undefined);
     const runs = runner && [
       ...(renew ?? []).map((play) => runner.queue(play, constant(play))),
       runner.queue(

@@ -1,7 +1,7 @@
 import type { CheckName } from '../../contract/simulation.ts';
 import type { Place } from '../../protocol/places.ts';
 import type { Prepared } from '../../protocol/preparation.ts';
-import type { Trace } from '../../protocol/trace.ts';
+import type { Trace, WireLoss } from '../../protocol/trace.ts';
 import type { Unseen } from '../../state/unseen.ts';
 import { TestedCode } from '../reach/tested-code.ts';
 import { countChanges, isFault, NOT_PLAIN, type Outcome } from '../trial/judge.ts';
@@ -12,6 +12,7 @@ import { FIRST_EXPLORED } from './provider.ts';
 /** A state that changes in a smaller share of the frames than this, in every case, hardly changes. */
 export const MIN_CHANGE_SHARE = 0.01;
 const FRAMES_TO_APPEAR = 3;
+const MAX_WIRE_LOSSES = 5;
 
 const PREPARED_OTHERWISE =
   ', unlike when the case was first played, so the game does not play the same way each time';
@@ -32,6 +33,8 @@ export class SearchState {
   unseen: readonly Unseen[] = [];
   opaqueProxy: string | undefined;
   changedInput: string | undefined;
+  /** One example for each of the first few fields of the input that `wire` has changed. */
+  readonly wireLosses = new Map<string, WireLoss>();
   /** The game failed whenever its getters were called. */
   gettersFail = false;
   unmatchedIgnores: readonly string[] | undefined;
@@ -114,6 +117,15 @@ export class SearchState {
     for (const [name, frame] of goals) {
       if (2 * frame < digests.length && frame < (this.goalFrames.get(name) ?? Infinity))
         this.goalFrames.set(name, frame);
+    }
+  }
+
+  noteWireLosses(losses: readonly WireLoss[] = []): void {
+    const { wireLosses } = this;
+    for (const loss of losses) {
+      // The same field of every player, or of every order in a list, is one field.
+      const field = loss.path.replace(/\b\d+\b/g, '*');
+      if (!wireLosses.has(field) && wireLosses.size < MAX_WIRE_LOSSES) wireLosses.set(field, loss);
     }
   }
 

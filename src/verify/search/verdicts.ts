@@ -6,7 +6,7 @@ import type { FaultList } from '../faults/fault-list.ts';
 import { needsPreparing } from '../generate/preparer.ts';
 import { describeHolding } from '../holding/causes.ts';
 import { hasSameCause } from '../results/faults.ts';
-import { type CheckResult, type Failed, isFailed, type Report } from '../results/report.ts';
+import { type CheckResult, type Failed, isFailed, type Report, type Undecided } from '../results/report.ts';
 import type { SearchState } from './state.ts';
 
 export interface CheckSelection {
@@ -26,12 +26,19 @@ const PAGE_NEVER_CHANGES =
 
 const ONE_PAGE_A_WORLD = 'each world of a page is a fresh load';
 
-/** What a page lacks for a check, where that is not what any simulation does. */
-const PAGE_LACKS: Partial<Record<CheckName, (hooks: readonly string[]) => string | undefined>> = {
-  interleave: () => ONE_PAGE_A_WORLD,
-  process: () => ONE_PAGE_A_WORLD,
-  restore: (hooks) => (hooks.includes('save') ? undefined : 'no save and loadInto'),
-  pacing: (hooks) => (hooks.includes('loop') ? undefined : 'no steps and observe'),
+/** Why a check is of no use to any page. */
+const NOT_FOR_PAGES: Partial<Record<CheckName, string>> = {
+  interleave: ONE_PAGE_A_WORLD,
+  process: ONE_PAGE_A_WORLD,
+  view: 'a page draws in every frame',
+  wire: "a page's inputs are its keys and its pointer",
+};
+
+/** What a page needs for a check, where that is not what any simulation does. */
+const PAGE_NEEDS: Partial<Record<CheckName, string>> = {
+  restore: 'save and loadInto',
+  pacing: 'steps and observe',
+  local: 'observe',
 };
 
 const BAILED = 'the search stopped at the first fault';
@@ -49,11 +56,15 @@ export function whyNotRun(
   check: CheckName,
   { info }: Context,
   { named }: CheckSelection,
-): string | undefined {
+): Pick<Undecided, 'reason' | 'needs'> | undefined {
   const { lacks, askWith } = CHECKS[check];
+  const reason = info.skip[check] ?? (info.page && NOT_FOR_PAGES[check]);
+  if (reason !== undefined) return reason ? { reason } : undefined;
+  const lacking = lacks?.(info);
+  const needs = lacking && ((info.page && PAGE_NEEDS[check]) ?? lacking);
+  if (needs) return { reason: `no ${needs}`, needs };
   const isUnasked = askWith !== undefined && !named.includes(check);
-  const lacking = (info.page && PAGE_LACKS[check]?.(info.hooks)) ?? lacks?.(info);
-  return info.skip[check] ?? lacking ?? (isUnasked ? `runs only when asked for, with ${askWith}` : undefined);
+  return isUnasked ? { reason: `runs only when asked for, with ${askWith}` } : undefined;
 }
 
 /** The result of a check that found no fault. */
@@ -133,7 +144,7 @@ export function listResults(
     const own = list.byCheck.get(check);
     if (own) results.push(foldInto(results, withLaterCauses(own, list.faults)));
     else if (!selection.listed.includes(check)) continue;
-    else if (skipped) results.push({ check, verdict: 'skipped', runs: 0, reason: skipped });
+    else if (skipped) results.push({ check, verdict: 'skipped', runs: 0, ...skipped });
     else if (list.crash) results.push(foldInto(results, { ...list.crash, check }));
     else results.push(withoutFault(check, context, state, selection, list));
   }

@@ -1,13 +1,16 @@
 import { countFrames, cutCase } from '../../contract/case.ts';
 import { describeStrayKey, type SimulationInfo } from '../../contract/validate.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
+import { describeWireLoss } from '../cause/wire.ts';
 import { CHECKS } from '../checks/all.ts';
 import { daysIn } from '../checks/conditions.ts';
 import type { Context } from '../context.ts';
 import type { Cases } from '../generate/cases.ts';
+import { listed } from '../results/wording.ts';
 import { firstDifference } from '../trial/first-difference.ts';
 import { knownOfObserve, observeChangesWorld } from '../trial/observe.ts';
 import { MIN_CHANGE_SHARE, type SearchState } from './state.ts';
+import type { CheckSelection } from './verdicts.ts';
 import { describePath } from './verdicts.ts';
 
 const TRIED = { cases: 8, frames: 2400 };
@@ -51,6 +54,16 @@ export function noteImportDays({ importReads }: SimulationInfo, state: SearchSta
     state.notes.set('process', `the game reads the date at import, and only ${days} days of 366 were tried`);
 }
 
+/** For a search that has left `build` out only because nobody asked for it. */
+export function suggestBuild({ code, info }: Context, { listed: checks, named }: CheckSelection): string[] {
+  const isUnasked = checks.includes('build') && !named.includes('build') && info.skip.build === undefined;
+  const lines = new Set(code?.nameReads?.map(({ file, line }) => `${file}:${line}`));
+  if (!isUnasked || lines.size === 0) return [];
+  return [
+    `the name of a class or a function is read at ${listed([...lines])}, and a minifier changes such names; try --checks build`,
+  ];
+}
+
 function listHidden({ opaqueProxy, gettersFail, changedInput }: SearchState): string[] {
   return [
     opaqueProxy !== undefined &&
@@ -72,6 +85,10 @@ export function listWarnings(
   const hardlyChanges = state.isClean && state.changeShare < MIN_CHANGE_SHARE;
   return [
     ...info.strayKeys.map(describeStrayKey),
+    ...(info.inheritedHooks ?? []).map(
+      (hook) =>
+        `\`${hook}\` is inherited, so it is not used; to have it checked, make it a field of the simulation itself`,
+    ),
     ...(state.unmatchedIgnores ?? []).map((path) => `the \`ignore\` path "${path}" never matched anything`),
     ...(hardlyChanges
       ? [
@@ -82,6 +99,7 @@ export function listWarnings(
       ? ['the state ignores its inputs: other inputs gave the same frames; does `step` use its input?']
       : []),
     ...listHidden(state),
+    ...Array.from(state.wireLosses.values(), describeWireLoss),
     ...(impureObserve
       ? [
           '`observe` changes the world: the game plays differently when it is called more or less often; make it only read',

@@ -185,10 +185,11 @@ export class SearchWorker {
   private async attempt({ first }: CaseRuns, { trial, runs }: QueuedTrial): Promise<Outcome | undefined> {
     const second = runs.at(-1);
     try {
-      const attempt = second
+      const attempt = await (second
         ? this.runner.run(trial, {}, [first, second])
-        : withTrialRunner(this.context, (fresh) => fresh.run(trial));
-      return (await attempt).outcome;
+        : withTrialRunner(this.context, (fresh) => fresh.run(trial)));
+      this.state.noteWireLosses(attempt.second?.wireLosses);
+      return attempt.outcome;
     } catch (error) {
       if (!(error instanceof Unavailable)) throw error;
       this.state.unavailable.set(JSON.stringify(trial.second?.place), {

@@ -2,6 +2,7 @@ import type { SimulationInfo } from '../../contract/validate.ts';
 import type { InputDomain } from '../generate/cases.ts';
 import { fieldOf } from '../minimize.ts';
 import { shrinkInputs, tryFasterInputs } from './inputs.ts';
+import { shrinkLocals } from './locals.ts';
 import { MoveDeleter } from './moves.ts';
 import { shrinkHistory, shrinkSecondRun, tryEarlierMark } from './second-run.ts';
 import type { Shrinker } from './shrinker.ts';
@@ -9,6 +10,8 @@ import { OWN_CASE, otherCases, otherTimelines, type TrialCase, timelineOf } from
 
 async function simplifyStart(shrinker: Shrinker, trialCase: TrialCase, domain: InputDomain): Promise<void> {
   const start = () => fieldOf(shrinker.focus(trialCase), 'case');
+  // A save fits only the level and the seed that it was made with.
+  if (start().value.save) return;
   for (let simpler = true; simpler && !shrinker.spent; ) {
     const level = fieldOf(start(), 'level');
     simpler = await level.attempt(await domain.simplerLevels(level.value));
@@ -31,6 +34,7 @@ export async function runPasses(
     accepted = shrinker.accepted;
     await shrinkHistory(shrinker);
     await shrinkSecondRun(shrinker, info);
+    await shrinkLocals(shrinker, domain);
     await (ownMoves?.deleteRuns() ?? shrinkInputs(shrinker, own, domain));
     for (const timeline of otherTimelines(shrinker.trial)) {
       await (ownMoves

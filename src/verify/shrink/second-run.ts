@@ -8,9 +8,11 @@ import type { Shrinker } from './shrinker.ts';
 
 const MODE = { read: modeOf, write: withMode };
 
-/** What is left of a locale says whether it is the language or the time zone that matters. */
+/** What is left of a locale says whether it is the language or the time zone that matters, and likewise for a build. */
 function simplerPlaces(place: Place | undefined): Place[] {
   if (place?.kind === 'process' && place.importedAtMs) return [{ kind: 'process' }];
+  if (place?.kind === 'build' && !place.only)
+    return (['minified', 'production'] as const).map((only) => ({ kind: 'build', only }));
   if (place?.kind !== 'locale' || !place.language || !place.timeZone) return [];
   return [
     { kind: 'locale', language: place.language },

@@ -3,12 +3,14 @@ import { Random } from '../../protocol/random.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import { controlsOf } from '../checks/all.ts';
 import type { Control } from '../checks/check.ts';
+import { otherLocalOf } from '../checks/modes.ts';
 import { hostileMode } from '../checks/repeat.ts';
 import type { Context } from '../context.ts';
 import { attemptsFor, attemptUntil, type Counterexample, establish, isCertain } from './counterexample.ts';
 import { GetterComparison } from './getters.ts';
 import { isCutShort } from './judge.ts';
 import type { Trial } from './trial.ts';
+import { modeOf } from './trial.ts';
 
 const CONTROL_TRIALS: Record<Control, (trial: Trial, info: SimulationInfo) => Trial> = {
   repeat: (trial, { stepMs }) => ({
@@ -21,6 +23,11 @@ const CONTROL_TRIALS: Record<Control, (trial: Trial, info: SimulationInfo) => Tr
     ...trial,
     check: 'process',
     second: { mode: STRAIGHT, place: { kind: 'process' } },
+  }),
+  local: (trial) => ({
+    ...trial,
+    check: 'local',
+    second: { mode: { kind: 'other-player', local: otherLocalOf(modeOf(trial)) ?? null } },
   }),
 };
 

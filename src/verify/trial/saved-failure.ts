@@ -69,7 +69,9 @@ function formatOf({ second, getters, callsGoals, onlyInvariant, before, beforeSe
   const isImportVaried = second?.place?.kind === 'process' && second.place.importedUnder;
   return modes.reduce(
     (a, b) => Math.max(a, b),
-    isImportVaried || getters || callsGoals || onlyInvariant !== undefined ? 2 : 1,
+    isImportVaried || second?.place?.kind === 'build' || getters || callsGoals || onlyInvariant !== undefined
+      ? 2
+      : 1,
   );
 }
 

@@ -5,6 +5,7 @@ import type { Insertion } from '../insertions.ts';
 import { blockKindOf } from './block-kinds.ts';
 import { nameFunction } from './function-names.ts';
 import { isGeneratedStatement, isWhollyGenerated, wrappedModule } from './generated.ts';
+import { NameReadFinder } from './name-reads.ts';
 import type { FindOrigin } from './origins.ts';
 import type { SourceFinder } from './sources.ts';
 import { forEachChild, isDirective, mayWrite } from './syntax.ts';
@@ -28,6 +29,7 @@ export class BlockFinder {
   private readonly blocks: Block[];
   private readonly statements: CodeStatement[];
   readonly insertions: Insertion[] = [];
+  readonly nameReads = new NameReadFinder();
   private readonly code: string;
   private readonly findOrigin: FindOrigin;
   private readonly sources: SourceFinder;
@@ -71,6 +73,12 @@ export class BlockFinder {
     this.blocks.push({ file, line, column, kind, name: outer.name, lines, size, parent: outer.block });
     this.insert(offset, `${opening}${HITS}[${block}]=1${opening === '(' ? ',' : ';'}`);
     return { ...outer, block };
+  }
+
+  /** `choice` is the statement or the expression that decides whether the block runs. */
+  private noteCondition(id: number, choice: AnyNode): void {
+    const [block, origin] = this.watchesWrites ? [this.blocks[id], this.findOrigin(choice.start)] : [];
+    if (block && origin?.file === block.file) this.blocks[id] = { ...block, chosenAt: origin.line };
   }
 
   private count(node: AnyNode, { block }: Scope): void {
@@ -164,6 +172,7 @@ export class BlockFinder {
   private visitParts(node: AnyNode, holder: AnyNode, scope: Scope): void {
     if (LEAVES.test(node.type)) this.exits++;
     this.sources.see(node, holder, scope.block, scope.function);
+    this.nameReads.see(node, holder, scope.block);
     const module = wrappedModule(node);
     if (module) {
       const { exits } = this;
@@ -174,12 +183,16 @@ export class BlockFinder {
     else if (node.type === 'SwitchCase') {
       const [first] = node.consequent;
       if (node.test) this.visit(node.test, node, scope);
+      const block = this.blocks.length;
       if (first) this.list(node.consequent, node, this.open('case', node, scope, first.start, ';'));
+      this.noteCondition(block, holder);
     } else {
       forEachChild(node, (child) => {
         const kind = blockKindOf(child, node, this.code);
-        if (kind) this.part(kind, child, node, scope);
-        else this.visit(child, node, scope);
+        if (!kind) return this.visit(child, node, scope);
+        const block = this.blocks.length;
+        this.part(kind, child, node, scope);
+        if (kind !== 'catch') this.noteCondition(block, node);
       });
     }
   }

@@ -31,6 +31,7 @@ function withUnused(used: CodeMap, whole: CodeMap): CodeMap {
   const inUnused = <Item extends CodeStatement>(items: readonly Item[]) =>
     items.flatMap((item) => (ids.has(item.block) ? { ...item, block: ids.get(item.block) as number } : []));
   return {
+    ...used,
     blocks,
     statements: [...used.statements, ...inUnused(whole.statements)],
     sources: [...used.sources, ...inUnused(whole.sources)],

@@ -39,7 +39,12 @@ function markCalls(code: string, nodes: readonly AnyNode[], taken: number): Inse
 
 /** Finds where the counters go in one script or several, whose blocks are numbered together. */
 export class ScriptInstrumenter {
-  readonly map = { blocks: [] as Block[], statements: [] as CodeStatement[], sources: [] as CodeSource[] };
+  readonly map = {
+    blocks: [] as Block[],
+    statements: [] as CodeStatement[],
+    sources: [] as CodeSource[],
+    nameReads: [] as CodeStatement[],
+  };
   private readonly forProbes: boolean;
 
   constructor(forProbes: boolean) {
@@ -57,6 +62,7 @@ export class ScriptInstrumenter {
     );
     const marks = forProbes ? [] : markCalls(code, calls, map.sources.length);
     for (const { source } of found) map.sources.push(source);
+    for (const read of finder.nameReads.list(findOrigin)) map.nameReads.push(read);
     return [...finder.insertions, ...marks];
   }
 }

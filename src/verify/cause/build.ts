@@ -1,0 +1,49 @@
+import { STRAIGHT } from '../../protocol/script.ts';
+import type { Cause, Failed, Location } from '../results/report.ts';
+import type { Experimenter } from './experimenter.ts';
+import { findParting, lineOf } from './parting.ts';
+
+const WORDS = {
+  minified: {
+    summary:
+      'the minified build plays differently: the state depends on the name or the text of a class or a function',
+    fix: 'give each class a tag of its own, such as `static type = "Ship"`, or use `instanceof`',
+  },
+  production: {
+    summary: 'the game plays differently when `NODE_ENV` is `production`',
+    fix: 'let assertions, logging and other code for development only read the world',
+  },
+  both: {
+    summary: 'the game plays differently when it is minified and `NODE_ENV` is `production`',
+    fix: "keep the state from depending on a class's or a function's name, and let code for development only read the world",
+  },
+};
+
+function onlyOf({ counterexample }: Experimenter) {
+  const place = counterexample.trial.second?.place;
+  return place?.kind === 'build' ? place.only : undefined;
+}
+
+/** For when there is no time to find the line. */
+export const suspectBuild = (experimenter: Experimenter): Cause => ({
+  kind: 'build',
+  confirmed: false,
+  ...WORDS[onlyOf(experimenter) ?? 'both'],
+});
+
+export async function explainBuild(experimenter: Experimenter, result: Failed): Promise<Cause | undefined> {
+  const { context, counterexample } = experimenter;
+  const { trial } = counterexample;
+  const asWritten = { ...trial, second: { mode: STRAIGHT, place: { kind: 'process' } } } as const;
+  if ((await experimenter.test(asWritten, { once: true })) !== 'agree') return undefined;
+  const { branch, write, nameRead } = await findParting(experimenter, result);
+  const reads = (await context.runners.probedCode().catch(() => undefined))?.nameReads ?? [];
+  const readsName = (at: Location | undefined) =>
+    reads.some(({ file, line }) => file === at?.file && line === at.line);
+  // A name may be looked up or sorted by, and then the runs part only later and elsewhere.
+  const byName =
+    onlyOf(experimenter) === 'production' ? undefined : ([branch, write].find(readsName) ?? nameRead);
+  const line = byName ?? branch ?? write ?? result.thrownAt;
+  if (branch && (branch.file !== line?.file || branch.line !== line.line)) result.branch = branch;
+  return { ...suspectBuild(experimenter), confirmed: true, ...lineOf(line) };
+}

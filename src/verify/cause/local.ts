@@ -1,0 +1,127 @@
+import type { Json } from '../../contract/case.ts';
+import type { FieldPath } from '../../protocol/experiment.ts';
+import { otherLocalOf } from '../checks/modes.ts';
+import {
+  differingSettings,
+  nameSetting,
+  ownLocal,
+  type Setting,
+  showSetting,
+  withSettingsOf,
+} from '../locals.ts';
+import { fewest } from '../minimize.ts';
+import type { Cause, Failed } from '../results/report.ts';
+import { listed } from '../results/wording.ts';
+import { withOtherLocal } from '../shrink/locals.ts';
+import { modeOf, type Trial } from '../trial/trial.ts';
+import { hookLine } from './code-lines.ts';
+import type { Experimenter } from './experimenter.ts';
+import { diffWorlds, findNeededFields, inWorld } from './hidden-fields.ts';
+import { findParting, lineOf } from './parting.ts';
+
+const playersOf = (trial: Trial) => [ownLocal(trial.case), otherLocalOf(modeOf(trial)) as Json] as const;
+
+/** The part of a cause that names these settings, and the words for them. */
+function describeSettings(trial: Trial, settings: readonly Setting[]) {
+  const [own, other] = playersOf(trial);
+  const fields = settings.map((setting) => ({
+    path: nameSetting(setting),
+    before: showSetting(own, setting),
+    after: showSetting(other, setting),
+    how: 'changed' as const,
+  }));
+  const text = listed(fields.map(({ path, before, after }) => `\`${path}\` (${before} or ${after})`));
+  return { text, cause: { kind: 'local-state', name: fields[0]?.path, fields } as const };
+}
+
+/** The fewest settings that make the runs differ. Nothing if they differ even for one and the same player. */
+async function findSettings(experimenter: Experimenter): Promise<Setting[] | undefined> {
+  const { trial } = experimenter.counterexample;
+  const [own, other] = playersOf(trial);
+  if ((await experimenter.test(withOtherLocal(trial, own), { decisive: true })) !== 'agree') return undefined;
+  const differsWith = async (settings: readonly Setting[]) =>
+    (await experimenter.test(withOtherLocal(trial, withSettingsOf(other, settings, own)))) === 'differ';
+  const settings = differingSettings(own, other);
+  return settings.length > 1 ? fewest(settings, differsWith) : settings;
+}
+
+/** A field outside the state that has come to differ in play, and that makes the last step differ. */
+async function findHiddenField(experimenter: Experimenter, frame: number): Promise<FieldPath | undefined> {
+  if (frame < 2 || experimenter.context.info.page) return undefined;
+  // What has been the same two values from the start is the settings themselves, wherever the game keeps them.
+  const settings = new Set(
+    (await diffWorlds(experimenter, 0)).map((difference) => JSON.stringify(difference)),
+  );
+  const later = (await diffWorlds(experimenter, frame - 1)).filter(
+    (one) => !settings.has(JSON.stringify(one)),
+  );
+  const [needed] = await findNeededFields(experimenter, frame - 1, later);
+  return needed && inWorld(needed);
+}
+
+function wordsFor(
+  { context, counterexample }: Experimenter,
+  settings: string,
+): Pick<Cause, 'summary' | 'fix'> {
+  if (context.info.page)
+    return {
+      summary: `the state depends on the window's ${settings}`,
+      fix: 'give the game a size of its own and scale only the drawing, or leave what follows the window out of `observe`',
+    };
+  return counterexample.fault.frame === 0
+    ? {
+        summary: `a new world's state already depends on the player's ${settings}`,
+        fix: "leave the settings, and all that is only this player's, out of `observe`, and make the rest alike for every player",
+      }
+    : {
+        summary: `the state depends on the player's own ${settings}`,
+        fix: 'take the same way for every player: give sound and effects a generator of their own, and send as an input whatever a player may decide',
+      };
+}
+
+/** For when there is no time to find out which setting matters. */
+export function suspectLocal(experimenter: Experimenter): Cause {
+  const { trial } = experimenter.counterexample;
+  const { text, cause } = describeSettings(trial, differingSettings(...playersOf(trial)));
+  return { ...cause, confirmed: false, ...wordsFor(experimenter, text) };
+}
+
+export async function explainLocal(experimenter: Experimenter, result: Failed): Promise<Cause | undefined> {
+  const { context, counterexample } = experimenter;
+  const settings = await findSettings(experimenter);
+  if (!settings) return undefined;
+  const { text, cause } = describeSettings(counterexample.trial, settings);
+  // The other settings would only lead to branches that do not matter.
+  const [own, other] = playersOf(counterexample.trial);
+  const trial = withOtherLocal(counterexample.trial, withSettingsOf(other, settings, own));
+  experimenter.counterexample = { ...counterexample, trial };
+  const { branch, write } = await findParting(
+    experimenter,
+    result,
+    await findHiddenField(experimenter, result.frame),
+  );
+  const atStart = result.frame === 0 && !context.info.page ? hookLine(context, 'create') : undefined;
+  return {
+    ...cause,
+    confirmed: true,
+    ...lineOf(branch ?? write ?? atStart),
+    ...wordsFor(experimenter, text),
+  };
+}
+
+/** The cause, if a save loads well for the player who made it, and not for another. */
+export async function explainLateJoin(experimenter: Experimenter): Promise<Cause | undefined> {
+  const { context, counterexample } = experimenter;
+  const mode = modeOf(counterexample.trial);
+  if (mode.kind !== 'rolled-back' || mode.local === undefined) return undefined;
+  const settings = await findSettings(experimenter);
+  if (!settings) return undefined;
+  const { text, cause } = describeSettings(counterexample.trial, settings);
+  return {
+    ...cause,
+    confirmed: true,
+    ...hookLine(context, mode.rollbacks[0]?.hook ?? 'load'),
+    summary: `a save loads well only for the player who made it, and not for one with another ${text}`,
+    fix: "save the state as it is for every player, and not from one player's side; when loading, use `local` only for what `observe` leaves out",
+  };
+}
