@@ -66,7 +66,7 @@ const EXPLAIN = [
 ] as const;
 
 playing('check <simulation...>', 'search for play that does not come out the same twice')
-  .option('--checks <a,b>', `some of ${CHECK_NAMES.join(', ')} (default: all but engines)`, list)
+  .option('--checks <a,b>', `some of ${CHECK_NAMES.join(', ')} (default: all but engines and build)`, list)
   .option('--runs <n>', 'cases to play (default: 100, or as many as start within 30 s)', number)
   .option('--frames <n>', 'frames in each case (default: 600, and 2400 in one of ten)', number)
   .option('--seed <n>', 'picks the cases (default: a fresh one)', number)
@@ -82,6 +82,7 @@ playing('check <simulation...>', 'search for play that does not come out the sam
   .option('--workers <n>', 'cases to play at the same time (default: 1)', number)
   .option('--shard <i/n>', 'play only this share of the cases', shard)
   .option('--from <recording>', "play a recording's case instead of generated ones")
+  .option('--peer <recording>', "with --from: also play it with this recording's `local`")
   .option('--bail', 'stop at the first fault')
   .option(...HOLD)
   .option(...EXPLAIN)
@@ -122,9 +123,9 @@ playing('record <simulation>', 'write golden replays, or update those written be
   .option('--canvas', 'keep images of the largest canvas, and not of the whole window')
   .action(async (file, flags) => (await import('./replays.ts')).recordCommand(file, flags));
 
-playing('compare <a> <b>', 'find where two recordings of one match part')
+playing('compare <a> <b> [more...]', 'find where recordings of one match part, and the odd one out')
   .option('--simulation <file>', 'the module on which to replay them, for the fields that differ')
-  .action(async (a, b, flags) => (await import('./replays.ts')).compareCommand(a, b, flags));
+  .action(async (a, b, more, flags) => (await import('./replays.ts')).compareCommand([a, b, ...more], flags));
 
 program
   .command('engines')

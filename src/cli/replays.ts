@@ -54,15 +54,11 @@ export function recordCommand(file: string, { json, ...options }: Flags<RecordOp
   });
 }
 
-export function compareCommand(
-  a: string,
-  b: string,
-  { json, ...options }: Flags<CompareOptions>,
-): Promise<void> {
+export function compareCommand(files: string[], { json, ...options }: Flags<CompareOptions>): Promise<void> {
   const signal = interruption();
   return attempt(signal, async () => {
-    const result = await compare(a, b, { ...options, signal });
-    print(json ? jsonLine(result) : formatComparison([a, b], result, terminalOptions()));
+    const result = await compare(files, { ...options, signal });
+    print(json ? jsonLine(result) : formatComparison(files, result, terminalOptions()));
     exitWith(result.verdict);
   });
 }

@@ -1,7 +1,14 @@
 import type { Cause, Failed, Location, LostField } from '../../verify/results/report.ts';
 import { type Content, type Markup, markup } from '../text/markup.ts';
 import { cut, cutPair, cutSource } from '../text/visible.ts';
-import { describeCall, describeLocation, describePath, isSuspect, LOSSES } from '../text/wording.ts';
+import {
+  describeCall,
+  describeLocation,
+  describePath,
+  headingsOfFields,
+  isSuspect,
+  LOSSES,
+} from '../text/wording.ts';
 import { prose, VALUE_LIMIT } from './prose.ts';
 
 const SOURCE_LIMIT = 160;
@@ -38,11 +45,11 @@ export function valueRow(name: string, value: string): Markup {
   return markup`<tr><th scope="row">${cut(name, VALUE_LIMIT)}</th><td>${cut(value, VALUE_LIMIT)}</td></tr>`;
 }
 
-function lostTable(fields: readonly LostField[]): Markup {
+function lostTable(fields: readonly LostField[], cause: Cause): Markup {
   const rows = fields.map(({ path, how, before, after }) =>
     pairRow(describePath(path), LOSSES[how], before, after),
   );
-  return pairTable('field', { expected: 'before saving', actual: 'after loading' }, rows);
+  return pairTable('field', headingsOfFields(cause), rows);
 }
 
 export function causeBlock(title: string, cause: Cause, labels: Failed['labels']): Markup {
@@ -59,7 +66,7 @@ ${cause.fix !== '' && markup`<p><b>Fix:</b> ${prose(cause.fix)}</p>`}
 ${sourceBlock('at', cause, call?.name)}${sourceBlock('via', cause.via)}
 ${cause.races?.slice(1).map((race) => sourceBlock('races with', race.via ?? race, race.name))}
 ${call && pairTable('call', labels, pairRow(describeCall(call), call.frame === undefined ? '' : `in frame ${call.frame}`, call.expected ?? '', call.actual ?? ''))}
-${fields.length > 0 && lostTable(fields)}
+${fields.length > 0 && lostTable(fields, cause)}
 </div>
 </section>`;
 }
