@@ -167,3 +167,27 @@ test.skipIf(process.platform === 'win32')('bash reads a quoted path back as it w
   });
   expect(printed.split('\0').slice(0, -1)).toEqual(paths.map((path) => path.replace(/^-/, './-')));
 });
+
+test('the checks that lack their hooks share one line, and those that the user skips do not', () => {
+  const lacking = (check, needs) => ({ check, verdict: 'skipped', runs: 0, reason: `no ${needs}`, needs });
+  const checks = [
+    lacking('restore', 'save and load'),
+    { check: 'locale', verdict: 'skipped', runs: 0, reason: 'no text' },
+    lacking('view', 'view'),
+    lacking('wire', 'wire'),
+  ];
+  const report = {
+    simulation: 'pong',
+    seed: 1,
+    verdict: 'inconclusive',
+    cases: 0,
+    elapsedMs: 0,
+    checks,
+    warnings: [],
+  };
+  expect(formatReport(report, { color: false }).split('\n').slice(2, 5)).toEqual([
+    '- locale   skipped   no text',
+    '- skipped: restore needs save and load; view, wire need keys of those names',
+    '',
+  ]);
+});

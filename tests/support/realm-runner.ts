@@ -6,10 +6,11 @@ import { Malformed } from '../../src/contract/refusal.ts';
 import { instrument } from '../../src/node/bundle/coverage/instrument.ts';
 import { bundle } from '../../src/node/bundle/esbuild.ts';
 import { exposeVariables } from '../../src/node/bundle/expose-variables.ts';
+import { minify } from '../../src/node/bundle/minify.ts';
 import type { Experiment, ProbeSet } from '../../src/protocol/experiment.ts';
 import type { Loaded, LoadRequest, Message } from '../../src/protocol/messages.ts';
 import { packScripts } from '../../src/protocol/packed-scripts.ts';
-import { importConditions } from '../../src/protocol/places.ts';
+import { type Build, buildFor, importConditions } from '../../src/protocol/places.ts';
 import type { Runner } from '../../src/protocol/runner.ts';
 import type { Script } from '../../src/protocol/script.ts';
 import { type Crash, lostTrace, type Trace } from '../../src/protocol/trace.ts';
@@ -40,12 +41,16 @@ export function withCodeProbes(source: string) {
 }
 
 /** Turns a module that imports nothing into a function, with every line where it was. */
-function compileGame(source: string, probes: readonly ProbeSet[] = []): VmScript {
+function compileGame(source: string, probes: readonly ProbeSet[] = [], build?: Build): VmScript {
   const probed = probes.includes('code') ? withCodeProbes(source).code : source;
   const code = probes.includes('modules') ? exposeVariables(probed, GAME_FILE) : probed;
-  const body = code.replace('export default', 'const exported =');
-  return new VmScript(`'use strict'; async (fc) => { ${body}\nreturn { default: exported }; }`, {
-    filename: GAME_FILE,
+  const body = code
+    .replace('export default', 'const exported =')
+    .replaceAll('process.env.NODE_ENV', build?.production ? "'production'" : "'test'");
+  const game = `'use strict'; async (fc) => { ${body}\nreturn { default: exported }; }`;
+  if (!build?.minified) return new VmScript(game, { filename: GAME_FILE });
+  return new VmScript(minify(game.replace('async', 'globalThis.game = async'), {}).code, {
+    filename: 'minified.js',
   });
 }
 
@@ -97,7 +102,7 @@ export class RealmRunner implements Runner {
       ...onStart(),
       place,
       fastCheck,
-      evaluateGame: () => compileGame(source, probes).runInContext(realm),
+      evaluateGame: () => compileGame(source, probes, buildFor(place)).runInContext(realm),
       clone: (value) => cloneInto(realm, value),
       nextTurn: (callback) => setImmediate(callback),
       onLost: (crash) => (this.lost ??= structuredClone(crash)),

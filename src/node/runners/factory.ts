@@ -117,7 +117,7 @@ export class NodeRunnerFactory implements RunnerFactory {
     const call = <Value>(method: keyof Sampler, argument?: unknown) =>
       this.samplingRunner.ask<Value>({ type: 'sample', method, argument }).catch((error) => {
         throw error instanceof Lost
-          ? new Malformed(`generating \`input\` or \`levels\` failed: ${error.message}`)
+          ? new Malformed(`generating \`input\`, \`levels\` or \`local\` failed: ${error.message}`)
           : error;
       });
     return {

@@ -86,7 +86,7 @@ async function sample({ method, argument }: Extract<Request, { type: 'sample' }>
   } catch (error) {
     throw error instanceof Refusal
       ? error
-      : new Refusal(`generating \`input\` or \`levels\` failed: ${error}`);
+      : new Refusal(`generating \`input\`, \`levels\` or \`local\` failed: ${error}`);
   } finally {
     position[POSITION.hook] = IDLE;
   }

@@ -1,7 +1,8 @@
-import { type Json, sameJson } from '../../contract/case.ts';
+import type { Json } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { WireLoss } from '../../protocol/trace.ts';
 import { diffSnapshots } from '../../state/diff.ts';
+import { isObject } from '../../state/kinds.ts';
 import { snapshot } from '../../state/snapshot.ts';
 import { atOnce } from '../play-hooks.ts';
 import { isThenable } from '../thenable.ts';
@@ -10,8 +11,19 @@ import { copyJson } from './inputs.ts';
 import type { Playback } from './playback.ts';
 
 const MAX_FIELDS = 50;
-/** Listing what differs is slow. A search needs only some examples, and an experiment all of them. */
-const MAX_LISTED_INPUTS = 16;
+
+/** Names the fields that differ, far more quickly than a diff shows them. */
+function outlineLosses(sent: unknown, received: unknown): string {
+  if (!isObject(sent) || !isObject(received)) return Object.is(sent, received) ? '' : '!';
+  const [before, after] = [sent, received] as [Record<string, unknown>, Record<string, unknown>];
+  let outline = Array.isArray(sent) === Array.isArray(received) ? '' : '!';
+  for (const key in before) {
+    const below = outlineLosses(before[key], after[key]);
+    if (below) outline += `${key}(${below})`;
+  }
+  for (const key in after) if (!(key in before)) outline += `${key}+`;
+  return outline;
+}
 
 function withFieldsOf(sent: Json, received: unknown, paths: readonly string[]): unknown {
   if (paths.includes('')) return copyJson(sent);
@@ -24,7 +36,7 @@ export async function playWired(playback: Playback): Promise<undefined> {
   const { simulation, script } = playback;
   const { experiment } = script;
   const losses: WireLoss[] = [];
-  let inputsLeft = experiment ? Infinity : MAX_LISTED_INPUTS;
+  const outlines = new Set(['']);
 
   function noteLosses(sent: Json, received: unknown): void {
     for (const difference of diffSnapshots(snapshot(sent), snapshot(received), MAX_FIELDS).differences) {
@@ -43,7 +55,9 @@ export async function playWired(playback: Playback): Promise<undefined> {
     const sent = playback.nextInput(world);
     playback.enter('wire');
     const received = atOnce('`wire`', simulation.wire?.(copyJson(sent)));
-    if (!sameJson(sent, received) && inputsLeft-- > 0) noteLosses(sent, received);
+    const outline = outlineLosses(sent, received);
+    // A search needs one example of each loss, and an experiment the last.
+    if (experiment ? outline !== '' : outlines.size < outlines.add(outline).size) noteLosses(sent, received);
     const input = withFieldsOf(sent, received, experiment?.unwired ?? []);
     if (input === undefined)
       throw new Refusal('`wire` returned nothing; it must return the input as a peer gets it');

@@ -1,6 +1,6 @@
 import { STRAIGHT } from '../../protocol/script.ts';
 import type { Cause, Failed, Location } from '../results/report.ts';
-import type { Experimenter } from './experimenter.ts';
+import { type Experimenter, unlessUnprobed } from './experimenter.ts';
 import { findParting, lineOf } from './parting.ts';
 
 const WORDS = {
@@ -37,7 +37,7 @@ export async function explainBuild(experimenter: Experimenter, result: Failed): 
   const asWritten = { ...trial, second: { mode: STRAIGHT, place: { kind: 'process' } } } as const;
   if ((await experimenter.test(asWritten, { once: true })) !== 'agree') return undefined;
   const { branch, write, nameRead } = await findParting(experimenter, result);
-  const reads = (await context.runners.probedCode().catch(() => undefined))?.nameReads ?? [];
+  const reads = (await context.runners.probedCode().catch(unlessUnprobed))?.nameReads ?? [];
   const readsName = (at: Location | undefined) =>
     reads.some(({ file, line }) => file === at?.file && line === at.line);
   // A name may be looked up or sorted by, and then the runs part only later and elsewhere.

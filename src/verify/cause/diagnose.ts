@@ -6,7 +6,7 @@ import { modeOf } from '../trial/trial.ts';
 import { explainBuild, suspectBuild } from './build.ts';
 import { findCodeLines } from './code-lines.ts';
 import type { ShownPair } from './evidence.ts';
-import { type Experimenter, endsExperiments, OutOfTime } from './experimenter.ts';
+import { type Experimenter, endsExperiments, OutOfTime, unlessUnprobed } from './experimenter.ts';
 import { explainLateJoin, explainLocal, suspectLocal } from './local.ts';
 import { explainPacing, suspectPacing } from './pacing.ts';
 import { explainSave, suspectSave } from './saves.ts';
@@ -33,12 +33,10 @@ export async function addCodeLines(
   const path = (result.changes ?? result.differences)[0]?.path;
   if (path === undefined && result.verdict === 'violated') return;
   const hold = suspects?.probes === 'engine' ? undefined : suspects?.holding.bind(suspects, 'all');
-  try {
-    Object.assign(result, await findCodeLines(experimenter, { frame: result.frame, path }, hold));
-  } catch (error) {
-    // Not every game can be instrumented, and the result stands without these lines.
-    if (!endsExperiments(error) && !(error instanceof SyntaxError)) throw error;
-  }
+  Object.assign(
+    result,
+    await findCodeLines(experimenter, { frame: result.frame, path }, hold).catch(unlessUnprobed),
+  );
   const { file, line, excerpt } = result.branch ?? result.write ?? {};
   if (result.cause && result.cause.file === undefined && file !== undefined)
     Object.assign(result.cause, { file, line, ...(excerpt && { excerpt }) });

@@ -13,6 +13,11 @@ export class OutOfTime extends Error {}
 export const endsExperiments = (error: unknown) =>
   error instanceof OutOfTime || error instanceof Refusal || error instanceof Unavailable;
 
+/** For `catch`. Not every game can be instrumented, and a cause stands without its line. */
+export function unlessUnprobed(error: unknown): undefined {
+  if (!endsExperiments(error) && !(error instanceof SyntaxError)) throw error;
+}
+
 export interface Setup {
   readonly probes?: readonly ProbeSet[];
   readonly extras?: Extras;

@@ -6,7 +6,7 @@ import type { Failed, Location } from '../results/report.ts';
 import { catchFailure, locateWrite, watching, writesOf } from './code-lines.ts';
 import { type BlockPath, lastOtherBranch } from './differing-blocks.ts';
 import type { Experimenter } from './experimenter.ts';
-import { endsExperiments } from './experimenter.ts';
+import { unlessUnprobed } from './experimenter.ts';
 import { inBoth } from './suspects.ts';
 
 /** The callers by which two writes of the same value are told apart. */
@@ -106,13 +106,8 @@ export async function findParting(
   { frame, differences: [shown] }: Failed,
   hidden?: FieldPath,
 ): Promise<Parting> {
-  try {
-    return await look(experimenter, frame, hidden ?? (shown && { of: 'state', path: shown.path }));
-  } catch (error) {
-    // Not every game can be instrumented, and the cause stands without its line.
-    if (endsExperiments(error) || error instanceof SyntaxError) return {};
-    throw error;
-  }
+  const field = hidden ?? (shown && ({ of: 'state', path: shown.path } as const));
+  return (await look(experimenter, frame, field).catch(unlessUnprobed)) ?? {};
 }
 
 /** Without what only a branch or a write has. */

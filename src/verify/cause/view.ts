@@ -3,7 +3,7 @@ import { fewest } from '../minimize.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { marksOf, modeOf } from '../trial/trial.ts';
 import { catchFailure, hookLine, watching, writesOf } from './code-lines.ts';
-import { type Experimenter, endsExperiments } from './experimenter.ts';
+import { type Experimenter, unlessUnprobed } from './experimenter.ts';
 import { diffWorlds, findNeededFields } from './hidden-fields.ts';
 import { lostField } from './lost-fields.ts';
 import { lineOutsideSteps } from './pacing.ts';
@@ -11,6 +11,9 @@ import { lineOf } from './parting.ts';
 import { inBoth } from './suspects.ts';
 
 const MAX_LISTED = 12;
+
+/** The same for finding a variable and for watching it, so that one bundle serves both. */
+const VARIABLE_PROBES = ['modules', 'code'] as const;
 
 const FIX =
   'let `view` write only to values of its own: give it its own generator and caches, and copy a list before sorting it';
@@ -34,7 +37,7 @@ export const suspectView = ({ context }: Experimenter): Cause => ({
 async function findVariable(experimenter: Experimenter): Promise<Written | undefined> {
   const { trial } = experimenter.counterexample;
   const holding = (variables: 'survey' | string[]) => ({
-    ...watching(inBoth({ variables }, 'modules')),
+    ...watching(inBoth({ variables }, ...VARIABLE_PROBES)),
     needsOwnProcesses: true,
   });
   const survey = await catchFailure(experimenter, holding('survey'));
@@ -53,9 +56,7 @@ async function findWritten(
   const changed = await diffWorlds(experimenter, lastCall);
   let needed = await findNeededFields(experimenter, lastCall, changed);
   if (needed.length === 0) {
-    const variable = await findVariable(experimenter).catch((error) =>
-      endsExperiments(error) ? undefined : Promise.reject(error),
-    );
+    const variable = await findVariable(experimenter).catch(unlessUnprobed);
     if (variable) return variable;
     // Not every value can be moved to another world, as the objects of a class cannot.
     const shown = changed.filter(({ path }) => differences.some((one) => path.endsWith(one.path)));
@@ -73,11 +74,9 @@ async function findWritten(
 /** The line that writes, and the one that calls it if steps use that line too. Nothing if `view` was not seen to write it. */
 async function findWrite(experimenter: Experimenter, { watched }: Written) {
   const { context } = experimenter;
-  const probes = watched.of === 'variable' ? (['modules', 'code'] as const) : (['code'] as const);
+  const probes = watched.of === 'variable' ? VARIABLE_PROBES : (['code'] as const);
   const setup = watching(inBoth({ writes: { ...watched, after: 0, deep: true } }, ...probes));
-  const attempt = await catchFailure(experimenter, setup).catch((error) =>
-    endsExperiments(error) || error instanceof SyntaxError ? undefined : Promise.reject(error),
-  );
+  const attempt = await catchFailure(experimenter, setup).catch(unlessUnprobed);
   const write = writesOf(attempt?.second).findLast(({ inView }) => inView);
   const found = write && context.lines.locate(write.stack);
   const at = found?.via ?? found;

@@ -11,7 +11,7 @@ import {
   type PlanContext,
 } from './check.ts';
 
-const OTHER_PLAYERS = { usually: 2, inFirstCase: 8 };
+const OTHER_PLAYERS = { usually: 2, inNewCode: 8 };
 
 /** A desktop, a phone held upright, and a laptop that is scaled by a fraction. */
 const WINDOWS = [
@@ -49,7 +49,8 @@ export const local: Check = {
     !hooks.includes('local') ? 'local' : hasOneLocal && 'second value in local',
   plan(context) {
     if (context.info.page) return [planWindow(context)];
-    const players = isFirstOfLevel(context) ? OTHER_PLAYERS.inFirstCase : OTHER_PLAYERS.usually;
+    const players =
+      isFirstOfLevel(context) || context.find?.hasNewCode ? OTHER_PLAYERS.inNewCode : OTHER_PLAYERS.usually;
     return context.otherLocals().slice(0, players).map(playAs);
   },
 };

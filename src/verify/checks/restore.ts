@@ -75,7 +75,8 @@ function planRollbacks(context: PlanContext): Plan {
 
 /** With the player that `local` has just compared, so that a difference is the save's doing. */
 function planLateJoins({ info, random, frames, find, otherLocals }: PlanContext): Plan[] {
-  const [local] = info.page || info.skip.local !== undefined ? [] : otherLocals();
+  const hasPlayers = info.hooks.includes('local') && !info.page && info.skip.local === undefined;
+  const [local] = hasPlayers ? otherLocals() : [];
   if (local === undefined) return [];
   const hooks = loadersOf(info);
   const anywhere = Array.from({ length: random.between(1, MOST_JOINS) }, () => random.between(0, frames));

@@ -31,7 +31,14 @@ interface Round {
   readonly from: number;
 }
 
+/** The second runs that rest on more controls than their check does. */
 const IN_ANOTHER_PROCESS = { mode: STRAIGHT, place: { kind: 'process' } } as const;
+const AS_LATE_JOINER = { mode: { kind: 'rolled-back', rollbacks: [], local: null } } as const;
+
+const mayWaitFor = (check: CheckName) => [
+  ...controlsOf(check, IN_ANOTHER_PROCESS),
+  ...(check === 'restore' ? controlsOf(check, AS_LATE_JOINER) : []),
+];
 
 /** Searches, explains what it finds, holds that, and goes on from the case that showed it, until nothing new shows. */
 export class Rounds {
@@ -110,9 +117,7 @@ export class Rounds {
     if (next === Infinity || reporting.bail || reporting.isInterrupted()) return undefined;
     // A check that has got to the end of its round is done, unless a finding had stopped some of its runs.
     const wasStopped = (check: CheckName) =>
-      again.some(({ origin }) =>
-        [check, ...controlsOf(check, IN_ANOTHER_PROCESS)].some((one) => one === origin),
-      );
+      again.some(({ origin }) => [check, ...mayWaitFor(check)].some((one) => one === origin));
     const isLeft = (check: CheckName) => (stopsAt < Infinity && checks.includes(check)) || wasStopped(check);
     return { checks: settings.checks.filter(isLeft), from: next };
   }

@@ -43,6 +43,8 @@ const PAGE_NEEDS: Partial<Record<CheckName, string>> = {
 
 const BAILED = 'the search stopped at the first fault';
 
+const NO_LATE_JOINERS = 'no save is loaded as another player while `local` diverges';
+
 const NO_FRAMES = 'no case had a frame to play: from the start, `done` holds or no move is allowed';
 
 export const describePath = (path: string) => (path ? `\`${path}\`` : 'the root of the state');
@@ -73,7 +75,7 @@ function withoutFault(
   context: Context,
   state: SearchState,
   selection: CheckSelection,
-  { explainedByControl, holding }: FaultList,
+  { explainedByControl, holding, closed }: FaultList,
 ): CheckResult {
   const blocker = explainedByControl.get(check) ?? state.findings.blocker(check, undefined);
   const runs = state.runsOf(check);
@@ -105,6 +107,7 @@ function withoutFault(
   const note = [
     ranOn.map((engine) => context.runners.engineLabel(engine)).join(', '),
     state.notes.get(check),
+    check === 'restore' && closed.has('local') && !context.info.page && NO_LATE_JOINERS,
     ...missing,
     describeHolding(holding),
   ]

@@ -18,11 +18,15 @@ const MODES = {
   'rolled-back': { rollbacks: [{ frame: 2, hook: 'loadInto', detours: [[], CASE.inputs] }] },
   saving: { frames: [0, 5] },
   paced: { elapsedMs: [1000 / 144, 50] },
+  'other-player': { local: null },
+  viewed: { frames: [1, 1, 4] },
+  wired: {},
 };
 const PLACES = {
   process: { importedAtMs: 1e12 },
   locale: { language: 'da-DK', timeZone: 'America/St_Johns' },
   engine: { engine: 'bun' },
+  build: { only: 'minified' },
 };
 const STRAIGHT = { kind: 'straight' };
 
