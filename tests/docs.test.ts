@@ -15,6 +15,10 @@ const FOUND_BY = {
   'incomplete-save': { checks: ['restore'] },
   'variable-step': { checks: ['pacing'] },
   locale: { checks: ['locale'] },
+  'local-state': { checks: ['local'] },
+  'view-write': { checks: ['view'] },
+  'lossy-input': { checks: ['wire'] },
+  build: { checks: ['build'] },
   'engine-math': { checks: ['engines'], engines: ['quickjs'] },
   'sort-order': { checks: ['engines'], engines: ['quickjs'] },
 };
