@@ -35,7 +35,7 @@ test('a sound page matches in every check that it has hooks for, and exploring r
   });
   expect(report).toMatchObject({ verdict: 'match', warnings: [], reach: { goals: [{ reached: true }] } });
   expect(report.checks.flatMap(({ check, verdict }) => (verdict === 'match' ? check : []))).toEqual([
-    ...['repeat', 'restore', 'pacing', 'locale', 'invariants'],
+    ...['repeat', 'restore', 'pacing', 'locale', 'invariants', 'local'],
   ]);
 });
 
