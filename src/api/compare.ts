@@ -58,10 +58,10 @@ async function compareFiles(files: readonly File[], options: CompareOptions): Pr
     : replayed;
 }
 
+/** Finds where recordings of one match first part. With more than two, it also says which are the odd ones out. */
+export function compare(files: readonly File[], options?: CompareOptions): Promise<Comparison>;
 /** Finds where two recordings of one match part, and whether their inputs or their states did first. */
 export function compare(a: File, b: File, options?: CompareOptions): Promise<Comparison>;
-/** The same for any number of recordings. With more than two, it also says which are the odd ones out. */
-export function compare(files: readonly File[], options?: CompareOptions): Promise<Comparison>;
 export function compare(
   first: File | readonly File[],
   second?: File | CompareOptions,

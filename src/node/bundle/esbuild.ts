@@ -1,6 +1,6 @@
 import { type BuildOptions, build } from 'esbuild';
 
-/** The one call of esbuild. Gives the code, unless `options.outfile` says where to write it. */
+/** The one call of esbuild's bundler. Gives the code, unless `options.outfile` says where to write it. */
 export async function bundle(options: BuildOptions): Promise<string> {
   const { outputFiles } = await build({
     bundle: true,

@@ -21,7 +21,7 @@ function outlineLosses(sent: unknown, received: unknown): string {
     const below = outlineLosses(before[key], after[key]);
     if (below) outline += `${key}(${below})`;
   }
-  for (const key in after) if (!(key in before)) outline += `${key}+`;
+  for (const key in after) if (!(key in before) && after[key] !== undefined) outline += `${key}+`;
   return outline;
 }
 

@@ -43,7 +43,9 @@ wire: ({ at, key }) => ({ at: 0, key: ++calls % 40 === 0 ? -1 : key })`,
 });
 
 test('an exact encoding earns none', async () => {
-  const { report } = await checkWire(aiming('(input) => JSON.parse(JSON.stringify(input))'));
+  const { report } = await checkWire(
+    aiming('(input) => ({ ...JSON.parse(JSON.stringify(input)), chat: undefined })'),
+  );
   expect(report).toMatchObject({ verdict: 'match', warnings: [] });
 });
 

@@ -10,7 +10,7 @@ import { DIGEST_ALGORITHM } from '../../state/digester.ts';
 import type { Context } from '../context.ts';
 import { listed } from '../results/wording.ts';
 import { firstDifference } from '../trial/first-difference.ts';
-import { aboutRecordings } from './about.ts';
+import { aboutRecordings, buildOf } from './about.ts';
 import {
   changedFields,
   keptStates,
@@ -180,5 +180,6 @@ export async function whyNotReproduced(
       : replay.engine === engineOf(context)
         ? ''
         : `; it was made on ${replay.engine}`;
-  return `today's code does not reproduce ${file}: they part at frame ${result.frame}${fields.length > 0 ? `, in ${listed(fields)}` : ''}${made}`;
+  const build = buildOf(replay) === undefined ? '' : `; its build is ${JSON.stringify(buildOf(replay))}`;
+  return `today's code does not reproduce ${file}: they part at frame ${result.frame}${fields.length > 0 ? `, in ${listed(fields)}` : ''}${build}${made}`;
 }

@@ -184,6 +184,14 @@ test.each([0, 30])(
   },
 );
 
+test("a recording that today's code does not reproduce has its build named", async () => {
+  const replay = recording({ build: '0.9', slipAt: 50 });
+  const options = { checks: ['repeat'], from: replay.case, recording: { file: 'a', replay }, runs: 1 };
+  expect((await checkGame(SOURCE, options)).report.reason).toContain(
+    'they part at frame 50, in `x`; its build is "0.9"',
+  );
+});
+
 describe('more than two', () => {
   test.each([
     [[{ slipAt: 50 }, {}, {}], { groups: [[1, 2], [0]], odd: [0], pair: [1, 0] }, 'a; these agree: b, c'],

@@ -9,6 +9,9 @@ const IS_FUNCTION = /^(ArrowFunction|Function|Class)(Expression|Declaration)$/;
 export class NameReadFinder {
   /** The variables that are known to hold a class or a function. */
   private readonly functions = new Set<string>();
+  /** Those that are declared with some other value. */
+  private readonly others = new Set<string>();
+  private readonly staticMembers: AnyNode[] = [];
   private readonly candidates: { node: MemberExpression; block: number }[] = [];
 
   private declare(node: AnyNode | null | undefined): void {
@@ -17,17 +20,26 @@ export class NameReadFinder {
 
   see(node: AnyNode, holder: AnyNode, block: number | undefined): void {
     if (IS_FUNCTION.test(node.type) && 'id' in node) this.declare(node.id);
-    else if (node.type === 'NewExpression') this.declare(node.callee);
+    else if ('callee' in node) this.declare(node.callee);
+    else if (node.type === 'StaticBlock' || ('static' in node && node.static)) this.staticMembers.push(node);
     else if (node.type === 'BinaryExpression' && node.operator === 'instanceof') this.declare(node.right);
     else if (node.type === 'VariableDeclarator' && node.init && this.isFunction(node.init))
       this.declare(node.id);
+    else if (node.type === 'VariableDeclarator' && node.init && node.id.type === 'Identifier')
+      this.others.add(node.id.name);
     const isAssigned = holder.type === 'AssignmentExpression' && holder.left === node;
     if (block !== undefined && node.type === 'MemberExpression' && keyOf(node) === 'name' && !isAssigned)
       this.candidates.push({ node, block });
   }
 
   private isFunction(node: AnyNode): boolean {
-    if (node.type === 'Identifier') return this.functions.has(node.name);
+    // By convention, a parameter with a capital is a class.
+    if (node.type === 'Identifier')
+      return (
+        this.functions.has(node.name) || (/^[A-Z]([a-z]|\d*$)/.test(node.name) && !this.others.has(node.name))
+      );
+    if (node.type === 'ThisExpression')
+      return this.staticMembers.some(({ start, end }) => start <= node.start && node.end <= end);
     if (node.type === 'MemberExpression') return keyOf(node) === 'constructor';
     if (node.type === 'MetaProperty') return node.meta.name === 'new';
     return IS_FUNCTION.test(node.type) || calleeOf(node) === '__name';
