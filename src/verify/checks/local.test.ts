@@ -96,21 +96,18 @@ test('is found behind a source that has to be held first, and that source behind
   expect(report.faults.map(({ cause }) => cause.kind).sort()).toEqual(['ambient-random', 'local-state']);
 });
 
-test('every world of every check gets its own copy of a `local`, also while exploring and when isolated', async () => {
+test('every world of every check gets its own copy of a `local`, also when isolated', async () => {
   const source = game(
     `${SETTINGS}, isolate: true, observe: ({ x }) => ({ x }), save: ({ x }) => x,
     create: ({ local }) => ({ x: 0, volume: take(local) }), load: (x, { local }) => ({ x, volume: take(local) })`,
     'function take(local) { if (local.volume < 0) process.exit(9); local.volume = -1; }',
   );
-  const explore = { timeMs: 4000, usesAllTime: false };
   const { report } = await checkGame(source, {
     runs: 3,
     frames: 10,
-    explore,
     checks: ['interleave', 'restore', 'local'],
   });
   expect(report).toMatchObject({ verdict: 'match', warnings: [] });
-  expect(report.reach.exploredCases).toBeGreaterThan(0);
 });
 
 test('a failure that was saved before the game had a `local` is played with the usual one', async () => {

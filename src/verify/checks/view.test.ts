@@ -113,19 +113,3 @@ test('a throw in `view` is a crash, with its line', async () => {
   expect(result).toMatchObject({ verdict: 'crashed', reason: '`view` threw Error: no sprite' });
   expect(lineAt(result.thrownAt)).toContain('no sprite');
 });
-
-test('explored cases go through it', async () => {
-  const source = game(`create: () => ({ x: 0, door: 0 }), observe: ({ x, door }) => ({ x, door }),
-step(world, input) { world.x = input; if (input === world.door % 3 + 1 && world.door < 30) world.door++; },
-view(world) { if (world.door === 30) world.door++; }`);
-  const { result } = await checkView(source, {
-    runs: 3,
-    frames: 10,
-    explore: { timeMs: 5000, usesAllTime: false },
-  });
-  expect(result).toMatchObject({
-    exploredCase: expect.any(Number),
-    inputFrames: 31,
-    cause: { kind: 'view-write' },
-  });
-});

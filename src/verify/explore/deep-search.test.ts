@@ -42,6 +42,22 @@ describe('a fault that generated play misses', () => {
     expect(await replay()).toMatchObject({ verdict: 'diverged', frame: 12 });
   });
 
+  test.each([
+    ['view', lock('', 'view(world) { if (world.at === 12) world.prize++; }'), 'view-write'],
+    [
+      'local',
+      lock(
+        'world.prize = world.me;',
+        `local: fc.record({ me: fc.nat(1) }), ignore: ['me'], create: ({ local }) => ({ at: 0, prize: 0, me: local.me }),
+        save: ({ at, prize }) => ({ at, prize }), load: (saved, { local }) => ({ ...saved, me: local.me })`,
+      ),
+      'local-state',
+    ],
+  ])('is found by `%s`', async (check, source, kind) => {
+    const { result } = await checkGame(source, { checks: [check], explore: EXPLORE });
+    expect(result).toMatchObject({ exploredCase: expect.any(Number), cause: { kind } });
+  });
+
   test('is found if a save is wrong for only two frames after it', async () => {
     const source = game(`create: () => ({ at: 0, glow: 0, x: 0 }),
 step(world, input) {
