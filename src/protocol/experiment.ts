@@ -101,7 +101,7 @@ export interface Experiment {
     readonly as: 'from' | 'to';
     readonly fields: readonly FieldPath[];
   };
-  /** Note the blocks that `create` and `step` run, from this frame on. */
+  /** Note the blocks that `create`, `step` and `view` run, from this frame on. */
   readonly branchesFrom?: number;
   /** Note what changes this field. */
   readonly writes?: WatchedField;

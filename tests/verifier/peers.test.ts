@@ -102,7 +102,7 @@ describe('the samples of format 2', () => {
     });
   });
 
-  test.each(['golden', 'joiner-bytes'])('%s plays', async (name) => {
+  test.runIf(RUNS_ALL).each(['golden', 'joiner-bytes'])('%s plays', async (name) => {
     expect(await replay(`${SAMPLES}/${name}.replay.json`)).toMatchObject({ verdict: 'match' });
   });
 

@@ -91,7 +91,9 @@ export class CodeProbe {
   private noteBlock(block: number): true {
     const { experiment, observations } = this.probe;
     const { [POSITION.hook]: hook, [POSITION.frame]: frame = 0, [POSITION.aside]: aside } = this.position;
-    const isOwn = (hook === HOOK_CODES.step || (hook === HOOK_CODES.create && frame === 0)) && aside === 0;
+    const isOwn =
+      (hook === HOOK_CODES.step || hook === HOOK_CODES.view || (hook === HOOK_CODES.create && frame === 0)) &&
+      aside === 0;
     if (!isOwn || this.isReading || frame < (experiment.branchesFrom ?? Infinity)) return true;
     const { branches } = observations;
     // Only whole frames, or the end of the list would look like another branch.

@@ -1,4 +1,6 @@
 import { STRAIGHT } from '../../protocol/script.ts';
+import type { Context } from '../context.ts';
+import type { CodeMap } from '../reach/code-map.ts';
 import type { Cause, Failed, Location } from '../results/report.ts';
 import { type Experimenter, unlessUnprobed } from './experimenter.ts';
 import { findParting, lineOf } from './parting.ts';
@@ -31,18 +33,31 @@ export const suspectBuild = (experimenter: Experimenter): Cause => ({
   ...WORDS[onlyOf(experimenter) ?? 'both'],
 });
 
+/** An import's blocks are not noted. So this is a read outside all functions, or else the only line that has one. */
+function nameReadAtImport({ lines }: Context, { blocks, nameReads = [] }: CodeMap): Location | undefined {
+  const isInFunction = (id: number | undefined): boolean => {
+    const block = blocks[id ?? -1];
+    return block !== undefined && (block.kind === 'function' || isInFunction(block.parent));
+  };
+  const isOnlyLine = new Set(nameReads.map(({ file, line }) => `${file}:${line}`)).size === 1;
+  const read = nameReads.find(({ block }) => isOnlyLine || !isInFunction(block));
+  return read && lines.location(read.file, read.line);
+}
+
 export async function explainBuild(experimenter: Experimenter, result: Failed): Promise<Cause | undefined> {
   const { context, counterexample } = experimenter;
   const { trial } = counterexample;
   const asWritten = { ...trial, second: { mode: STRAIGHT, place: { kind: 'process' } } } as const;
   if ((await experimenter.test(asWritten, { once: true })) !== 'agree') return undefined;
   const { branch, write, nameRead } = await findParting(experimenter, result);
-  const reads = (await context.runners.probedCode().catch(unlessUnprobed))?.nameReads ?? [];
+  const code = await context.runners.probedCode().catch(unlessUnprobed);
   const readsName = (at: Location | undefined) =>
-    reads.some(({ file, line }) => file === at?.file && line === at.line);
+    code?.nameReads?.some(({ file, line }) => file === at?.file && line === at.line);
   // A name may be looked up or sorted by, and then the runs part only later and elsewhere.
   const byName =
-    onlyOf(experimenter) === 'production' ? undefined : ([branch, write].find(readsName) ?? nameRead);
+    onlyOf(experimenter) === 'production'
+      ? undefined
+      : ([branch, write].find(readsName) ?? nameRead ?? (code && nameReadAtImport(context, code)));
   const line = byName ?? branch ?? write ?? result.thrownAt;
   if (branch && (branch.file !== line?.file || branch.line !== line.line)) result.branch = branch;
   return { ...suspectBuild(experimenter), confirmed: true, ...lineOf(line) };

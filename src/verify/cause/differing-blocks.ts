@@ -1,7 +1,7 @@
 import type { Block } from '../reach/code-map.ts';
 import { isChoice } from './code-lines.ts';
 
-/** Two runs that have not met again within this many blocks are taken to stay apart for the rest of the frame. */
+/** Two runs that have not met again within this many blocks are taken to stay apart until the next round of a loop. */
 const LOOK_AHEAD = 300;
 
 /** One run's blocks in one frame, in the order in which they ran, and what their ids stand for. */
@@ -22,13 +22,28 @@ type Pair<Value> = readonly [Value, Value];
 const keysOf = ({ ids, blocks }: BlockPath) =>
   ids.map((id) => `${blocks[id]?.file}:${blocks[id]?.line}:${blocks[id]?.column}:${blocks[id]?.kind}`);
 
-/** The nearest positions at which both runs are in the same block again. */
-function meetingOf([a, b]: Pair<readonly string[]>, [i, j]: Pair<number>): Pair<number> {
-  for (let distance = 1; distance <= LOOK_AHEAD; distance++)
-    for (let skipped = 0; skipped <= distance; skipped++)
-      if (i + skipped < a.length && a[i + skipped] === b[j + distance - skipped])
-        return [i + skipped, j + distance - skipped];
-  return [a.length, b.length];
+/** Loops that both runs go round equally often. Their rounds correspond, however alike two of them look. */
+function sharedLoops(keys: Pair<readonly string[]>): Set<string> {
+  const surplus = new Map<string, number>();
+  for (const [run, own] of keys.entries())
+    for (const key of own)
+      if (key.endsWith(':loop')) surplus.set(key, (surplus.get(key) ?? 0) + (run ? -1 : 1));
+  return new Set([...surplus].flatMap(([key, rounds]) => (rounds === 0 ? key : [])));
+}
+
+/** The nearest positions at which both runs are in the same block again. Neither passes a round of a shared loop. */
+function meetingOf([a, b]: Pair<readonly string[]>, [i, j]: Pair<number>, loops: Set<string>): Pair<number> {
+  const endOf = (keys: readonly string[], from: number) => {
+    let end = from;
+    while (end < keys.length && !loops.has(keys[end] as string)) end++;
+    return end;
+  };
+  const [endA, endB] = [endOf(a, i), endOf(b, j)];
+  for (let distance = 1; distance <= Math.min(LOOK_AHEAD, endA - i + endB - j); distance++) {
+    for (let x = Math.max(i, i + j + distance - endB); x <= Math.min(endA, i + distance); x++)
+      if (x < a.length && a[x] === b[i + j + distance - x]) return [x, i + j + distance - x];
+  }
+  return endA > i || endB > j ? [endA, endB] : [Math.min(i + 1, a.length), Math.min(j + 1, b.length)];
 }
 
 /** The blocks of a stretch that are not inside another of its blocks. */
@@ -50,6 +65,7 @@ export function lastOtherBranch(
   { run, count }: { run: 0 | 1; count: number } = { run: 1, count: Infinity },
 ): TakenBranch | undefined {
   const keys = [keysOf(paths[0]), keysOf(paths[1])] as const;
+  const loops = sharedLoops(keys);
   const other = run === 0 ? 1 : 0;
   let last: TakenBranch | undefined;
   for (
@@ -60,7 +76,7 @@ export function lastOtherBranch(
       at = [at[0] + 1, at[1] + 1];
       continue;
     }
-    const meeting = meetingOf(keys, at);
+    const meeting = meetingOf(keys, at, loops);
     const own = outermost(paths[run], at[run], Math.min(meeting[run], count));
     // What the other run does further down comes after the moment in question.
     const lastLine = meeting[run] >= count && own.length > 0 ? (own.at(-1) as Block).line : Infinity;

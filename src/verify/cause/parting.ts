@@ -77,7 +77,7 @@ async function look(
   const written = moment && field && locateWrite(context, moment.write, field);
   const found: { -readonly [Key in keyof Parting]: Parting[Key] } = written ? { write: written } : {};
   const endFrame = Math.min(moment?.write.frame ?? lastFrame, lastFrame);
-  for (let frame = endFrame; frame >= branchesFrom && !found.branch; frame--) {
+  for (let frame = endFrame; frame >= branchesFrom; frame--) {
     const paths = [pathIn(first, own, frame), pathIn(second, other, frame)] as const;
     const limit = moment?.write.frame === frame ? { run: moment.run, count: moment.write.blocks } : undefined;
     found.nameRead ??= lastNameRead(
@@ -86,7 +86,7 @@ async function look(
       limit?.run ? other : own,
       limit?.count ?? Infinity,
     );
-    const { run, block } = lastOtherBranch(paths, limit) ?? {};
+    const { run, block } = (found.branch ? undefined : lastOtherBranch(paths, limit)) ?? {};
     if (block)
       found.branch = {
         ...lines.location(block.file, block.chosenAt ?? block.line),

@@ -1,5 +1,6 @@
 import type { Variable, WatchedField } from '../../protocol/experiment.ts';
 import { fewest } from '../minimize.ts';
+import type { HiddenWrite } from '../reach/code-map.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { marksOf, modeOf } from '../trial/trial.ts';
 import { catchFailure, hookLine, watching, writesOf } from './code-lines.ts';
@@ -59,8 +60,10 @@ async function findWritten(
     const variable = await findVariable(experimenter).catch(unlessUnprobed);
     if (variable) return variable;
     // Not every value can be moved to another world, as the objects of a class cannot.
-    const shown = changed.filter(({ path }) => differences.some((one) => path.endsWith(one.path)));
-    needed = shown.length > 0 ? shown : changed;
+    const shown = changed.filter(({ path }) =>
+      differences.some((one) => `.${path}`.endsWith(`.${one.path}`)),
+    );
+    needed = shown.length > 0 ? shown : changed.filter(({ change }) => change === 'reordered');
   }
   const fields = needed
     .slice(0, MAX_LISTED)
@@ -83,6 +86,23 @@ async function findWrite(experimenter: Experimenter, { watched }: Written) {
   return write && at && { at, caller: lineOutsideSteps(context, write, writesOf(attempt?.first)) };
 }
 
+/** What `view` writes in a closure or a private field. One that steps write too, as they do a generator's, comes first. */
+async function findHiddenWrite(experimenter: Experimenter): Promise<HiddenWrite | undefined> {
+  const { hiddenWrites = [] } = (await experimenter.context.runners.probedCode()) ?? {};
+  const lastCall = marksOf(modeOf(experimenter.counterexample.trial)).at(-1);
+  const attempt = await catchFailure(experimenter, watching(inBoth({ branchesFrom: 0 }, 'code')));
+  const [unviewed = [], viewed = []] = [attempt?.first, attempt?.second].map(
+    (trace) => trace?.observations?.branches,
+  );
+  const blocksAtCall = (branches: typeof viewed) =>
+    branches.find(({ frame }) => frame === lastCall)?.blocks ?? [];
+  // The blocks of `view` follow those of the frame's step.
+  const inView = new Set(blocksAtCall(viewed).slice(blocksAtCall(unviewed).length));
+  const inSteps = new Set(unviewed.flatMap(({ blocks }) => blocks));
+  const writes = hiddenWrites.filter(({ block }) => inView.has(block));
+  return writes.find(({ block }) => inSteps.has(block)) ?? (writes.length === 1 ? writes[0] : undefined);
+}
+
 export async function explainView(experimenter: Experimenter, result: Failed): Promise<Cause | undefined> {
   const { trial } = experimenter.counterexample;
   const unviewed = { ...trial, second: { mode: { kind: 'viewed', frames: [] } } } as const;
@@ -90,11 +110,18 @@ export async function explainView(experimenter: Experimenter, result: Failed): P
   const general = { ...suspectView(experimenter), confirmed: true };
   const written = await findWritten(experimenter, result);
   const { at, caller } = (written && (await findWrite(experimenter, written))) ?? {};
-  if (!written || (written.watched.of === 'state' && !at))
+  if (!written || (written.watched.of === 'state' && !at)) {
+    const hidden = await findHiddenWrite(experimenter).catch(unlessUnprobed);
+    const summary = `${general.summary}, through state that no field shows, such as a closure's`;
+    if (!hidden) return { ...general, summary };
+    const { name, file, line } = hidden;
     return {
       ...general,
-      summary: `${general.summary}, through state that no field shows, such as a closure's`,
+      ...experimenter.context.lines.location(file, line),
+      name,
+      summary: `${summary}: it writes \`${name}\``,
     };
+  }
   const { name, fields } = written;
   const isCalled = caller && (caller.file !== at?.file || caller.line !== at.line);
   const from = isCalled ? `, in a call from ${caller.file}:${caller.line}` : '';

@@ -16,6 +16,15 @@ test.each([
     how: 'built minified',
   },
   {
+    what: 'a table of names that the import fills',
+    source: stepping(
+      'if (kinds.Rock) world.x++;',
+      `${CLASSES}\nconst kinds = {};\nfor (const Kind of [Ship, Rock]) kinds[Kind.name] = Kind;`,
+    ),
+    line: 'Kind.name',
+    how: 'built minified',
+  },
+  {
     what: 'an assertion with a side effect, after a harmless one',
     source: stepping(
       'if (DEBUG) Math.abs(world.x);\nif (DEBUG && input === 1) world.x++;\nworld.x++;',

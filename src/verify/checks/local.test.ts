@@ -49,6 +49,11 @@ test.each([
     'switch (world.local.me) {\ncase 0: world.x += 1; break;\ndefault: world.x += 2;\n}',
     'switch',
   ],
+  ...['world.local.me', '!world.local.me'].map((condition) => [
+    `one round of a loop among others like it, for ${condition}`,
+    `for (const far of [0, 1, 0]) {\nif (far && ${condition}) continue;\nif (input >= 0) world.x++;\n}`,
+    'continue',
+  ]),
   ['a value with no branch', 'world.beeps++;\nworld.x += world.local.me;', 'world.x +='],
   [
     'a branch just after a harmless one',

@@ -82,17 +82,21 @@ world.units.sort((a, b) => a.y - b.y);
   expect(lineAt(result.cause)).toContain(line);
 });
 
-test('names `view` itself when what it writes is in a closure', async () => {
-  const source = game(`create() { let bonus = 0; return { x: 0, hover: () => bonus++, bonus: () => bonus }; },
-observe: ({ x }) => ({ x }), step(world) { world.x += 1 + world.bonus(); },
-view: (world) => world.hover()`);
-  const { result } = await checkView(source);
-  expect(result.cause).toMatchObject({
-    kind: 'view-write',
-    confirmed: true,
-    summary: expect.stringContaining('closure'),
-  });
-  expect(lineAt(result.cause)).toContain('view:');
+test.each([
+  ['a closure', 'seed', 'function generator(seed) {\nreturn { next: () => (seed = seed * 75 + 74) };\n}'],
+  [
+    'a private field',
+    '#seed',
+    'class Rng { #seed = 1;\nnext() { return (this.#seed = this.#seed * 75 + 74); }\n}\nconst generator = () => new Rng();',
+  ],
+])('finds a generator in %s, and not the field that takes its number', async (_, name, preamble) => {
+  const source = game(
+    `create: () => ({ x: 0, glow: 0, rng: generator(1) }), observe: ({ x }) => x,
+step(world) { world.x = world.rng.next() % 7; }, view(world) { let glow = 0; glow += world.rng.next(); world.glow = glow; }`,
+    preamble,
+  );
+  const { result } = await checkView(source, { frames: 5 });
+  expect(result.cause).toMatchObject({ kind: 'view-write', confirmed: true, name, line: 2 });
 });
 
 test.each([[[]], [['random', 'clock']]])(

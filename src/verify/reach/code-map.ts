@@ -44,6 +44,11 @@ export interface CodeStatement extends CodePosition {
   readonly block: number;
 }
 
+/** A write of state that no field shows: a private field, or a variable of a closure or a module. */
+export interface HiddenWrite extends CodeStatement {
+  readonly name: string;
+}
+
 /** The kinds of source that a report lists. */
 export const LISTED_KINDS = [
   'ambient-random',
@@ -70,4 +75,6 @@ export interface CodeMap {
   readonly sources: readonly CodeSource[];
   /** Where the name of a class or of a function is read. */
   readonly nameReads?: readonly CodeStatement[];
+  /** Only for the `code` probes. */
+  readonly hiddenWrites?: readonly HiddenWrite[];
 }

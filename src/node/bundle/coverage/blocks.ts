@@ -5,6 +5,7 @@ import type { Insertion } from '../insertions.ts';
 import { blockKindOf } from './block-kinds.ts';
 import { nameFunction } from './function-names.ts';
 import { isGeneratedStatement, isWhollyGenerated, wrappedModule } from './generated.ts';
+import { HiddenWriteFinder } from './hidden-writes.ts';
 import { NameReadFinder } from './name-reads.ts';
 import type { FindOrigin } from './origins.ts';
 import type { SourceFinder } from './sources.ts';
@@ -30,6 +31,7 @@ export class BlockFinder {
   private readonly statements: CodeStatement[];
   readonly insertions: Insertion[] = [];
   readonly nameReads = new NameReadFinder();
+  readonly hiddenWrites = new HiddenWriteFinder();
   private readonly code: string;
   private readonly findOrigin: FindOrigin;
   private readonly sources: SourceFinder;
@@ -173,6 +175,7 @@ export class BlockFinder {
     if (LEAVES.test(node.type)) this.exits++;
     this.sources.see(node, holder, scope.block, scope.function);
     this.nameReads.see(node, holder, scope.block);
+    if (this.watchesWrites) this.hiddenWrites.see(node, scope.block, scope.function);
     const module = wrappedModule(node);
     if (module) {
       const { exits } = this;

@@ -1,7 +1,13 @@
 import { resolve } from 'node:path';
 import type { AnyNode, Program } from 'acorn';
 import { CODE_GLOBALS, COUNTER_MARK, HITS, MARK_GLOBAL } from '../../../protocol/counters.ts';
-import type { Block, CodeMap, CodeSource, CodeStatement } from '../../../verify/reach/code-map.ts';
+import type {
+  Block,
+  CodeMap,
+  CodeSource,
+  CodeStatement,
+  HiddenWrite,
+} from '../../../verify/reach/code-map.ts';
 import { type Insertion, insertAll, parseModule } from '../insertions.ts';
 import { BlockFinder } from './blocks.ts';
 import { type FindOrigin, isFile, isUsersCode } from './origins.ts';
@@ -44,6 +50,7 @@ export class ScriptInstrumenter {
     statements: [] as CodeStatement[],
     sources: [] as CodeSource[],
     nameReads: [] as CodeStatement[],
+    hiddenWrites: [] as HiddenWrite[],
   };
   private readonly forProbes: boolean;
 
@@ -63,6 +70,7 @@ export class ScriptInstrumenter {
     const marks = forProbes ? [] : markCalls(code, calls, map.sources.length);
     for (const { source } of found) map.sources.push(source);
     for (const read of finder.nameReads.list(findOrigin)) map.nameReads.push(read);
+    for (const write of finder.hiddenWrites.list(findOrigin)) map.hiddenWrites.push(write);
     return [...finder.insertions, ...marks];
   }
 }
