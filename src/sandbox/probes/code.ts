@@ -73,13 +73,16 @@ export class CodeProbe {
   }
 
   private noteWrite(field: NonNullable<CodeProbe['field']>): void {
-    const { writes } = this.probe.observations;
+    const { writes, branches } = this.probe.observations;
     if (writes.length >= MAX_WRITES || realNow() > this.deadlineMs) return;
     const value = this.read(field.read);
     if (Object.is(value, field.last)) return;
     field.last = value;
+    const [frame, latest] = [this.position[POSITION.frame] as number, branches.at(-1)];
     writes.push({
-      frame: this.position[POSITION.frame] as number,
+      frame,
+      ...(this.position[POSITION.hook] === HOOK_CODES.view && { inView: true }),
+      blocks: latest?.frame === frame ? latest.blocks.length : 0,
       value: showArgument(value),
       stack: gameStack(),
     });
@@ -88,7 +91,9 @@ export class CodeProbe {
   private noteBlock(block: number): true {
     const { experiment, observations } = this.probe;
     const { [POSITION.hook]: hook, [POSITION.frame]: frame = 0, [POSITION.aside]: aside } = this.position;
-    const isOwn = (hook === HOOK_CODES.step || (hook === HOOK_CODES.create && frame === 0)) && aside === 0;
+    const isOwn =
+      (hook === HOOK_CODES.step || hook === HOOK_CODES.view || (hook === HOOK_CODES.create && frame === 0)) &&
+      aside === 0;
     if (!isOwn || this.isReading || frame < (experiment.branchesFrom ?? Infinity)) return true;
     const { branches } = observations;
     // Only whole frames, or the end of the list would look like another branch.

@@ -34,12 +34,19 @@ export interface Block extends CodePosition {
   readonly size: number;
   /** The block that has to run first. */
   readonly parent: number | undefined;
+  /** For the `code` probes: the line of the condition that chooses it. */
+  readonly chosenAt?: number;
   /** Nothing refers to it, so it is not in the bundle and cannot run. These come last, and have no counters. */
   readonly unused?: true;
 }
 
 export interface CodeStatement extends CodePosition {
   readonly block: number;
+}
+
+/** A write of state that no field shows: a private field, or a variable of a closure or a module. */
+export interface HiddenWrite extends CodeStatement {
+  readonly name: string;
 }
 
 /** The kinds of source that a report lists. */
@@ -66,4 +73,8 @@ export interface CodeMap {
   readonly blocks: readonly Block[];
   readonly statements: readonly CodeStatement[];
   readonly sources: readonly CodeSource[];
+  /** Where the name of a class or of a function is read. */
+  readonly nameReads?: readonly CodeStatement[];
+  /** Only for the `code` probes. */
+  readonly hiddenWrites?: readonly HiddenWrite[];
 }
