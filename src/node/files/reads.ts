@@ -1,0 +1,58 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { statSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { isDependency } from '../bundle/packages.ts';
+
+/** The user's files that a result depends on. */
+export interface Reads {
+  /** Each with the stamp that it had just before it was read. One that was looked for and not found is here too. */
+  readonly files: Map<string, string>;
+  /** A page may ask for any file of these, unless it is hidden. */
+  readonly folders: Set<string>;
+}
+
+const tracked = new AsyncLocalStorage<Reads>();
+
+export const noReads = (): Reads => ({ files: new Map(), folders: new Set() });
+
+/** Differs after the file has been written, replaced, made or removed. */
+export function stampOf(file: string): string {
+  try {
+    const stats = statSync(file);
+    return stats.isDirectory() ? 'folder' : `${stats.mtimeMs} ${stats.size} ${stats.ino}`;
+  } catch {
+    return 'missing';
+  }
+}
+
+/** Adds to `reads` whatever `work` notes, as it does so. */
+export function trackReads<Result>(reads: Reads, work: () => Result): Result {
+  return tracked.run(reads, work);
+}
+
+/** For a reader whose callbacks come from a server or another process, and so cannot tell whose work they do. */
+export const currentReads = (): Reads | undefined => tracked.getStore();
+
+/** Call before the file is read, so that a change in between is not lost. Installed packages are left out. */
+export function noteRead(file: string, reads = currentReads()): void {
+  const path = resolve(file);
+  if (reads && !reads.files.has(path) && !isDependency(path)) reads.files.set(path, stampOf(path));
+}
+
+/** Notes what another process has read. */
+export function noteStamps(files: Iterable<readonly [string, string]>, reads = currentReads()): void {
+  for (const [file, stamp] of files) if (reads && !reads.files.has(file)) reads.files.set(file, stamp);
+}
+
+export function changedFiles({ files }: Pick<Reads, 'files'>): string[] {
+  return [...files].flatMap(([file, stamp]) => (stampOf(file) === stamp ? [] : file));
+}
+
+/** Whether the file was read, or might be in other play. */
+export function mayRead({ files, folders }: Reads, file: string): boolean {
+  const isServedFrom = (folder: string) => {
+    const path = relative(folder, file);
+    return !isAbsolute(path) && !path.split(sep).some((part) => part.startsWith('.'));
+  };
+  return files.has(resolve(file)) || [...folders].some(isServedFrom);
+}
