@@ -1,5 +1,6 @@
 import { Malformed, Refusal } from '../contract/refusal.ts';
 import type { HoldName } from '../contract/simulation.ts';
+import { noteRead } from '../node/files/reads.ts';
 import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { PageRunnerFactory } from '../node/page/factory.ts';
@@ -68,6 +69,7 @@ export function withSimulation<Result>(
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
   let latest: Factory | undefined;
+  noteRead(file);
   return withScratch(async () => {
     try {
       const runners = await startFactory(

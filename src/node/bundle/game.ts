@@ -13,6 +13,7 @@ import { bundle } from './esbuild.ts';
 import { gameImports } from './imports.ts';
 import { describeBuildFailure, doesNotBuild } from './load-errors.ts';
 import { CREATE_REQUIRE, gameModules } from './modules.ts';
+import { noteLoads } from './note-loads.ts';
 import { ownEntries } from './own-entries.ts';
 import { bundleProgram } from './own-programs.ts';
 import { ownFile, RESOLVE_AS_NODE } from './packages.ts';
@@ -141,6 +142,7 @@ async function build(project: Project, variant: Variant, treeShaking: boolean) {
     sourcesContent: false,
     supported: { 'exponent-operator': !powers, 'regexp-set-notation': true },
     plugins: [
+      noteLoads(),
       ownEntries,
       gameModules(project, !isInBrowser(target), onViteFeature),
       gameImports(rules, stubs, onViteFeature),

@@ -4,6 +4,7 @@ import { Malformed } from '../../contract/refusal.ts';
 import { isFile } from '../bundle/coverage/origins.ts';
 import { bundle } from '../bundle/esbuild.ts';
 import { describeBuildFailure, doesNotBuild } from '../bundle/load-errors.ts';
+import { noteLoads } from '../bundle/note-loads.ts';
 import { ownEntries } from '../bundle/own-entries.ts';
 import { findViteOfPage } from '../bundle/vite/find.ts';
 import { readMarkup } from './markup.ts';
@@ -29,7 +30,7 @@ async function bundleModule(file: string): Promise<SiteFile> {
     entryPoints: [file],
     // The sources of its map are named from here.
     absWorkingDir: dirname(file),
-    ...{ platform: 'browser', sourcemap: 'inline', treeShaking: false, plugins: [ownEntries] },
+    ...{ platform: 'browser', sourcemap: 'inline', treeShaking: false, plugins: [noteLoads(), ownEntries] },
   }).catch((error) => Promise.reject(new Malformed(doesNotBuild(describeBuildFailure(error)))));
   return { bytes: Buffer.from(code), file };
 }

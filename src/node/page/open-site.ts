@@ -6,6 +6,7 @@ import type { SimulationInfo } from '../../contract/validate.ts';
 import { infoOfPage } from '../../contract/validate-page.ts';
 import { isFile } from '../bundle/coverage/origins.ts';
 import { realPath } from '../files/paths.ts';
+import { noteRead } from '../files/reads.ts';
 import { shownPath } from '../files/source-lines.ts';
 import { buildPage } from './build-page.ts';
 import { isMarkup } from './page-scripts.ts';
@@ -36,6 +37,7 @@ export async function openSite(
 ): Promise<{ site: Site; path: string }> {
   const { file, rest } = locate(page.file, module, 'page');
   const subject = isMarkup(module) ? '' : `its \`page\` is ${shownPath(file)}, and `;
+  noteRead(file);
   if (!isFile(file)) throw new Malformed(`${subject}there is no such file`);
   if (!isMarkup(file)) throw new Malformed(`${subject}that is not an HTML file`);
   const root = page.root === undefined ? undefined : locate(page.root, module, 'root').file;

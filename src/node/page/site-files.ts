@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
+import { currentReads, noteRead } from '../files/reads.ts';
 import { shownPath } from '../files/source-lines.ts';
 
 const MAX_FILE_BYTES = 2 ** 29;
@@ -43,17 +44,21 @@ function partsOf(path: string): string[] | undefined {
 export class SiteFiles {
   readonly folders: readonly string[];
   private readonly known: Map<string, SiteFile | undefined>;
+  private readonly reads = currentReads();
 
   constructor(folders: readonly string[], built: ReadonlyMap<string, SiteFile> = new Map()) {
     this.folders = folders;
     this.known = new Map(built);
+    for (const folder of folders) this.reads?.folders.add(folder);
   }
 
   private readFrom(folder: string, parts: readonly string[]): SiteFile | undefined {
     let file = join(folder, ...parts);
     let size: number;
     try {
+      noteRead(file, this.reads);
       if (statSync(file).isDirectory()) file = join(file, 'index.html');
+      noteRead(file, this.reads);
       if (!parts.includes('node_modules') && !isInside(folder, realpathSync(file))) return undefined;
       const found = statSync(file);
       if (!found.isFile()) return undefined;

@@ -1,6 +1,7 @@
 import { dirname, resolve, sep } from 'node:path';
-import type { BuiltPage, ViteSetup } from './program.ts';
-import { importVite } from './server.ts';
+import { currentReads, noteRead } from '../../files/reads.ts';
+import { type BuiltPage, fileOf, toId, type ViteSetup } from './program.ts';
+import { importVite, noteSettings } from './server.ts';
 
 /**
  * Builds one page in memory, as `vite build` would, but with every function and name left in. Nothing for a page that
@@ -21,6 +22,7 @@ export async function buildInMemory(
   const outDir = resolve(folder, root, build.outDir);
   const isIn = (other: string) => other !== '' && file.startsWith(resolve(other) + sep);
   if (!isIn(root) || isIn(publicDir) || isIn(outDir)) return undefined;
+  const reads = currentReads();
   const results = await vite.build({
     ...config,
     build: {
@@ -33,6 +35,12 @@ export async function buildInMemory(
       rollupOptions: { treeshake: false },
     },
     plugins: [
+      {
+        name: 'helio-verify:reads',
+        enforce: 'pre',
+        configResolved: noteSettings,
+        load: (id) => noteRead(fileOf(toId(id)) ?? file, reads),
+      },
       {
         name: 'helio-verify',
         options: (options) => ({ ...options, input: file }),

@@ -7,7 +7,7 @@ import { foldersUp, manifestIn } from '../packages.ts';
 import type { ViteSetup } from './program.ts';
 
 /** In the order in which vitest looks for them. */
-const CONFIG_NAMES = ['vitest', 'vite'].flatMap((tool) =>
+export const CONFIG_NAMES = ['vitest', 'vite'].flatMap((tool) =>
   ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map((extension) => `${tool}.config.${extension}`),
 );
 

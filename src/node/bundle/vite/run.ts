@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Malformed } from '../../../contract/refusal.ts';
 import { noAnswerIn } from '../../../protocol/messages.ts';
 import { SlowImport } from '../../../verify/context.ts';
+import { noteRead, noteStamps } from '../../files/reads.ts';
 import { shownPath } from '../../files/source-lines.ts';
 import { startProcess } from '../../process/supervisor.ts';
 import { doesNotBuild } from '../load-errors.ts';
@@ -12,6 +13,7 @@ import type { BuiltPage, ViteAnswer, ViteProgram, ViteRequest } from './program.
 /** Runs the project's Vite once. Rejects with the signal's reason if that comes first. */
 async function askVite<Result>(request: ViteRequest, limitMs: number, signal: AbortSignal): Promise<Result> {
   const { root, configFile } = request.setup;
+  if (configFile) noteRead(configFile);
   const { child, exited, stop } = await startProcess({
     file: process.execPath,
     args: [await programFile('node/bundle/vite/vite.entry.ts')],
@@ -19,7 +21,7 @@ async function askVite<Result>(request: ViteRequest, limitMs: number, signal: Ab
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
   child.send(request, () => {});
-  const answer = await Promise.race<ViteAnswer>([
+  const answer = await Promise.race<ViteAnswer & { stamps?: [string, string][] }>([
     once(child, 'message', { signal }).then(
       ([message]) => message,
       (error) => Promise.reject(signal.reason ?? error),
@@ -32,6 +34,7 @@ async function askVite<Result>(request: ViteRequest, limitMs: number, signal: Ab
       error: `Vite ended with exit code ${code}${stderr && `, after printing: ${stderr.slice(-500)}`}`,
     })),
   ]).finally(stop);
+  noteStamps(answer.stamps ?? []);
   if ('program' in answer) return answer.program as Result;
   if (answer.stage === 'modules') throw new Malformed(doesNotBuild(answer.error));
   throw new Malformed(

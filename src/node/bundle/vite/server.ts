@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Vite from 'vite';
+import { noteRead } from '../../files/reads.ts';
 import { RESOLVE_AS_NODE } from '../packages.ts';
 import type { ViteSetup } from './program.ts';
 
@@ -55,10 +56,20 @@ async function inlineProject(config: Config, root: string, file: string, env: Vi
   return closest?.project;
 }
 
+/** The files that a configuration imports, and those that Vite takes variables from. */
+export function noteSettings({ configFileDependencies, envDir, mode }: Vite.ResolvedConfig): void {
+  for (const file of configFileDependencies) noteRead(file);
+  for (const end of envDir ? ['', '.local', `.${mode}`, `.${mode}.local`] : [])
+    noteRead(`${envDir}/.env${end}`);
+}
+
 async function loadConfig(vite: typeof Vite, { root, configFile }: ViteSetup, file: string, mode: string) {
   const env = { command: 'serve', mode, isSsrBuild: false, isPreview: false } as const;
-  const read = async (path: string) =>
-    ((await vite.loadConfigFromFile(env, path, root, 'silent'))?.config ?? {}) as Config;
+  const read = async (path: string) => {
+    const loaded = await vite.loadConfigFromFile(env, path, root, 'silent');
+    for (const dependency of loaded?.dependencies ?? []) noteRead(dependency);
+    return (loaded?.config ?? {}) as Config;
+  };
   const config = configFile ? await read(configFile) : {};
   const project = await inlineProject(config, root, file, env);
   if (!project) return config;
@@ -148,6 +159,7 @@ export async function startServer(setup: ViteSetup, file: string): Promise<ViteS
     appType: 'custom',
     logLevel: 'silent',
   });
+  noteSettings(server.config);
   const { env, ssr, test } = server.config as Vite.ResolvedConfig & Pick<Config, 'test'>;
   const { DEV, PROD, SSR: _, ...fromFiles } = env;
   const overrides = { ...defined.env, ...test?.env };

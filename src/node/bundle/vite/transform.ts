@@ -3,7 +3,9 @@ import { isBuiltin } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { OnLoadResult, OnResolveArgs, Plugin } from 'esbuild';
+import { currentReads, noteRead } from '../../files/reads.ts';
 import { bundle } from '../esbuild.ts';
+import { noteLoads } from '../note-loads.ts';
 import { BY_ESBUILD, isInstalledScript, RESOLVE_AS_NODE, resolveByEsbuild } from '../packages.ts';
 import { fileOf, locate, toId, type ViteProgram } from './program.ts';
 import type { ViteServer } from './server.ts';
@@ -33,6 +35,7 @@ export async function transformModules(
   const { pluginContainer: plugins, moduleGraph } = server;
   const code: ViteProgram['code'] = {};
   const imports: ViteProgram['imports'] = {};
+  const reads = currentReads();
   const viteIds = new Map<string, string>();
   const viteId = (id: string) => viteIds.get(id) ?? id.replaceAll('\\', '/');
 
@@ -50,6 +53,7 @@ export async function transformModules(
 
   async function load(id: string): Promise<OnLoadResult> {
     const file = fileOf(id);
+    if (file) noteRead(file, reads);
     const resolveDir = dirname(file ?? entry);
     if (STYLESHEET.test(id) && file) {
       code[id] = '';
@@ -93,6 +97,6 @@ export async function transformModules(
 
   // From Vite 6 on, the first request does this by itself.
   await plugins.buildStart({});
-  await bundle({ ...RESOLVE_AS_NODE, entryPoints: [entry], plugins: [throughVite] });
+  await bundle({ ...RESOLVE_AS_NODE, entryPoints: [entry], plugins: [noteLoads(), throughVite] });
   return { code, imports };
 }

@@ -1,5 +1,6 @@
 /** A process of its own for Vite: a configuration may print, change the environment, or never let a process end. */
 
+import { noReads, trackReads } from '../../files/reads.ts';
 import { describeBuildFailure } from '../load-errors.ts';
 import { buildInMemory } from './build.ts';
 import type { ViteAnswer, ViteRequest } from './program.ts';
@@ -20,6 +21,10 @@ async function run({ setup, file, builds }: ViteRequest): Promise<ViteAnswer> {
   }
 }
 
-process.once('message', async (request: ViteRequest) => process.send?.(await run(request)));
+process.once('message', async (request: ViteRequest) => {
+  const reads = noReads();
+  const answer = await trackReads(reads, () => run(request));
+  process.send?.({ ...answer, stamps: [...reads.files] });
+});
 // Also keeps the process alive until its answer has been read.
 process.on('disconnect', () => process.exit());
