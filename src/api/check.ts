@@ -6,7 +6,7 @@ import { readReplay } from '../node/files/replay-files.ts';
 import { ReplayFolder } from '../node/files/replay-folder.ts';
 import { readLines, shownPath } from '../node/files/source-lines.ts';
 import type { Replay } from '../replay/replay.ts';
-import { checkSimulation, INTERRUPTED, type SearchReport } from '../verify/check.ts';
+import { type CheckSettings, checkSimulation, INTERRUPTED, type SearchReport } from '../verify/check.ts';
 import type { Context } from '../verify/context.ts';
 import type { ExploreSettings } from '../verify/explore/deep-search.ts';
 import type { CodeReach } from '../verify/reach/code-reach.ts';
@@ -64,6 +64,7 @@ async function readExplore(
 export async function checkWithReach(
   simulation: File,
   options: CheckOptions,
+  onSaved?: CheckSettings['onSaved'],
 ): Promise<{ report: Report; reached: CodeReach[] }> {
   const startedMs = performance.now();
   validateOptions(options, 'check');
@@ -93,6 +94,7 @@ export async function checkWithReach(
       shard: options.shard ?? { index: 1, count: 1 },
       ...(given ? caseFrom(given, context) : { from: undefined }),
       store,
+      onSaved,
       withHistory: options.history,
       readLines,
     });

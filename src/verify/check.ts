@@ -4,7 +4,7 @@ import type { DigestedReplay } from '../replay/replay.ts';
 import { heldBy, SlowImport } from './context.ts';
 import { DeepSearch } from './explore/deep-search.ts';
 import { FaultList } from './faults/fault-list.ts';
-import { type RoundSettings, Rounds } from './faults/rounds.ts';
+import { type Reporting, type RoundSettings, Rounds } from './faults/rounds.ts';
 import type { FailureStore } from './faults/store.ts';
 import { Cases } from './generate/cases.ts';
 import { listSources, surveySources } from './reach/source-table.ts';
@@ -25,7 +25,7 @@ export const INTERRUPTED = {
   reason: 'interrupted before the search was over',
 } as const;
 
-export interface CheckSettings extends Omit<RoundSettings, 'checks' | 'engines'> {
+export interface CheckSettings extends Omit<RoundSettings, 'checks' | 'engines'>, Pick<Reporting, 'onSaved'> {
   readonly selection: CheckSelection;
   readonly store: FailureStore;
   /** Stop at the first fault. */
@@ -89,6 +89,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
       withHistory: given.withHistory ?? false,
       isInterruption,
       isInterrupted,
+      onSaved: given.onSaved,
       onSearch: (phase) => progress(phase, [...state.findings.failedChecks]),
       onPhase: (phase, check) => progress(phase, [check]),
       save: (counterexample, held) =>

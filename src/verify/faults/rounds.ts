@@ -22,6 +22,7 @@ export type RoundSettings = DeepSettings & PhaseSettings & Share & CaseSettings;
 /** What is the same for every investigation of a search. */
 export interface Reporting extends Omit<Investigation, 'context' | 'cases' | 'playedCases'> {
   isInterrupted(): boolean;
+  onSaved?: ((file: string, outcome: 'fails' | 'passes' | 'undecided') => void) | undefined;
   onSearch(phase: Extract<Progress['phase'], 'searching' | 'exploring'>): void;
 }
 
@@ -79,6 +80,10 @@ export class Rounds {
       const { last, counterexample } = result ?? {};
       if (last?.outcome.verdict === 'inconclusive' && isCutShort(last.outcome))
         warnings.push(`the saved failure ${file} has no verdict: ${last.outcome.reason}`);
+      this.reporting.onSaved?.(
+        file,
+        counterexample ? 'fails' : last?.outcome.verdict === 'match' ? 'passes' : 'undecided',
+      );
       if (!result || !counterexample) continue;
       const { fault, trial } = counterexample;
       const origin = fault.verdict === 'crashed' && !second ? 'first run' : check;
