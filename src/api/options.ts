@@ -72,6 +72,8 @@ export interface ReplayOptions extends RunOptions {
   engine?: string | undefined;
   /** The seconds for finding a failure's cause, as in `check`. */
   explain?: number | undefined;
+  /** A git ref or a module: the old code, to play beside today's if a golden replay or a recording does not match. */
+  against?: File | undefined;
   /** The pixels of a golden image that may differ. Default: 0. */
   tolerance?: number | undefined;
   /** The folder under which golden images that differ are written. Default: `.helio`. */
@@ -135,6 +137,7 @@ const SCHEMAS: Record<'check' | 'record' | 'replay' | 'show' | 'compare', Record
     ...RUN,
     simulation: file,
     engine: v.unknown(),
+    against: file,
     explain: secondsFromZero,
     tolerance: between(0, 2 ** 24),
     out: file,

@@ -121,6 +121,8 @@ export interface WorldNote {
 /** One change of a watched field. */
 export interface Write {
   readonly frame: number;
+  /** Its place among the writes to anything since the watch began. */
+  readonly order?: number;
   readonly value: string;
   readonly stack: readonly StackFrame[];
 }

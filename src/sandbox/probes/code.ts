@@ -26,6 +26,7 @@ export class CodeProbe {
   private readonly probe: Probe;
   private readonly position: Int32Array;
   private blocks = 0;
+  private writes = 0;
   private field: { read(): unknown; last: unknown } | undefined;
   private deadlineMs = Infinity;
   private isReading = false;
@@ -50,6 +51,7 @@ export class CodeProbe {
   /** A run begins or ends. */
   reset(): void {
     this.blocks = 0;
+    this.writes = 0;
     this.field = undefined;
     this.deadlineMs = Infinity;
   }
@@ -75,11 +77,13 @@ export class CodeProbe {
   private noteWrite(field: NonNullable<CodeProbe['field']>): void {
     const { writes } = this.probe.observations;
     if (writes.length >= MAX_WRITES || realNow() > this.deadlineMs) return;
+    const order = this.writes++;
     const value = this.read(field.read);
     if (Object.is(value, field.last)) return;
     field.last = value;
     writes.push({
       frame: this.position[POSITION.frame] as number,
+      order,
       value: showArgument(value),
       stack: gameStack(),
     });
