@@ -20,6 +20,7 @@ import {
   sameDigestAt,
 } from './digests.ts';
 import { enginesOf } from './engines.ts';
+import { describeIgnoreEffect } from './ignore-effect.ts';
 import {
   crashOf,
   cutShort,
@@ -136,8 +137,7 @@ export async function checkDigests(
   const frame = firstDifference(replay.digests, trace.digests);
   if (frame === undefined) {
     const unseen = [...(trace.unseen ?? []), ...(kind === 'recording' ? replay.unseen : [])];
-    if (ignoreChange)
-      notes.push(`\`ignore\` has changed since it was made (${ignoreChange}), to no effect here.`);
+    if (ignoreChange) notes.push(describeIgnoreEffect(replay.ignore, info.ignore, trace));
     const outcome = crashOf(trace) ?? cutShort(trace) ?? whyDigestsProveNothing(replay.digests, unseen);
     return { ...about, ...(outcome ?? { verdict: 'match', frames: lastFrameOf(replay) }), notes };
   }
