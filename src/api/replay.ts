@@ -4,6 +4,7 @@ import { onlyACase, readReplay } from '../node/files/replay-files.ts';
 import { moduleOf } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { DigestedReplay, Replay } from '../replay/replay.ts';
+import type { AgainstResult } from '../verify/against/compare-versions.ts';
 import { heldBy, Unavailable } from '../verify/context.ts';
 import { checkDigests } from '../verify/recordings/golden.ts';
 import { loadWarningsOf } from '../verify/recordings/load-warnings.ts';
@@ -17,7 +18,7 @@ import { replayImages } from './replay-images.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 /** A failure's result reads like a report of `check` with one case. */
-export type ReplayResult = (Report & { kind: 'failure' }) | DigestResult;
+export type ReplayResult = (Report & { kind: 'failure' }) | (DigestResult & { against?: AgainstResult });
 
 export function simulationOf(replay: Replay, file: string, given: File | undefined): string {
   if (given !== undefined) return toPath(given);
@@ -51,6 +52,25 @@ function replayDigests(file: string, replay: DigestedReplay, options: ReplayOpti
   });
 }
 
+/** The old code only explains. The verdict is still that of today's code on the file. */
+async function replayAndExplain(
+  file: string,
+  replay: DigestedReplay,
+  options: ReplayOptions,
+): Promise<ReplayResult> {
+  const { against, signal } = options;
+  if (against === undefined) return replayDigests(file, replay, options);
+  const [{ findOldCode }, { replayAgainst }] = await Promise.all([
+    import('../node/git/old-code.ts'),
+    import('./replay-against.ts'),
+  ]);
+  const module = simulationOf(replay, file, options.simulation);
+  const oldCode = await findOldCode(typeof against === 'string' ? against : toPath(against), module, signal);
+  const result = await replayDigests(file, replay, options);
+  if (result.verdict === 'match') return result;
+  return { ...result, against: await replayAgainst(oldCode, module, replay, options) };
+}
+
 /** Runs a saved failure, a golden replay or a recording again. The file is never changed. */
 export async function replay(replayFile: File, options: ReplayOptions = {}): Promise<ReplayResult> {
   const startedMs = performance.now();
@@ -58,10 +78,14 @@ export async function replay(replayFile: File, options: ReplayOptions = {}): Pro
   const file = shownPath(toPath(replayFile));
   const read = await readReplay(file);
   if (read.kind === 'case') throw onlyACase(file);
-  if (read.kind !== 'failure') return replayDigests(file, read, options);
+  if (read.kind !== 'failure') return replayAndExplain(file, read, options);
   const saved = fromReplay(read, file);
   if (options.engine !== undefined)
     throw new Refusal(`${file} is a failure, which says itself where it is played: leave out the engine.`);
+  if (options.against !== undefined)
+    throw new Refusal(
+      `${file} is a failure, and --against is for golden replays and recordings. To play it on other code, use --simulation.`,
+    );
 
   const path = simulationOf(read, file, options.simulation);
   const found = await withSimulation(path, { ...options, hold: read.hold }, async (context) => {

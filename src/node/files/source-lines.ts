@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { decodedMappings, originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
@@ -12,6 +12,8 @@ import { realPath } from './paths.ts';
 
 const CONTEXT_LINES = 2;
 const MAX_LINE_LENGTH = 240;
+/** For the line that a location names. */
+const MAX_OWN_LENGTH = 2000;
 
 /** As reports show a file: with forward slashes, and relative to the working directory unless it is far off. */
 export function shownPath(file: string): string {
@@ -70,7 +72,7 @@ export class SourceLines implements SourceLocator {
     const firstLine = Math.max(1, line - CONTEXT_LINES);
     const lines = this.lines(file)
       .slice(firstLine - 1, line + CONTEXT_LINES)
-      .map((text) => text.slice(0, MAX_LINE_LENGTH));
+      .map((text, at) => text.slice(0, firstLine + at === line ? MAX_OWN_LENGTH : MAX_LINE_LENGTH));
     return { file: shownPath(file), line, ...(lines.length > 0 && { excerpt: { firstLine, lines } }) };
   }
 
@@ -84,7 +86,8 @@ export class SourceLines implements SourceLocator {
     const found = originalPositionFor(this.mapOf(file), { line, column: column - 1 - shift });
     const source = found.source?.startsWith('file:') && fileURLToPath(found.source);
     // A module with no file, such as a stub, seems to lie beside the bundle.
-    if (!source || found.line === null || source.startsWith(dirname(file) + sep)) return undefined;
+    if (!source || found.line === null) return undefined;
+    if (source.startsWith(dirname(file) + sep) && !existsSync(source)) return undefined;
     return this.location(source, found.line);
   }
 
