@@ -1,19 +1,19 @@
 import { test } from 'vitest';
 import type { File, ReplayOptions } from '../api/options.ts';
-import { replay } from '../api/replay.ts';
 import { findReplays } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
-import { formatReplayResult } from '../report/recordings.ts';
+import { formatReplayed } from '../report/against.ts';
 import { visible } from '../report/text/visible.ts';
 import { fail, findFile, NO_TIMEOUT } from './paths.ts';
+import { run } from './run.ts';
 
 /** Declares a test for a replay file, or for each one under a folder. No file is ever changed. */
 export function verifyReplays(fileOrFolder: File, options: ReplayOptions = {}): void {
   for (const file of findReplays(findFile(fileOrFolder)).map(shownPath)) {
-    test(options.engine ? `${file} on ${options.engine}` : file, NO_TIMEOUT, async () => {
-      const result = await replay(file, options);
+    test(options.engine ? `${file} on ${options.engine}` : file, NO_TIMEOUT, async ({ task }) => {
+      const result = await run({ command: 'replay', file, options }, task);
       for (const warning of result.warnings ?? []) console.warn(visible(`${file}: ${warning}`));
-      if (result.verdict !== 'match') fail(formatReplayResult(file, result, { color: false }));
+      if (result.verdict !== 'match') fail(formatReplayed(file, result, { color: false }));
     });
   }
 }

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
-import { describe, test } from 'vitest';
-import { check } from '../api/check.ts';
+import { describe, type TestContext, test } from 'vitest';
 import type { CheckOptions, File } from '../api/options.ts';
 import { CHECK_NAMES } from '../contract/simulation.ts';
 import { annotate } from '../node/files/annotate.ts';
@@ -8,6 +7,7 @@ import { formatCheck, formatReach, formatReport } from '../report/terminal.ts';
 import { visible } from '../report/text/visible.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
 import { fail, findFile, NO_TIMEOUT } from './paths.ts';
+import { run } from './run.ts';
 import { readSettings } from './settings.ts';
 
 const PLAIN = { color: false };
@@ -20,8 +20,11 @@ export function verifySimulation(simulation: File, options: CheckOptions = {}): 
   const file = findFile(simulation);
   const { checks, engines } = options;
   let searching: Promise<Report> | undefined;
-  const search = async () => {
-    const report = await check(file, { ...options, ...readSettings(process.env) });
+  const search = async (task: TestContext['task']) => {
+    const report = await run(
+      { command: 'check', file, options: { ...options, ...readSettings(process.env) } },
+      task,
+    );
     for (const warning of report.warnings) console.warn(visible(`${report.simulation}: ${warning}`));
     if (report.reach) console.log(formatReach(report, PLAIN));
     annotate(report);
@@ -30,8 +33,8 @@ export function verifySimulation(simulation: File, options: CheckOptions = {}): 
 
   describe(basename(file), () => {
     for (const name of checks?.length ? new Set([...checks, ...(engines ? ['engines'] : [])]) : CHECK_NAMES) {
-      test(name, NO_TIMEOUT, async ({ skip }) => {
-        searching ??= search();
+      test(name, NO_TIMEOUT, async ({ skip, task }) => {
+        searching ??= search(task);
         const report = await searching;
         const result = report.checks.find((candidate) => candidate.check === name);
         const again = `To search the same cases again: HELIO_SEED=${report.seed}`;
