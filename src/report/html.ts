@@ -1,22 +1,15 @@
-import { faultsOf, hasSameCause } from '../verify/results/faults.ts';
+import { faultsOf } from '../verify/results/faults.ts';
 import { type CheckResult, type Failed, isFailed, type Report } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
+import { commands, type Reproducing } from './html/commands.ts';
+import { contents, faultId, simulationId } from './html/contents.ts';
 import { failureCard } from './html/failure.ts';
 import { prose, VALUE_LIMIT } from './html/prose.ts';
 import { reachCard } from './html/reach.ts';
 import type { MarkScreens } from './html/screens.ts';
 import { Markup, markup } from './text/markup.ts';
-import { cut, SENTENCE_LIMIT } from './text/visible.ts';
-import {
-  describeFaultBriefly,
-  describeLocation,
-  describeResult,
-  describeSearch,
-  describeVerdict,
-  isSuspect,
-  lineOfFault,
-  MARKS,
-} from './text/wording.ts';
+import { cut } from './text/visible.ts';
+import { describeResult, describeSearch, describeVerdict, isSuspect, MARKS } from './text/wording.ts';
 
 /** Goes into the page unescaped. */
 export interface PageAssets {
@@ -31,6 +24,7 @@ export function formatHtml(
   reports: readonly Report[],
   { script, style, policy }: PageAssets,
   mark: MarkScreens,
+  reproducing: Reproducing = { replays: new Map(), flags: [] },
 ): string {
   return markup`<!doctype html>
 <html lang="en">
@@ -49,8 +43,8 @@ export function formatHtml(
 <button type="button" id="theme" hidden></button>
 </header>
 <main>
-${reports.length > 1 && markup`<nav aria-label="Simulations">${reports.map(simulationLink)}</nav>`}
-${reports.map((report, index) => simulation(report, index, mark))}
+${contents(reports)}
+${reports.map((report, index) => simulation(report, index, mark, reproducing))}
 </main>
 <script>${new Markup(script)}</script>
 </body>
@@ -67,20 +61,11 @@ function summarize(reports: readonly Report[]): string {
   return `${count(reports.length, 'simulation')}: ${verdicts.join(', ')}`;
 }
 
-function simulationLink({ simulation: name, verdict }: Report, index: number): Markup {
-  return markup`<a class="tag ${verdict}" href="#s${index}">${MARKS[verdict]} ${cut(name, 60)}: ${verdict}</a>`;
-}
-
-function simulation(report: Report, index: number, mark: MarkScreens): Markup {
-  const id = `s${index}`;
-  const faults = faultsOf(report);
-  // A check's first fault has the check's name, and its later ones a number too.
-  const idOf = (failed: Failed) => {
-    const fault = faults.find((other) => hasSameCause(other, failed)) ?? failed;
-    const number = faults.filter(({ check }) => check === fault.check).indexOf(fault) + 1;
-    return `${id}-${fault.check}${number > 1 ? `-${number}` : ''}`;
-  };
-  return markup`<section id="${id}" class="simulation">
+function simulation(report: Report, index: number, mark: MarkScreens, reproducing: Reproducing): Markup {
+  const idOf = (failed: Failed) => faultId(report, index, failed);
+  const card = (fault: Failed) =>
+    failureCard(idOf(fault), report, fault, mark, commands(report, fault, reproducing));
+  return markup`<section id="${simulationId(index)}" class="simulation">
 <header>
 <h2>${cut(report.simulation, VALUE_LIMIT)}</h2>
 <span class="tag ${report.verdict}">${MARKS[report.verdict]} ${report.verdict}</span>
@@ -89,16 +74,9 @@ function simulation(report: Report, index: number, mark: MarkScreens): Markup {
 ${report.reason !== undefined && markup`<p class="notice">${prose(report.reason)}</p>`}
 <ul class="checks">${report.checks.map((result) => tile(idOf, report, result))}</ul>
 ${report.warnings.map((warning) => markup`<p class="notice"><b>Warning:</b> ${prose(warning)}</p>`)}
-${faults.length > 1 && faultList(faults, idOf)}
-${faults.map((fault) => failureCard(idOf(fault), report, fault, mark))}
+${faultsOf(report).map(card)}
 ${reachCard(report)}
 </section>`;
-}
-
-function faultList(faults: readonly Failed[], idOf: (fault: Failed) => string): Markup {
-  const item = (fault: Failed) =>
-    markup`<li><a href="#${idOf(fault)}">${fault.check}</a> <code>${cut(describeLocation(lineOfFault(fault) ?? {}), VALUE_LIMIT)}</code> ${prose(cut(describeFaultBriefly(fault), SENTENCE_LIMIT))}</li>`;
-  return markup`<section class="faults"><h3>${count(faults.length, 'fault')}</h3><ol>${faults.map(item)}</ol></section>`;
 }
 
 function tile(idOf: (fault: Failed) => string, report: Report, result: CheckResult): Markup {

@@ -5,20 +5,35 @@ import { STYLE } from '../../report/html/style.ts';
 import { formatHtml } from '../../report/html.ts';
 import { formatImagePage, type ImageFailure } from '../../report/image-page.ts';
 import type { ImageComparison } from '../../verify/recordings/results.ts';
+import { faultsOf } from '../../verify/results/faults.ts';
 import type { Report } from '../../verify/results/report.ts';
 import { bundleProgram } from '../bundle/own-programs.ts';
 import { markScreens } from '../images/difference.ts';
 
+/** Leaves out one that has gone since it was saved. */
+async function readReplays(reports: readonly Report[]): Promise<Map<string, string>> {
+  const replays = new Map<string, string>();
+  for (const file of reports.flatMap(faultsOf).flatMap(({ replay }) => replay ?? [])) {
+    const base64 = await readFile(file, 'base64').catch(() => undefined);
+    if (base64 !== undefined) replays.set(file, base64);
+  }
+  return replays;
+}
+
 /** One self-contained page. Its policy lets only its own script and style run, and lets nothing be fetched. */
-export async function renderHtml(reports: readonly Report[]): Promise<string> {
-  const [code, licence, plotStyle] = await Promise.all([
+export async function renderHtml(reports: readonly Report[], flags: readonly string[] = []): Promise<string> {
+  const [replays, code, licence, plotStyle] = await Promise.all([
+    readReplays(reports),
     bundleProgram('report/page/report.entry.ts', { minify: true, format: 'iife' }),
     readUplot('LICENSE'),
     readUplot('dist/uPlot.min.css'),
   ]);
   const script = asParsed(`/*! Includes uPlot.\n\n${licence}\n*/\n${code}`);
   const style = asParsed(plotStyle + STYLE);
-  return formatHtml(reports, { script, style, policy: policyFor(style, script) }, markScreens);
+  return formatHtml(reports, { script, style, policy: policyFor(style, script) }, markScreens, {
+    replays,
+    flags,
+  });
 }
 
 /** Likewise, for golden images that differ. */

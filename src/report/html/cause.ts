@@ -5,6 +5,7 @@ import { describeCall, describeLocation, describePath, isSuspect, LOSSES } from 
 import { prose, VALUE_LIMIT } from './prose.ts';
 
 const SOURCE_LIMIT = 160;
+const MARKED_LIMIT = 1000;
 
 /** A place in the source, with its line marked among its neighbours. */
 export function sourceBlock(label: string, location: Partial<Location> = {}, call?: string): Content {
@@ -12,7 +13,7 @@ export function sourceBlock(label: string, location: Partial<Location> = {}, cal
   const { firstLine = 1, lines = [] } = location.excerpt ?? {};
   const rows = lines.map((text, index) => {
     const isMarked = firstLine + index === location.line;
-    const row = markup`<i>${firstLine + index}</i>${cutSource(text, SOURCE_LIMIT, isMarked ? call : '')}`;
+    const row = markup`<i>${firstLine + index}</i>${isMarked ? cutSource(text, MARKED_LIMIT, call) : cutSource(text, SOURCE_LIMIT)}`;
     return isMarked ? markup`<mark>${row}</mark>` : markup`<span>${row}</span>`;
   });
   return markup`<figure class="source">
@@ -24,7 +25,7 @@ ${rows.length > 0 && markup`<pre tabindex="0"><code>${rows}</code></pre>`}
 /** A table of things that have one value in each of two runs. */
 export function pairTable(subject: string, labels: Failed['labels'], rows: Content): Markup {
   return markup`<table class="pairs">
-<thead><tr><th>${subject}</th><th>${cut(labels.expected, VALUE_LIMIT)}</th><th>${cut(labels.actual, VALUE_LIMIT)}</th></tr></thead>
+<thead><tr><th>${subject}</th><th>${prose(cut(labels.expected, VALUE_LIMIT))}</th><th>${prose(cut(labels.actual, VALUE_LIMIT))}</th></tr></thead>
 <tbody>${rows}</tbody>
 </table>`;
 }

@@ -1,4 +1,4 @@
-import type { Failed, Series } from '../../verify/results/report.ts';
+import type { Failed } from '../../verify/results/report.ts';
 import { count } from '../../verify/results/wording.ts';
 import type { ExplorerData, FrameView } from '../page/data.ts';
 import { jsonLine } from '../text/json-line.ts';
@@ -6,27 +6,33 @@ import { type Content, Markup, markup } from '../text/markup.ts';
 import { cut } from '../text/visible.ts';
 import { describeChange, describePath, describeWorld, listFacts } from '../text/wording.ts';
 import { pairRow, pairTable } from './cause.ts';
-import { usableHistory, viewFrames } from './frames.ts';
-import { VALUE_LIMIT } from './prose.ts';
+import { viewFrames } from './frames.ts';
+import { plot, plottedSeries, whyNoPlot } from './plots.ts';
+import { prose } from './prose.ts';
 import { inputList, timeline } from './timeline.ts';
 
 /** A failure frame by frame: its inputs and plots, and beside them the slider and the fields that differ. */
 export function explorer(failure: Failed): Markup {
   const frames = viewFrames(failure);
-  const series = usableHistory(failure)?.series ?? [];
+  const series = plottedSeries(failure);
+  const [first, last] = [frames[0]?.frame ?? 0, frames.at(-1)?.frame ?? 0];
   const data: ExplorerData = {
     frames,
     series: series.map(({ expected, actual }) => ({ expected, actual })),
     failingFrame: failure.frame,
     saveFrames: failure.saveFrames,
-    timelineEnd: Math.max(1, failure.inputFrames, frames.at(-1)?.frame ?? 0),
+    axis:
+      series.length > 0 && first < last
+        ? { first, last }
+        : { first: 0, last: Math.max(1, failure.inputFrames, last) },
   };
   return markup`<div class="explorer" data-explorer>
 <div>
 <h4>Inputs ${legend(failure, series.length > 0)}</h4>
-${timeline(failure, data.timelineEnd)}
+${timeline(failure, data.axis)}
 ${series.map(plot)}
-${inputList('The inputs as a list', failure.case.inputs)}
+${series.length === 0 && markup`<p class="muted no-plot">There is no plot: ${prose(whyNoPlot(failure))}.</p>`}
+${inputList(data.axis.first > 0 ? 'All the inputs as a list, from frame 1' : 'The inputs as a list', failure.case.inputs)}
 ${failure.otherWorlds.map((world) => inputList(`Other world: ${describeWorld(world)}`, world.inputs))}
 </div>
 ${framePanel(failure, frames)}
@@ -35,19 +41,12 @@ ${framePanel(failure, frames)}
 }
 
 function legend({ verdict, labels, saveFrames }: Failed, hasPlots: boolean): Markup {
-  const key = (name: string, text: string) => markup`<span class="key-${name}">${cut(text, 60)}</span>`;
+  const key = (name: string, text: string) =>
+    markup`<span class="key-${name}">${prose(cut(text, 60))}</span>`;
   return markup`<span class="legend">
 ${hasPlots && [key('expected', labels.expected), key('actual', labels.actual)]}
 ${saveFrames.length > 0 && key('save', 'save')}${key('failing', verdict === 'diverged' ? 'first divergence' : verdict)}
 </span>`;
-}
-
-function plot({ path }: Series): Markup {
-  const name = cut(describePath(path), VALUE_LIMIT);
-  return markup`<figure class="plot">
-<figcaption><b>${name}</b> <span class="expected"></span> <span class="actual"></span></figcaption>
-<div class="canvas" role="img" aria-label="${name} in both runs, over the frames"></div>
-</figure>`;
 }
 
 function variablesTable({ variables = [], moreVariables = 0, labels, frame }: Failed): Content {
@@ -69,11 +68,11 @@ function framePanel(failure: Failed, frames: readonly FrameView[]): Markup {
   const facts = listFacts(failure).map(([label, text]) => markup`<dt>${label}</dt><dd>${text}</dd>`);
   return markup`<div class="panel">
 ${variablesTable(failure)}
-<h4><span>Frame <span class="frame">${shown.frame}</span></span> <span class="status">${shown.status}</span></h4>
 <div class="controls" hidden>
 <input type="range" aria-label="Frame" autocomplete="off" min="${first.frame}" max="${last.frame}" value="${shown.frame}">
 <button type="button" class="back">Go to frame ${failure.frame}</button>
 </div>
+<h4><span>Frame <span class="frame">${shown.frame}</span></span> <span class="status">${shown.status}</span></h4>
 <p><span class="muted">input</span> <code class="input">${shown.input}</code></p>
 <div class="differences" ${rows.length === 0 && 'hidden'}>${pairTable('field', failure.labels, rows)}</div>
 ${facts.length > 0 && markup`<h4 class="about">About frame ${failure.frame}</h4><dl>${facts}</dl>`}

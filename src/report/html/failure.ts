@@ -2,7 +2,6 @@ import type { Failed, Location, Report } from '../../verify/results/report.ts';
 import { count } from '../../verify/results/wording.ts';
 import { describeStart } from '../text/inputs.ts';
 import { type Content, type Markup, markup, multiline } from '../text/markup.ts';
-import { replayCommand } from '../text/shell.ts';
 import { cut, SENTENCE_LIMIT } from '../text/visible.ts';
 import {
   describeBranch,
@@ -20,13 +19,19 @@ import { type MarkScreens, screensBlock } from './screens.ts';
 
 const MAX_REASON_LINES = 40;
 
-export function failureCard(id: string, report: Report, failure: Failed, mark: MarkScreens): Markup {
-  const { cause, labels, replay } = failure;
+export function failureCard(
+  id: string,
+  report: Report,
+  failure: Failed,
+  mark: MarkScreens,
+  footer: Content,
+): Markup {
+  const { cause, labels } = failure;
   const about = [describeResult(report, failure), describeStart(failure.case), failure.secondRun];
   return markup`<article id="${id}" class="failure ${failure.verdict}" tabindex="-1">
 <header>
 <h3>${failure.check} <span>${describeVerdict(failure)}</span></h3>
-<p class="muted">${cut(about.filter(Boolean).join(' · '), SENTENCE_LIMIT)}</p>
+<p class="muted">${prose(about.filter(Boolean).join(' · '))}</p>
 </header>
 ${brokenInvariant(failure)}${reason(failure)}
 ${cause && causeBlock('Cause', cause, labels)}
@@ -36,8 +41,7 @@ ${codeLines(failure)}
 ${failure.note !== undefined && markup`<p class="notice">${prose(failure.note)}</p>`}
 ${failure.moreFaults && markup`<p class="notice">${MORE_FAULTS}</p>`}
 ${explorer(failure)}
-${replay !== undefined && command('Run it again', replayCommand(replay))}
-${replay !== undefined && failure.screens && command('Watch it', `${replayCommand(replay)} --show --pause`)}
+${footer}
 </article>`;
 }
 
@@ -82,8 +86,4 @@ function reason(failure: Failed): Content {
 ${more.length > 0 && markup`<pre class="message">${multiline(more.join('\n'))}</pre>`}</div>
 <div>${sourceBlock('at', failure.thrownAt)}</div>
 </section>`;
-}
-
-function command(title: string, line: string): Markup {
-  return markup`<footer class="command"><h4>${title}</h4><code>${line}</code><button type="button" hidden>Copy</button></footer>`;
 }

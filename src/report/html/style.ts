@@ -1,9 +1,9 @@
 import { MARGIN_PX } from '../page/scale.ts';
 
 const LIGHT = `color-scheme: light;
-  --page: #f5f5f2; --card: #fff; --inset: #f6f7f8; --line: #e1e3e6; --text: #1c2128; --muted: #5d6672;
-  --good: #17753b; --bad: #c92a3a; --doubt: #8a5c00; --save: #7d4fd6; --wash: #c92a3a0b;
-  --expected: #1766c8; --actual: #b85300; --bar: #bfe3de; --sun: #f2a71b;`;
+  --page: #f5f5f2; --card: #fff; --inset: #f6f7f8; --line: #e1e3e6; --text: #1c2128; --muted: #545d69;
+  --good: #136632; --bad: #a81527; --doubt: #7a5100; --save: #7d4fd6; --wash: #c92a3a0b;
+  --expected: #1766c8; --actual: #ab4c00; --bar: #bfe3de; --sun: #f2a71b;`;
 
 const DARK = `color-scheme: dark;
   --page: #0e1116; --card: #171b22; --inset: #1e232c; --line: #2c333e; --text: #e6e9ee; --muted: #9aa4b2;
@@ -60,8 +60,18 @@ h1 { display: flex; gap: 10px; align-items: center; font-size: 15px; }
 h1::before { width: 12px; height: 12px; margin-left: 3px; border-radius: 50%; background: var(--sun); content: "";
   box-shadow: 0 0 0 3px color-mix(in srgb, var(--sun) 30%, transparent); }
 .top p { flex: 1; }
+@media (max-width: 560px) { .top p { flex-basis: 100%; order: 1; } .top button { margin-left: auto; } }
 nav { display: flex; flex-wrap: wrap; gap: 8px; padding-top: 16px; }
-nav .tag { padding: 3px 12px; font-size: 13px; }
+nav section:has(ol, p) { width: 100%; padding: 10px 12px 8px; border: 1px solid var(--line); border-radius: 9px;
+  background: var(--card); }
+nav .tag { display: inline-block; padding: 3px 12px; font-size: 13px; }
+nav ol, nav p { margin-top: 6px; padding: 0; list-style: none; }
+nav li a { display: flex; flex-wrap: wrap; gap: 0 12px; align-items: baseline; padding: 4px; border-radius: 6px;
+  text-decoration: none; }
+nav li a:hover { background: var(--inset); }
+nav li b { min-width: 7.5em; color: var(--tone); text-decoration: underline; }
+nav li span { flex: 1 1 20em; }
+nav li a > code { color: var(--muted); }
 .simulation { display: grid; gap: 14px; padding-top: 22px; }
 .simulation > header { display: flex; flex-wrap: wrap; gap: 2px 12px; align-items: center; }
 h2 { font-size: 24px; line-height: 1.2; letter-spacing: -.01em; }
@@ -83,12 +93,10 @@ const FAILURE = `
 .failure > *, .reach > * { padding: 16px clamp(12px, 2vw, 22px); }
 .failure > * + *, .reach > * + * { border-top: 1px solid var(--line); }
 .failure > header, .reach > header { display: flex; flex-wrap: wrap; gap: 2px 16px; align-items: baseline; }
-.faults li { padding-top: 4px; overflow-wrap: anywhere; }
-.faults li > a, .faults li > code { margin-right: 6px; }
 .failure > .notice { border-radius: 0; }
 h3 { font-size: 18px; }
 h3 span { color: var(--tone); }
-.finding, .explorer { display: grid; gap: 14px 32px; }
+.finding, .explorer { display: grid; gap: 14px 32px; align-content: start; }
 .finding > div, .panel { display: grid; gap: 8px; align-content: start; }
 .finding:not(:has(> div + div > *)) { display: block; }
 .finding p code { padding: 1px 5px; border-radius: 5px; background: var(--inset); }
@@ -98,18 +106,20 @@ h3 span { color: var(--tone); }
 .source figcaption { padding: 5px 12px; color: var(--muted); font-size: 12px; }
 .source b { color: var(--text); font-family: var(--mono); font-weight: 400; }
 .source pre { overflow-x: auto; padding: 4px 0; border-top: 1px solid var(--line); outline-offset: -2px; }
-.source code { display: grid; width: max-content; min-width: 100%; }
-.source code > * { padding-right: 12px; }
+.source code { display: grid; }
+.source code > * { padding: 0 12px 0 7ch; text-indent: -7ch; white-space: pre-wrap; }
 .source mark { background: color-mix(in srgb, var(--bad) 14%, transparent); color: inherit; }
-.source i { display: inline-block; min-width: 6ch; padding: 0 2ch 0 1ch; color: var(--muted); font-style: normal;
+.source i { display: inline-block; min-width: 7ch; padding-right: 2ch; text-indent: 0; color: var(--muted); font-style: normal;
   text-align: right; user-select: none; }
-.command { display: flex; flex-wrap: wrap; gap: 8px 14px; align-items: center; padding-block: 12px; }
-.command h4 { width: 7em; }
-.command code { flex: 1 1 240px; padding: 6px 12px; border-radius: 7px; background: var(--inset);
+.command { display: flex; flex-wrap: wrap; gap: 8px 14px; align-items: end; padding-block: 12px; }
+.command h4 { width: 8em; min-height: 30px; align-self: start; }
+.command div { flex: 1 1 240px; }
+.command p { padding: 4px 0 8px; }
+.command a { color: var(--expected); font-weight: 600; }
+.command code { display: block; padding: 6px 12px; border-radius: 7px; background: var(--inset);
   white-space: pre-wrap; }
 @media (min-width: 920px) {
   .finding, .explorer { grid-template-columns: 1fr 1fr; }
-  .panel { position: sticky; top: 16px; align-self: start; }
 }`;
 
 const EXPLORER = `
@@ -123,6 +133,9 @@ const EXPLORER = `
 .timeline { display: grid; grid-template-columns: ${MARGIN_PX.left}px 1fr; margin: 10px ${MARGIN_PX.right}px 4px 0; }
 .timeline li { overflow: hidden; padding-right: 6px; font: 12px/22px var(--mono); text-overflow: ellipsis;
   white-space: nowrap; }
+.timeline.stacked ul { z-index: 1; grid-area: 1 / 1 / 2 / 3; pointer-events: none; }
+.timeline.stacked li { height: 38px; line-height: 18px; }
+.timeline.stacked > svg { grid-area: 1 / 2; }
 .timeline > svg { overflow: visible; }
 .timeline text { fill: var(--muted); font: 11px system-ui, sans-serif; }
 .timeline rect { fill: var(--inset); stroke: var(--card); }
@@ -138,7 +151,10 @@ const EXPLORER = `
 .plot figcaption { display: flex; flex-wrap: wrap; gap: 0 14px; padding-right: ${MARGIN_PX.right}px;
   font: 12px/1.6 var(--mono); }
 .plot b { margin-right: auto; }
-@media (max-width: 560px) { .plot b { width: 100%; } .plot span { font-size: 11px; } }
+/* Here the plots lie above the slider, so their captions must not change in height with their values. */
+@media (max-width: 919.9px) { .plot figcaption > * { width: 40%; white-space: nowrap; } .plot figcaption b { width: 100%; white-space: normal; } }
+@media (max-width: 560px) { .plot figcaption span { width: 100%; font-size: 11px; } }
+.no-plot { margin-top: 6px; font-size: 13px; }
 .canvas { overflow: hidden; }
 .u-over { cursor: col-resize; touch-action: pan-y; }
 details { margin-top: 6px; }
@@ -191,6 +207,6 @@ const REACH = `
   background: color-mix(in srgb, var(--sun) 16%, transparent); }
 .key-never::before, .key-partly::before { width: 12px; height: 13px; }
 .skip::before, .legend .key-skip::before { color: var(--bad); content: "▶"; }
-.files em { margin-left: 12px; font-family: system-ui, sans-serif; font-style: normal; user-select: none; }`;
+.files em { margin-left: 12px; text-indent: 0; font-family: system-ui, sans-serif; font-style: normal; user-select: none; }`;
 
 export const STYLE = BASE + OVERVIEW + FAILURE + EXPLORER + SCREENS + REACH;

@@ -16,6 +16,12 @@ export interface FrameView {
   rows: DifferenceCells[];
 }
 
+/** The frames at the left and the right edge of a failure's timeline, and of all its plots. */
+export interface FrameAxis {
+  first: number;
+  last: number;
+}
+
 /** What the page's script is told about one failure. */
 export interface ExplorerData {
   frames: FrameView[];
@@ -23,6 +29,5 @@ export interface ExplorerData {
   series: Omit<Series, 'path'>[];
   failingFrame: number;
   saveFrames: number[];
-  /** The last frame of the inputs' timeline. */
-  timelineEnd: number;
+  axis: FrameAxis;
 }

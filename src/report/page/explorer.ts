@@ -1,4 +1,4 @@
-import type { DifferenceCells, ExplorerData, FrameView } from './data.ts';
+import type { DifferenceCells, ExplorerData, FrameAxis, FrameView } from './data.ts';
 import { create, find } from './elements.ts';
 import { createPlot, type Playhead } from './plot.ts';
 
@@ -24,7 +24,9 @@ export function connectExplorer(root: HTMLElement): void {
   });
   function show(): void {
     const view = data.frames[playhead.index()] as FrameView;
-    showFrame(root, view, data.timelineEnd);
+    // A page that got shorter would scroll, and take the slider from under the pointer.
+    root.style.minHeight = `${root.getBoundingClientRect().height}px`;
+    showFrame(root, view, data.axis);
     slider.setAttribute('aria-valuetext', `frame ${view.frame}: ${view.status}`);
     for (const showPlot of plots) showPlot(playhead.index());
   }
@@ -32,6 +34,10 @@ export function connectExplorer(root: HTMLElement): void {
   find(root, '.back').addEventListener('click', () => playhead.moveTo(data.failingFrame));
   find(root, '.controls').hidden = data.frames.length < 2;
   show();
+  const release = () => root.style.removeProperty('min-height');
+  release();
+  addEventListener('resize', release);
+  root.addEventListener('toggle', release, { capture: true });
 }
 
 function describeValue(value: number | null | undefined): string {
@@ -39,14 +45,14 @@ function describeValue(value: number | null | undefined): string {
   return Object.is(value, -0) ? '-0' : String(value);
 }
 
-function showFrame(root: HTMLElement, view: FrameView, timelineEnd: number): void {
+function showFrame(root: HTMLElement, view: FrameView, { first, last }: FrameAxis): void {
   find(root, '.frame').textContent = String(view.frame);
   find(root, '.status').textContent = view.status;
   find(root, '.input').textContent = view.input;
   find(root, '.differences').hidden = view.rows.length === 0;
   find(root, '.differences tbody').replaceChildren(...view.rows.map(differenceRow));
   for (const end of ['x1', 'x2']) {
-    find(root, '.playhead').setAttribute(end, `${(100 * view.frame) / timelineEnd}%`);
+    find(root, '.playhead').setAttribute(end, `${(100 * (view.frame - first)) / (last - first)}%`);
   }
 }
 

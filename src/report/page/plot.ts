@@ -20,7 +20,7 @@ export function createPlot(
   playhead: Playhead,
 ): () => void {
   const frames = data.frames.map(({ frame }) => frame);
-  const [first, last] = [frames[0] as number, frames.at(-1) as number];
+  const { first, last } = data.axis;
   const scale = createScale([...expected, ...actual]);
   const runs = [expected, actual].map((run) =>
     run.map((value) => (value === null ? null : scale.place(value))),
@@ -32,7 +32,7 @@ export function createPlot(
     legend: { show: false },
     cursor: { show: false },
     scales: {
-      x: { time: false, range: first < last ? [first, last] : [first - 1, last + 1] },
+      x: { time: false, range: [first, last] },
       y: { range: [-0.1, 1.1] },
     },
     axes: [
