@@ -1,5 +1,5 @@
 import { checkWithReach } from '../api/check.ts';
-import type { CheckOptions } from '../api/options.ts';
+import { type CheckOptions, validateOptions } from '../api/options.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { annotate } from '../node/files/annotate.ts';
 import { writeLcov } from '../node/files/lcov-file.ts';
@@ -7,17 +7,22 @@ import { writeText } from '../node/files/write-text.ts';
 import { formatJson } from '../report/json.ts';
 import { formatJunit } from '../report/junit.ts';
 import { formatReport } from '../report/terminal.ts';
+import { MARKS } from '../report/text/wording.ts';
 import type { CodeReach } from '../verify/reach/code-reach.ts';
 import type { Report } from '../verify/results/report.ts';
 import { attempt, exitWith, interruption, reportError } from './exit.ts';
 import { print, terminalOptions, writeHtml } from './output.ts';
 import { ProgressLine } from './progress.ts';
+import { searchFlags } from './search-flags.ts';
+import { isRestart, runOnChanges } from './watch.ts';
 
 interface CheckFlags extends CheckOptions {
   json?: boolean;
   html?: string;
   junit?: string;
   coverage?: string;
+  watch?: boolean;
+  bisect?: boolean;
 }
 
 /** So that a report file never looks green for leaving out a simulation that could not be checked. */
@@ -36,27 +41,33 @@ function refusedReport(file: string, seed: number, reason: string): Report {
   };
 }
 
-export async function checkCommand(
+const SAVED = {
+  fails: `${MARKS.diverged} still fails`,
+  passes: `${MARKS.match} passes now`,
+  undecided: `${MARKS.inconclusive} has no verdict`,
+};
+
+async function checkFiles(
   files: string[],
-  { json, html, junit, coverage, ...options }: CheckFlags,
+  { json, html, junit, coverage, watch, bisect, ...options }: CheckFlags,
+  signal: AbortSignal,
 ): Promise<void> {
-  const signal = interruption();
   const reports: Report[] = [];
   const reaches: CodeReach[] = [];
   for (const file of files) {
     const progress = new ProgressLine();
     await attempt(signal, async () => {
-      const { report, reached } = await checkWithReach(file, {
-        ...options,
-        signal,
-        history: html !== undefined,
-        onProgress: progress.show,
-      })
+      const { report, reached } = await checkWithReach(
+        file,
+        { ...options, signal, history: html !== undefined, onProgress: progress.show },
+        watch ? (saved, outcome) => progress.say(`${SAVED[outcome]}: ${saved}`) : undefined,
+      )
         .catch((error) => {
           if (error instanceof Refusal) reports.push(refusedReport(file, options.seed ?? 0, error.message));
           throw error;
         })
         .finally(() => progress.clear());
+      if (isRestart(signal)) return;
       print(
         json
           ? formatJson(report)
@@ -68,7 +79,19 @@ export async function checkCommand(
       exitWith(report.verdict);
     });
   }
-  if (html !== undefined) await writeHtml(html, reports).catch(reportError);
+  if (isRestart(signal)) return;
+  if (html !== undefined) await writeHtml(html, reports, searchFlags(options)).catch(reportError);
   if (junit !== undefined) await writeText(junit, formatJunit(reports)).catch(reportError);
   if (coverage !== undefined) await writeLcov(coverage, reaches).catch(reportError);
+}
+
+export function checkCommand(files: string[], flags: CheckFlags): Promise<void> {
+  const run = (signal: AbortSignal) => checkFiles(files, flags, signal);
+  if (!flags.watch) return run(interruption());
+  if (flags.bisect)
+    throw new Refusal('--watch never ends by itself, which --bisect needs: leave one of them out.');
+  // No change to a file would mend these.
+  const { json, html, junit, watch, bisect, ...options } = flags;
+  validateOptions(options, 'check');
+  return runOnChanges(run, interruption());
 }

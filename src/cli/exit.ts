@@ -1,30 +1,45 @@
 import { Refusal } from '../contract/refusal.ts';
 import { visible } from '../report/text/visible.ts';
 
-export const EXIT = {
-  match: 0,
+/** The exit status of each outcome, the most important first. */
+const USUAL = {
+  refused: 2,
   diverged: 1,
   violated: 1,
-  refused: 2,
+  interrupted: 130,
   crashed: 3,
   inconclusive: 3,
-  interrupted: 130,
-} as const;
+  match: 0,
+};
 
-/** The most important first. */
-const PRECEDENCE: unknown[] = [
-  EXIT.refused,
-  EXIT.diverged,
-  EXIT.interrupted,
-  EXIT.crashed,
-  EXIT.match,
-  undefined,
-];
+type Outcome = keyof typeof USUAL;
+
+/** `git bisect run` skips a commit on 125, stops on 128 or more, and takes any other status but 0 for a bad commit. */
+const FOR_BISECT = {
+  interrupted: 130,
+  diverged: 1,
+  violated: 1,
+  refused: 125,
+  crashed: 125,
+  inconclusive: 125,
+  match: 0,
+};
+
+let statuses: Record<Outcome, number> = USUAL;
+const outcomes = new Set<string>();
+
+export function exitForBisect(): void {
+  statuses = FOR_BISECT;
+}
 
 /** Makes the command exit with the status for `outcome`, unless something more important has happened. */
-export function exitWith(outcome: keyof typeof EXIT): void {
-  if (PRECEDENCE.indexOf(EXIT[outcome]) < PRECEDENCE.indexOf(process.exitCode))
-    process.exitCode = EXIT[outcome];
+export function exitWith(outcome: Outcome): void {
+  outcomes.add(outcome);
+  process.exitCode = Object.entries(statuses).find(([name]) => outcomes.has(name))?.[1];
+}
+
+export function forgetOutcomes(): void {
+  outcomes.clear();
 }
 
 export function reportError(error: unknown): void {
@@ -42,7 +57,7 @@ export function interruption(): AbortSignal {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(name, () => {
-      if (controller.signal.aborted) process.exit(EXIT.interrupted);
+      if (controller.signal.aborted) process.exit(statuses.interrupted);
       exitWith('interrupted');
       controller.abort();
     });

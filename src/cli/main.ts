@@ -1,34 +1,12 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { CHECK_NAMES } from '../contract/simulation.ts';
+import { frames, fromHome, list, number, shard } from './arguments.ts';
 // The commands are imported only when one runs, so that `--help` answers at once.
-import { EXIT, onOutputError, reportError } from './exit.ts';
+import { exitForBisect, exitWith, onOutputError, reportError } from './exit.ts';
 
 const { version } = createRequire(import.meta.url)('../../package.json');
-
-function number(text: string): number {
-  if (!/^-?(\d+\.?\d*|\.\d+)$/.test(text)) throw new InvalidArgumentError('It must be a number.');
-  return Number(text);
-}
-
-function list(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(',').flatMap((name) => name.trim() || [])];
-}
-
-function frames(text: string): number[] {
-  if (!/^\d+(\s*,\s*\d+)*$/.test(text))
-    throw new InvalidArgumentError(
-      'It must be frame numbers, such as 1,60,600. Put the page before --images.',
-    );
-  return text.split(',').map(Number);
-}
-
-function shard(text: string): { index: number; count: number } {
-  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
-  if (!count) throw new InvalidArgumentError('It must look like 2/4.');
-  return { index: Number(index), count: Number(count) };
-}
 
 const program = new Command('helio-verify')
   .description('Verifies that a JavaScript simulation gives the same bits for the same inputs.')
@@ -65,6 +43,11 @@ const EXPLAIN = [
   number,
 ] as const;
 
+const BISECT = [
+  '--bisect',
+  'for git bisect run: exit 125 in place of 2 and 3, which skips the commit',
+] as const;
+
 playing('check <simulation...>', 'search for play that does not come out the same twice')
   .option('--checks <a,b>', `some of ${CHECK_NAMES.join(', ')} (default: all but engines)`, list)
   .option('--runs <n>', 'cases to play (default: 100, or as many as start within 30 s)', number)
@@ -81,7 +64,7 @@ playing('check <simulation...>', 'search for play that does not come out the sam
   .option('--engines <a,b>', 'also run on bun, chromium, firefox, quickjs, or a Node or Bun binary', list)
   .option('--workers <n>', 'cases to play at the same time (default: 1)', number)
   .option('--shard <i/n>', 'play only this share of the cases', shard)
-  .option('--from <recording>', "play a recording's case instead of generated ones")
+  .option('--from <recording>', "play a recording's case instead of generated ones", fromHome)
   .option('--bail', 'stop at the first fault')
   .option(...HOLD)
   .option(...EXPLAIN)
@@ -89,6 +72,8 @@ playing('check <simulation...>', 'search for play that does not come out the sam
   .option('--html <file>', 'write a self-contained report')
   .option('--junit <file>', 'write a JUnit report')
   .option('--coverage <file>', 'write the coverage of your own code as lcov')
+  .option('--watch', 'start again whenever a file of the game changes')
+  .option(...BISECT)
   .action(async (files, flags) => (await import('./check.ts')).checkCommand(files, flags));
 
 playing('replay <file...>', 'run saved failures, golden replays or recordings again; takes folders too')
@@ -100,10 +85,15 @@ playing('replay <file...>', 'run saved failures, golden replays or recordings ag
   .option('--show', "play a page's case in a visible browser, with the developer tools")
   .option('--pause', 'show it, and stop in the debugger before the frame that fails')
   .option('--pause-at <frame>', 'show it, and stop in the debugger before this frame', number)
+  .option(
+    '--against <ref>',
+    'if one does not match, play this commit or module beside it, and show where they part',
+  )
+  .option(...BISECT)
   .action(async (files, { show, ...flags }) =>
     show || flags.pause || flags.pauseAt !== undefined
-      ? (await import('./show.ts')).showCommand(files, flags)
-      : (await import('./replays.ts')).replayCommand(files, flags),
+      ? (await import('./show.ts')).showCommand(files.map(fromHome), flags)
+      : (await import('./replays.ts')).replayCommand(files.map(fromHome), flags),
   );
 
 playing('record <simulation>', 'write golden replays, or update those written before')
@@ -124,7 +114,9 @@ playing('record <simulation>', 'write golden replays, or update those written be
 
 playing('compare <a> <b>', 'find where two recordings of one match part')
   .option('--simulation <file>', 'the module on which to replay them, for the fields that differ')
-  .action(async (a, b, flags) => (await import('./replays.ts')).compareCommand(a, b, flags));
+  .action(async (a, b, flags) =>
+    (await import('./replays.ts')).compareCommand(fromHome(a), fromHome(b), flags),
+  );
 
 program
   .command('engines')
@@ -134,14 +126,17 @@ program
 
 program
   .command('init [folder]')
-  .description('write a simulation and a vitest file to start from; never overwrites')
+  .description("write a simulation to start from, and a test for the project's runner; never overwrites")
   .action(async (folder) => (await import('./setup.ts')).initCommand(folder));
 
 process.stdout.on('error', onOutputError);
 // There is nowhere left to say that standard error has failed, and no result goes there.
 process.stderr.on('error', () => {});
 
+// Before the flags are parsed, since a wrong one is no verdict either.
+if (process.argv.includes('--bisect')) exitForBisect();
+
 await program.parseAsync().catch((error) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.match : EXIT.refused;
+  if (error instanceof CommanderError) exitWith(error.exitCode === 0 ? 'match' : 'refused');
   else reportError(error);
 });

@@ -16,7 +16,7 @@ export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
-export async function writeHtml(file: string, reports: Report[]): Promise<void> {
+export async function writeHtml(file: string, reports: Report[], flags: string[]): Promise<void> {
   const { renderHtml } = await import('../node/files/html-report.ts');
-  await writeText(file, await renderHtml(reports));
+  await writeText(file, await renderHtml(reports, flags));
 }

@@ -52,6 +52,12 @@ export class ProgressLine {
     );
   };
 
+  /** A line that stays, on a terminal or not. */
+  say(text: string): void {
+    this.clear();
+    process.stderr.write(`${cut(text, 300)}\n`);
+  }
+
   clear(): void {
     if (this.onTerminal) process.stderr.write(ERASE_LINE);
   }

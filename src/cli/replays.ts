@@ -5,14 +5,11 @@ import { replay } from '../api/replay.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { annotate } from '../node/files/annotate.ts';
 import { findReplays } from '../node/files/replay-folder.ts';
+import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';
+import { formatReplayed } from '../report/against.ts';
 import { formatJson } from '../report/json.ts';
-import {
-  formatComparison,
-  formatRecordResult,
-  formatReplayResult,
-  formatWarnings,
-} from '../report/recordings.ts';
+import { formatComparison, formatRecordResult, formatWarnings } from '../report/recordings.ts';
 import { jsonLine } from '../report/text/json-line.ts';
 import { describeHold } from '../report/text/wording.ts';
 import { attempt, exitWith, interruption } from './exit.ts';
@@ -22,24 +19,27 @@ type Flags<Options> = Options & { json?: boolean };
 
 export async function replayCommand(
   paths: string[],
-  { json, engines, ...options }: Flags<ReplayOptions & { engines?: string[] }>,
+  { json, engines, bisect, ...options }: Flags<ReplayOptions & { engines?: string[]; bisect?: boolean }>,
 ): Promise<void> {
   if (engines?.length === 0) throw new Refusal('--engines needs one or more names.');
   const signal = interruption();
   const replayOne = async (file: string, engine: string | undefined) => {
     const result = await replay(file, { ...options, engine, signal });
     if (json) print(result.kind === 'failure' ? formatJson(result) : jsonLine(result));
-    else print(formatReplayResult(file, result, terminalOptions()));
+    else print(formatReplayed(file, result, terminalOptions()));
     if (result.kind === 'failure') annotate(result);
     exitWith(result.verdict);
   };
-  for (const path of paths) {
-    await attempt(signal, async () => {
-      for (const file of findReplays(toPath(path)).map(shownPath)) {
-        for (const engine of engines ?? [undefined]) await attempt(signal, () => replayOne(file, engine));
-      }
-    });
-  }
+  // The files then share one copy of the old code.
+  await withScratch(async () => {
+    for (const path of paths) {
+      await attempt(signal, async () => {
+        for (const file of findReplays(toPath(path)).map(shownPath)) {
+          for (const engine of engines ?? [undefined]) await attempt(signal, () => replayOne(file, engine));
+        }
+      });
+    }
+  });
 }
 
 export function recordCommand(file: string, { json, ...options }: Flags<RecordOptions>): Promise<void> {

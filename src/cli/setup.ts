@@ -1,5 +1,7 @@
 import { listEngines } from '../node/engines/find.ts';
+import { PLUGIN_IMPORT, RUN_TESTS } from '../node/files/init/test-files.ts';
 import { init } from '../node/files/init.ts';
+import { shownPath } from '../node/files/source-lines.ts';
 import { alignColumns } from '../report/terminal/columns.ts';
 import { jsonLine } from '../report/text/json-line.ts';
 import { quotePath } from '../report/text/shell.ts';
@@ -23,9 +25,17 @@ export async function enginesCommand({ json }: { json?: boolean }): Promise<void
 }
 
 export async function initCommand(folder = '.'): Promise<void> {
-  const { written, kept } = await init(folder);
+  const { written, kept, games, survey } = await init(folder);
   for (const file of written) print(`wrote ${visible(file)}`);
   for (const file of kept) print(`kept ${visible(file)}, which was there already`);
-  const simulation = [...written, ...kept].find((file) => file.endsWith('.sim.ts'));
-  if (simulation) print(`\nNext: npx helio-verify check ${quotePath(simulation)}, or npx vitest run`);
+  if (survey.runner === 'vitest' && survey.plugin.status === 'missing') {
+    print(
+      `\nSo that watch mode, --changed and --coverage see the game, add to ${visible(shownPath(survey.plugin.config))}:`,
+    );
+    print(`  ${PLUGIN_IMPORT}\n  plugins: [helioVerify()]`);
+  }
+  const commands = games.map((game) => `npx helio-verify check ${quotePath(game)}`);
+  print('');
+  if (survey.page) print(`This project has a page, which needs no other file: ${commands[0]}`);
+  print(`Next: ${commands.at(-1)}, or ${RUN_TESTS[survey.runner]}`);
 }

@@ -16,11 +16,14 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { engineOrSkip } from '../engines/available.ts';
 import { RUNS_ALL } from '../support/nightly.ts';
 import { CONFIGURED, linkRules } from '../verifier/packages.ts';
 import { game, ROOT } from '../verifier/project.ts';
+import { testAgainst } from './daily/against.ts';
+import { testCommand, testVitest } from './daily/edit-loop.ts';
+import { install, installOnce } from './daily/install.ts';
 
 const SLOW = { timeout: 300_000 };
 const folder = mkdtempSync(join(tmpdir(), 'helio-package-'));
@@ -245,3 +248,42 @@ test('it works from a git URL with npm 12, fast-check 5 and vitest 5 on Node 24'
   expect((await run(folder, 'npm', ['--version'], tools)).stdout).toMatch(/^12\./);
   await useAsNewcomer('newest', [gitUrl, 'fast-check@5', 'vitest@5'], tools);
 });
+
+const testTools = (major) => [
+  ...['vitest', 'fast-check', '@vitest/coverage-v8'].map((name) => `${name}@${major}`),
+  ...(RUNS_ALL ? [`@vitest/coverage-istanbul@${major}`] : []),
+  'jsdom@26',
+  'happy-dom@20',
+];
+
+describe('in daily use', SLOW, () => {
+  const project = installOnce(join(folder, 'daily'), () => [tarball, ...testTools(4)]);
+  testVitest(project);
+  testCommand(project);
+  testAgainst(project);
+});
+
+describe.runIf(RUNS_ALL && process.env.HELIO_NODE24)('in daily use with vitest 5', SLOW, () =>
+  testVitest(
+    installOnce(join(folder, 'daily-5'), () => [tarball, ...testTools(5)], process.env.HELIO_NODE24),
+  ),
+);
+
+test.runIf(RUNS_ALL).for([
+  ['node:test', [], ['node', '--test']],
+  ['Jest', ['jest@29'], ['npx', '--no', 'jest']],
+])(
+  'the test that `init` writes for %s passes, and fails on a fault',
+  SLOW,
+  async ([name, packages, command]) => {
+    const project = await install(join(folder, `init-${name[0]}`), [tarball, 'fast-check@4', ...packages]);
+    const made = project({ 'package.json': '{}' });
+    await made.run('helio', 'init');
+    expect(await made.run(...command)).toMatchObject({ status: 0 });
+    made.edit('game.sim.ts', '(state.random / 2 ** 32)', 'Math.random()');
+    expect(await made.run(...command)).toMatchObject({
+      status: 1,
+      all: expect.stringContaining('Math.random'),
+    });
+  },
+);

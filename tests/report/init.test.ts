@@ -15,7 +15,7 @@ vi.mock('node:fs/promises', async (original) => {
 let folder: string;
 const inFolder = (name: string) => join(folder, name);
 const listing = async () => (await fs.readdir(folder)).sort();
-const NAMES = ['game.sim.ts', 'game.test.ts'];
+const NAMES = ['game-test.mjs', 'game.sim.ts'];
 
 beforeEach(async () => {
   folder = await fs.mkdtemp(join(tmpdir(), 'helio-init-'));
@@ -27,7 +27,10 @@ afterEach(async () => {
 
 test('writes both files, into a folder that it makes if need be', async () => {
   const inner = inFolder('a/b');
-  expect(await init(inner)).toEqual({ written: NAMES.map((name) => join(inner, name)), kept: [] });
+  expect(await init(inner)).toMatchObject({
+    written: NAMES.toReversed().map((name) => join(inner, name)),
+    kept: [],
+  });
   expect((await fs.readdir(inner)).sort()).toEqual(NAMES);
 });
 
@@ -66,8 +69,8 @@ test('the game follows its inputs and its seed, and its hooks agree with each ot
 
 test('keeps a file that is there', async () => {
   await fs.writeFile(inFolder('game.sim.ts'), 'mine');
-  expect(await init(folder)).toEqual({
-    written: [inFolder('game.test.ts')],
+  expect(await init(folder)).toMatchObject({
+    written: [inFolder('game-test.mjs')],
     kept: [inFolder('game.sim.ts')],
   });
   expect(await fs.readFile(inFolder('game.sim.ts'), 'utf8')).toBe('mine');
