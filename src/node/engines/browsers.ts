@@ -1,11 +1,12 @@
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { removeScratch } from '../process/clean-up.ts';
 import type { Transport } from '../process/connection.ts';
 import { type Command, type Supervised, startProcess } from '../process/supervisor.ts';
 import { describeEngineExit, type Engine } from './engine.ts';
 import { type PageServer, servePage } from './page-server.ts';
+import { profileFolder } from './profile-folder.ts';
 
 // No set of switches stops all of a browser's own traffic. So each is also given our page's server as its
 // proxy, which forwards nothing; loopback addresses bypass a proxy.
@@ -105,7 +106,7 @@ function browserCommand(
 
 /** With a new, empty profile, which is removed when it ends. */
 export async function startBrowser(start: BrowserStart): Promise<Supervised> {
-  const scratchDir = mkdtempSync(join(tmpdir(), `helio-${start.browser}-`));
+  const scratchDir = mkdtempSync(join(profileFolder(start.file), `helio-${start.browser}-`));
   try {
     return await startProcess(browserCommand(start, scratchDir));
   } catch (error) {

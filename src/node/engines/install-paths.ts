@@ -6,7 +6,7 @@ export type Installable = 'bun' | 'chromium' | 'firefox';
 
 const COMMANDS: Record<Installable, readonly string[]> = {
   bun: ['bun'],
-  // Chrome first: where both exist, Ubuntu's `chromium` is a snap, which cannot see our temporary profile.
+  // Chrome first: where both exist, Ubuntu's `chromium` is a snap, which is slow to start.
   chromium: ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'microsoft-edge'],
   firefox: ['firefox-esr', 'firefox'],
 };

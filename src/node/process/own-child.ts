@@ -7,11 +7,15 @@ import { Connection, readMessages } from './connection.ts';
 import { type ProcessExit, startProcess } from './supervisor.ts';
 
 const OUT_OF_MEMORY = /out of memory|invalid (array|table) (size|length)|invalid size error/i;
+/** Windows has no signals, and Node aborts there with this status. */
+const ABORTED = 134;
 /** Node takes dashes and underscores alike. */
 const HEAP_OPTION = /--max[-_]old[-_]space[-_]size/;
 
-function describeExit({ code, signal, stderr }: ProcessExit): string {
-  if (signal) return OUT_OF_MEMORY.test(stderr) ? 'out of memory' : `killed by ${signal}`;
+export function describeExit({ code, signal, stderr }: ProcessExit): string {
+  const wasAborted = signal !== null || code === ABORTED;
+  if (wasAborted && OUT_OF_MEMORY.test(stderr)) return 'out of memory';
+  if (signal) return `killed by ${signal}`;
   return `exit code ${code}${stderr && `, after printing: ${stderr.slice(-500)}`}`;
 }
 
