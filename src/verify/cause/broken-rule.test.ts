@@ -43,7 +43,10 @@ test('an unequal pair breaks its rule, with the differences, the fields behind t
 test('the terminal and the page show the differences of a pair as they do those of two runs', async () => {
   const { report } = await check('({ a, b }) => ({ expected: { at: a.x }, actual: { at: b.x } })');
   expect(formatReport(report, { color: false })).toMatch(/ expected +actual\n +at +3 +0\.5/);
-  const page = formatHtml([report], { script: '', style: '', policy: '' }).replace(/<[^>]*>/g, ' ');
+  const page = formatHtml([{ ...report, file: 'game.ts' }], { script: '', style: '', policy: '' }).replace(
+    /<[^>]*>/g,
+    ' ',
+  );
   expect(page).toMatch(/field\s+expected\s+actual\s+at\s[^\d]*[\s\S]{0,60}\b3\s+0\.5/);
 });
 
