@@ -3,7 +3,7 @@ import { Refusal } from '../contract/refusal.ts';
 import { isFile, isUsersCode } from '../node/bundle/coverage/origins.ts';
 import { changedLines } from '../node/files/changed-lines.ts';
 import { realPath } from '../node/files/paths.ts';
-import { noReads, type Reads, trackReads } from '../node/files/reads.ts';
+import { type FilesRead, noReads, trackReads } from '../node/files/reads.ts';
 import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { OldCode } from '../node/git/old-code.ts';
@@ -30,8 +30,8 @@ const isSource = (file: string) =>
     : file.endsWith('.json') && !/^(package|tsconfig)\.json$/.test(basename(file)) && isFile(file);
 
 /** A file's other version is at the same place in the repository, or else at the same place beside the simulation. */
-function listEdits(old: OpenedCode, module: string, reads: Record<keyof Edit, Reads>): Edit[] {
-  const sourcesOf = ({ files }: Reads) => new Set([...files.keys()].filter(isSource).map(realPath));
+function listEdits(old: OpenedCode, module: string, reads: Record<keyof Edit, FilesRead>): Edit[] {
+  const sourcesOf = ({ files }: FilesRead) => new Set([...files.keys()].filter(isSource).map(realPath));
   const unpaired = sourcesOf(reads.old);
   const pairs = [...sourcesOf(reads.today)].map((file) => {
     const beside = join(dirname(old.module), relative(dirname(module), file));
@@ -71,7 +71,7 @@ export function replayAgainst(
   options: ReplayOptions,
 ): Promise<AgainstResult> {
   const reads = { old: noReads(), today: noReads() };
-  const load = <Result>(file: string, into: Reads, work: (context: Context) => Promise<Result>) =>
+  const load = <Result>(file: string, into: FilesRead, work: (context: Context) => Promise<Result>) =>
     trackReads(into, () => withSimulation(file, { ...options, counts: true, hold: replay.hold }, work));
   const place =
     options.engine === undefined ? undefined : ({ kind: 'engine', engine: options.engine } as const);

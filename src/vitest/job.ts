@@ -7,7 +7,7 @@ import { noReads, noteRead, trackReads } from '../node/files/reads.ts';
 import type { CodePosition } from '../verify/reach/code-map.ts';
 import { type CodeReach, hasRun } from '../verify/reach/code-reach.ts';
 import type { Report } from '../verify/results/report.ts';
-import type { CodeUsage, Usage } from './usage.ts';
+import type { CodeUsage, GameUsage } from './usage.ts';
 
 export type Job =
   | { readonly command: 'check'; readonly file: string; readonly options: CheckOptions }
@@ -19,7 +19,7 @@ export interface JobResults {
 }
 
 /** A game that does not load has used files too, and mending one of them has to run its test again. */
-export type JobOutcome = { readonly usage: Usage } & (
+export type JobOutcome = { readonly usage: GameUsage } & (
   | { readonly result: JobResults[Job['command']] }
   | { readonly error: unknown }
 );

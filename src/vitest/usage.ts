@@ -1,6 +1,6 @@
 import type { CodeMap } from '../verify/reach/code-map.ts';
 
-/** The plugin provides `true` under this key, and a test answers with a `Usage` under the same key of its `meta`. */
+/** The plugin provides `true` under this key, and a test answers with a `GameUsage` under the same key of its `meta`. */
 export const PLUGIN_KEY = 'helioVerify';
 
 /** A `CodeReach` as JSON data, with absolute paths. */
@@ -10,8 +10,8 @@ export interface CodeUsage extends Pick<CodeMap, 'blocks' | 'statements'> {
 }
 
 /** What a test has used of the game, in processes that vitest does not see. */
-export interface Usage {
-  /** As in `Reads`. */
+export interface GameUsage {
+  /** As in `FilesRead`. */
   readonly files: readonly [file: string, stamp: string][];
   readonly code: readonly CodeUsage[];
 }

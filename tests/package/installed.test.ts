@@ -24,6 +24,7 @@ import { game, ROOT } from '../verifier/project.ts';
 import { testAgainst } from './daily/against.ts';
 import { testCommand, testVitest } from './daily/edit-loop.ts';
 import { install, installOnce } from './daily/install.ts';
+import { testReport } from './daily/report.ts';
 
 const SLOW = { timeout: 300_000 };
 const folder = mkdtempSync(join(tmpdir(), 'helio-package-'));
@@ -261,6 +262,7 @@ describe('in daily use', SLOW, () => {
   testVitest(project);
   testCommand(project);
   testAgainst(project);
+  testReport(project);
 });
 
 describe.runIf(RUNS_ALL && process.env.HELIO_NODE24)('in daily use with vitest 5', SLOW, () =>

@@ -9,7 +9,7 @@ import { countFrames } from '../../src/contract/case.ts';
 import { findEngine } from '../../src/node/engines/find.ts';
 import { readReplay } from '../../src/node/files/replay-files.ts';
 import { engineOrSkip } from '../engines/available.ts';
-import { fixture, helio, ROOT } from '../verifier/project.ts';
+import { project, start } from '../verifier/project.ts';
 
 /** Starts what `npm run example` starts, on a free port. `closed` waits for its esbuild too, which shares its stderr. */
 async function serveExample() {
@@ -74,15 +74,12 @@ test('a match played in Chromium replays on Node, frame for frame', async (conte
   expect(directions).toEqual(['0,0', '1,0', '1,-1', '0,-1', '0,0']);
   expect(recording.engine).toContain('Chrome');
 
-  const simulation = fixture('isle/glimmer-isle.sim.ts');
-  const { status, stdout } = await helio(
-    ROOT,
-    'replay',
-    await download.path(),
-    '--simulation',
-    simulation,
-    '--json',
-  );
+  // The page's own command, with the file where a browser puts it.
+  const { folder: home, path } = project();
+  await download.saveAs(path(`Downloads/${download.suggestedFilename()}`));
+  const [, , program, ...args] = (await page.textContent('pre')).split(' ');
+  const env = { HOME: home, USERPROFILE: home };
+  const { status, stdout } = await start(program, [...args, '--json'], { env }).done;
   const frames = countFrames(recording.case.inputs);
   expect([status, JSON.parse(stdout)]).toMatchObject([0, { verdict: 'match', frames, notes: [] }]);
   expect(complaints).toEqual([]);

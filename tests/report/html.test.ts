@@ -44,7 +44,7 @@ async function inBrowser(
   await use(page);
   await page.close();
   expect(complaints).toEqual([]);
-  expect(requests).toEqual([pathToFileURL(file).href]);
+  expect([...new Set(requests)]).toEqual([pathToFileURL(file).href]);
 }
 
 const withFailure = (changes: Partial<Failed>) => [report({ checks: [failure(changes)] })];
@@ -109,9 +109,10 @@ test('markup stays text everywhere, and long text fits a narrow screen', (contex
 
 test('a history may be absent, empty, one frame long, without numbers or full of extreme ones', (context) => {
   const extreme = history(1, 3, {
-    huge: () => [-Number.MAX_VALUE, Number.MAX_VALUE],
-    close: () => [0.3, 0.1 + 0.2],
-    zero: () => [0, -0],
+    huge: (frame) => [-Number.MAX_VALUE, frame > 1 ? Number.MAX_VALUE : 0],
+    close: (frame) => [0.3, frame > 1 ? 0.1 + 0.2 : 0.3],
+    zero: (frame) => [0, frame > 2 ? 1 : -0],
+    flat: () => [1, 2],
   });
   extreme.series.push({ path: 'gone', expected: [null, null, null], actual: [null, null, null] });
   const reports = [
@@ -126,7 +127,16 @@ test('a history may be absent, empty, one frame long, without numbers or full of
     expect(await page.locator('.frame').allTextContents()).toEqual(['2', '2', '2', '2', '2', '0']);
     expect(await page.locator('.differences:visible').count()).toBe(6);
     expect(await page.locator('input:visible').count()).toBe(2);
-    expect(await page.locator('canvas').count()).toBe(5);
+    expect(await page.locator('canvas').count()).toBe(3);
+    expect(await page.locator('.no-plot').allTextContents()).toEqual(
+      [
+        'did not show again',
+        'did not show again',
+        'stay as they are',
+        'is a number',
+        'did not show again',
+      ].map((why) => expect.stringContaining(why)),
+    );
     expect(await page.locator('.plot:has-text("zero") .actual').textContent()).toBe('-0');
   });
 });
@@ -157,3 +167,110 @@ test("the page forbids everything else, carries uPlot's licence, and stays small
   expect(html).toMatch(/Copyright \(c\) \d+ Leon Sorokin\s+Permission is hereby granted/);
   expect(html.length).toBeLessThan(400_000);
 });
+
+const LONG_LINE = `x += ${'1 + '.repeat(70)}Math.random();`;
+
+/** A divergence at frame 200, in a game with long names and a long line. */
+function late(): Failed {
+  const drift = history(140, 260, { shots: (frame) => [frame, frame < 200 ? frame : frame / 3] });
+  for (const { differences } of drift.frames.slice(80))
+    differences.push(
+      ...Array.from({ length: 15 }, (_, n) => ({ path: `f${n}`, expected: '1', actual: '2' })),
+    );
+  const input = { player1Left: true, player1Right: false };
+  const cause = {
+    kind: 'ambient-random',
+    confirmed: true,
+    summary: 'it calls `Math.random`',
+    fix: '',
+  } as const;
+  return failure({
+    ...{ frame: 200, inputFrames: 200, history: drift, secondRun: 'driven through `loop`' },
+    case: { level: 'a', seed: 0, inputs: [{ frames: 200, input }] },
+    cause: { ...cause, file: 'a.ts', line: 1, excerpt: { firstLine: 1, lines: [LONG_LINE] } },
+  });
+}
+
+const boxOf = async (page: Page, selector: string) => await page.locator(selector).first().boundingBox();
+
+test('the top has a link to every fault, and the timeline and the plots have one axis', (context) => {
+  const crash = failure({ check: 'repeat', verdict: 'crashed', reason: 'step threw', differences: [] });
+  const reports = [report({ checks: [late(), crash] }), report({ verdict: 'match', checks: [] }), report()];
+  return inBrowser(context, reports, async (page) => {
+    const targets = await page
+      .locator('nav li a')
+      .evaluateAll((links: HTMLAnchorElement[]) =>
+        links.map(({ hash }) => document.querySelector(`${hash} h3`)?.textContent),
+      );
+    expect(targets).toEqual([
+      'restore diverged at frame 200',
+      'repeat crashed at frame 2',
+      'restore diverged at frame 2',
+    ]);
+    expect(await page.textContent('#s0-repeat .no-plot')).toContain('the game crashed');
+    expect(await page.textContent('.failure > header')).not.toContain('`');
+
+    const [mark, plot] = [await boxOf(page, '.timeline .failing'), await boxOf(page, '.u-over')];
+    expect(Math.abs(mark.x + mark.width / 2 - (plot.x + plot.width / 2))).toBeLessThan(1.5);
+    await page.locator('.u-over').click({ position: { x: plot.width / 4, y: 9 } });
+    const playhead = await boxOf(page, '.playhead');
+    expect(await page.locator('.frame').first().textContent()).toBe('170');
+    expect(Math.abs(playhead.x - (plot.x + plot.width / 4))).toBeLessThan(2);
+  });
+});
+
+test.for([320, 700, 1280])('at %i px nothing is clipped, and the slider stays still', (width, context) =>
+  inBrowser(
+    context,
+    [report({ checks: [late()] })],
+    async (page) => {
+      const clipped = await page
+        .locator('html, .source pre, .timeline li')
+        .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).length);
+      expect([clipped, await page.textContent('mark')]).toEqual([0, `1${LONG_LINE}`]);
+      expect((await boxOf(page, '.top p')).height).toBeLessThan(30);
+
+      const slider = page.locator('input[type=range]');
+      await slider.fill('260');
+      await slider.evaluate((input) => input.scrollIntoView());
+      const before = await slider.boundingBox();
+      for (const frame of ['140', '200', '203', '250']) {
+        await slider.evaluate((input: HTMLInputElement, value) => {
+          input.value = value;
+          input.dispatchEvent(new Event('input'));
+        }, frame);
+        expect([await page.textContent('.frame'), await slider.boundingBox()]).toEqual([frame, before]);
+      }
+    },
+    { viewport: { width, height: 700 } },
+  ),
+);
+
+/** Runs in the page. The texts whose contrast with what is behind them is below WCAG's 4.5. */
+function faintTexts(): string[] {
+  const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  const luminance = (layers: string[]) => {
+    for (const colour of layers) Object.assign(canvas, { fillStyle: colour }).fillRect(0, 0, 1, 1);
+    const [r, g, b] = Array.from(canvas.getImageData(0, 0, 1, 1).data, (byte) =>
+      byte <= 10 ? byte / 3294.6 : ((byte / 255 + 0.055) / 1.055) ** 2.4,
+    );
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  };
+  const behind = (element: Element | null): string[] =>
+    element ? [...behind(element.parentElement), getComputedStyle(element).backgroundColor] : [];
+  return [...document.querySelectorAll('main *, header *')]
+    .filter((element) => element.checkVisibility() && element.textContent && element.children.length === 0)
+    .filter((element) => {
+      const [back, text] = [luminance(behind(element)), luminance([getComputedStyle(element).color])];
+      return Math.max(back / text, text / back) < 4.5;
+    })
+    .map(({ outerHTML }) => outerHTML.slice(0, 80));
+}
+
+test('all text has contrast in both themes, and the chosen theme outlasts a reload', (context) =>
+  inBrowser(context, [reportFullOf('text'), report({ verdict: 'match', checks: [] })], async (page) => {
+    expect(await page.evaluate(faintTexts)).toEqual([]);
+    await page.getByRole('button', { name: 'Dark theme' }).click();
+    await page.reload();
+    expect([await page.textContent('#theme'), await page.evaluate(faintTexts)]).toEqual(['Light theme', []]);
+  }));

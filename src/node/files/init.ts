@@ -3,7 +3,7 @@ import { constants, copyFile, link, lstat, mkdir, rm, writeFile } from 'node:fs/
 import { join } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
 import { SAMPLE_GAME } from './init/sample-game.ts';
-import { type Survey, surveyProject } from './init/survey.ts';
+import { type ProjectSurvey, surveyProject } from './init/survey.ts';
 import { testFiles } from './init/test-files.ts';
 
 const SAMPLE = 'game.sim.ts';
@@ -13,7 +13,7 @@ export interface InitResult {
   readonly kept: string[];
   /** What `check` can be given. */
   readonly games: string[];
-  readonly survey: Survey;
+  readonly survey: ProjectSurvey;
 }
 
 /** Writes a first simulation and a test for the project's runner, and keeps whatever is there. Paths start with `folder`. */

@@ -4,16 +4,16 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { isDependency } from '../bundle/packages.ts';
 
 /** The user's files that a result depends on. */
-export interface Reads {
+export interface FilesRead {
   /** Each with the stamp that it had just before it was read. One that was looked for and not found is here too. */
   readonly files: Map<string, string>;
   /** A page may ask for any file of these, unless it is hidden. */
   readonly folders: Set<string>;
 }
 
-const tracked = new AsyncLocalStorage<Reads>();
+const tracked = new AsyncLocalStorage<FilesRead>();
 
-export const noReads = (): Reads => ({ files: new Map(), folders: new Set() });
+export const noReads = (): FilesRead => ({ files: new Map(), folders: new Set() });
 
 /** Differs after the file has been written, replaced, made or removed. */
 export function stampOf(file: string): string {
@@ -26,12 +26,12 @@ export function stampOf(file: string): string {
 }
 
 /** Adds to `reads` whatever `work` notes, as it does so. */
-export function trackReads<Result>(reads: Reads, work: () => Result): Result {
+export function trackReads<Result>(reads: FilesRead, work: () => Result): Result {
   return tracked.run(reads, work);
 }
 
 /** For a reader whose callbacks come from a server or another process, and so cannot tell whose work they do. */
-export const currentReads = (): Reads | undefined => tracked.getStore();
+export const currentReads = (): FilesRead | undefined => tracked.getStore();
 
 /** Call before the file is read, so that a change in between is not lost. Installed packages are left out. */
 export function noteRead(file: string, reads = currentReads()): void {
@@ -44,12 +44,12 @@ export function noteStamps(files: Iterable<readonly [string, string]>, reads = c
   for (const [file, stamp] of files) if (reads && !reads.files.has(file)) reads.files.set(file, stamp);
 }
 
-export function changedFiles({ files }: Pick<Reads, 'files'>): string[] {
+export function changedFiles({ files }: Pick<FilesRead, 'files'>): string[] {
   return [...files].flatMap(([file, stamp]) => (stampOf(file) === stamp ? [] : file));
 }
 
 /** Whether the file was read, or might be in other play. */
-export function mayRead({ files, folders }: Reads, file: string): boolean {
+export function mayRead({ files, folders }: FilesRead, file: string): boolean {
   const isServedFrom = (folder: string) => {
     const path = relative(folder, file);
     return !isAbsolute(path) && !path.split(sep).some((part) => part.startsWith('.'));

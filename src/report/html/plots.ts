@@ -22,7 +22,7 @@ export function whyNoPlot(failure: Failed): string {
   if (failure.differences.length > 0)
     return 'the fault did not show again in the run that keeps the frames around it';
   return failure.verdict === 'violated'
-    ? 'an invariant is about one run, unless it returns `{ expected, actual }`'
+    ? 'this invariant gave no `{ expected, actual }` to compare'
     : 'no field of the state is known to differ';
 }
 

@@ -133,8 +133,8 @@ const EXPLORER = `
 .timeline { display: grid; grid-template-columns: ${MARGIN_PX.left}px 1fr; margin: 10px ${MARGIN_PX.right}px 4px 0; }
 .timeline li { overflow: hidden; padding-right: 6px; font: 12px/22px var(--mono); text-overflow: ellipsis;
   white-space: nowrap; }
-.timeline.stacked ul { z-index: 1; grid-area: 1 / 1 / 2 / 3; pointer-events: none; }
-.timeline.stacked li { height: 38px; line-height: 18px; }
+.timeline.stacked ul { z-index: 1; grid-area: 1 / 2; pointer-events: none; }
+.timeline.stacked li { height: 38px; padding: 3px 0 0; font-size: 11px; line-height: 14px; }
 .timeline.stacked > svg { grid-area: 1 / 2; }
 .timeline > svg { overflow: visible; }
 .timeline text { fill: var(--muted); font: 11px system-ui, sans-serif; }

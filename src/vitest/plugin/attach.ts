@@ -1,5 +1,5 @@
 import type { Reporter, Vitest } from 'vitest/node';
-import { PLUGIN_KEY, type Usage } from '../usage.ts';
+import { type GameUsage, PLUGIN_KEY } from '../usage.ts';
 import { addCoverage, type IstanbulMap } from './coverage.ts';
 import { Reruns } from './reruns.ts';
 
@@ -16,7 +16,7 @@ export async function attach(vitest: Vitest): Promise<void> {
   (vitest.provide as (key: string, value: unknown) => void)(PLUGIN_KEY, true);
 
   /** By test file, from its last run. */
-  const usages = new Map<string, Usage[]>();
+  const usages = new Map<string, GameUsage[]>();
   const reporter: Reporter = {
     onTestRunStart() {
       if (config.coverage.cleanOnRerun) usages.clear();
@@ -25,7 +25,7 @@ export async function attach(vitest: Vitest): Promise<void> {
       usages.delete(moduleId);
     },
     onTestCaseResult(test) {
-      const meta = test.meta() as { [PLUGIN_KEY]?: Usage };
+      const meta = test.meta() as { [PLUGIN_KEY]?: GameUsage };
       const usage = meta[PLUGIN_KEY];
       if (!usage) return;
       // Other reporters would write it out.

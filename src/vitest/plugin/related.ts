@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import type { Vitest } from 'vitest/node';
 import { simulationOf } from '../../api/replay.ts';
 import { withSimulation } from '../../api/with-simulation.ts';
-import { mayRead, noReads, noteRead, type Reads, trackReads } from '../../node/files/reads.ts';
+import { type FilesRead, mayRead, noReads, noteRead, trackReads } from '../../node/files/reads.ts';
 import { readReplay } from '../../node/files/replay-files.ts';
 import { findReplays } from '../../node/files/replay-folder.ts';
 import { MENTION } from '../usage.ts';
@@ -12,7 +12,7 @@ import { type NamedGame, namedGames } from './named-games.ts';
 import type { Reruns } from './reruns.ts';
 
 /** Nothing if they cannot be known, or if one does not load. Its test then runs on any change, and says why. */
-async function readsOfGames(games: readonly NamedGame[] | undefined): Promise<Reads | undefined> {
+async function readsOfGames(games: readonly NamedGame[] | undefined): Promise<FilesRead | undefined> {
   if (!games) return undefined;
   const reads = noReads();
   const loadAll = async () => {
@@ -34,7 +34,7 @@ async function readsOfGames(games: readonly NamedGame[] | undefined): Promise<Re
 /** Makes a test file count as changed whenever a file of its games does. */
 export async function relateTests({ projects, config }: Vitest, reruns: Reruns): Promise<void> {
   const found = await Promise.all(projects.map((project) => project.globTestFiles()));
-  const tests = new Map<string, Reads | undefined>();
+  const tests = new Map<string, FilesRead | undefined>();
   await pLimit(availableParallelism()).map(
     new Set(found.flatMap(({ testFiles }) => testFiles)),
     async (file) => {

@@ -1,5 +1,5 @@
 import type { Vitest } from 'vitest/node';
-import { type Reads, stampOf } from '../../node/files/reads.ts';
+import { type FilesRead, stampOf } from '../../node/files/reads.ts';
 import { watchReads } from '../../node/files/watch.ts';
 
 /** In watch mode, runs a test file again when a file of its games changes. */
@@ -14,7 +14,7 @@ export class Reruns {
   }
 
   /** The stamps are from before each file was read, so an edit in the middle of a search counts too. */
-  follow(testFile: string, files: Reads['files']): void {
+  follow(testFile: string, files: FilesRead['files']): void {
     if (!this.config.watch) return;
     this.stops.get(testFile)?.();
     const stop = watchReads({ files }, () => {

@@ -7,7 +7,7 @@ import { CONFIG_NAMES } from '../../bundle/vite/find.ts';
 export type TestRunner = 'vitest' | 'jest' | 'node';
 
 /** What `init` sees of a project. */
-export interface Survey {
+export interface ProjectSurvey {
   /** The name of its page. */
   readonly page: string | undefined;
   readonly runner: TestRunner;
@@ -35,7 +35,7 @@ function findRunner(folders: readonly string[]): TestRunner {
 }
 
 /** vitest takes the nearest configuration, however far above, so a new one would hide that. */
-function findPlugin(folders: readonly string[], root: string): Survey['plugin'] {
+function findPlugin(folders: readonly string[], root: string): ProjectSurvey['plugin'] {
   const config = folders.flatMap((folder) => CONFIG_NAMES.map((name) => join(folder, name))).find(isFile);
   if (config && readFileSync(config, 'utf8').includes('helio-verify/vitest-plugin'))
     return { status: 'present' };
@@ -43,7 +43,7 @@ function findPlugin(folders: readonly string[], root: string): Survey['plugin'] 
   return { status: 'missing', config: config ?? join(root, 'vitest.config.mjs') };
 }
 
-export function surveyProject(folder: string): Survey {
+export function surveyProject(folder: string): ProjectSurvey {
   const folders = foldersUp(resolve(folder));
   const root = folders.find(manifestIn) ?? resolve(folder);
   return {

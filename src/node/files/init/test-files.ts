@@ -1,4 +1,4 @@
-import type { Survey, TestRunner } from './survey.ts';
+import type { ProjectSurvey, TestRunner } from './survey.ts';
 
 export const RUN_TESTS: Record<TestRunner, string> = {
   vitest: 'npx vitest run',
@@ -41,7 +41,7 @@ for (const game of ['${games.join("', '")}']) {
 
 /** The text of each file, by its name. `games` lie beside them. */
 export function testFiles(
-  { runner, isModule, plugin }: Survey,
+  { runner, isModule, plugin }: ProjectSurvey,
   games: readonly string[],
 ): Record<string, string> {
   const head = `// The same checks as tests. Run them with: ${RUN_TESTS[runner]}\n`;
