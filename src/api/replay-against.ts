@@ -78,8 +78,11 @@ export function replayAgainst(
   return withScratch(async () => {
     const opened = await oldCode.open();
     const edits = () => listEdits(opened, realPath(module), reads);
+    // The probes' bundles of both versions are made in there, and must not count as the old one's.
+    const compare = (old: Context, today: Context) =>
+      trackReads(noReads(), () => compareVersions({ old, today, edits }, replay, place));
     const result = await load(module, reads.today, (today) =>
-      load(opened.module, reads.old, (old) => compareVersions({ old, today, edits }, replay, place)),
+      load(opened.module, reads.old, (old) => compare(old, today)),
     ).catch((error) => {
       if (![Refusal, ImportCrash, Unavailable].some((kind) => error instanceof kind)) throw error;
       return { ...noVerdict(error.message), notes: [] };

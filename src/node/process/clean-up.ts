@@ -5,13 +5,21 @@ export interface ProcessRecord {
   /** Of a process that leads its own group. */
   readonly pid: number;
   readonly scratchDir?: string | undefined;
+  hasExited?: boolean;
+}
+
+/** Where `taskkill` is missing or refuses, the process itself still has to end, as its end is waited for. */
+function killTree(pid: number): void {
+  const { status } = spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+  if (status !== 0) process.kill(pid, 'SIGKILL');
 }
 
 /** Kills the process and all that it started, and removes its files. Synchronous, for `exit` handlers. */
-export function cleanUp({ pid, scratchDir }: ProcessRecord): void {
+export function cleanUp({ pid, scratchDir, hasExited }: ProcessRecord): void {
   try {
     if (process.platform !== 'win32') process.kill(-pid, 'SIGKILL');
-    else spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+    // Windows has no groups, and soon gives the number of a process that has ended to another.
+    else if (!hasExited) killTree(pid);
   } catch {
     // They have all gone already.
   }

@@ -64,7 +64,7 @@ export async function startProcess({ file, args, scratchDir, ...options }: Comma
   const guardScript = await programFile('node/process/orphan-guard.entry.ts');
   const child = spawn(file, args, { stdio: ['ignore', 'ignore', 'pipe'], ...options, ...DETACHED });
   if (child.pid === undefined) throw (await once(child, 'error'))[0];
-  const record = { pid: child.pid, scratchDir };
+  const record: ProcessRecord = { pid: child.pid, scratchDir };
   running.add(record);
   updateOrphanGuard(guardScript);
 
@@ -83,6 +83,7 @@ export async function startProcess({ file, args, scratchDir, ...options }: Comma
 
   const drained = once(child, 'close');
   const exited = once(child, 'exit').then(async ([code, signal]) => {
+    record.hasExited = true;
     kill();
     await Promise.race([drained, delay(DRAIN_MS, undefined, { ref: false })]);
     for (const pipe of child.stdio) pipe?.destroy();
