@@ -4,6 +4,7 @@ import { noteRead } from '../node/files/reads.ts';
 import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { PageRunnerFactory } from '../node/page/factory.ts';
+import { childPrograms } from '../node/process/child-programs.ts';
 import { type FactoryOptions, NodeRunnerFactory } from '../node/runners/factory.ts';
 import { NOTHING_HELD, vouchingFor } from '../protocol/holding.ts';
 import { type Context, heldContext, SlowImport, Unavailable } from '../verify/context.ts';
@@ -41,7 +42,9 @@ async function startFactory(
   const module = /\.html?$/i.test(file) ? undefined : new NodeRunnerFactory(file, options);
   if (module) {
     opened(module);
-    const crash = await module.start();
+    // Both are waited for, so that neither writes a temporary file after the folder has gone.
+    const programs = childPrograms().catch(() => {});
+    const crash = await module.start().finally(() => programs);
     if (crash) throw new ImportCrash('crashed', describeCrash(crash));
     if (!module.info.page) return module;
   }

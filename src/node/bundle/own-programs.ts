@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { BuildOptions } from 'esbuild';
 import { scratchFile } from '../files/scratch.ts';
@@ -11,16 +12,20 @@ export function bundleProgram(path: string, options?: BuildOptions): Promise<str
   return bundle({ entryPoints: [ownFile(path)], tsconfigRaw: {}, ...options });
 }
 
-const built = new Map<string, { outfile: string; done: Promise<string> }>();
+const built = new Map<string, { text: Promise<string>; outfile: string; done: Promise<string> }>();
 
-/** The same as a temporary file that Node can start. One file starts faster than many. */
-export function programFile(path: string): Promise<string> {
-  const known = built.get(path);
+/** A temporary file with what `make` gives. It is written again if it has been removed, but made only once. */
+export function ownProgram(name: string, make: () => Promise<string>): Promise<string> {
+  const known = built.get(name);
   if (known && existsSync(dirname(known.outfile))) return known.done;
+  const text = known ? known.text.catch(make) : make();
   const outfile = scratchFile('helio-entry.mjs');
-  const done = bundleProgram(path, { ...RESOLVE_AS_NODE, outfile, plugins: [leavePackages] }).then(
-    () => outfile,
-  );
-  built.set(path, { outfile, done });
+  const done = text.then((code) => writeFile(outfile, code)).then(() => outfile);
+  built.set(name, { text, outfile, done });
   return done;
+}
+
+/** A bundled program as a temporary file that Node can start. One file starts faster than many. */
+export function programFile(path: string): Promise<string> {
+  return ownProgram(path, () => bundleProgram(path, { ...RESOLVE_AS_NODE, plugins: [leavePackages] }));
 }

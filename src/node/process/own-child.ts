@@ -2,7 +2,7 @@ import type { Serializable } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { MESSAGE_FD } from '../../protocol/messages.ts';
-import { programFile } from '../bundle/own-programs.ts';
+import { childPrograms } from './child-programs.ts';
 import { Connection, readMessages } from './connection.ts';
 import { type ProcessExit, startProcess } from './supervisor.ts';
 
@@ -27,16 +27,21 @@ export function startOwnChild(
   conditions: readonly string[],
 ): Connection {
   return new Connection(async (receive) => {
-    const [entry, watchdog] = await Promise.all([
-      programFile('sandbox/node/child.entry.ts'),
-      programFile('sandbox/node/watchdog.entry.ts'),
-    ]);
+    const { loader, sandbox, watchdog } = await childPrograms();
     const heap = HEAP_OPTION.test(env.NODE_OPTIONS ?? '') ? [] : ['--max-old-space-size=2048'];
     const flags = [...heap, ...conditions.map((name) => `--conditions=${name}`)];
     const { NODE_EXTRA_CA_CERTS: certificates = '', ...rest } = env;
     const { child, exited, stop } = await startProcess({
       file: process.execPath,
-      args: [...flags, entry, pathToFileURL(bundleFile).href, watchdog, String(hangMs), certificates],
+      args: [
+        ...flags,
+        loader,
+        sandbox,
+        pathToFileURL(bundleFile).href,
+        watchdog,
+        String(hangMs),
+        certificates,
+      ],
       env: rest,
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc'],

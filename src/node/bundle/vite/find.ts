@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Malformed, Refusal } from '../../../contract/refusal.ts';
 import { shownPath } from '../../files/source-lines.ts';
 import { foldersUp, manifestIn } from '../packages.ts';
+import { onlyNamesOurPlugin } from './own-config.ts';
 import type { ViteSetup } from './program.ts';
 
 /** In the order in which vitest looks for them. */
@@ -54,7 +55,7 @@ function findConfig(file: string, names: readonly string[]): string | undefined 
 /** The nearest configuration at or above the simulation. Where the command is run does not matter. */
 export function findConfiguredVite(file: string, names = CONFIG_NAMES): ViteSetup | undefined {
   const configFile = findConfig(file, names);
-  if (!configFile) return undefined;
+  if (!configFile || onlyNamesOurPlugin(configFile)) return undefined;
   const root = dirname(configFile);
   const viteFolder = findViteFolder(root) ?? findViteFolder(dirname(file));
   if (viteFolder) return { root, configFile, viteFolder };
