@@ -4,6 +4,7 @@
  *     npm run bench [ratios [world...] | scaling | memory [minutes] | exploring [seconds]]
  *     npm run bench pages [index.html...]
  *     npm run bench explaining [the dist/cli/main.js of an earlier build]
+ *     npm run bench startup [the dist/cli/main.js of an earlier build]
  *     npm run bench -- depth [game...] [--seeds 3] [--seconds 30] [--baseline-seconds 30]
  */
 import { availableParallelism, cpus } from 'node:os';
@@ -14,11 +15,13 @@ import { printMemory } from './memory.ts';
 import { printPages } from './pages.ts';
 import { printRatios } from './ratios.ts';
 import { printScaling } from './scaling.ts';
+import { printStartup } from './startup.ts';
 
 const [table = 'ratios', ...rest] = process.argv.slice(2);
 const tables: Record<string, () => Promise<void>> = {
   ratios: () => printRatios((world) => rest.length === 0 || rest.includes(world)),
   scaling: printScaling,
+  startup: () => printStartup(rest[0]),
   memory: () => printMemory(Number(rest[0] ?? 10)),
   explaining: () => printExplaining(rest[0]),
   pages: () => printPages(rest),

@@ -1,5 +1,6 @@
+import { PLUGIN_IMPORT } from '../node/bundle/vite/own-config.ts';
 import { listEngines } from '../node/engines/find.ts';
-import { PLUGIN_IMPORT, RUN_TESTS } from '../node/files/init/test-files.ts';
+import { RUN_TESTS } from '../node/files/init/test-files.ts';
 import { init } from '../node/files/init.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import { alignColumns } from '../report/terminal/columns.ts';

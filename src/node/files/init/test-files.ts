@@ -1,3 +1,4 @@
+import { OWN_CONFIG } from '../../bundle/vite/own-config.ts';
 import type { ProjectSurvey, TestRunner } from './survey.ts';
 
 export const RUN_TESTS: Record<TestRunner, string> = {
@@ -5,14 +6,6 @@ export const RUN_TESTS: Record<TestRunner, string> = {
   jest: 'npx jest',
   node: 'node --test',
 };
-
-export const PLUGIN_IMPORT = "import { helioVerify } from 'helio-verify/vitest-plugin';";
-
-const VITEST_CONFIG = `// The plugin lets watch mode, related, --changed and --coverage see the game's files.
-${PLUGIN_IMPORT}
-
-export default { plugins: [helioVerify()] };
-`;
 
 const forVitest = (games: readonly string[]) => `import { verifySimulation } from 'helio-verify/vitest';
 
@@ -50,6 +43,6 @@ export function testFiles(
   if (runner === 'jest') return { [isModule ? 'game.test.cjs' : 'game.test.js']: head + forJest(games) };
   return {
     'game.test.ts': head + forVitest(games),
-    ...(plugin.status === 'to-write' && { 'vitest.config.mjs': VITEST_CONFIG }),
+    ...(plugin.status === 'to-write' && { 'vitest.config.mjs': OWN_CONFIG }),
   };
 }
