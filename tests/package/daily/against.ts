@@ -1,8 +1,9 @@
-import { cpSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { engineOrSkip } from '../../engines/available.ts';
 import { RUNS_ALL } from '../../support/nightly.ts';
+import { ROOT } from '../../verifier/project.ts';
 
 const RULES = `export function move(world) {
   world.steps += 1;
@@ -53,25 +54,9 @@ export function testAgainst(project) {
     mkdirSync(made.path('temporary'));
     const [before, env] = [listing(made.path('.git')), { TMPDIR: made.path('temporary') }];
     const { status, stdout } = await made.launch(['helio', 'replay', 'golden', '--against', ref], env).done;
-    expect([status, stdout.slice(stdout.indexOf('  against')).replace(/ {2,}/g, ' ').split('\n')]).toEqual([
-      1,
-      [
-        ` against ${ref} plays it as the file has it, and parts from today's code at frame 26`,
-        ' parts first in ball.x',
-        ` ${ref} ${ref}:rules.ts:5 sets it to 0`,
-        ' │ world.ball.x = 0;',
-        ' today rules.ts:6 sets it to 1',
-        ' │ world.ball.x = 1;',
-        ' changed rules.ts:6 first runs in this frame',
-        ' - world.ball.x = 0;',
-        ' + world.ball.x = 1;',
-        '',
-        ` ${ref} today`,
-        ' shadow 0 2',
-        ' ball.x 0 1',
-        '',
-      ],
-    ]);
+    const [, manual] = /```text\n([^`]*)```/.exec(readFileSync(join(ROOT, 'docs/old-code.md'), 'utf8'));
+    const plain = (text) => text.replace(/ +/g, ' ').replace(/Node \S+/, 'Node');
+    expect([status, plain(stdout)]).toEqual([1, plain(manual).replaceAll('main', () => ref)]);
     expect([listing(made.path('.git')), readdirSync(made.path('temporary'))]).toEqual([before, []]);
     expect(await made.git('status', '--short')).toBe('MM rules.ts');
 

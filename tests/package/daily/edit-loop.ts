@@ -1,12 +1,11 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
-import { basename } from 'node:path';
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { engineOrSkip } from '../../engines/available.ts';
 import { RUNS_ALL } from '../../support/nightly.ts';
-import { game } from '../../verifier/project.ts';
+import { game, ROOT } from '../../verifier/project.ts';
 
-const CONFIG = `import { helioVerify } from 'helio-verify/vitest-plugin';
-export default { plugins: [helioVerify()] };`;
+const [, CONFIG] = /```js\n([^`]*)```/.exec(readFileSync(join(ROOT, 'docs/watching.md'), 'utf8'));
 
 const SPEED = `export function speed(input: number): number {
   if (input > 9) {
@@ -108,7 +107,11 @@ export function testVitest(project) {
   });
 
   test('watch mode turns red when a module of the game gets a fault', async () => {
-    const made = project(TESTED);
+    // With anything more in its configuration, the game is loaded through Vite.
+    const made = project({
+      ...TESTED,
+      'vitest.config.mjs': CONFIG.replace('plugins:', 'define: {}, plugins:'),
+    });
     const { until } = made.launch(['vitest', '--watch']);
     await until(/Test Files +2 passed/);
     made.edit('rules/speed.ts', 'input * 2', 'Math.random()');
