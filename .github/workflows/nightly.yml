@@ -26,8 +26,8 @@ jobs:
       HELIO_SEED: ${{ needs.seed.outputs.seed }}
       HELIO_RUNS: 10000
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 20
           cache: npm
@@ -40,12 +40,12 @@ jobs:
     env:
       HELIO_ALL_TESTS: 1
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
       - run: echo "HELIO_NODE24=$(command -v node)" >> "$GITHUB_ENV"
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: 20
           cache: npm
@@ -63,14 +63,14 @@ jobs:
       SEED: ${{ needs.seed.outputs.seed }}
       SHARD: ${{ matrix.shard }}/4
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 20
           cache: npm
       - run: npm ci
       # The newest corpus that any earlier night has saved.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
@@ -80,12 +80,12 @@ jobs:
           --seed "$SEED" --shard "$SHARD" --workers 2 --time 600 --explore 450 --corpus corpus
           --coverage reports/lcov.info
           --out reports/replays --html reports/report.html --junit reports/junit.xml
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: search-${{ matrix.shard }}
           path: reports
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: corpus-${{ matrix.shard }}
@@ -99,12 +99,12 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: corpus-*
           path: corpus
           merge-multiple: true
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         with:
           path: corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
