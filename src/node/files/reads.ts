@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { statSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { isDependency } from '../bundle/packages.ts';
+import { realPath } from './paths.ts';
 
 /** The user's files that a result depends on. */
 export interface FilesRead {
@@ -50,9 +51,10 @@ export function changedFiles({ files }: Pick<FilesRead, 'files'>): string[] {
 
 /** Whether the file was read, or might be in other play. */
 export function mayRead({ files, folders }: FilesRead, file: string): boolean {
+  const real = realPath(resolve(file));
   const isServedFrom = (folder: string) => {
-    const path = relative(folder, file);
+    const path = relative(realPath(folder), real);
     return !isAbsolute(path) && !path.split(sep).some((part) => part.startsWith('.'));
   };
-  return files.has(resolve(file)) || [...folders].some(isServedFrom);
+  return files.has(resolve(file)) || files.has(real) || [...folders].some(isServedFrom);
 }

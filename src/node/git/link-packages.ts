@@ -26,7 +26,8 @@ export async function linkPackages(
 ): Promise<void> {
   for (const name of packagesIn(join(from, 'node_modules'))) {
     const [installed, link] = [realPath(join(from, 'node_modules', name)), join(to, 'node_modules', name)];
-    if (!isFolder(installed) || existsSync(link)) continue;
+    // A `node_modules` that was committed as a link may lead to the user's own files.
+    if (!isFolder(installed) || existsSync(link) || realPath(dirname(link)) !== dirname(link)) continue;
     const inRepository = relative(repository, installed);
     const isOwn = isInside(repository, installed) && !isDependency(join(inRepository, 'package.json'));
     await mkdir(dirname(link), { recursive: true });
