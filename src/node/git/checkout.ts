@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join, parse, relative } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
 import { foldersUp } from '../bundle/packages.ts';
+import { realPath } from '../files/paths.ts';
 import { scratchFile } from '../files/scratch.ts';
 import { shownPath } from '../files/source-lines.ts';
 import { GitFailure, git } from './git.ts';
@@ -43,7 +44,7 @@ async function writeTree(
 async function checkOutOnce(repository: string, commit: string, signal?: AbortSignal): Promise<string> {
   // The whole path is kept: packages are also found above a repository, and a page is named after its folder.
   const { root } = parse(repository);
-  const mirror = scratchFile('commit');
+  const mirror = realPath(scratchFile('commit'));
   const target = join(mirror, relative(root, repository));
   const files = await writeTree(repository, commit, target, signal).catch((error) => {
     if (!(error instanceof GitFailure)) throw error;
