@@ -1,6 +1,5 @@
 import type { Case } from '../../contract/case.ts';
 import type { Place } from '../../protocol/places.ts';
-import { STRAIGHT } from '../../protocol/script.ts';
 import { isCrash, stateAt, type Trace } from '../../protocol/trace.ts';
 import type { DigestedReplay } from '../../replay/replay.ts';
 import type { Difference } from '../../state/diff.ts';
@@ -44,9 +43,13 @@ export interface Versions {
   edits(): Edit[];
 }
 
-async function playWhole({ runners }: Context, played: Case, place: Place | undefined): Promise<Trace> {
+async function playWhole(
+  { runners }: Context,
+  replay: DigestedReplay,
+  place: Place | undefined,
+): Promise<Trace> {
   const runner = runners.open(place);
-  return runner.play({ case: played, mode: STRAIGHT, ignoresDone: true }).finally(() => runner.close());
+  return playTo(runner, replay.case, Math.max(0, lastFrameOf(replay))).finally(() => runner.close());
 }
 
 /** A process reports each block once, so a run that stops a frame short tells what that frame adds. */
@@ -83,7 +86,7 @@ export async function compareVersions(
   const onBoth = <Result>(work: (context: Context) => Promise<Result>) =>
     Promise.all([work(versions.old), work(versions.today)]);
 
-  const [old, today] = await onBoth((context) => playWhole(context, replay.case, place));
+  const [old, today] = await onBoth((context) => playWhole(context, replay, place));
   const leavesAt = firstDifference(replay.digests, old.digests);
   const reproduces = leavesAt === undefined && lastFrameOf(old) >= lastFrameOf(replay);
   const trouble = crashOf(old)?.reason ?? cutShort(old)?.reason;
