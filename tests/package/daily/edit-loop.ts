@@ -108,10 +108,8 @@ export function testVitest(project) {
 
   test('watch mode turns red when a module of the game gets a fault', async () => {
     // With anything more in its configuration, the game is loaded through Vite.
-    const made = project({
-      ...TESTED,
-      'vitest.config.mjs': CONFIG.replace('plugins:', 'define: {}, plugins:'),
-    });
+    const config = RUNS_ALL ? CONFIG.replace('plugins:', 'define: {}, plugins:') : CONFIG;
+    const made = project({ ...TESTED, 'vitest.config.mjs': config });
     const { until } = made.launch(['vitest', '--watch']);
     await until(/Test Files +2 passed/);
     made.edit('rules/speed.ts', 'input * 2', 'Math.random()');
