@@ -46,10 +46,12 @@ export async function findPartingWrite(
     const [old = [], today = []] = [before[field], after[field]];
     let at = 0;
     while (at < old.length && old[at]?.value === today[at]?.value) at++;
-    const order = Math.min(old[at]?.order ?? Infinity, today[at]?.order ?? Infinity);
-    return order < Infinity ? { path, old: old[at], today: today[at], order } : [];
+    const orders = [old[at]?.order, today[at]?.order].filter((order) => order !== undefined);
+    const [earliest, latest] = [Math.min(...orders), Math.max(...orders)];
+    return orders.length > 0 ? { path, old: old[at], today: today[at], earliest, latest } : [];
   });
-  const [first] = partings.sort((a, b) => a.order - b.order);
+  // A write that only one version makes ties with the other's next, which both make.
+  const [first] = partings.sort((a, b) => a.earliest - b.earliest || a.latest - b.latest);
   const locate = (side: keyof typeof versions) => {
     const write = first?.[side];
     const found = write && versions[side].lines.locate(write.stack);
