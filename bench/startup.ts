@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, copyFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fromRoot, inEmptyFolder, printHeader, printRow, spread } from './measure.ts';
 
@@ -22,9 +22,9 @@ const checking =
 const fromSaveToRerun: Measure = async (cli, cwd) => {
   const game = join(cwd, 'game.mjs');
   copyFileSync(FAULTY, game);
+  symlinkSync(fromRoot('node_modules'), join(cwd, 'node_modules'), 'junction');
   const args = [cli, 'check', game, '--seed', '1', '--bail', '--watch'];
-  const env = { ...process.env, NODE_PATH: fromRoot('node_modules') };
-  const child = spawn(process.execPath, args, { cwd, env, stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = spawn(process.execPath, args, { cwd, stdio: ['ignore', 'ignore', 'pipe'] });
   const closed = once(child, 'close');
   let savedMs: number | undefined;
   try {

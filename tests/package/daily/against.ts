@@ -32,9 +32,9 @@ async function recorded(made, game = 'game.ts', ...flags) {
   return made;
 }
 
-async function against({ run }, ref) {
+async function against({ run }, ref, expectedStatus = 1) {
   const { stdout, status } = await run('helio', 'replay', 'golden', '--json', '--against', ref);
-  expect(status).toBe(1);
+  expect(status).toBe(expectedStatus);
   return JSON.parse(stdout).against;
 }
 
@@ -130,7 +130,7 @@ export function testAgainst(project) {
     );
     expect((await against(made, ':/sound')).reason).toContain("today's code plays it differently each time");
     made.write('rules.ts', RULES.replace('x = 0', 'x = nothing'));
-    expect(await against(made, 'HEAD~2:old/../game.ts')).toMatchObject({
+    expect(await against(made, 'HEAD~2:old/../game.ts', 3)).toMatchObject({
       frame: 26,
       edits: [{ today: { line: 5 } }],
     });
