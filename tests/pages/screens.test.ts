@@ -146,7 +146,10 @@ describe('the report', () => {
       ...keys.map((key) => ({ frames: 10, input: { [key]: true } })),
       { frames: 20, input: { pointer: [3, 4], down: true } },
     ];
-    const { source } = timeline(failure({ case: { level: 'default', seed: 0, inputs } }), 121);
+    const { source } = timeline(failure({ case: { level: 'default', seed: 0, inputs } }), {
+      first: 0,
+      last: 121,
+    });
     expect(Array.from(source.matchAll(/<li title="(\w+)"/g), ([, name]) => name)).toEqual([
       'click',
       ...keys,
