@@ -131,6 +131,8 @@ export interface WorldNote {
 /** One change of a watched field. */
 export interface Write {
   readonly frame: number;
+  /** Its place among the writes to anything since the watch began. */
+  readonly order?: number;
   readonly value: string;
   /** It was made by `view`. */
   readonly inView?: true;

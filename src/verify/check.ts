@@ -5,7 +5,7 @@ import { inPlayOrder } from './checks/all.ts';
 import { heldBy, SlowImport } from './context.ts';
 import { DeepSearch } from './explore/deep-search.ts';
 import { FaultList } from './faults/fault-list.ts';
-import { type RoundSettings, Rounds } from './faults/rounds.ts';
+import { type Reporting, type RoundSettings, Rounds } from './faults/rounds.ts';
 import type { FailureStore } from './faults/store.ts';
 import { Cases } from './generate/cases.ts';
 import { listSources, surveySources } from './reach/source-table.ts';
@@ -32,7 +32,7 @@ export const INTERRUPTED = {
   reason: 'interrupted before the search was over',
 } as const;
 
-export interface CheckSettings extends Omit<RoundSettings, 'checks' | 'engines'> {
+export interface CheckSettings extends Omit<RoundSettings, 'checks' | 'engines'>, Pick<Reporting, 'onSaved'> {
   readonly selection: CheckSelection;
   readonly store: FailureStore;
   /** Stop at the first fault. */
@@ -96,6 +96,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
       withHistory: given.withHistory ?? false,
       isInterruption,
       isInterrupted,
+      onSaved: given.onSaved,
       onSearch: (phase) => progress(phase, [...state.findings.failedChecks]),
       onPhase: (phase, check) => progress(phase, [check]),
       save: (counterexample, held) =>

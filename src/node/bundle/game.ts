@@ -15,6 +15,7 @@ import { gameImports } from './imports.ts';
 import { describeBuildFailure, doesNotBuild } from './load-errors.ts';
 import { minify } from './minify.ts';
 import { CREATE_REQUIRE, gameModules } from './modules.ts';
+import { noteLoads } from './note-loads.ts';
 import { ownEntries } from './own-entries.ts';
 import { bundleProgram } from './own-programs.ts';
 import { ownFile, RESOLVE_AS_NODE } from './packages.ts';
@@ -147,6 +148,7 @@ async function build(project: Project, variant: Variant, treeShaking: boolean) {
     sourcesContent: false,
     supported: { 'exponent-operator': !powers, 'regexp-set-notation': true },
     plugins: [
+      noteLoads(),
       ownEntries,
       gameModules(project, !isInBrowser(target), onViteFeature),
       gameImports(rules, stubs, onViteFeature),

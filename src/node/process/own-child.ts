@@ -2,16 +2,20 @@ import type { Serializable } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { MESSAGE_FD } from '../../protocol/messages.ts';
-import { programFile } from '../bundle/own-programs.ts';
+import { childPrograms } from './child-programs.ts';
 import { Connection, readMessages } from './connection.ts';
 import { type ProcessExit, startProcess } from './supervisor.ts';
 
 const OUT_OF_MEMORY = /out of memory|invalid (array|table) (size|length)|invalid size error/i;
+/** Windows has no signals, and Node aborts there with this status. */
+const ABORTED = 134;
 /** Node takes dashes and underscores alike. */
 const HEAP_OPTION = /--max[-_]old[-_]space[-_]size/;
 
-function describeExit({ code, signal, stderr }: ProcessExit): string {
-  if (signal) return OUT_OF_MEMORY.test(stderr) ? 'out of memory' : `killed by ${signal}`;
+export function describeExit({ code, signal, stderr }: ProcessExit): string {
+  const wasAborted = signal !== null || code === ABORTED;
+  if (wasAborted && OUT_OF_MEMORY.test(stderr)) return 'out of memory';
+  if (signal) return `killed by ${signal}`;
   return `exit code ${code}${stderr && `, after printing: ${stderr.slice(-500)}`}`;
 }
 
@@ -23,16 +27,21 @@ export function startOwnChild(
   conditions: readonly string[],
 ): Connection {
   return new Connection(async (receive) => {
-    const [entry, watchdog] = await Promise.all([
-      programFile('sandbox/node/child.entry.ts'),
-      programFile('sandbox/node/watchdog.entry.ts'),
-    ]);
+    const { loader, sandbox, watchdog } = await childPrograms();
     const heap = HEAP_OPTION.test(env.NODE_OPTIONS ?? '') ? [] : ['--max-old-space-size=2048'];
     const flags = [...heap, ...conditions.map((name) => `--conditions=${name}`)];
     const { NODE_EXTRA_CA_CERTS: certificates = '', ...rest } = env;
     const { child, exited, stop } = await startProcess({
       file: process.execPath,
-      args: [...flags, entry, pathToFileURL(bundleFile).href, watchdog, String(hangMs), certificates],
+      args: [
+        ...flags,
+        loader,
+        sandbox,
+        pathToFileURL(bundleFile).href,
+        watchdog,
+        String(hangMs),
+        certificates,
+      ],
       env: rest,
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc'],

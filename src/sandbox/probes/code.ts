@@ -26,6 +26,7 @@ export class CodeProbe {
   private readonly probe: Probe;
   private readonly position: Int32Array;
   private blocks = 0;
+  private writes = 0;
   private field: { read(): unknown; last: unknown } | undefined;
   private deadlineMs = Infinity;
   private isReading = false;
@@ -50,6 +51,7 @@ export class CodeProbe {
   /** A run begins or ends. */
   reset(): void {
     this.blocks = 0;
+    this.writes = 0;
     this.field = undefined;
     this.deadlineMs = Infinity;
   }
@@ -75,6 +77,7 @@ export class CodeProbe {
   private noteWrite(field: NonNullable<CodeProbe['field']>): void {
     const { writes, branches } = this.probe.observations;
     if (writes.length >= MAX_WRITES || realNow() > this.deadlineMs) return;
+    const order = this.writes++;
     const value = this.read(field.read);
     if (Object.is(value, field.last)) return;
     field.last = value;
@@ -83,6 +86,7 @@ export class CodeProbe {
       frame,
       ...(this.position[POSITION.hook] === HOOK_CODES.view && { inView: true }),
       blocks: latest?.frame === frame ? latest.blocks.length : 0,
+      order,
       value: showArgument(value),
       stack: gameStack(),
     });
