@@ -17,6 +17,8 @@ export function formatReport(report: Report, options: TerminalOptions): string {
   const faults = faultsOf(report);
   const [first] = faults;
   const inFull = first && report.checks.find((result) => isFailed(result) && hasSameCause(result, first));
+  // A check shows a divergence before a crash, so the first fault may be no check's result.
+  const apart = first && !inFull ? checkLines(report, first, [first], paint, true) : [];
   const lacking = report.checks.filter(lacksHooks);
   const listed = report.checks.filter((result) => !lacksHooks(result));
   for (const result of listed) {
@@ -31,7 +33,8 @@ export function formatReport(report: Report, options: TerminalOptions): string {
   return paragraphs(
     [heading],
     ...blocks,
-    faultListLines(faults.slice(inFull ? 1 : 0), inFull && first, paint),
+    apart,
+    faultListLines(faults.slice(1), first, paint),
     warnings,
     [closingLine(report, paint), ...reachLines(report, paint)],
   ).join('\n');

@@ -49,7 +49,7 @@ export function checkPauseFrame(played: Case, frame: number): void {
 export function describeEnding({ ending, digests, violations: [violation] = [] }: Trace): string {
   if (violation)
     return `broke the invariant ${JSON.stringify(violation.invariant)} at frame ${violation.frame}`;
-  if (isCrash(ending)) return `crashed at frame ${ending.frame}: ${describeCrash(ending)}`;
+  if (isCrash(ending)) return `crashed at frame ${ending.frame}: ${describeCrash(ending, true)}`;
   return `played to frame ${digests.length / 2 - 1}`;
 }
 

@@ -66,6 +66,7 @@ if (key === 'F13') x = Date.now();`,
   );
   expect(report.faults).toHaveLength(2);
   expect(lineAt(crash.thrownAt)).toContain('analytics');
+  expect(crash.reason).toMatch(/^the page threw ReferenceError/);
   expect(divergence).toMatchObject({ frame: 3, cause: { kind: 'ambient-random', confirmed: true, line: 2 } });
   expect(await reproduces(divergence.replay)).toMatchObject({ verdict: 'diverged', frame: 3 });
   expect(
@@ -93,6 +94,10 @@ test('a page that never changes is inconclusive', async () => {
     verdict: 'inconclusive',
     reason: expect.stringContaining('never drew or changed'),
   });
+});
+
+test('a folder is refused, with a pointer to its page', async () => {
+  await expect(checkFile(project({ 'index.html': '' }).folder)).rejects.toThrow('name its index.html');
 });
 
 test('a page that hangs has crashed, at its loop', async () => {
@@ -128,13 +133,14 @@ test.runIf(RUNS_ALL)('a page that reads the language fails `locale`', async () =
 test.runIf(RUNS_ALL)('with `observe`, images that race are a fault', async () => {
   const page = loop(
     '',
-    "window.order = [];\nfor (const name of ['a', 'b']) fetch(name + '.txt').then(() => order.push(name));\nwindow.get = () => [x, order];",
+    "window.order = [];\nfor (const name of ['a', 'b']) fetch(name + '.txt').then((file) => file.text()).then(() => order.push(name));\nwindow.get = () => [x, order];",
   );
   const definition =
     "export default { name: 'race', page: 'index.html', observe: (window) => window.get() };";
   const { path } = project({ 'index.html': page, 'a.txt': '', 'b.txt': '', 'page.mjs': definition });
   const { result } = await checkFile(path('page.mjs'), { runs: 1, frames: 5, checks: ['repeat'] });
   expect(result.cause).toMatchObject({ kind: 'async-order', confirmed: true });
+  expect(result.moreFaults).toBeFalsy();
 });
 
 test.runIf(RUNS_ALL)('`engines` plays a page in Firefox', async (context) => {

@@ -127,6 +127,13 @@ test('a very long case loses its middle, and very long text its end', () => {
   expect(textOf({ cause, differences }).length).toBeLessThan(1500);
 });
 
+test("the first fault is printed in full, also when its check's result is a later one", () => {
+  const crash = failure({ verdict: 'crashed', reason: 'the page threw', secondRun: '', differences: [] });
+  const later = failure({ cause: RANDOM });
+  const text = formatReport(report({ checks: [later], faults: [crash, later] }), PLAIN);
+  expect(text).toMatch(/crashed at frame[\s\S]*the page threw[\s\S]*1 more fault\n.*Math\.random/);
+});
+
 test('a report with no verdict says why', () => {
   const undecided = report({
     verdict: 'inconclusive',

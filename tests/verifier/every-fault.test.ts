@@ -51,6 +51,15 @@ test("a package's source is told apart by the user's line that leads to it", asy
   expect(await reproduces(report.faults[1].replay)).toMatchObject({ verdict: 'diverged' });
 });
 
+test.each([
+  ['', 'untested'],
+  ['dice.roll();', 'no-effect'],
+])('a source that is handed on, with the step %j, is %s', async (call, status) => {
+  const step = `step(world, input) {\nworld.x += input; ${call}\n},`;
+  const { report } = await checkSource(game(step, 'const dice = { roll: Math.random };'), { runs: 4 });
+  expect(report.sources[0]).toMatchObject({ line: 2, status });
+});
+
 test('the calls that raced are named, and other async work is not', async () => {
   const create = `async create() {
 await Promise.all([stat(file), stat(file)]);

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { stat } from 'node:fs/promises';
 import { Malformed } from '../../contract/refusal.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
@@ -57,7 +59,11 @@ export class NodeRunnerFactory implements RunnerFactory {
   /** Loads the simulation. Gives the crash if importing it ends the process. */
   async start(): Promise<Crash | undefined> {
     const found = await stat(this.file).catch(() => undefined);
-    if (!found?.isFile()) throw new Malformed(found ? 'this is not a file' : 'there is no such file');
+    if (!found) throw new Malformed('there is no such file');
+    if (!found.isFile()) {
+      const hint = existsSync(join(this.file, 'index.html')) ? '; to check its page, name its index.html' : '';
+      throw new Malformed(`this is not a file${hint}`);
+    }
     let loaded = await this.loadFirst();
     if ('info' in loaded && loaded.info.isolate && !loaded.info.page) {
       // Only the simulation itself can say so, and then it needs other bundles.

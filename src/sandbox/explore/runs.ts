@@ -117,7 +117,7 @@ export class Runs {
     } finally {
       blocks.scan(branch, driver.frame, this.onFirstRun);
       for (const [kind, frame] of Object.entries(driver.game.runtime.takeReads()))
-        discoveries.note(`a read of the ${kind}`, Math.min(frame, driver.frame));
+        discoveries.note(`a new source (${kind})`, Math.min(frame, driver.frame));
       branch.inputs = driver.inputs.slice(branch.from);
       discoveries.endRun(driver.start, branch, driver.frame);
     }

@@ -75,7 +75,8 @@ export class Holds extends Interceptor implements HeldSupply {
     let stack: StackFrame[] | undefined;
     for (const source of sources) {
       const { at, via } = source;
-      if ((at || isEngineKind(kind)) && source.name !== name) continue;
+      // A line's async work goes on under other names, as `fetch` does with the reading of its body.
+      if ((at || isEngineKind(kind)) && kind !== 'async-order' && source.name !== name) continue;
       if (at) {
         // Each frame of a stack costs time.
         stack ??= gameStack(sources.some((other) => other.via) ? undefined : 1);

@@ -38,7 +38,7 @@ export function describeFailure(
 ): Failed {
   const mode = modeOf(trial);
   const wording = describeRuns(trial, context);
-  const reason = describeFault(fault, wording.labels);
+  const reason = describeFault(fault, wording.labels, Boolean(context.info.page));
   const thrownAt = 'crash' in fault ? locateCrash(context, fault.crash) : undefined;
   return {
     check: trial.check,

@@ -76,7 +76,8 @@ export async function explainPacing(experimenter: Experimenter, result: Failed):
   const against = (mode: PlayMode<'paced'>) => ({ extras: { first: { mode } } });
   if ((await experimenter.test(counterexample.trial, { ...against(paced), decisive: true })) !== 'agree')
     return undefined;
-  const drawing = await explainDrawing(experimenter, result);
+  // In a page, input handlers rightly write outside the steps too.
+  const drawing = context.info.page ? undefined : await explainDrawing(experimenter, result);
   if (drawing) return drawing;
 
   const where = hookLine(context, 'loop');

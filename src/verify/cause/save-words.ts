@@ -77,7 +77,13 @@ export function describeLoss(
   }
 }
 
-export function describeHiddenState(elsewhere: boolean): Pick<Cause, 'summary' | 'fix'> {
+export function describeHiddenState(elsewhere: boolean, isPage: boolean): Pick<Cause, 'summary' | 'fix'> {
+  if (isPage)
+    return {
+      summary:
+        "the save leaves out state that `observe` does not show: another variable, a pending timer, the document, or the last frame's timestamp",
+      fix: "put variables and what the document holds into the save, and count timers in steps; leave the timestamp out, as the page's time goes on through a load",
+    };
   return elsewhere
     ? {
         summary:

@@ -61,7 +61,7 @@ export async function suspectSave(experimenter: Experimenter): Promise<Cause> {
     kind: 'incomplete-save',
     confirmed: false,
     ...hookLine(experimenter.context, 'save'),
-    ...(chief ? describeLoss(chief.field, chief.isRecomputed ?? false) : describeHiddenState(false)),
+    ...(chief ? describeLoss(chief.field, chief.isRecomputed ?? false) : describeHiddenState(false, Boolean(experimenter.context.info.page))),
     fields: losses.map(({ field }) => field),
   };
 }
@@ -113,7 +113,7 @@ export async function explainSave(experimenter: Experimenter): Promise<Cause | u
     ...where,
     ...(chief
       ? describeLoss(chief.field, chief.isRecomputed ?? false)
-      : describeHiddenState(mode.kind === 'saving')),
+      : describeHiddenState(mode.kind === 'saving', Boolean(experimenter.context.info.page))),
     ...(needed.length === 0 &&
       changed > 1 && {
         summary: `the loaded world differs from the saved one in ${changed}${changed < MAX_COMPARED ? '' : ' or more'} fields`,

@@ -70,7 +70,7 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
     !closed.has(check) &&
     results.some((result) => result.check === check && ['match', 'diverged'].includes(result.verdict));
 
-  function whenRun(source: Source, block?: number): Pick<SourceResult, 'status' | 'held'> {
+  function whenRun(source: Source, block?: number, isInDoubt = false): Pick<SourceResult, 'status' | 'held'> {
     const { kind } = source;
     if (holding.vouched.some((name) => name === VOUCHED_AS[kind])) return { status: 'untested', held: true };
     const check = kind === 'locale' ? 'locale' : 'repeat';
@@ -78,7 +78,7 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
       hasVaried(check) &&
       (check === 'locale' || !readsAmbient(info.importReads) || hasVaried('process')) &&
       !holding.sources.some((held) => held.kind === kind && !held.at);
-    const isTested = block === undefined || state.tested.blocks[check].has(block);
+    const isTested = !isInDoubt && (block === undefined || state.tested.blocks[check].has(block));
     return { status: isVaried && isTested && !state.findings.hasBailed ? 'no-effect' : 'untested' };
   }
 
@@ -99,12 +99,14 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
   };
   const causes = faults.flatMap(({ cause, otherCauses = [] }) => [...(cause ? [cause] : []), ...otherCauses]);
   const inText = new Set(reach.code.sources.map(keyOf));
-  // A function that is handed on is at fault on the line that calls it, which no text connects with this one.
-  const mayLeadToFault = ({ name, isHandedOn }: CodeSource) =>
-    isHandedOn && causes.flatMap(asSource).some((cause) => cause.name === name && !inText.has(keyOf(cause)));
+  // A function that is handed on is called on another line, which no text connects with this one.
+  const isCalledIn = (calls: readonly Source[], name: string) =>
+    calls.some((call) => call.name === name && !inText.has(keyOf(call)));
+  const isInDoubt = ({ name, isHandedOn }: CodeSource) =>
+    isHandedOn && (isCalledIn(causes.flatMap(asSource), name) || !isCalledIn(surveyed, name));
   for (const source of reach.code.sources) {
     if (!hasRun(reach, source.block)) add(source, { status: 'not-reached' });
-    else add(source, mayLeadToFault(source) ? { status: 'untested' } : whenRun(source, source.block));
+    else add(source, whenRun(source, source.block, isInDoubt(source)));
   }
   const ownFiles = new Set(reach.code.blocks.map(({ file }) => file));
   for (const source of surveyed) {

@@ -45,11 +45,24 @@ export function describeRuns(trial: Trial, context: Context): Pick<Failed, 'labe
   return { labels: { expected, actual }, secondRun };
 }
 
-export function describeCrash({ kind, hook, message, aside }: Crash): string {
-  const subject =
-    { import: 'importing the simulation', timer: 'a timer or a promise', invariants: 'an invariant' }[
-      hook as string
-    ] ?? `\`${hook}\``;
+type Subjects = Partial<Record<Crash['hook'], string>>;
+
+const SUBJECTS: Subjects = {
+  import: 'importing the simulation',
+  timer: 'a timer or a promise',
+  invariants: 'an invariant',
+};
+
+/** These hooks of a page are ours, so their names would mean nothing to its author. */
+const PAGE_SUBJECTS: Subjects = {
+  create: 'loading the page',
+  step: 'the page',
+  loop: 'the page',
+  dispose: 'the page',
+};
+
+export function describeCrash({ kind, hook, message, aside }: Crash, isPage = false): string {
+  const subject = (isPage && PAGE_SUBJECTS[hook]) || (SUBJECTS[hook] ?? `\`${hook}\``);
   const what = {
     threw: `threw ${message}`,
     hung: `hung: ${message}`,
@@ -59,8 +72,8 @@ export function describeCrash({ kind, hook, message, aside }: Crash): string {
 }
 
 /** What there is to say of a fault besides its verdict and its frame. */
-export function describeFault(fault: Fault, labels: Failed['labels']): string | undefined {
-  if (fault.verdict === 'crashed') return describeCrash(fault.crash);
+export function describeFault(fault: Fault, labels: Failed['labels'], isPage: boolean): string | undefined {
+  if (fault.verdict === 'crashed') return describeCrash(fault.crash, isPage);
   if (fault.verdict === 'violated' && fault.pairs)
     return 'what it returned as `actual` differs from `expected`';
   if (fault.verdict === 'violated')
@@ -70,6 +83,6 @@ export function describeFault(fault: Fault, labels: Failed['labels']): string | 
   if (fault.how === 'save-changed') return 'the save changed after it was taken';
   const run = `only one run (${fault.how.startsWith('first') ? labels.expected : labels.actual})`;
   return 'crash' in fault
-    ? `${run} failed: ${describeCrash(fault.crash)}`
+    ? `${run} failed: ${describeCrash(fault.crash, isPage)}`
     : despiteEqualStates('done', `${run} is done at frame ${fault.frame}`);
 }
