@@ -30,14 +30,10 @@ export function formatReport(report: Report, options: TerminalOptions): string {
   const warnings = report.warnings.map(
     (text) => `${paint.warning('warning')}   ${cut(text, SENTENCE_LIMIT)}`,
   );
-  return paragraphs(
-    [heading],
-    ...blocks,
-    apart,
-    faultListLines(faults.slice(1), first, paint),
-    warnings,
-    [closingLine(report, paint), ...reachLines(report, paint)],
-  ).join('\n');
+  return paragraphs([heading], ...blocks, apart, faultListLines(faults.slice(1), first, paint), warnings, [
+    closingLine(report, paint),
+    ...reachLines(report, paint),
+  ]).join('\n');
 }
 
 /** The reach alone, under the simulation's name, with no newline at the end. */

@@ -7,6 +7,8 @@ export interface Effort {
   /** The most attempts at a trial that fails only sometimes: in one experiment, and for one candidate of shrinking. */
   readonly mostAttempts: number;
   readonly mostRetries: number;
+  /** With few attempts, a die may give both runs the same. Suspects that were not confirmed are tried again with this many. */
+  readonly attemptsInDoubt?: number;
   /** The share of the time for shrinking that a fault after the first gets. */
   readonly laterShrinkShare: number;
   /** A cause that was confirmed among others is looked for again in a case of its own. If not, all else is held there. */
@@ -22,7 +24,7 @@ const OF_MODULE: Effort = {
 
 /** Each run of a page is a load, which takes as long as a thousand short runs of a module. */
 const OF_PAGE: Effort = {
-  ...{ attemptsForCertainty: 2, mostAttempts: 5, mostRetries: 2 },
+  ...{ attemptsForCertainty: 2, mostAttempts: 5, mostRetries: 2, attemptsInDoubt: 12 },
   ...{ laterShrinkShare: 1 / 25, explainsTwice: false, sweepEvery: 32 },
 };
 

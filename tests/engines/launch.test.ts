@@ -79,7 +79,7 @@ describe.each(TEST_ENGINES)('%s', (name) => {
   });
 });
 
-describe.each(['node', 'bun', 'quickjs'] as const)('%s', (name) => {
+describe.runIf(RUNS_ALL).each(['node', 'bun', 'quickjs'] as const)('%s', (name) => {
   it.for([
     ['a syntax error', 'let = = 1;', /could not load the code: .*(Syntax|Unexpected|building)/],
     ['a handler that throws', 'globalThis.helioHandle = () => null.x;', /threw: TypeError/],

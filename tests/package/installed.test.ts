@@ -229,7 +229,7 @@ test.runIf(RUNS_ALL)(
   },
 );
 
-test.runIf(RUNS_ALL)('it works from npm pack, with fast-check 4, vitest 4 and Vite 6', SLOW, () =>
+test('it works from npm pack, with fast-check 4, vitest 4 and Vite 6', SLOW, () =>
   useAsNewcomer('packed', [tarball, 'fast-check@4', 'vitest@4', 'vite@6']),
 );
 
@@ -237,18 +237,22 @@ test.runIf(RUNS_ALL)('it works from a git URL, with Vite 7', SLOW, () =>
   useAsNewcomer('git', [gitUrl, 'fast-check@4', 'vitest@4', 'vite@7']),
 );
 
-test('it works from a git URL with npm 12, fast-check 5 and vitest 5 on Node 24', SLOW, async (context) => {
-  const { name: node24 } = await engineOrSkip('node24', context);
-  await run(
-    folder,
-    'npm',
-    ['install', '--prefix', 'npm', '--prefer-offline', '--no-audit', 'npm@12'],
-    [dirname(node24)],
-  );
-  const tools = [join(folder, 'npm', 'node_modules', '.bin'), dirname(node24)];
-  expect((await run(folder, 'npm', ['--version'], tools)).stdout).toMatch(/^12\./);
-  await useAsNewcomer('newest', [gitUrl, 'fast-check@5', 'vitest@5'], tools);
-});
+test.runIf(RUNS_ALL)(
+  'it works from a git URL with npm 12, fast-check 5 and vitest 5 on Node 24',
+  SLOW,
+  async (context) => {
+    const { name: node24 } = await engineOrSkip('node24', context);
+    await run(
+      folder,
+      'npm',
+      ['install', '--prefix', 'npm', '--prefer-offline', '--no-audit', 'npm@12'],
+      [dirname(node24)],
+    );
+    const tools = [join(folder, 'npm', 'node_modules', '.bin'), dirname(node24)];
+    expect((await run(folder, 'npm', ['--version'], tools)).stdout).toMatch(/^12\./);
+    await useAsNewcomer('newest', [gitUrl, 'fast-check@5', 'vitest@5'], tools);
+  },
+);
 
 const testTools = (major) => [
   ...['vitest', 'fast-check', '@vitest/coverage-v8'].map((name) => `${name}@${major}`),

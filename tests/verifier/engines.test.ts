@@ -14,17 +14,15 @@ async function on(name, context, more = {}) {
 }
 
 describe('on Bun', () => {
-  test.for(
-    someRows([
-      ['homing-missile', 'engine-math', 'heading = Math', (text) => PORTABLE + text],
-      [
-        'leaderboard',
-        'sort-order',
-        'board.sort',
-        (text) => text.replace('a.score < b.score', 'b.score - a.score'),
-      ],
-    ]),
-  )('%s diverges by %s, and matches once cured', async ([name, kind, text, cure], context) => {
+  test.runIf(RUNS_ALL).for([
+    ['homing-missile', 'engine-math', 'heading = Math', (text) => PORTABLE + text],
+    [
+      'leaderboard',
+      'sort-order',
+      'board.sort',
+      (text) => text.replace('a.score < b.score', 'b.score - a.score'),
+    ],
+  ])('%s diverges by %s, and matches once cured', async ([name, kind, text, cure], context) => {
     const options = await on('bun', context, { runs: 10 });
     const { result } = await checkFile(fixture(`games/${name}.mjs`), options);
     expect(result.cause).toMatchObject({ kind, confirmed: true });

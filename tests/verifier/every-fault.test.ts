@@ -81,7 +81,7 @@ return { order, x: 0 };
   expect(report.checks[1].verdict).toBe('match');
 });
 
-test('collected garbage is named at the line that learns of it', async () => {
+test.runIf(RUNS_ALL)('collected garbage is named at the line that learns of it', async () => {
   const fields =
     'create: () => ({ x: 0, target: new WeakRef({}) }), observe: ({ x }) => x,\nstep(world) { if (world.target.deref()) world.x++; },';
   const { report } = await checkSource(game(fields), { checks: ['repeat', 'interleave'], runs: 2 });

@@ -1,6 +1,7 @@
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { replay } from 'helio-verify';
 import { expect, test } from 'vitest';
+import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, checkSource, fixture, game, helio, lineAt, project, reproduces } from './project.ts';
 
 const lock = (onOpen, fields = '', preamble = '') =>

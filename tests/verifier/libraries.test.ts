@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { someRows } from '../support/nightly.ts';
+import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { checkFile, fixture, lineAt } from './project.ts';
 
 const library = (name) => fixture(`libraries/${name}.mjs`);
@@ -39,7 +39,7 @@ test.each(
   expect(lineAt(result.cause)).toContain(variable);
 });
 
-test('matter-naive has two faults, and both are reported', async () => {
+test.runIf(RUNS_ALL)('matter-naive has two faults, and both are reported', async () => {
   const { report } = await checkFile(library('matter-naive'), {
     checks: ['repeat', 'restore', 'pacing'],
     runs: 2,

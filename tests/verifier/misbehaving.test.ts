@@ -71,13 +71,16 @@ test('a promise that never settles is a hang', async () => {
   });
 });
 
-test('a hang late in a search, among cases that are sent together, is put down to its own case', async () => {
-  const source = game(
-    "levels: Array.from({ length: 50 }, (_, n) => String(n)), create({ level }) { while (level === '40'); return { x: 0 }; }",
-  );
-  const { result } = await checkSource(source, { ...REPEAT, hangSeconds: 1 });
-  expect(result).toMatchObject({ verdict: 'crashed', runs: 41, case: { level: '40' } });
-});
+test.runIf(RUNS_ALL)(
+  'a hang late in a search, among cases that are sent together, is put down to its own case',
+  async () => {
+    const source = game(
+      "levels: Array.from({ length: 50 }, (_, n) => String(n)), create({ level }) { while (level === '40'); return { x: 0 }; }",
+    );
+    const { result } = await checkSource(source, { ...REPEAT, hangSeconds: 1 });
+    expect(result).toMatchObject({ verdict: 'crashed', runs: 41, case: { level: '40' } });
+  },
+);
 
 test('a rejection that nobody handles is a crash', async () => {
   const { result } = await checkSource(atFive("Promise.reject(new Error('lost'))"), REPEAT);
@@ -89,7 +92,7 @@ test('a rejection that nobody handles is a crash', async () => {
   });
 });
 
-test('a timer that throws is put down to the case that set it', async () => {
+test.runIf(RUNS_ALL)('a timer that throws is put down to the case that set it', async () => {
   const { result } = await checkSource(atFive("setTimeout(() => { throw new Error('late'); }, 50)"), REPEAT);
   expect(result).toMatchObject({ verdict: 'crashed', inputFrames: 5, otherWorlds: [] });
 });

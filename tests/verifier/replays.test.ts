@@ -18,15 +18,18 @@ async function failing(source = FAULTY) {
 }
 
 describe('a saved failure', () => {
-  test('keeps -0, exits 1 while the fault is there and 0 once it is fixed, wherever the project moves', async () => {
-    const { folder, file, path, write } = await failing();
-    const moved = project();
-    for (const name of ['out', 'game.mjs']) renameSync(path(name), moved.path(name));
-    expect((await helio(moved.folder, 'replay', relative(folder, file))).status).toBe(1);
-    expect(
-      (await helio(moved.folder, 'replay', 'out', '--simulation', write('fixed.mjs', FIXED))).status,
-    ).toBe(0);
-  });
+  test.runIf(RUNS_ALL)(
+    'keeps -0, exits 1 while the fault is there and 0 once it is fixed, wherever the project moves',
+    async () => {
+      const { folder, file, path, write } = await failing();
+      const moved = project();
+      for (const name of ['out', 'game.mjs']) renameSync(path(name), moved.path(name));
+      expect((await helio(moved.folder, 'replay', relative(folder, file))).status).toBe(1);
+      expect(
+        (await helio(moved.folder, 'replay', 'out', '--simulation', write('fixed.mjs', FIXED))).status,
+      ).toBe(0);
+    },
+  );
 
   test('runs first in the next search, which would not have found it', async () => {
     const { path, options, file } = await failing(game('invariants: { low: ({ x }) => x < 50 }'));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Malformed } from '../../contract/refusal.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
 import { type ProbeSet, parseStack } from '../../protocol/experiment.ts';
@@ -61,7 +61,9 @@ export class NodeRunnerFactory implements RunnerFactory {
     const found = await stat(this.file).catch(() => undefined);
     if (!found) throw new Malformed('there is no such file');
     if (!found.isFile()) {
-      const hint = existsSync(join(this.file, 'index.html')) ? '; to check its page, name its index.html' : '';
+      const hint = existsSync(join(this.file, 'index.html'))
+        ? '; to check its page, name its index.html'
+        : '';
       throw new Malformed(`this is not a file${hint}`);
     }
     let loaded = await this.loadFirst();

@@ -48,7 +48,7 @@ export async function explainBuild(experimenter: Experimenter, result: Failed): 
   const { context, counterexample } = experimenter;
   const { trial } = counterexample;
   const asWritten = { ...trial, second: { mode: STRAIGHT, place: { kind: 'process' } } } as const;
-  if ((await experimenter.test(asWritten, { once: true })) !== 'agree') return undefined;
+  if ((await experimenter.test(asWritten, { attempts: 1 })) !== 'agree') return undefined;
   const { branch, write, nameRead } = await findParting(experimenter, result);
   const code = await context.runners.probedCode().catch(unlessUnprobed);
   const readsName = (at: Location | undefined) =>

@@ -1,3 +1,4 @@
+import { effortFor } from '../effort.ts';
 import { fewest } from '../minimize.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Agreement, Experimenter, Setup } from './experimenter.ts';
@@ -24,16 +25,7 @@ export async function holdAll(
   }
 }
 
-/**
- * Given that holding every suspect ends the divergence, finds those that have to be held.
- * They are confirmed if the runs agree with them held, and differ again with any one of them let go.
- */
-export async function narrow(
-  experimenter: Experimenter,
-  suspects: Suspects,
-  trial: Trial,
-  setup: Setup = {},
-) {
+async function narrowOnce(experimenter: Experimenter, suspects: Suspects, trial: Trial, setup: Setup) {
   const test = (held: readonly Suspect[], decisive = false) =>
     experimenter.test(trial, { ...suspects.holding(held), ...setup, decisive });
   let candidates = suspects.list();
@@ -55,4 +47,20 @@ export async function narrow(
   }
   confirmed &&= needed.length > 0 && (await test(needed, true)) === 'agree';
   return { needed, confirmed };
+}
+
+/**
+ * Given that holding every suspect ends the divergence, finds those that have to be held.
+ * They are confirmed if the runs agree with them held, and differ again with any one of them let go.
+ */
+export async function narrow(
+  experimenter: Experimenter,
+  suspects: Suspects,
+  trial: Trial,
+  setup: Setup = {},
+) {
+  const found = await narrowOnce(experimenter, suspects, trial, setup);
+  const attempts = effortFor(experimenter.context.info).attemptsInDoubt;
+  if (found.confirmed || !attempts || suspects.list().length === 0) return found;
+  return narrowOnce(experimenter, suspects, trial, { ...setup, attempts });
 }

@@ -41,7 +41,7 @@ async function bisect(
       first: { experiment: { calls: resultsWith([]) } },
       second: () => ({ experiment: { calls: resultsWith(differing.slice(0, count)) } }),
     };
-    return (await experimenter.test(trial, { probes: [suspects.probes], extras, once: true })) === 'agree';
+    return (await experimenter.test(trial, { probes: [suspects.probes], extras, attempts: 1 })) === 'agree';
   };
   return differing[await gallop(differing.length - 1, agrees)];
 }

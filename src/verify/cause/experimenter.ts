@@ -27,8 +27,8 @@ export interface Setup {
   readonly needsOwnProcesses?: boolean;
   /** The answer will be reported as confirmed, so it is worth more attempts. */
   readonly decisive?: boolean;
-  /** Nothing in it is left to chance, so one attempt settles it. */
-  readonly once?: boolean;
+  /** In place of the number that the failure's rate asks for. One settles a test in which nothing is left to chance. */
+  readonly attempts?: number;
   /** Sees every attempt. */
   onAttempt?(attempt: Attempt): void;
 }
@@ -98,9 +98,8 @@ export class Experimenter {
   }
 
   async test(trial: Trial, setup: Setup = {}): Promise<Agreement> {
-    let left = setup.once
-      ? 1
-      : this.attempts(setup.fresh ?? this.counterexample.fresh, setup.decisive ?? false);
+    let left =
+      setup.attempts ?? this.attempts(setup.fresh ?? this.counterexample.fresh, setup.decisive ?? false);
     let agreement: Agreement = 'unclear';
     await this.attemptUntil(
       trial,

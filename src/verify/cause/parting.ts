@@ -69,7 +69,8 @@ async function look(
   const writes = field && { writes: { ...field, after: branchesFrom - 1, deep: true as const } };
   const setup = watching(inBoth({ branchesFrom, ...writes }, 'code'));
   // A fresh process fills its caches in its first run, which is no difference between the two.
-  if (!counterexample.fresh && !context.info.page) await catchFailure(experimenter, { ...setup, once: true });
+  if (!counterexample.fresh && !context.info.page)
+    await catchFailure(experimenter, { ...setup, attempts: 1 });
   const { first, second } = (await catchFailure(experimenter, setup)) ?? {};
   if (!first || !second || !own || !other) return {};
 

@@ -61,7 +61,9 @@ export async function suspectSave(experimenter: Experimenter): Promise<Cause> {
     kind: 'incomplete-save',
     confirmed: false,
     ...hookLine(experimenter.context, 'save'),
-    ...(chief ? describeLoss(chief.field, chief.isRecomputed ?? false) : describeHiddenState(false, Boolean(experimenter.context.info.page))),
+    ...(chief
+      ? describeLoss(chief.field, chief.isRecomputed ?? false)
+      : describeHiddenState(false, Boolean(experimenter.context.info.page))),
     fields: losses.map(({ field }) => field),
   };
 }

@@ -51,7 +51,7 @@ export class SourceExplainer {
       suspects.knowsPureKeys = true;
       await experimenter.test(withoutSecond(experimenter.counterexample.trial), {
         ...suspects.holding([]),
-        once: true,
+        attempts: 1,
       });
     }
     return this.causesOf(suspects.list().slice(0, MAX_UNCONFIRMED), false);

@@ -6,7 +6,14 @@ import type { Sampler } from '../../protocol/runner.ts';
 const SAMPLES = 512;
 /** How many keys are down at once. */
 const KEY_COUNTS = [0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3];
-const SHARES = { pointerBesideKeys: 0.25, down: 0.6, clickBesideKeys: 0.06, clickBesidePointer: 0.25, clickAlone: 0.5, clickByPlace: 0.3 };
+const SHARES = {
+  pointerBesideKeys: 0.25,
+  down: 0.6,
+  clickBesideKeys: 0.06,
+  clickBesidePointer: 0.25,
+  clickAlone: 0.5,
+  clickByPlace: 0.3,
+};
 /** Buttons that come later have no name yet, and are clicked by their place among those that are shown. */
 const PLACES = 4;
 
@@ -21,7 +28,8 @@ export interface Controls {
 type Input = Record<string, Json>;
 
 function drawInput({ keys, area, buttons }: Controls, random: Random): Input {
-  const clickShare = keys.length > 0 ? SHARES.clickBesideKeys : area ? SHARES.clickBesidePointer : SHARES.clickAlone;
+  const clickShare =
+    keys.length > 0 ? SHARES.clickBesideKeys : area ? SHARES.clickBesidePointer : SHARES.clickAlone;
   if ((buttons.length > 0 || area) && random.chance(clickShare)) {
     const byPlace = buttons.length === 0 || random.chance(SHARES.clickByPlace);
     return { click: byPlace ? random.between(1, PLACES) : random.pick(buttons) };

@@ -22,7 +22,7 @@ const NEVER_CHANGES =
   'the state never changed in any case, so a match would mean nothing; `step` must change the world in place, as its result is ignored';
 
 const PAGE_NEVER_CHANGES =
-  'the page never drew or changed anything after it had loaded, so a match would mean nothing; if it waits for other keys or for a file, say so with `definePage`, and see that any `observe` gives the game\'s state';
+  "the page never drew or changed anything after it had loaded, so a match would mean nothing; if it waits for other keys or for a file, say so with `definePage`, and see that any `observe` gives the game's state";
 
 const ONE_PAGE_A_WORLD = 'each world of a page is a fresh load';
 

@@ -96,7 +96,9 @@ export function listWarnings(
         ]
       : []),
     ...(ignoresInputs
-      ? [`the state ignores its inputs: other inputs gave the same frames; ${info.page ? 'does the page wait for other `keys`?' : 'does `step` use its input?'}`]
+      ? [
+          `the state ignores its inputs: other inputs gave the same frames; ${info.page ? 'does the page wait for other `keys`?' : 'does `step` use its input?'}`,
+        ]
       : []),
     ...listHidden(state),
     ...Array.from(state.wireLosses.values(), describeWireLoss),

@@ -121,13 +121,16 @@ export function testVitest(project) {
     await until(/Test Files +1 passed \(1\)/);
   });
 
-  test('`related` and `--coverage` follow a script that a page adds while it runs', async (context) => {
-    await engineOrSkip('chromium', context);
-    const made = project(PAGE);
-    const { all } = await made.run('vitest', 'related', '--run', '--coverage', 'site/walk.js');
-    expect(all).toMatch(/Test Files +1 passed \(1\)/);
-    expect(missedLines(made)).toMatchObject({ 'loader.js': [], 'walk.js': [9] });
-  });
+  test.runIf(RUNS_ALL)(
+    '`related` and `--coverage` follow a script that a page adds while it runs',
+    async (context) => {
+      await engineOrSkip('chromium', context);
+      const made = project(PAGE);
+      const { all } = await made.run('vitest', 'related', '--run', '--coverage', 'site/walk.js');
+      expect(all).toMatch(/Test Files +1 passed \(1\)/);
+      expect(missedLines(made)).toMatchObject({ 'loader.js': [], 'walk.js': [9] });
+    },
+  );
 
   test.runIf(RUNS_ALL)('watch mode follows that script too', async (context) => {
     await engineOrSkip('chromium', context);
