@@ -3,7 +3,7 @@ import { replay } from 'helio-verify';
 import { describe, expect, test } from 'vitest';
 import { findReplays } from '../../src/node/files/replay-folder.ts';
 import { engineOrSkip, TEST_ENGINES } from '../engines/available.ts';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
+import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, checkSource, fixture, game, helio, lineAt, ROOT, reproduces } from './project.ts';
 
 const PORTABLE = "import { installPortableMath } from 'helio-verify/math';\ninstallPortableMath();\n";

@@ -50,7 +50,7 @@ test('`runs` turns exploring off, and the report says what that left out', async
   expect(report.reach.exploring).toBeUndefined();
 });
 
-test.each([
+test.runIf(RUNS_ALL).each([
   ['hangs', 'for (;;);', '`step` hung'],
   ['exits', 'process.exit(4);', '`step` ended the process: exit code 4'],
 ])('a game that %s deep in play is a crash, with its case', async (_, onOpen, reason) => {
