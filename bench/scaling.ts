@@ -1,6 +1,5 @@
 import {
   commandSeconds,
-  fromRoot,
   matching,
   printHeader,
   printRow,
@@ -20,12 +19,6 @@ export async function printScaling(): Promise<void> {
   const [one, objects] = [worldUrl('one'), worldUrl('objects')];
   printHeader(['What', 'Result']);
   await printMeasure('`--help`', ' s', () => commandSeconds('--help'));
-  await printMeasure('A `check` of one short case', ' s', () =>
-    commandSeconds('check', fromRoot('bench/worlds/one.ts'), '--checks', 'repeat', '--runs', '1'),
-  );
-  await printMeasure('A default `check` of Glimmer Isle', ' s', () =>
-    commandSeconds('check', fromRoot('fixtures/isle/glimmer-isle.sim.ts')),
-  );
   await printMeasure('Cases in 10 s with two workers, over one', '×', async () => {
     const cases = async (workers: number) =>
       (await matching(objects, { checks: ['repeat'], time: 10, explore: 0, workers })).cases;

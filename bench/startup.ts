@@ -6,16 +6,18 @@ import { fromRoot, inEmptyFolder, printHeader, printRow, spread } from './measur
 
 const ROUNDS = 7;
 const SMALL = fromRoot('bench/worlds/one.ts');
+/** It has four levels and a save, so it needs about twenty processes. */
+const ISLE = fromRoot('fixtures/isle/glimmer-isle.sim.ts');
 /** It has a fault, and imports nothing but fast-check. */
 const FAULTY = fromRoot('fixtures/games/forgotten-cooldown.mjs');
 
 type Measure = (cli: string, folder: string) => Promise<number>;
 
 const checking =
-  (...flags: string[]): Measure =>
+  (game: string, ...flags: string[]): Measure =>
   async (cli, cwd) => {
     const startMs = performance.now();
-    execFileSync(process.execPath, [cli, 'check', SMALL, '--seed', '1', ...flags], { cwd, stdio: 'pipe' });
+    execFileSync(process.execPath, [cli, 'check', game, '--seed', '1', ...flags], { cwd, stdio: 'pipe' });
     return (performance.now() - startMs) / 1000;
   };
 
@@ -43,8 +45,9 @@ const fromSaveToRerun: Measure = async (cli, cwd) => {
 };
 
 const MEASURES: Record<string, Measure> = {
-  'A default `check` of a small game, without exploring': checking('--explore', '0'),
-  'A `check` of one short case': checking('--checks', 'repeat', '--runs', '1'),
+  'A `check` of one entity, with `--explore 0`': checking(SMALL, '--explore', '0'),
+  'The same of Glimmer Isle': checking(ISLE, '--explore', '0'),
+  'A `check` of one short case': checking(SMALL, '--checks', 'repeat', '--runs', '1'),
   'From a save to the verdict on a saved failure, with `--watch`': fromSaveToRerun,
 };
 
