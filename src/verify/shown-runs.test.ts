@@ -27,7 +27,7 @@ test('it says how a run ended, and where two parted', () => {
     'broke the invariant "alive" at frame 1',
   );
   expect(describeEnding({ ...trace, ending: { kind: 'threw', hook: 'step', frame: 2, message: 'no' } })).toBe(
-    'crashed at frame 2: `step` threw no',
+    'crashed at frame 2: the page threw no',
   );
   expect(describeParting(Uint32Array.of(1, 1, 2, 3), trace, 'both')).toBe(
     'The states of both parted at frame 1.',
