@@ -36,13 +36,17 @@ export default defineConfig(({ mode }) => ({
   resolve: { alias },
   test: {
     projects: [
-      // The properties patch nothing and keep no state, and a process for each file would double their time.
+      // The properties and the unit tests leave nothing patched, and a process for each file would cost much of their time.
       { extends: true, test: { name: 'kernel', include: ['properties/**/*.test.ts'], isolate: false } },
       // `vitest run properties` matches any path with that word in it: keep it out of these files' names.
-      { extends: true, test: { name: 'unit', include: ['src/**/*.test.ts'] } },
+      { extends: true, test: { name: 'unit', include: ['src/**/*.test.ts'], isolate: false } },
       {
         extends: true,
-        test: { name: 'tests', include: ['tests/**/*.test.ts', 'examples/**/*.test.ts'] },
+        test: {
+          name: 'tests',
+          include: ['tests/**/*.test.ts', 'examples/**/*.test.ts'],
+          globalSetup: 'tests/support/build.ts',
+        },
       },
     ],
     // Tests mostly wait for processes of their own, so no core is kept back for vitest itself.

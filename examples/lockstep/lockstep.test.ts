@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { engineOrSkip } from '../../tests/engines/available.ts';
+import { RUNS_ALL } from '../../tests/support/nightly.ts';
 import { playMatch } from './match.ts';
 
 function run(...args: string[]) {
@@ -9,7 +10,7 @@ function run(...args: string[]) {
   return spawnSync(process.execPath, ['--import', 'tsx', main, ...args], { encoding: 'utf8' });
 }
 
-it('plays 10,000 frames on Node and QuickJS with no drift', () => {
+it.runIf(RUNS_ALL)('plays 10,000 frames on Node and QuickJS with no drift', () => {
   const { status, stdout } = run();
   expect(stdout).toMatch(
     /^Node .*: no drift in 10000 frames, digest (\w{16})\nQuickJS .* 10000 frames, digest \1\n$/,

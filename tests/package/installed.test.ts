@@ -100,9 +100,15 @@ async function useAsNewcomer(name, packages, tools) {
   const step =
     'input: fc.record({ a: fc.nat(9), b: fc.nat(9) }), step(world: { x: number }, { a }) { world.x += a > 2 ? Math.random() : sin(1); }';
   writeFileSync(join(cwd, 'game.ts'), game(step, "import { sin } from 'helio-verify/math';"));
-  const failed = await npx('helio-verify', 'check', 'game.ts', '--json', '--html', 'report.html').catch(
-    (error) => error,
-  );
+  const failed = await npx(
+    'helio-verify',
+    'check',
+    'game.ts',
+    '--bail',
+    '--json',
+    '--html',
+    'report.html',
+  ).catch((error) => error);
   expect([failed.code, JSON.parse(failed.stdout).checks[0]]).toMatchObject([
     1,
     {

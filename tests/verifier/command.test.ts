@@ -63,7 +63,7 @@ test('the command that a failure prints reproduces it, and the report files are 
 
 test.runIf(existsSync('/dev/full'))('a result that cannot be written is an error, not a pass', () => {
   const full = openSync('/dev/full', 'w');
-  const args = ['--import', import.meta.resolve('tsx'), CLI, 'check', 'sound.mjs', ...QUICK];
+  const args = [CLI, 'check', 'sound.mjs', ...QUICK];
   const { status, stderr } = spawnSync(process.execPath, args, {
     cwd: project(GAMES).folder,
     stdio: ['ignore', full, 'pipe'],

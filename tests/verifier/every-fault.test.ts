@@ -35,7 +35,7 @@ test('seven faults come in one run, each in the terminal, the page, the JUnit fi
   for (const id of cards) expect(page).toContain(`href="#${id}"`);
 });
 
-test("a package's source is told apart by the user's line that leads to it", async () => {
+test.runIf(RUNS_ALL)("a package's source is told apart by the user's line that leads to it", async () => {
   const { path, write } = project({
     'node_modules/dice/package.json': '{ "main": "index.js" }',
     'node_modules/dice/index.js': 'exports.roll = () =>\n  Math.random();',
@@ -52,7 +52,7 @@ test("a package's source is told apart by the user's line that leads to it", asy
 });
 
 test.each([
-  ['', 'untested'],
+  ['if (input > 5) dice.roll();', 'untested'],
   ['dice.roll();', 'no-effect'],
 ])('a source that is handed on, with the step %j, is %s', async (call, status) => {
   const step = `step(world, input) {\nworld.x += input; ${call}\n},`;

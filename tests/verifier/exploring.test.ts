@@ -103,35 +103,38 @@ test('a module variable that only new code sets is lost to a save in a fresh pro
   expect(result).toMatchObject({ verdict: 'diverged', secondRun: expect.stringContaining('fresh process') });
 });
 
-test('a corpus is written, merged by copying, read as people save it, and never loses a file of theirs', async () => {
-  const { folder, path, write } = project({ 'game.mjs': lock('world.prize = 1;') });
-  const run = (...flags) =>
-    helio(folder, 'check', 'game.mjs', '--checks', 'repeat', '--runs', '1', '--seed', '1', ...flags);
-  const first = await run('--corpus', 'a', '--explore', '2', '--workers', '2');
-  expect(first).toMatchObject({
-    status: 0,
-    stdout: expect.stringMatching(/the corpus gained \d cases? and lost 0/),
-  });
-  const names = readdirSync(path('a'));
-  for (const name of names) {
-    expect(name).toMatch(/^[0-9a-f]{16}\.replay\.json$/);
-    const pretty = JSON.stringify(JSON.parse(readFileSync(path(`a/${name}`), 'utf8')), null, 4);
-    write(`b/${name}`, `\uFEFF${pretty.replaceAll('\n', '\r\n')}`);
-  }
-  copyFileSync(path(`a/${names[0]}`), path('b/mine.json'));
-  expect((await run('--corpus', 'b', '--explore', '1')).status).toBe(0);
-  expect(readdirSync(path('b'))).toContain('mine.json');
-  expect(readdirSync(path('b'))).not.toContain(names[0]);
+test.runIf(RUNS_ALL)(
+  'a corpus is written, merged by copying, read as people save it, and never loses a file of theirs',
+  async () => {
+    const { folder, path, write } = project({ 'game.mjs': lock('world.prize = 1;') });
+    const run = (...flags) =>
+      helio(folder, 'check', 'game.mjs', '--checks', 'repeat', '--runs', '1', '--seed', '1', ...flags);
+    const first = await run('--corpus', 'a', '--explore', '2', '--workers', '2');
+    expect(first).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/the corpus gained \d cases? and lost 0/),
+    });
+    const names = readdirSync(path('a'));
+    for (const name of names) {
+      expect(name).toMatch(/^[0-9a-f]{16}\.replay\.json$/);
+      const pretty = JSON.stringify(JSON.parse(readFileSync(path(`a/${name}`), 'utf8')), null, 4);
+      write(`b/${name}`, `\uFEFF${pretty.replaceAll('\n', '\r\n')}`);
+    }
+    copyFileSync(path(`a/${names[0]}`), path('b/mine.json'));
+    expect((await run('--corpus', 'b', '--explore', '1')).status).toBe(0);
+    expect(readdirSync(path('b'))).toContain('mine.json');
+    expect(readdirSync(path('b'))).not.toContain(names[0]);
 
-  write('game.mjs', lock('world.prize = Math.random();'));
-  expect(await run('--corpus', 'b', '--explore', '0')).toMatchObject({
-    status: 1,
-    stdout: expect.stringContaining('explored case'),
-  });
-  await expect(replay(path(`a/${names[0]}`))).rejects.toThrow('is a case of a corpus');
-  writeFileSync(path('b/broken.json'), '{"format": "helio-verify replay", "vers');
-  expect(await run('--corpus', 'b')).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('broken.json is truncated'),
-  });
-});
+    write('game.mjs', lock('world.prize = Math.random();'));
+    expect(await run('--corpus', 'b', '--explore', '0')).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('explored case'),
+    });
+    await expect(replay(path(`a/${names[0]}`))).rejects.toThrow('is a case of a corpus');
+    writeFileSync(path('b/broken.json'), '{"format": "helio-verify replay", "vers');
+    expect(await run('--corpus', 'b')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('broken.json is truncated'),
+    });
+  },
+);

@@ -78,19 +78,27 @@ export async function reproduces(file) {
 
 export const lineAt = ({ file, line }) => readFileSync(file, 'utf8').split('\n')[line - 1];
 
-/** Starts a TypeScript program of the repository. `done` gives its status and what it printed. */
+export const CLI = join(ROOT, 'dist', 'cli', 'main.js');
+
+/** Starts the command, or a TypeScript program. `done` gives its status and what it printed. */
 export function start(program, args, { cwd = ROOT, env = {} } = {}) {
-  const child = spawn(process.execPath, ['--import', import.meta.resolve('tsx'), program, ...args], {
+  const loader = program === CLI ? [] : ['--import', import.meta.resolve('tsx')];
+  const child = spawn(process.execPath, [...loader, program, ...args], {
     cwd,
-    env: { ...process.env, TSX_TSCONFIG_PATH: join(ROOT, 'tsconfig.json'), NO_COLOR: '1', ...env },
+    env: {
+      ...process.env,
+      // Nothing here needs the network, and parsing certificates slows each start of Node.
+      NODE_EXTRA_CA_CERTS: undefined,
+      TSX_TSCONFIG_PATH: join(ROOT, 'tsconfig.json'),
+      NO_COLOR: '1',
+      ...env,
+    },
   });
   const printed = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'])
     child[name].setEncoding('utf8').on('data', (text) => (printed[name] += text));
   return { child, done: once(child, 'close').then(([status]) => ({ status, ...printed })) };
 }
-
-export const CLI = join(ROOT, 'src', 'cli', 'main.ts');
 
 export function helio(cwd, ...args) {
   return start(CLI, args, { cwd }).done;
