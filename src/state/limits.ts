@@ -4,7 +4,7 @@ import { Refusal } from '../contract/refusal.ts';
 export const MAX_CELLS = 33_554_432;
 
 /** The most objects that are told apart by identity: in a snapshot, or a deep or cyclic state. */
-export const MAX_OBJECTS = 4_000_000;
+const MAX_OBJECTS = 4_000_000;
 
 export function checkSize(cells: number, objects = 0): void {
   if (cells <= MAX_CELLS && objects <= MAX_OBJECTS) return;

@@ -13,7 +13,7 @@ const isSettings = (value: Json | undefined): value is Settings =>
 /** A page's case names no `local`, and is played in the usual window. */
 export const ownLocal = ({ local = USUAL_WINDOW }: Case): Json => local;
 
-export function settingIn(local: Json | undefined, setting: Setting): Json | undefined {
+function settingIn(local: Json | undefined, setting: Setting): Json | undefined {
   return setting.reduce(
     (value, key) => (isSettings(value) && Object.hasOwn(value, key) ? value[key] : undefined),
     local,

@@ -12,7 +12,7 @@ import { pixelsOf, readGoldenImage, stemOf } from './golden-images.ts';
 import { encodePng, type Pixels } from './png.ts';
 
 /** Colours this close count as the same, where black is 1 from white. It allows for rounding, and little more. */
-export const COLOR_THRESHOLD = 0.02;
+const COLOR_THRESHOLD = 0.02;
 
 export interface ImageSettings {
   readonly replayFile: string;

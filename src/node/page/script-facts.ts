@@ -13,7 +13,7 @@ const STARTS_GAME =
 /** A worker may load the same script, and has none of the sandbox's globals. */
 const WITHOUT_SANDBOX = `(globalThis.${HITS}=[],globalThis.${MARK_GLOBAL}=()=>[],globalThis.${IMPORT_GLOBAL}=globalThis.${CODE_GLOBALS.wrote}=(value)=>value,()=>{})`;
 
-export function forEachNode(root: AnyNode, visit: (node: AnyNode) => void): void {
+function forEachNode(root: AnyNode, visit: (node: AnyNode) => void): void {
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
     visit(node);

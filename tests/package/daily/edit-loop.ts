@@ -17,7 +17,7 @@ export const never = () => 0;
 `;
 
 /** Its rule is two imports away, behind a module that has no code of its own. */
-export const WALKER = {
+const WALKER = {
   'game.ts': game(
     'step(world, input) { world.x += speed(input); }',
     "import { speed } from './rules/index.ts';",
