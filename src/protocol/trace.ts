@@ -5,6 +5,7 @@ import type { Snapshot } from '../state/stored.ts';
 import type { Unseen } from '../state/unseen.ts';
 import type { Observations } from './experiment.ts';
 import type { PageNotes } from './page.ts';
+import type { PairUse } from './pair-use.ts';
 import type { Prepared } from './preparation.ts';
 import type { PackedSave } from './script.ts';
 
@@ -119,6 +120,7 @@ export interface Trace {
   readonly ending: Ending;
   /** In the order in which they broke. */
   readonly violations?: readonly Violation[];
+  readonly pairUses?: readonly (readonly [invariant: string, use: PairUse])[];
   /** Laid out like `digests`, and never stored. Absent if all are 0, as they are for plain data. */
   readonly typeDigests?: Uint32Array;
   /** The frame in which `done` held. */

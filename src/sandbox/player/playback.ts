@@ -249,7 +249,7 @@ export class Playback {
 
   trace(ending: Ending): Trace {
     const words = 2 * (this.recorded + 1);
-    const { violations } = this.rules;
+    const { violations, pairUses } = this.rules;
     const changedInput = this.inputs.changedPath();
     return {
       firstFrame: this.firstFrame,
@@ -260,6 +260,7 @@ export class Playback {
       ...this.notes,
       ...(changedInput !== undefined && { changedInput }),
       ...(violations.length > 0 && { violations }),
+      ...(pairUses.size > 0 && { pairUses: [...pairUses] }),
       ...(this.script.experiment && { observations: this.observations }),
     };
   }

@@ -1,8 +1,9 @@
 import { Refusal } from '../../contract/refusal.ts';
 import type { ExpectedAndActual, Simulation } from '../../contract/simulation.ts';
+import { notePairUse, type PairUse } from '../../protocol/pair-use.ts';
 import type { FrameRange, Script } from '../../protocol/script.ts';
 import type { Violation } from '../../protocol/trace.ts';
-import { isPair, refuseUnseen, saysItHolds } from '../rule-answer.ts';
+import { isPair, refuseUnseen, saysItHolds, useOfPair } from '../rule-answer.ts';
 import { isThenable } from '../thenable.ts';
 import { KeptPairs } from './kept-pairs.ts';
 import { readsOf } from './rule-reads.ts';
@@ -20,6 +21,7 @@ const isInspected = (frame: number) => (frame & (frame - 1)) === 0;
 /** Checks one run's invariants, each until it breaks. */
 export class Rules {
   readonly violations: Violation[] = [];
+  readonly pairUses = new Map<string, PairUse>();
   /** Those that have held so far, and broken ones whose pairs are being kept. */
   asked: Rule[];
   private readonly keep: FrameRange | undefined;
@@ -35,6 +37,8 @@ export class Rules {
     for (const rule of this.asked) {
       const answer = this.answerOf(rule, state);
       if (answer === true) continue;
+      const use = useOfPair(answer);
+      if (use) notePairUse(this.pairUses, rule.name, use);
       if (isPair(answer)) this.notePair(rule, answer, frame);
       if (!rule.isBroken && !saysItHolds(answer)) this.noteViolation(rule, answer, state, frame);
     }

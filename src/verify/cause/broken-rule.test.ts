@@ -91,6 +91,20 @@ test.each([
   expect((await check(`() => (${answer})`, { runs: 1 })).result.verdict).toBe('match');
 });
 
+test.each([
+  ["{ expected: a, actual: b, message: 'they differ' }", ['among other fields']],
+  ['[{ expected: a, actual: b }]', ['in an array']],
+  ['{ expected: a.typo, actual: b.typo }', ['both undefined every time']],
+  ['{ expected: [, a.seen][frame], actual: [, b.seen][frame] }', []],
+  ['[a, b]', []],
+])('a rule that returns %s warns of %j', async (answer, words) => {
+  const { report } = await check(`({ a, b, frame }) => (${answer})`, { runs: 2 });
+  expect(report).toMatchObject({
+    verdict: 'match',
+    warnings: words.map((text) => expect.stringContaining(text)),
+  });
+});
+
 test('a pair that equality cannot see into is refused', async () => {
   const rule = '({ a, b }) => ({ expected: new Box(a.x), actual: new Box(b.x) })';
   await expect(check(rule, {}, 'class Box { #x; constructor(x) { this.#x = x; } }')).rejects.toThrow(

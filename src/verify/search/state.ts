@@ -1,4 +1,5 @@
 import type { CheckName } from '../../contract/simulation.ts';
+import { notePairUse, type PairUse } from '../../protocol/pair-use.ts';
 import type { Place } from '../../protocol/places.ts';
 import type { Prepared } from '../../protocol/preparation.ts';
 import type { Trace, WireLoss } from '../../protocol/trace.ts';
@@ -35,6 +36,7 @@ export class SearchState {
   changedInput: string | undefined;
   /** One example for each of the first few fields of the input that `wire` has changed. */
   readonly wireLosses = new Map<string, WireLoss>();
+  readonly pairUses = new Map<string, PairUse>();
   /** The game failed whenever its getters were called. */
   gettersFail = false;
   unmatchedIgnores: readonly string[] | undefined;
@@ -105,6 +107,7 @@ export class SearchState {
     this.opaqueProxy ??= trace.opaqueProxy;
     this.changedInput ??= trace.changedInput;
     this.noteUnmatched(unmatchedIgnores);
+    for (const [invariant, use] of trace.pairUses ?? []) notePairUse(this.pairUses, invariant, use);
     if (this.changeShare < MIN_CHANGE_SHARE && digests.length > 2) {
       const frames = digests.length / 2 - 1;
       // A page that never moves still takes a few frames to draw itself.

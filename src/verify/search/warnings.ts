@@ -75,6 +75,19 @@ function listHidden({ opaqueProxy, gettersFail, changedInput }: SearchState): st
   ].filter((warning) => warning !== false);
 }
 
+const NOT_COMPARED = {
+  empty:
+    'returned an `expected` and an `actual` that were both undefined every time, so it has compared nothing',
+  misshapen:
+    'returned `expected` and `actual` in an array or among other fields, which is truthy whatever they hold; return one object literal with only those two',
+};
+
+function listIdleRules({ pairUses }: SearchState): string[] {
+  return [...pairUses].flatMap(([name, use]) =>
+    use === 'compared' ? [] : `the invariant ${JSON.stringify(name)} ${NOT_COMPARED[use]}`,
+  );
+}
+
 /** What makes a match mean less than it seems to. */
 export function listWarnings(
   info: SimulationInfo,
@@ -101,6 +114,7 @@ export function listWarnings(
         ]
       : []),
     ...listHidden(state),
+    ...listIdleRules(state),
     ...Array.from(state.wireLosses.values(), describeWireLoss),
     ...(impureObserve
       ? [
