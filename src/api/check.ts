@@ -35,14 +35,15 @@ function caseFrom({ file, replay }: { file: string; replay: Replay }, context: C
   return { from: replay.case, recording: 'digests' in replay ? { file, replay } : undefined };
 }
 
-async function readPeerLocal({ peer, from }: CheckOptions) {
+async function readPeer({ peer, from }: CheckOptions) {
   if (peer === undefined) return undefined;
   const file = shownPath(toPath(peer));
   if (from === undefined)
     throw new Refusal(`\`peer\` needs \`from\`: give the recording to compare ${file} with.`);
-  const { local } = (await readReplay(file)).case;
-  if (local === undefined) throw new Refusal(`${file} holds no \`local\`, so it is of no use as \`peer\`.`);
-  return local;
+  const replay = await readReplay(file);
+  if (replay.case.local === undefined)
+    throw new Refusal(`${file} holds no \`local\`, so it is of no use as \`peer\`.`);
+  return { peerLocal: replay.case.local, peerRecording: 'digests' in replay ? { file, replay } : undefined };
 }
 
 /** Options that say just which cases to play turn exploring off, unless it is asked for. */
@@ -84,7 +85,7 @@ export async function checkWithReach(
   const seed = options.seed ?? randomInt(2 ** 31);
   const selection = await select(options);
   const given = from === undefined ? undefined : await readFrom(from, options);
-  const peerLocal = await readPeerLocal(options);
+  const peer = await readPeer(options);
   const nothing = { simulation: file, cases: 0, checks: [], faults: [], warnings: [] };
   const warnings: string[] = [];
   let tracker: ReachTracker | undefined;
@@ -108,7 +109,7 @@ export async function checkWithReach(
       workers: options.workers ?? 1,
       shard: options.shard ?? { index: 1, count: 1 },
       ...(given ? caseFrom(given, context) : { from: undefined }),
-      peerLocal,
+      ...peer,
       store,
       onSaved,
       withHistory: options.history,

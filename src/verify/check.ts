@@ -1,6 +1,5 @@
 import { Refusal } from '../contract/refusal.ts';
 import type { CheckName } from '../contract/simulation.ts';
-import type { DigestedReplay } from '../replay/replay.ts';
 import { inPlayOrder } from './checks/all.ts';
 import { heldBy, SlowImport } from './context.ts';
 import { DeepSearch } from './explore/deep-search.ts';
@@ -11,6 +10,7 @@ import { Cases } from './generate/cases.ts';
 import { listSources, surveySources } from './reach/source-table.ts';
 import type { ReachTracker } from './reach/tracker.ts';
 import { whyNotReproduced } from './recordings/golden.ts';
+import { describeWrongSave, type NamedRecording } from './recordings/joiner-save.ts';
 import { describeNotAllowed } from './results/not-allowed.ts';
 import type { Progress, Report } from './results/report.ts';
 import { count, listed } from './results/wording.ts';
@@ -38,7 +38,9 @@ export interface CheckSettings extends Omit<RoundSettings, 'checks' | 'engines'>
   /** Stop at the first fault. */
   readonly bail?: boolean | undefined;
   /** The recording or golden replay whose case is `from`. */
-  readonly recording?: { readonly file: string; readonly replay: DigestedReplay } | undefined;
+  readonly recording?: NamedRecording | undefined;
+  /** The one whose `local` is `peerLocal`. */
+  readonly peerRecording?: NamedRecording | undefined;
   readonly withHistory?: boolean | undefined;
   /** Gives the source that a history shows. */
   readonly readLines?: ((file: string) => string[]) | undefined;
@@ -117,6 +119,8 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
       if (recording)
         notReproduced = await whyNotReproduced(context, recording.file, recording.replay, selection.engines);
       else if (given.from) notReproduced = await whyCut(cases);
+      if (recording && given.peerRecording)
+        notReproduced ??= describeWrongSave(recording, given.peerRecording);
       warnings.push(...(await rounds.retrySaved(store)));
       await rounds.run();
       noteImportDays(info, state);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { check, compare, record, replay } from 'helio-verify';
+import { createRecorder } from 'helio-verify/trace';
 import { describe, expect, test } from 'vitest';
 import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, checkSource, fixture, game, helio, lineAt, project } from './project.ts';
@@ -100,6 +101,23 @@ describe('the samples of format 2', () => {
       frames: 70,
       recordings: [{ firstFrame: 30, local: { me: 1 }, build: '1.4.0' }],
     });
+  });
+
+  test("a joiner whose save is not of the host's state gets no match from `check`", async () => {
+    const file = fixture('peers/skirmish.mjs');
+    const { default: skirmish } = await import(file);
+    const { save, local, seed, level } = JSON.parse(readFileSync(`${SAMPLES}/joiner.replay.json`, 'utf8'));
+    save.data.hp[0]--;
+    const state = skirmish.observe(skirmish.load(save.data, { level, seed, local }));
+    const start = { simulation: 'skirmish', level, seed, local, firstFrame: 30, save: save.data, state };
+    const peer = project().write('late.json', createRecorder(start).text());
+    const options = { from: `${SAMPLES}/host.replay.json`, checks: ['repeat'], runs: 1 };
+    expect((await checkFile(file, { ...options, peer })).report).toMatchObject({
+      verdict: 'inconclusive',
+      reason: expect.stringMatching(/late\.json starts from does not give the state .* at frame 30$/),
+    });
+    const sound = await checkFile(file, { ...options, peer: `${SAMPLES}/joiner.replay.json` });
+    expect(sound.report.verdict).toBe('match');
   });
 
   test.runIf(RUNS_ALL).each(['golden', 'joiner-bytes'])('%s plays', async (name) => {

@@ -145,6 +145,10 @@ async function describeStateParting(
   const isByBuild = builds.size > 1 && states.agreesWith !== 'both';
   const isAtStart = frame === Math.max(firstFrameOf(a), firstFrameOf(b));
   const explainedBy = isByBuild ? 'build' : isAtStart && 'start';
+  if (explainedBy === 'start' && (a.case.save ?? b.case.save))
+    notes.push(
+      `If \`restore\` finds no fault, the joiner's save was not of frame ${frame}, or was changed on its way.`,
+    );
   const next = suggestCheck(a, b, states.agreesWith);
   return {
     verdict: 'diverged',
