@@ -5,9 +5,15 @@ import { readLines } from './source-lines.ts';
 /** Comparing two files that have nothing in common takes time by the square of their length. */
 const MAX_EDITS = 5000;
 
+/** The newline at a file's end starts no line. */
+function linesOf(file: string): string[] {
+  const lines = readLines(file);
+  return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
+}
+
 /** The places where two versions of a file differ in more than white space. Either may be missing. */
 export function changedLines(oldFile: string, file: string): Edit[] {
-  const [before, after] = [readLines(oldFile), readLines(file)];
+  const [before, after] = [linesOf(oldFile), linesOf(file)];
   const squeezed = (lines: string[]) => lines.map((line) => line.trim().replace(/\s+/g, ' '));
   const parts = diffArrays(squeezed(before), squeezed(after), { maxEditLength: MAX_EDITS }) ?? [
     { removed: true, added: false, count: before.length },
