@@ -14,8 +14,10 @@ import { chooseImages, type ImageChoice } from '../verify/recordings/images.ts';
 import { loadWarningsOf } from '../verify/recordings/load-warnings.ts';
 import { crashOf } from '../verify/recordings/no-verdict.ts';
 import type { DigestsMatch, RecordResult } from '../verify/recordings/results.ts';
+import type { Reach } from '../verify/results/reach.ts';
 import { type CaseOptions, type File, type RunOptions, toPath, validateOptions } from './options.ts';
 import { takeSteadyImages } from './record-images.ts';
+import { reachOfReplays } from './record-reach.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 export interface RecordOptions extends RunOptions, CaseOptions, ImageChoice {}
@@ -33,6 +35,8 @@ export interface RecordReport {
   /** What the user has vouched for. Absent if nothing. */
   hold?: HoldName[];
   replays: Recorded[];
+  /** What the files that were written run of the game. A change to any other line cannot fail them. Absent if none was written. */
+  reach?: Reach;
   /** For a page: files that are missing, and requests that were refused. Absent if there are none. */
   warnings?: string[];
 }
@@ -145,7 +149,7 @@ export async function record(simulation: File, options: RecordOptions = {}): Pro
   if (options.images === false && options.canvas)
     throw new Refusal('`canvas` is for images: leave it out, or keep them.');
   const path = toPath(simulation);
-  return withSimulation(path, options, (context) => recordIn(context, path, options)).catch(
+  const report = await withSimulation(path, options, (context) => recordIn(context, path, options)).catch(
     (error): RecordReport => {
       if (!(error instanceof ImportCrash)) throw error;
       const file = shownPath(path);
@@ -154,4 +158,7 @@ export async function record(simulation: File, options: RecordOptions = {}): Pro
       return { format: 1, simulation: file, verdict, replays: [{ file, ...result }] };
     },
   );
+  const written = report.replays.filter(({ verdict }) => verdict === 'match').map(({ file }) => file);
+  const reach = written.length > 0 && (await reachOfReplays(path, written, options));
+  return { ...report, ...(reach && { reach }) };
 }

@@ -10,6 +10,8 @@ import { shownPath } from '../node/files/source-lines.ts';
 import { formatReplayed } from '../report/against.ts';
 import { formatJson } from '../report/json.ts';
 import { formatComparison, formatRecordResult, formatWarnings } from '../report/recordings.ts';
+import { createPalette } from '../report/terminal/palette.ts';
+import { reachLines } from '../report/terminal/reach.ts';
 import { jsonLine } from '../report/text/json-line.ts';
 import { describeHold } from '../report/text/wording.ts';
 import { attempt, exitWith, interruption } from './exit.ts';
@@ -47,6 +49,7 @@ export function recordCommand(file: string, { json, ...options }: Flags<RecordOp
   return attempt(signal, async () => {
     const report = await record(file, { ...options, signal });
     const lines = report.replays.map((result) => formatRecordResult(result.file, result, terminalOptions()));
+    lines.push(...reachLines(report, createPalette(terminalOptions())));
     if (report.hold) lines.push(describeHold(report.hold));
     lines.push(...formatWarnings(report.warnings ?? [], terminalOptions()));
     print(json ? jsonLine(report) : lines.join('\n'));

@@ -117,3 +117,13 @@ describe('a saved failure', () => {
     expect(readdirSync(dirname(file)).sort()).toEqual([basename(file), `${basename(file)}.20260101`]);
   });
 });
+
+test('record says which lines its cases never run', async () => {
+  const step = 'step(world, input) {\nworld.x += input;\nif (world.x > 1000)\nworld.won = true;\n}';
+  const { folder, path } = project({ 'game.mjs': game(step) });
+  const { stdout } = await helio(folder, 'record', 'game.mjs', '--runs', '1', '--frames', '50');
+  expect(stdout).toMatch(/reach .* longest case 50 frames\n +never ran [\s\S]*game\.mjs:11 +an `if` in step/);
+  const { reach } = await record(path('game.mjs'), { runs: 1, frames: 5000, out: path('long') });
+  expect(reach).toMatchObject({ longestFrames: 5000 });
+  expect(reach.neverRan.map(({ line }) => line)).not.toContain(11);
+});

@@ -47,7 +47,10 @@ function sourceLines(sources: readonly SourceResult[], paint: Palette): string[]
 }
 
 /** What was played, and what never was. No lines for a report without `reach`. */
-export function reachLines({ reach, sources = [] }: Report, paint: Palette): string[] {
+export function reachLines(
+  { reach, sources = [] }: Pick<Report, 'reach' | 'sources'>,
+  paint: Palette,
+): string[] {
   if (!reach) return [];
   const goals = reach.goals.map((goal) => {
     const verdict = goal.reached ? 'match' : 'inconclusive';
