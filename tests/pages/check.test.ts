@@ -120,6 +120,7 @@ test.runIf(RUNS_ALL)(
     const [restore, pacing] = report.checks;
     expect(restore).toMatchObject({ verdict: 'diverged', cause: { kind: 'incomplete-save' } });
     expect(pacing).toMatchObject({ verdict: 'diverged', cause: { kind: 'variable-step', confirmed: true } });
+    expect(lineAt(pacing.cause)).toContain('window.game.x += 1 / 64');
   },
 );
 

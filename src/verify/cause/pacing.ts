@@ -76,8 +76,15 @@ export async function explainPacing(experimenter: Experimenter, result: Failed):
   const against = (mode: PlayMode<'paced'>) => ({ extras: { first: { mode } } });
   if ((await experimenter.test(counterexample.trial, { ...against(paced), decisive: true })) !== 'agree')
     return undefined;
-  // In a page, input handlers rightly write outside the steps too.
-  const drawing = context.info.page ? undefined : await explainDrawing(experimenter, result);
+  // A page's first run is its loop too, and its input handlers rightly write outside the steps.
+  if (context.info.page)
+    return {
+      kind: 'variable-step',
+      confirmed: true,
+      summary: "the state depends on the page's display frames, and not only on its steps",
+      fix: 'let an animation frame only add up the elapsed time and draw, and change the game in whole steps of a fixed length',
+    };
+  const drawing = await explainDrawing(experimenter, result);
   if (drawing) return drawing;
 
   const where = hookLine(context, 'loop');
