@@ -87,7 +87,10 @@ describe.runIf(RUNS_ALL)('other failures', () => {
   });
 
   test('a hang has a screen from before it', async (context) => {
-    const { result } = await checkPage(context, 'for (;;);', { hangSeconds: 2 });
+    const { result } = await checkPage(context, 'setTimeout(() => { for (;;); }, 400);', {
+      hangSeconds: 3,
+      frames: 40,
+    });
     expect(result.verdict).toBe('crashed');
     expect(findSquare(result.screens.actual)).toBe(10 * result.screens.actual.frame);
   });
