@@ -18,6 +18,19 @@ import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 const USUAL = { runs: 100, seconds: 30, secondsForLevels: 120, secondsOfExploring: 30, runsOfRecording: 8 };
 
+const PAGE_SECONDS = {
+  /** Each fault of a page takes seconds, and an old game has dozens. This leaves 40 s of three minutes for the last. */
+  overall: 140,
+  /** In the usual time, a page plays a hundredth of a module's frames. */
+  forGoals: 130,
+};
+
+function overallMs({ info }: Context, { time, runs, explore, explain }: CheckOptions): number | undefined {
+  return info.page && (time ?? runs ?? explore ?? explain) === undefined
+    ? 1000 * PAGE_SECONDS.overall
+    : undefined;
+}
+
 async function readFrom(from: File, { frames, level }: CheckOptions) {
   const file = shownPath(toPath(from));
   if (frames !== undefined || level !== undefined)
@@ -52,11 +65,12 @@ async function readExplore(
   { info, holding }: Context,
   warnings: string[],
 ): Promise<ExploreSettings | undefined> {
-  const { explore, corpus, runs, frames, from } = options;
+  const { explore, time, corpus, runs, frames, from } = options;
   const isUnwanted = explore === undefined ? (runs ?? frames ?? from) !== undefined : explore === 0;
   if (isUnwanted && corpus === undefined) return undefined;
   const settings = {
     timeMs: 1000 * (explore ?? USUAL.secondsOfExploring),
+    forGoalsMs: info.page && (explore ?? time) === undefined ? 1000 * PAGE_SECONDS.forGoals : undefined,
     usesAllTime: explore !== undefined,
   };
   if (corpus === undefined) return settings;
@@ -104,6 +118,7 @@ export async function checkWithReach(
       runs: runs ?? (time ? Infinity : from ? USUAL.runsOfRecording : USUAL.runs),
       timeMs: 1000 * (time ?? (runs ? Infinity : USUAL.seconds)),
       levelsMs: 1000 * (time ? time / 4 : USUAL.secondsForLevels),
+      overallMs: overallMs(context, options),
       sharesTime: time !== undefined,
       explore: await readExplore(options, context, warnings),
       workers: options.workers ?? 1,

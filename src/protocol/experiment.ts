@@ -24,15 +24,21 @@ export function parseStack(stack: string): StackFrame[] {
   }));
 }
 
-/** One watched call of the first run. */
-export interface RecordedCall {
+/** What some calls with one key gave in the first run, in order. A later entry with the same key goes on from there. */
+export interface FirstResults {
   /** The same call in the second run has the same key. */
   readonly key: string;
+  readonly results: unknown[];
+  /** These calls keep their own results, and only report that they differ. */
+  readonly isReleased?: boolean;
+}
+
+/** Watched calls of the first run, from one site in one frame. */
+export interface RecordedCalls extends Pick<FirstResults, 'key' | 'results'> {
   /** Absent for a pure call, unless its key was asked for. */
   readonly site?: string;
   readonly frame: number;
   readonly arguments: readonly string[];
-  readonly result: unknown;
 }
 
 /** Where watched calls, a timer or async work came from. */
@@ -52,15 +58,6 @@ export interface Variable {
   readonly declared?: StackFrame;
 }
 
-/** What a call gave in the first run. One that `isReleased` keeps its own result, and only reports that it differs. */
-export interface FirstResult {
-  readonly result: unknown;
-  readonly isReleased?: boolean;
-}
-
-/** For each key, the first run's results in order. */
-export type FirstResults = readonly (readonly [key: string, results: readonly FirstResult[]])[];
-
 /** A field of the observed state, or of the whole world. */
 export interface FieldPath {
   readonly of: 'state' | 'world';
@@ -78,7 +75,7 @@ export interface WatchedField extends Omit<FieldPath, 'of'> {
 /** What a run holds equal, and what it looks at, to find a cause. */
 export interface Experiment {
   /** `record` notes the results of watched calls, and `sites` only where they are made. Given results, the calls return them. */
-  readonly calls?: 'record' | 'sites' | FirstResults;
+  readonly calls?: 'record' | 'sites' | readonly FirstResults[];
   /** The only pure calls to record. Without it all are, but with no site: a stack for every `Math.sin` would be too slow. */
   readonly keys?: readonly string[];
   /** Skews the clocks of a run whose mode does not. */
@@ -143,7 +140,7 @@ export interface Write {
 
 /** What an experiment saw. */
 export interface Observations {
-  readonly calls: RecordedCall[];
+  readonly calls: RecordedCalls[];
   /** Those of the recorded calls, of timers that fired between two steps, of async work and of collected garbage. */
   readonly sites: CallSite[];
   /** Calls whose own result is not the first run's. */

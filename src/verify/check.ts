@@ -134,7 +134,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
       ignoresInputs = looksFurther && !(await usesInputs(context, cases, given.runs));
       impureObserve = await hasImpureObserve(rounds.context, rounds.cases, looksFurther ? given.runs : 0);
       if (!state.findings.hasBailed && !isInterrupted())
-        surveyed = await surveySources(rounds.context, state.tested);
+        surveyed = await surveySources(rounds.context, state.tested, rounds.limit.hasCut);
     });
     // What an interrupted round had found is still reported.
     await rounds.settle();
@@ -147,11 +147,13 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
   const results = listResults(context, state, selection, list);
   if (slowImport && faults.length === 0) throw slowImport;
   if (slowImport) warnings.push(`the check was cut short, as ${(slowImport as SlowImport).message}`);
+  const { warning: pastLimit } = rounds.limit;
+  if (pastLimit) warnings.unshift(pastLimit);
   const stopped = signal?.aborted
     ? 'interrupted'
     : state.findings.hasBailed
       ? 'fault'
-      : rounds.phases.outOfTime && 'time';
+      : (rounds.phases.outOfTime || rounds.limit.hasCut) && 'time';
   const unfinished = stopped === 'interrupted' && faults.length === 0;
   let overall = unfinished ? INTERRUPTED : overallVerdict([...results, ...faults], selection.named);
   if (notReproduced && overall.verdict === 'match') {

@@ -9,6 +9,7 @@ import { watchLocale } from '../probes/locale.ts';
 import type { Probes } from '../probes/probes.ts';
 import { AsyncOrder } from './async-order.ts';
 import { orderAwaitedTimers } from './awaited-timers.ts';
+import { CallMarks } from './call-marks.ts';
 import { Clocks } from './clocks.ts';
 import { FrameTimers } from './frame-timers.ts';
 import { Garbage } from './garbage.ts';
@@ -52,6 +53,7 @@ export class Globals {
   readonly frameTimers: FrameTimers | undefined;
   /** Set by an engine that can be told to. */
   collectGarbage: (() => void) | undefined;
+  private readonly marks = new CallMarks();
   private readonly holds: Holds;
   private readonly unvaried: readonly ReadKind[];
   private readonly garbage: Garbage;
@@ -71,7 +73,8 @@ export class Globals {
     probes: Probes | undefined,
     page?: PageTime,
   ) {
-    const holds = new Holds(position, holding, page);
+    const holds = new Holds(position, holding, this.marks, page);
+    probes?.probe.readMarks(this.marks);
     this.isPage = page !== undefined;
     this.holds = holds;
     this.nextTurn = nextTurn;
@@ -109,10 +112,9 @@ export class Globals {
     this.garbage.install(realm);
     if (typeof Intl === 'object') localizeCase(realm.String?.prototype);
     watchLocale(this.log, realm);
-    if (holds.has('ambient-random', 'wall-clock')) {
-      holds.readMarks(realm);
-      watchAmbient(holds, realm);
-    }
+    const holdsCalls = holds.has('ambient-random', 'wall-clock');
+    if (holdsCalls || this.probes) this.marks.install(realm);
+    if (holdsCalls) watchAmbient(holds, realm);
     if (holds.has('timer')) watchTimers(holds, realm);
     if (holds.has('locale')) watchLocale(holds, realm);
     if (holds.has('engine-math', 'sort-order')) watchEngine(holds, realm);

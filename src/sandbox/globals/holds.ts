@@ -1,4 +1,3 @@
-import { MARK_GLOBAL } from '../../protocol/counters.ts';
 import type { SourceKind, StackFrame } from '../../protocol/experiment.ts';
 import {
   type CodeSpan,
@@ -9,8 +8,9 @@ import {
 } from '../../protocol/holding.ts';
 import { HOOK_CODES, IDLE, POSITION } from '../../protocol/position.ts';
 import { gameStack } from '../probes/stack.ts';
+import type { CallMarks } from './call-marks.ts';
 import { HeldValues, type PageTime } from './held-values.ts';
-import { type HeldSupply, Interceptor, type Method, type Realm, type Source } from './interceptor.ts';
+import { type HeldSupply, Interceptor, type Method, type Source } from './interceptor.ts';
 
 type Spanned = HeldSource<CodeSpan[]>;
 
@@ -35,28 +35,24 @@ export class Holds extends Interceptor implements HeldSupply {
   private readonly position: Int32Array;
   private readonly byKind = new Map<SourceKind, Spanned[]>();
   private stream = 0;
-  /** The call that is about to be made, if the bundle has marked it. */
-  private readonly mark = { number: 0, line: 0 };
-  /** What holds each marked call. Taking a stack costs ten microseconds, so that is done once for each. */
+  private readonly marks: CallMarks;
+  private readonly takeMark: () => number;
+  /** What holds each marked call, so that its stack is taken only once. */
   private readonly byMark: ({ name: string; held: Spanned | undefined } | undefined)[] = [];
 
-  constructor(position: Int32Array, { vouched, sources }: Holding<CodeSpan[]>, page?: PageTime) {
+  constructor(
+    position: Int32Array,
+    { vouched, sources }: Holding<CodeSpan[]>,
+    marks: CallMarks,
+    page?: PageTime,
+  ) {
     super();
+    this.marks = marks;
+    this.takeMark = marks.reader();
     this.position = position;
     this.values = new HeldValues(position, page);
     for (const source of [...vouched.map((name) => wholeKind(VOUCHED_KINDS[name])), ...sources])
       this.byKind.set(source.kind, [...(this.byKind.get(source.kind) ?? []), source]);
-  }
-
-  /** Call before the game is imported. */
-  readMarks(realm: Realm): void {
-    const none: never[] = [];
-    const mark = (number: number, line: number) => {
-      this.mark.number = number;
-      this.mark.line = line;
-      return none;
-    };
-    Object.defineProperty(realm, MARK_GLOBAL, { value: mark });
   }
 
   /** Whether any source of these kinds is held. */
@@ -88,13 +84,12 @@ export class Holds extends Interceptor implements HeldSupply {
   }
 
   private findMarked({ kind, name }: Pick<Source, 'kind' | 'name'>): Spanned | undefined {
-    const { number, line } = this.mark;
-    this.mark.number = 0;
+    const number = this.takeMark();
     const known = this.byMark[number];
     if (known?.name === name) return known.held;
     const held = this.find(kind, name);
-    // A mark is left over if the game has put a function of its own in the source's place.
-    if (number > 0 && !known && gameStack(1)[0]?.line === line) this.byMark[number] = { name, held };
+    if (number > 0 && !known && gameStack(1)[0]?.line === this.marks.line)
+      this.byMark[number] = { name, held };
     return held;
   }
 

@@ -86,3 +86,31 @@ export abstract class Interceptor {
     });
   }
 }
+
+/** Tells of each object of a class, as soon as it has been made. */
+export function watchInstances<Made>(
+  owner: object,
+  key: string,
+  onMade: (made: Made, args: unknown[]) => void,
+): void {
+  wrapClass<new (...args: unknown[]) => object>(owner, key, {
+    construct(Real, args, target) {
+      const made = Reflect.construct(Real, args, target);
+      onMade(made, args);
+      return made;
+    },
+  });
+}
+
+/** Tells of each call of a method, once it has returned. */
+export function watchCalls<Self, Result = unknown>(
+  owner: Self | undefined,
+  key: string,
+  onCall: (self: Self, result: Result, args: unknown[]) => void,
+): void {
+  wrapMethod(owner as object | undefined, key, (real, self, args) => {
+    const result = real.apply(self, args);
+    onCall(self as Self, result as Result, args);
+    return result;
+  });
+}

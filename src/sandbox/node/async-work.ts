@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import threads from 'node:worker_threads';
 import type { AsyncOrder } from '../globals/async-order.ts';
-import { wrapClass, wrapMethod } from '../globals/interceptor.ts';
+import { watchInstances, wrapMethod } from '../globals/interceptor.ts';
 import { gameStack } from '../probes/stack.ts';
 
 const FILE_READS = ['readFile', 'readdir', 'readlink', 'realpath', 'stat', 'lstat', 'access', 'open'];
@@ -39,13 +39,7 @@ function holdStreams(order: AsyncOrder): void {
 
 function holdWorkers(order: AsyncOrder): void {
   const { prototype } = threads.Worker;
-  wrapClass<typeof threads.Worker>(threads, 'Worker', {
-    construct(Real, args, target) {
-      const worker = Reflect.construct(Real, args, target);
-      order.expect(worker);
-      return worker;
-    },
-  });
+  watchInstances<object>(threads, 'Worker', (worker) => order.expect(worker));
   wrapMethod(prototype, 'postMessage', (real, worker, args) => {
     order.expect(worker as object);
     return real.apply(worker, args);

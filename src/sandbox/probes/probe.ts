@@ -1,18 +1,18 @@
 import {
   type CallSite,
   type Experiment,
-  type FirstResult,
   noObservations,
   type Observations,
   showArgument,
 } from '../../protocol/experiment.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
+import type { CallMarks } from '../globals/call-marks.ts';
 import { Interceptor, type Method, type Source } from '../globals/interceptor.ts';
+import { BusyCalls } from './busy-calls.ts';
+import { CallLog, MAX_NOTES } from './call-log.ts';
 import { PROMISE_THEN } from './deferred.ts';
 import { gameStack, stackId } from './stack.ts';
 
-const MAX_CALLS = 500_000;
-const MAX_NOTES = 50_000;
 /** Taking a stack costs microseconds. After this many calls without a new site, a survey looks at fewer and fewer. */
 const UNSAMPLED_CALLS = 2000;
 
@@ -24,10 +24,10 @@ export class Probe extends Interceptor {
   experiment: Experiment = {};
   observations: Observations = noObservations();
   private readonly position: Int32Array;
-  private firstResults = new Map<string, readonly FirstResult[]>();
+  private log = new CallLog([], this.observations);
   private wantedKeys: ReadonlySet<string> | undefined;
-  private readonly counts = new Map<string, number>();
   private readonly sites = new Set<string>();
+  private busyCalls: BusyCalls | undefined;
   /** The site of the timer whose callback is running. */
   private running: CallSite | undefined;
   private importing = false;
@@ -39,15 +39,19 @@ export class Probe extends Interceptor {
     this.position = position;
   }
 
+  readMarks(marks: CallMarks): void {
+    this.busyCalls = new BusyCalls(marks);
+  }
+
   begin(experiment: Experiment, observations: Observations, importing = false): void {
     this.experiment = experiment;
     this.observations = observations;
     this.importing = importing;
-    this.firstResults = new Map(typeof experiment.calls === 'object' ? experiment.calls : []);
+    this.log = new CallLog(typeof experiment.calls === 'object' ? experiment.calls : [], observations);
     this.wantedKeys = experiment.keys && new Set(experiment.keys);
     this.surveyed = { calls: 0, nextLookAt: 0 };
-    this.counts.clear();
     this.sites.clear();
+    this.busyCalls?.clear();
   }
 
   /** Held timers stay held: one may come due before the next run begins. */
@@ -76,6 +80,15 @@ export class Probe extends Interceptor {
   site(kind: CallSite['kind'], name: string): CallSite | undefined {
     const stack = this.muted > 0 ? [] : gameStack();
     return stack.length > 0 ? { id: stackId(name, stack), kind, name, stack } : undefined;
+  }
+
+  private siteOfCall({ kind, name }: Pick<Source, 'kind' | 'name'>, mark: number): CallSite | undefined {
+    const { busyCalls, frame } = this;
+    const known = busyCalls?.siteOf(mark, frame);
+    if (known?.name === name) return known;
+    const site = this.site(kind, name);
+    if (site) busyCalls?.note(mark, frame, site);
+    return site;
   }
 
   /** Says whether the site is new in this run. */
@@ -140,48 +153,25 @@ export class Probe extends Interceptor {
   }
 
   intercept<Result>(source: Source<Result>, args: readonly unknown[], own: Result): Result {
+    const mark = this.busyCalls?.takeMark() ?? 0;
     if (!this.watching) return own;
     const { calls } = this.experiment;
     if (calls === 'sites') this.survey(source.kind, source.name);
-    const site = calls === 'sites' || source.pure ? undefined : this.site(source.kind, source.name);
+    const site = calls === 'sites' || source.pure ? undefined : this.siteOfCall(source, mark);
     if (!site && !source.pure) return own;
+    const { frame, log } = this;
     const shown = args.map(showArgument);
-    const when = this.importing ? 'import' : source.pure ? '' : this.frame;
+    const when = this.importing ? 'import' : source.pure ? '' : frame;
     const key = `${site?.id ?? source.name}@${when}(${shown.join()})`;
     const result = source.pack ? source.pack(own) : own;
-    if (calls !== 'record') return this.compare(source, key, own, result);
+    if (calls !== 'record') {
+      const first = log.compare(key, result, source.pure === true);
+      if (!first) return own;
+      return source.unpack ? source.unpack(first.result, own) : (first.result as Result);
+    }
     if (source.pure && this.wantedKeys?.has(key) === false) return own;
     const located = source.pure && this.wantedKeys ? this.site(source.kind, source.name) : site;
-    if (this.observations.calls.length >= MAX_CALLS || (!located && this.count(key) > 0)) return own;
-    if (located) this.report(located);
-    this.observations.calls.push({
-      key,
-      ...(located && { site: located.id }),
-      frame: this.frame,
-      arguments: shown,
-      result,
-    });
+    if (log.record(key, located?.id, frame, shown, result) && located) this.report(located);
     return own;
-  }
-
-  /** How many calls have had this key before. */
-  private count(key: string): number {
-    const count = this.counts.get(key) ?? 0;
-    this.counts.set(key, count + 1);
-    return count;
-  }
-
-  private compare<Result>(source: Source<Result>, key: string, own: Result, result: unknown): Result {
-    const results = this.firstResults.get(key);
-    if (!results) return own;
-    const count = this.count(key);
-    // Engines call a comparator different numbers of times, so a pure call may be made more often than in the first run.
-    const index = source.pure ? Math.min(count, results.length - 1) : count;
-    const first = results[index];
-    if (!first || Object.is(first.result, result)) return own;
-    const { differing } = this.observations;
-    if (index === count && differing.length < MAX_NOTES) differing.push({ key, index, result });
-    if (first.isReleased) return own;
-    return source.unpack ? source.unpack(first.result, own) : (first.result as Result);
   }
 }

@@ -20,7 +20,7 @@ export function hookLine({ info, lines }: Context, hook: string): Location | und
 /** The experiment alone, with nothing held. */
 export const watching = ({ first, second, probes = [] }: Additions): Setup => ({
   probes,
-  extras: { first: { experiment: first ?? {} }, second: () => ({ experiment: second ?? {} }) },
+  extras: { first: { experiment: first ?? {} }, second: { experiment: second ?? {} } },
 });
 
 /** Plays until the trial fails, and gives that attempt. */

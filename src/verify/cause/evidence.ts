@@ -8,10 +8,10 @@ import { startBudget } from '../context.ts';
 import { describeRuns } from '../results/describe.ts';
 import { describeExtraMoves } from '../results/not-allowed.ts';
 import type { Failed, History } from '../results/report.ts';
-import { attemptsFor, isCertain } from '../trial/counterexample.ts';
+import { attemptsFor, type Counterexample, isCertain } from '../trial/counterexample.ts';
 import { type Fault, isSameFault } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
-import type { Attempt } from '../trial/trial-runner.ts';
+import { type Attempt, withInBoth } from '../trial/trial-runner.ts';
 import { asTwoRuns, describeBrokenPair, describeBrokenRule, withoutSinglePoints } from './broken-rule.ts';
 import type { Experimenter, Setup } from './experimenter.ts';
 import { screensFor, screensOf } from './page-screens.ts';
@@ -49,12 +49,12 @@ function diffStates(expected: KeptState, actual: KeptState): ReturnType<typeof d
 /** Makes the fault show once more, at a frame whose states were kept, and if possible whose screens were taken. */
 async function reproduceWithStates(
   experimenter: Experimenter,
-  trial: Trial,
+  counterexample: Counterexample,
   setup: Setup,
   around: (frame: number) => FrameRange,
   withScreens: boolean,
 ): Promise<ShownPair | undefined> {
-  const { fault, rate } = experimenter.counterexample;
+  const { trial, fault, rate } = counterexample;
   let { frame } = fault;
   let caught: ShownPair | undefined;
   let attemptsLeft = 2 * attemptsFor(rate, 1e-3);
@@ -63,13 +63,9 @@ async function reproduceWithStates(
   const keeping = (): Setup => {
     const kept = {
       keep: around(frame),
-      ...(screensLeft > 0 && { screens: screensFor(experimenter.counterexample, frame) }),
+      ...(screensLeft > 0 && { screens: screensFor(counterexample, frame) }),
     };
-    const { first, second } = setup.extras ?? {};
-    return {
-      ...setup,
-      extras: { first: { ...first, ...kept }, second: (trace) => ({ ...second?.(trace), ...kept }) },
-    };
+    return { ...setup, extras: withInBoth(setup.extras ?? {}, kept) };
   };
   await experimenter.attemptUntil(trial, keeping, (attempt) => {
     const { outcome, first, second } = attempt;
@@ -129,18 +125,25 @@ export async function playShownPair(
   experimenter: Experimenter,
   setup: Setup,
   withHistory: boolean,
+  counterexample = experimenter.counterexample,
 ): Promise<ShownPair | undefined> {
-  const { fault, rate, trial } = experimenter.counterexample;
+  const { fault, rate, trial } = counterexample;
   if (fault.verdict === 'crashed' || rate.failures === 0) return undefined;
   const wide = (frame: number) => ({ from: Math.max(0, frame - HISTORY_FRAMES), to: frame + HISTORY_FRAMES });
   const isPlotted = withHistory && (fault.verdict === 'diverged' ? needsStates(fault) : 'pairs' in fault);
   const withScreens = withHistory && experimenter.context.info.page !== undefined;
   const long = isPlotted
-    ? await reproduceWithStates(experimenter, prolonged(trial, withScreens), setup, wide, withScreens)
+    ? await reproduceWithStates(
+        experimenter,
+        { ...counterexample, trial: prolonged(trial, withScreens) },
+        setup,
+        wide,
+        withScreens,
+      )
     : undefined;
   if (long && long.outcome.frame <= countFrames(trial.case.inputs)) return long;
   const near = (frame: number) => ({ from: Math.max(0, frame - 2), to: frame + 2 });
-  return reproduceWithStates(experimenter, trial, setup, isCertain(rate) ? near : wide, withScreens);
+  return reproduceWithStates(experimenter, counterexample, setup, isCertain(rate) ? near : wide, withScreens);
 }
 
 /** Names the moves that only one of the runs allows. */

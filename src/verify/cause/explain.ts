@@ -14,6 +14,7 @@ import { addCodeLines, diagnose, unknownCause } from './diagnose.ts';
 import { describePair, playShownPair } from './evidence.ts';
 import { Experimenter, endsExperiments } from './experimenter.ts';
 import { screensOf, screensOfCrash } from './page-screens.ts';
+import { playProbedPair } from './probed-pair.ts';
 import { Suspects } from './suspects.ts';
 
 /** Where a crash came from. For a hang, that is the innermost loop around where it was seen, or else its hook. */
@@ -84,10 +85,9 @@ export async function explain(
   const hasSources = fault.verdict === 'diverged' && CHECKS[trial.check].explainedBy === 'sources';
   const suspects = hasSources ? new Suspects(context, trial) : undefined;
   try {
-    // With probes, so that the calls that are shown are those of the runs whose fields are.
     const probed =
       suspects &&
-      (await playShownPair(experimenter, suspects.holding([]), withHistory).catch((error) =>
+      (await playProbedPair(experimenter, suspects, withHistory).catch((error) =>
         endsExperiments(error) ? undefined : Promise.reject(error),
       ));
     const pair = probed ?? (await playShownPair(experimenter, {}, withHistory));

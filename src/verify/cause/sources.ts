@@ -1,10 +1,12 @@
 import type { Cause } from '../results/report.ts';
 import { type Trial, withoutSecond } from '../trial/trial.ts';
-import { holdAll, narrow } from './calls.ts';
+import { holdAll, narrow, narrowByReplay } from './calls.ts';
 import { explainAsyncOrder, explainGarbage, explainTurn } from './conditions.ts';
 import { findDecidingCall } from './deciding-call.ts';
+import { listDiffering } from './differing-calls.ts';
 import type { ShownPair } from './evidence.ts';
 import type { Experimenter, Setup } from './experimenter.ts';
+import { canReplay } from './recorded-pair.ts';
 import { explainSharedState, isolated } from './shared-state.ts';
 import { wordsFor } from './source-words.ts';
 import type { Suspect, Suspects } from './suspects.ts';
@@ -25,7 +27,12 @@ export class SourceExplainer {
     this.pair = pair;
   }
 
-  private async causesOf(blamed: readonly Suspect[], confirmed: boolean): Promise<Cause[]> {
+  /** A suspect that is known not to have parted the shown runs gets no call. */
+  private async causesOf(
+    blamed: readonly Suspect[],
+    confirmed: boolean,
+    mayHaveParted = (_: Suspect) => true,
+  ): Promise<Cause[]> {
     const { experimenter, suspects, pair } = this;
     const { trial } = experimenter.counterexample;
     const causes: Cause[] = [];
@@ -34,7 +41,7 @@ export class SourceExplainer {
       const call = await findDecidingCall(
         experimenter,
         suspects,
-        pair,
+        mayHaveParted(suspect) ? pair : undefined,
         suspect,
         confirmed && blamed.length === 1,
       );
@@ -42,6 +49,18 @@ export class SourceExplainer {
       causes.push({ kind, confirmed, ...location, name, ...words, ...(call && { call }) });
     }
     return causes;
+  }
+
+  /** Those that differed shortly before the shown runs parted come first, and of those the ones with the fewest calls. */
+  private likeliestFirst(): Suspect[] {
+    const { suspects, pair } = this;
+    const seen = new Map<Suspect | undefined, { frame: number; count: number }>();
+    for (const { calls } of pair ? listDiffering(pair, pair.outcome.frame) : []) {
+      const suspect = suspects.at(calls.site);
+      seen.set(suspect, { frame: calls.frame, count: (seen.get(suspect)?.count ?? 0) + 1 });
+    }
+    const of = (suspect: Suspect) => seen.get(suspect) ?? { frame: -1, count: 0 };
+    return suspects.list().sort((a, b) => of(b).frame - of(a).frame || of(a).count - of(b).count);
   }
 
   /** All that has been seen to differ, for when there is no time to find out what matters. */
@@ -54,7 +73,7 @@ export class SourceExplainer {
         attempts: 1,
       });
     }
-    return this.causesOf(suspects.list().slice(0, MAX_UNCONFIRMED), false);
+    return this.causesOf(this.likeliestFirst().slice(0, MAX_UNCONFIRMED), false);
   }
 
   /** Nothing unless holding every call ends the divergence. */
@@ -74,8 +93,16 @@ export class SourceExplainer {
   }
 
   async explain(): Promise<void> {
-    const { experimenter, suspects, causes } = this;
+    const { experimenter, suspects, causes, pair } = this;
     const { trial, fresh } = experimenter.counterexample;
+    const replayed =
+      pair && canReplay(experimenter, suspects) && (await narrowByReplay(experimenter, suspects, pair));
+    if (replayed) {
+      const hasParted = (suspect: Suspect) => replayed.get(suspect) === pair;
+      const inOrder = suspects.list().filter((suspect) => replayed.has(suspect));
+      const shownFirst = [...inOrder.filter(hasParted), ...inOrder.filter((suspect) => !hasParted(suspect))];
+      return void causes.push(...(await this.causesOf(shownFirst, true, hasParted)));
+    }
     let blamed = await this.blameCalls(trial);
     if (!blamed?.confirmed && !fresh && suspects.pureKeys.size + suspects.list().length > 0) {
       // The game may have kept a result from its import, or from an earlier experiment.
@@ -87,7 +114,7 @@ export class SourceExplainer {
 
     const condition =
       (await explainAsyncOrder(experimenter, suspects)) ??
-      (await explainGarbage(experimenter, suspects, this.pair)) ??
+      (await explainGarbage(experimenter, suspects, pair)) ??
       (await explainTurn(experimenter, suspects));
     if (condition) return void causes.push(condition);
     const apart = isolated(trial);

@@ -1,16 +1,12 @@
-import type {
-  CallSite,
-  Experiment,
-  FirstResults,
-  ProbeSet,
-  RecordedCall,
-} from '../../protocol/experiment.ts';
+import type { CallSite, Experiment, FirstResults, ProbeSet } from '../../protocol/experiment.ts';
+import type { SourceLine } from '../../protocol/holding.ts';
 import { type PlayMode, steadyClock } from '../../protocol/play-modes.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
 import type { Location } from '../results/report.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Attempt } from '../trial/trial-runner.ts';
+import { listDiffering } from './differing-calls.ts';
 import type { Setup } from './experimenter.ts';
 
 /** One line that calls one source, however many ways there are of getting to it. */
@@ -42,16 +38,6 @@ const ORDER: CallSite['kind'][] = [
 
 const ANOTHER_DAY = { ...steadyClock(Date.UTC(2011, 6, 9, 3)), perStepMs: 7001, perReadMs: 3 };
 
-export function callsByKey(trace: Trace): Map<string, RecordedCall[]> {
-  const byKey = new Map<string, RecordedCall[]>();
-  for (const call of trace.observations?.calls ?? []) {
-    const calls = byKey.get(call.key);
-    if (calls) calls.push(call);
-    else byKey.set(call.key, [call]);
-  }
-  return byKey;
-}
-
 function probesFor({ second }: Trial): ProbeSet {
   const kind = second?.place?.kind;
   return kind === 'engine' || kind === 'locale' ? kind : 'ambient';
@@ -77,11 +63,25 @@ export class Suspects {
     this.probes = probesFor(trial);
   }
 
-  /** Timers that fired between steps, and calls that have given the two runs different results. */
+  private isHeldBySearch({ name, location }: Suspect): boolean {
+    const isAt = (one?: SourceLine, other?: SourceLine) =>
+      one?.file === other?.file && one?.line === other?.line;
+    return this.context.holding.sources.some(
+      ({ at, via, ...source }) =>
+        at && !source.isReleased && source.name === name && isAt(at, location) && isAt(via, location?.via),
+    );
+  }
+
+  /**
+   * Timers that fired between steps, and calls that have given the two runs different results. A line that the search
+   * holds gives other results if another fault changes how often it is called, so it is listed only if no other is.
+   */
   list(): Suspect[] {
-    return [...this.byLine.values()]
+    const all = [...this.byLine.values()]
       .filter(({ kind, keys }) => kind === 'timer' || keys.size > 0)
       .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+    const free = all.filter((suspect) => !this.isHeldBySearch(suspect));
+    return free.length > 0 ? free : all;
   }
 
   at(site: string | undefined): Suspect | undefined {
@@ -103,24 +103,21 @@ export class Suspects {
   private observe({ first, second }: Attempt): void {
     this.startsAsyncWork ||= first.reads?.async !== undefined;
     this.learn(first);
-    const calls = callsByKey(first);
     if (this.probes === 'engine')
-      for (const [key, made] of calls) for (const { site } of made) this.at(site)?.keys.add(key);
+      for (const { key, site } of first.observations?.calls ?? []) this.at(site)?.keys.add(key);
     if (!second?.observations) return;
     this.learn(second);
-    for (const { key, index } of second.observations.differing) {
-      const call = calls.get(key)?.[index];
-      if (call?.site !== undefined) this.at(call.site)?.keys.add(key);
-      else if (call) this.pureKeys.add(key);
+    for (const { calls } of listDiffering({ first, second })) {
+      if (calls.site === undefined) this.pureKeys.add(calls.key);
+      else this.at(calls.site)?.keys.add(calls.key);
     }
   }
 
-  private firstResults(first: Trace, isHeld: (suspect: Suspect | undefined) => boolean): FirstResults {
+  private firstResults(first: Trace, isHeld: (suspect: Suspect | undefined) => boolean): FirstResults[] {
     this.learn(first);
-    return Array.from(callsByKey(first), ([key, calls]) => [
-      key,
-      calls.map(({ site, result }) => (isHeld(this.at(site)) ? { result } : { result, isReleased: true })),
-    ]);
+    return (first.observations?.calls ?? []).map(({ key, site, results }) =>
+      isHeld(this.at(site)) ? { key, results } : { key, results, isReleased: true },
+    );
   }
 
   /** An experiment in which these suspects, or all there may be, are the same in both runs. The rest are only watched. */

@@ -27,7 +27,7 @@ describe('a rare draw', () => {
     expect(await found.replay()).toMatchObject({ verdict: 'diverged', frame: 1 });
   });
 
-  test('is found behind a helper that has other callers', async () => {
+  test.runIf(RUNS_ALL)('is found behind a helper that has other callers', async () => {
     const body = 'world.x += input; for (let n = 0; n < 20; n++) draw();\nif (draw() < 1e-6) world.x++;';
     const { result } = await checkGame(
       stepping(body, 'const { random } = Math, draw = () => random();'),

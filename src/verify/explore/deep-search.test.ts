@@ -107,6 +107,21 @@ test('a goal that only exploring reaches makes a match', async () => {
   expect(report.reach.exploredCases).toBeGreaterThan(0);
 });
 
+test.each([
+  ['is unmet', 'at > 12', 4000, 7000, 9000],
+  ['is unmet after a round has run out of time', 'at > 12', 100, 7000, 9000],
+  ['has been met', 'at >= 0', 4000, 3000, 5000],
+])(
+  'the time for goals is used only while one is unmet: one that %s',
+  async (_, condition, timeMs, least, most) => {
+    const { report } = await checkGame(lock('', `goals: { wanted: ({ at }) => ${condition} },`), {
+      checks: ['repeat'],
+      explore: { timeMs, forGoalsMs: 8000, usesAllTime: true },
+    });
+    expect(report.reach.exploring.elapsedMs).toSatisfy((ms) => ms > least && ms < most);
+  },
+);
+
 test('a time limit only cuts exploring short, and time that is asked for is used', async () => {
   const run = async (timeMs) => {
     const { report, context } = await checkGame(lock(''), {

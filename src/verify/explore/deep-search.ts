@@ -18,6 +18,8 @@ import { ExploredCases } from './explored-cases.ts';
 export interface ExploreSettings {
   /** 0 for not at all. */
   readonly timeMs: number;
+  /** It may last this long in all, while a goal is unmet and no fault has been found. */
+  readonly forGoalsMs?: number | undefined;
   /** Go on when nothing new turns up. */
   readonly usesAllTime: boolean;
   readonly corpus?: { readonly store: Corpus; readonly entries: readonly CorpusEntry[] } | undefined;
@@ -144,7 +146,12 @@ export class DeepSearch {
     this.exploration = exploration;
     let ended: Explored['ended'] = 'interrupted';
     try {
-      provider.explore(exploration, settings.timeMs, onProgress);
+      provider.explore(exploration, settings.timeMs, () => {
+        const latestMs = startedMs + (settings.explore?.forGoalsMs ?? 0);
+        if (state.isClean && state.goalFrames.size < context.info.goals.length)
+          provider.extendTo(Math.min(latestMs, context.nowMs() + settings.timeMs / 2));
+        onProgress();
+      });
       await search(context, provider, { ...settings, timeMs: Infinity }, state, onProgress);
       ended = !isOpen()
         ? 'fault'

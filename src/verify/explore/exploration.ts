@@ -45,7 +45,7 @@ function distinct(starts: readonly CaseStart[]): CaseStart[] {
 export class Exploration {
   /** Every case that has been found. */
   readonly found: Case[] = [];
-  isOver = false;
+  /** Whoever gives it more time sets this back. */
   ranOutOfTime = false;
   private readonly state: SearchState;
   private readonly settings: ExplorationSettings;
@@ -54,6 +54,7 @@ export class Exploration {
   private latest: Round[] = [];
   private work = ROUND_WORK.first;
   private isFlushing = false;
+  private hasEnded = false;
 
   constructor(
     context: Context,
@@ -128,13 +129,17 @@ export class Exploration {
     this.work = Math.min(ROUND_WORK.most, this.work * ROUND_WORK.growth);
     for (const find of finds) this.found.push(find.case);
     this.ranOutOfTime = timeMs <= 0 || rounds.some(({ ending }) => ending === 'time');
-    this.isOver = this.isFlushing || this.ranOutOfTime || this.hasGivenUp;
+    this.hasEnded = this.isFlushing || this.hasGivenUp;
     this.isFlushing = rounds.every((round) => this.isStale(round));
     return finds;
   }
 
+  get isOver(): boolean {
+    return this.hasEnded || this.ranOutOfTime;
+  }
+
   async close(): Promise<void> {
-    this.isOver = true;
+    this.hasEnded = true;
     await Promise.all(this.explorers.map((explorer) => explorer.close()));
   }
 }

@@ -60,6 +60,16 @@ export class ExploredCases implements CaseProvider {
     this.startRound();
   }
 
+  /** Makes the time for exploring last at least until then, also if the last round has used it up. */
+  extendTo(deadlineMs: number): void {
+    const { exploring } = this;
+    const nowMs = this.context.nowMs();
+    if (!exploring || deadlineMs <= Math.max(nowMs, this.deadlineMs)) return;
+    this.deadlineMs = deadlineMs;
+    exploring.endMs = Math.max(exploring.endMs, nowMs + EXPLORING_SHARE * (deadlineMs - nowMs));
+    exploring.exploration.ranOutOfTime = false;
+  }
+
   /** The next round is played while this one's finds are checked. */
   private startRound(): void {
     const { context, exploring } = this;

@@ -111,6 +111,7 @@ export class FaultList {
         if (outcome[0].result.verdict === 'diverged') (canGoOn ? held : closed).add(blamed);
         if (blamed !== check) control = blamed;
       }
+      if (control && !this.byCheck.has(check)) findings.failedChecks.delete(check);
       // Only the late joiners of `restore` rest on `local`, and its other runs go on without them.
       if (control && control !== 'local' && closed.has(control)) this.explainedByControl.set(check, control);
       else if (control || canGoOn) {

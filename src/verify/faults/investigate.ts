@@ -11,15 +11,12 @@ import type { Finding } from '../search/findings.ts';
 import { FIRST_EXPLORED } from '../search/provider.ts';
 import { shrinkExplored } from '../shrink/explored.ts';
 import { shrink } from '../shrink/shrink.ts';
-import { confirm, isHang, seenOnce } from '../trial/confirm.ts';
+import { confirm, isHang, seenOnce, withoutLateFrames } from '../trial/confirm.ts';
 import { failedControl } from '../trial/controls.ts';
 import { attemptsFor, attemptUntil, type Counterexample, measure } from '../trial/counterexample.ts';
 import { cutAtFault, isFatal, isFault } from '../trial/judge.ts';
 import type { HeldInFailure } from '../trial/saved-failure.ts';
 import { bothRuns } from '../trial/trial-runner.ts';
-
-/** A loop that waits for a clock never ends if only one of its two readings is held. */
-const HANG_WHEN_APART_MS = 1000;
 
 export interface Investigation {
   /** With what was held when the failure was found. */
@@ -75,10 +72,16 @@ export class Investigator {
   ): Promise<Counterexample> {
     const { cases } = this.given;
     if (isHang(found.fault) || found.rate.failures === 0) return found;
-    const share = this.isFirst ? 1 : effortFor(context.info).laterShrinkShare;
+    const { laterShrinkShare, leastShrinkMsPerFrame } = effortFor(context.info);
+    const share = this.isFirst ? 1 : laterShrinkShare;
     const limited = { ...context, shrinkBudgetMs: share * context.shrinkBudgetMs };
+    if (limited.shrinkBudgetMs < leastShrinkMsPerFrame * found.fault.frame)
+      return { ...found, trial: cutAtFault(found.trial, found.fault) };
+    // A share of the time is too little for an explorer to find a shorter way.
     const shrinking = () =>
-      isExplored ? shrinkExplored(limited, cases, found) : shrink(limited, cases.domain, found);
+      isExplored && share === 1
+        ? shrinkExplored(limited, cases, found)
+        : shrink(limited, cases.domain, found);
     return (await this.unlessInterrupted(shrinking)) ?? found;
   }
 
@@ -131,17 +134,18 @@ export class Investigator {
     if (withCausesHeld(shared, holding, [own]) === holding) return undefined;
     const sources = sourcesOf(shared, own);
     const isByLine = sources.length > 0 && sources.every(({ kind, at }) => at && CALL_KINDS.includes(kind));
-    const released = isByLine && !effortFor(shared.info).explainsTwice ? own : undefined;
+    const { explainsTwice, hangWhenApartMs: hangMs } = effortFor(shared.info);
+    const released = isByLine && !explainsTwice ? own : undefined;
     const context = heldContext(shared, released ? allBut(holding, sources) : holding);
     const { outcome } = await attemptUntil(
       context,
       joint,
       { attempts: attemptsFor(joint.rate, 1e-3), ms: 2000 },
       (attempt) => isFault(attempt.outcome),
-      () => bothRuns({ hangMs: HANG_WHEN_APART_MS }),
+      () => bothRuns(hangMs ? { hangMs } : {}),
     );
     if (outcome.verdict !== 'diverged' || isFatal(outcome)) return undefined;
-    const found = await measure(context, joint.trial, outcome, false);
+    const found = await measure(context, withoutLateFrames(context, joint.trial, outcome), outcome, false);
     const counterexample = await this.shrink(context, found, false);
     const explained = await this.explain(context, counterexample, found, released);
     if (explained.causes.length !== 1 || !explained.causes[0]?.confirmed) return undefined;

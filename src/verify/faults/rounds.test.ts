@@ -80,6 +80,39 @@ describe('a game with many faults', () => {
   });
 });
 
+describe('an overall limit', () => {
+  const LIMIT = expect.stringContaining('reached its default limit of 0.1 s, so more faults may remain');
+
+  test('ends the search after the fault in hand, and says so', async () => {
+    const source = stepping('world.y = Math.random();\nif (++world.x > 30) world.z = Date.now();');
+    const { report } = await checkGame(source, { checks: ['repeat'], overallMs: 100 });
+    expect(report).toMatchObject({
+      stopped: 'time',
+      faults: [{ cause: { confirmed: true } }],
+      warnings: [LIMIT],
+    });
+    expect(report.sources.map(({ status }) => status)).toEqual(['fault']);
+  });
+
+  test('gives no match to a check whose failure was put off', async () => {
+    const source = game(`create: ({ level }) => ({ x: 0, level }), levels: ['calm', 'windy'],
+step(world) {
+world.y = Date.now();
+world.x += world.level === 'windy' ? Math.random() : 1; },
+invariants: { whole: ({ x }) => Number.isInteger(x) }`);
+    const { report } = await checkGame(source, { checks: ['repeat', 'invariants'], overallMs: 600 });
+    expect(report.checks).toMatchObject([
+      { verdict: 'diverged' },
+      { verdict: 'inconclusive', runs: 1, reason: expect.stringContaining('it failed beside another fault') },
+    ]);
+  });
+
+  test('leaves alone a game that has no fault', async () => {
+    const { report } = await checkGame(game(), { checks: ['repeat'], overallMs: 1 });
+    expect(report).toMatchObject({ verdict: 'match', cases: 5, warnings: [] });
+  });
+});
+
 test('a replay still fails when its faulty line is edited and not fixed', async () => {
   const { report, replay } = await checkGame(faulty(), { checks: ['repeat'] });
   const { replay: file } = report.faults[namesOf(report).indexOf('loot')];
@@ -253,3 +286,21 @@ invariants: { quiet: ({ fuses }) => fuses === 0 },`);
     expect(report.faults).toMatchObject([{ cause: { kind: 'ambient-random' } }]);
   });
 });
+
+test.each([false, true])(
+  'a held line is not blamed again when another fault shifts its numbers (page: %s)',
+  async (asPage) => {
+    const { report } = await checkGame(
+      stepping(
+        `if (++world.x > 20 && Math.random() < 0.5) world.cloud = roll();
+world.gap = roll();`,
+        'const roll = () => Math.random();',
+      ),
+      { checks: ['repeat'], asPage },
+    );
+    expect(report.faults.map(({ cause, moreFaults }) => [cause.line, moreFaults])).toEqual([
+      [1, undefined],
+      [5, undefined],
+    ]);
+  },
+);

@@ -8,6 +8,7 @@ import { type CaseSettings, Cases } from '../generate/cases.ts';
 import { inWholeKinds, withoutEngineKinds } from '../holding/causes.ts';
 import type { Progress } from '../results/report.ts';
 import type { Finding } from '../search/findings.ts';
+import { OverallLimit } from '../search/overall-limit.ts';
 import { type PhaseSettings, Phases } from '../search/phases.ts';
 import type { Share } from '../search/provider.ts';
 import type { SearchState } from '../search/state.ts';
@@ -32,6 +33,9 @@ interface Round {
   readonly from: number;
 }
 
+const NOT_TRIED_AGAIN =
+  'it failed beside another fault, and the time ran out before it could be tried with that one held';
+
 /** The second runs that rest on more controls than their check does. */
 const IN_ANOTHER_PROCESS = { mode: STRAIGHT, place: { kind: 'process' } } as const;
 const AS_LATE_JOINER = { mode: { kind: 'rolled-back', rollbacks: [], local: null } } as const;
@@ -44,6 +48,7 @@ const mayWaitFor = (check: CheckName) => [
 /** Searches, explains what it finds, holds that, and goes on from the case that showed it, until nothing new shows. */
 export class Rounds {
   readonly phases: Phases;
+  readonly limit: OverallLimit;
   /** Those of the latest round. */
   context: Context;
   cases: Cases;
@@ -51,6 +56,8 @@ export class Rounds {
   private readonly state: SearchState;
   private readonly list: FaultList;
   private readonly reporting: Reporting;
+  /** The latest findings whose cases were to be played again. */
+  private putOff: readonly Finding[] = [];
 
   constructor(
     { context, cases }: Pick<Rounds, 'context' | 'cases'>,
@@ -64,7 +71,8 @@ export class Rounds {
     this.list = list;
     this.settings = settings;
     this.reporting = reporting;
-    this.phases = new Phases(deep, state);
+    this.limit = new OverallLimit(context, settings.overallMs ?? Infinity, () => list.faults.length > 0);
+    this.phases = new Phases(deep, state, this.limit);
   }
 
   /** Gives the findings whose cases have to be played again. */
@@ -118,8 +126,10 @@ export class Rounds {
     await this.phases.run(this.context, this.cases, { ...settings, checks }, from, reporting.onSearch);
     const { stopsAt } = state.findings;
     const again = await this.settle();
+    if (again.length > 0) this.putOff = again;
     const next = Math.min(stopsAt, ...again.map(({ ordinal }) => ordinal));
-    if (next === Infinity || reporting.bail || reporting.isInterrupted()) return undefined;
+    if (next === Infinity || reporting.bail || reporting.isInterrupted() || this.limit.isOver())
+      return undefined;
     // A check that has got to the end of its round is done, unless a finding had stopped some of its runs.
     const wasStopped = (check: CheckName) =>
       again.some(({ origin }) => [check, ...mayWaitFor(check)].some((one) => one === origin));
@@ -143,5 +153,7 @@ export class Rounds {
       for (let from = first; from < Infinity && !reporting.isInterrupted(); )
         from = (await this.play({ checks: [check], from }, inWholeKinds(list.holding)))?.from ?? Infinity;
     }
+    for (const { trial } of this.limit.hasCut ? this.putOff : [])
+      this.state.inconclusive.set(trial.check, NOT_TRIED_AGAIN);
   }
 }

@@ -29,7 +29,11 @@ function asSource({ kind, name = kind, file, line, via }: Partial<Cause> & Pick<
 }
 
 /** Plays some cases with probes, to find the sources that no text shows: those in dependencies, and a date's local parts. */
-export async function surveySources(context: Context, { cases, hasRead }: TestedCode): Promise<Source[]> {
+export async function surveySources(
+  context: Context,
+  { cases, unmatched, hasRead }: TestedCode,
+  wasCutShort: boolean,
+): Promise<Source[]> {
   if (!hasRead && Object.keys(context.info.importReads ?? {}).length === 0) return [];
   const runner = context.runners.open(context.firstPlace, ['ambient', 'locale']);
   const found: Source[] = [];
@@ -37,6 +41,7 @@ export async function surveySources(context: Context, { cases, hasRead }: Tested
   try {
     for (const played of cases) {
       if (isSpent?.()) break;
+      if (wasCutShort && unmatched.has(played)) continue;
       const { observations } = await runner.play({
         case: played,
         mode: STRAIGHT,

@@ -10,6 +10,8 @@ export class TestedCode {
   readonly blocks = { repeat: new Set<number>(), locale: new Set<number>() };
   /** The first case, and some that read a source, each with code that none before it ran. */
   readonly cases: Case[] = [];
+  /** Those of them in which `repeat` did not match at first. A later round plays them again, if there is time. */
+  readonly unmatched = new Set<Case>();
   /** Whether any of them has read a source. */
   hasRead = false;
 
@@ -23,6 +25,7 @@ export class TestedCode {
     const isNew = !this.hasRead || blocks.repeat.size + blocks.locale.size > known;
     const reads = traces[0]?.reads !== undefined;
     if (cases.length === 0 || (isNew && reads && cases.length < MAX_CASES)) cases.push(played);
+    if (cases.at(-1) === played && !hasMatched('repeat')) this.unmatched.add(played);
     this.hasRead ||= reads;
   }
 }

@@ -4,7 +4,8 @@ import type { SimulationInfo } from '../../contract/validate.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import { type CaseFacts, planCheck, planFollowUp } from '../checks/all.ts';
-import type { FollowUpContext, Plan, PlanContext } from '../checks/check.ts';
+import type { FollowUpContext, Plan, PlanContext, Play } from '../checks/check.ts';
+import { effortFor } from '../effort.ts';
 import type { CaseDraw } from '../generate/cases.ts';
 import { historyOf, type QueuedRun, type Regenerate } from '../trial/batching-runner.ts';
 import { sendsSaves, type Trial } from '../trial/trial.ts';
@@ -103,20 +104,24 @@ export class CaseRuns {
     this.trials.push({ trial, runs: runs ?? [], plan });
   }
 
+  private historyOf(run: QueuedRun): Play[] {
+    return effortFor(this.facts.info).worldsShareState ? historyOf(run) : [];
+  }
+
   /** The trial with all that its processes had played. That can be long, so it is put together only for a failure. */
   withHistory({ trial, runs }: QueuedTrial): Trial {
     const second = runs.at(-1);
     if (!second) return trial;
-    const before = historyOf(this.first);
+    const before = this.historyOf(this.first);
     // Runs of other checks that came between the two are played before them instead.
     return trial.second?.place
-      ? { ...trial, before, beforeSecond: historyOf(second) }
-      : { ...trial, before: historyOf(second).toSpliced(before.length, 1) };
+      ? { ...trial, before, beforeSecond: this.historyOf(second) }
+      : { ...trial, before: this.historyOf(second).toSpliced(before.length, 1) };
   }
 
   /** The first run alone, as a trial of `check`. */
   alone(check: CheckName): Trial {
-    return { check, case: this.drawn.case, before: historyOf(this.first), beforeSecond: [] };
+    return { check, case: this.drawn.case, before: this.historyOf(this.first), beforeSecond: [] };
   }
 }
 

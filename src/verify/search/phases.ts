@@ -1,6 +1,7 @@
 import type { Context } from '../context.ts';
 import type { DeepSearch, DeepSettings } from '../explore/deep-search.ts';
 import type { Cases } from '../generate/cases.ts';
+import type { OverallLimit } from './overall-limit.ts';
 import { GeneratedCases, type Share } from './provider.ts';
 import { search } from './search.ts';
 import type { SearchState } from './state.ts';
@@ -12,6 +13,8 @@ export interface PhaseSettings {
   readonly sharesTime?: boolean;
   /** The time for playing, after the search, the levels that it left out. Default: as long as that takes. */
   readonly levelsMs?: number;
+  /** The `OverallLimit`. Default: none. */
+  readonly overallMs?: number | undefined;
 }
 
 /** When the time is shared, this many generated cases come first, in no more than this share of it. */
@@ -27,9 +30,11 @@ export class Phases {
   generated: GeneratedCases | undefined;
   private readonly deep: DeepSearch;
   private readonly state: SearchState;
+  private readonly limit: OverallLimit;
   private spentMs = 0;
 
-  constructor(deep: DeepSearch, state: SearchState) {
+  constructor(deep: DeepSearch, state: SearchState, limit: OverallLimit) {
+    this.limit = limit;
     this.deep = deep;
     this.state = state;
   }
@@ -42,7 +47,7 @@ export class Phases {
     from: number,
     onProgress: (phase: 'searching' | 'exploring') => void,
   ): Promise<void> {
-    const { state } = this;
+    const { state, limit } = this;
     const { timeMs, explore, sharesTime, levelsMs = Infinity } = settings;
     const first = Math.min(from, this.generated?.played ?? 0);
     const generated = new GeneratedCases(cases, settings, first);
@@ -78,11 +83,12 @@ export class Phases {
     }
     // A round that begins with an explored case has no generated ones to play again.
     if (from <= first) {
-      this.outOfTime = (
-        await play(Infinity, sharesTime ? leftMs() : Math.max(leftMs(), LEAST_SHARE * timeMs))
-      ).outOfTime;
+      const wantedMs = sharesTime ? leftMs() : Math.max(leftMs(), LEAST_SHARE * timeMs);
+      this.outOfTime = (await play(Infinity, limit.grant(wantedMs))).outOfTime;
       await playLevels();
     }
-    await goDeep(Infinity);
+    if (!explore) return;
+    const grantedMs = limit.grant(explore.timeMs);
+    await goDeep(grantedMs < explore.timeMs ? grantedMs : Infinity);
   }
 }

@@ -1,8 +1,9 @@
 import type { Context } from '../context.ts';
+import { effortFor } from '../effort.ts';
 import { type Counterexample, chanceOf, establish, measure } from './counterexample.ts';
-import { cutAtFault, type Fault, isFatal, isSameFault } from './judge.ts';
-import { hasHistory, modeOf, type Trial, withMode, withoutHistory } from './trial.ts';
-import { withTrialRunner } from './trial-runner.ts';
+import { cutAtFault, type Fault, hasExactFrame, isFatal, isSameFault } from './judge.ts';
+import { cutAfter, hasHistory, modeOf, type Trial, withMode, withoutHistory } from './trial.ts';
+import { bothRuns, withTrialRunner } from './trial-runner.ts';
 
 /** How long a hang is waited for a second time, just to see whether it needs the worlds before it. */
 const HANG_AGAIN_MS = 1000;
@@ -19,7 +20,7 @@ const STALL_MS = 3000;
 /** A race that the search won by luck fails far more often when the second run's order is chosen, or its clock stalls. */
 async function madeSteadier(context: Context, found: Counterexample): Promise<Counterexample> {
   const mode = modeOf(found.trial);
-  if (mode.kind !== 'hostile' || chanceOf(found) >= 0.4) return found;
+  if (mode.kind !== 'hostile' || chanceOf(found) >= 0.4 || effortFor(context.info).replaysPairs) return found;
   const modes = [
     ...(mode.asyncOrder === undefined ? [{ ...mode, asyncOrder: 0 }] : []),
     ...(mode.clock.perReadMs < STALL_MS ? [{ ...mode, clock: { ...mode.clock, perReadMs: STALL_MS } }] : []),
@@ -31,22 +32,30 @@ async function madeSteadier(context: Context, found: Counterexample): Promise<Co
   return found;
 }
 
+/** A fault that needs luck may come later the next time, by as many frames again, within these bounds. */
+const LATER_FRAMES = { least: 60, most: 300 };
+
+/** A page's worlds share nothing, so its frames long after a fault only cost time. */
+export function withoutLateFrames({ info }: Context, trial: Trial, fault: Fault): Trial {
+  if (effortFor(info).worldsShareState || !hasExactFrame(fault)) return trial;
+  const { least, most } = LATER_FRAMES;
+  return cutAfter(trial, fault.frame + Math.max(least, Math.min(fault.frame, most)));
+}
+
 /** Reproduces a failure of the search in fresh processes. */
 export async function confirm(context: Context, trial: Trial, fault: Fault): Promise<Counterexample> {
-  if (!isHang(fault)) return madeSteadier(context, await establish(context, trial, fault));
+  if (!isHang(fault))
+    return madeSteadier(context, await establish(context, withoutLateFrames(context, trial, fault), fault));
   const shortWait = { hangMs: HANG_AGAIN_MS };
   const again = async (bare: Trial) =>
-    (
-      await withTrialRunner(context, (trials) =>
-        trials.run(bare, { first: shortWait, second: () => shortWait }),
-      )
-    ).outcome;
+    (await withTrialRunner(context, (trials) => trials.run(bare, bothRuns(shortWait)))).outcome;
   if (trial.second?.place?.kind === 'engine' || context.info.page) {
     // A browser or another engine says where it is only now and then, unless it is told that a hang is coming.
     const exact = await again(withoutHistory(trial));
-    return isSameFault(exact, fault)
-      ? seenOnce(cutAtFault(withoutHistory(trial), exact), exact)
-      : seenOnce(trial, fault);
+    if (!isSameFault(exact, fault) || !('crash' in exact && 'crash' in fault)) return seenOnce(trial, fault);
+    // The first wait was the longer one.
+    const located = { ...exact, crash: { ...exact.crash, message: fault.crash.message } };
+    return seenOnce(cutAtFault(withoutHistory(trial), exact), located);
   }
   const cut = cutAtFault(trial, fault);
   const standsAlone = !hasHistory(cut) || (await again(withoutHistory(cut))).verdict === 'crashed';

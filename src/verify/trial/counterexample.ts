@@ -59,28 +59,34 @@ async function countFailures(
   fresh: boolean,
   thorough: boolean,
 ) {
-  const { attemptsForCertainty: enough, mostAttempts } = effortFor(context.info);
+  const effort = effortFor(context.info);
+  const { attemptsForCertainty: enough, mostAttempts, rareFaultMs, worldsShareState } = effort;
+  const isSlow = startBudget(context, effort.rateMs);
   const usual = fresh ? Math.min(3, enough) : enough;
-  const most = Math.min(fresh ? (thorough ? 10 : 3) : thorough ? 3000 : 20, 2 * mostAttempts);
+  const most = fresh ? (thorough ? 10 : 3) : thorough ? 3000 : 20;
   const failed: Fault[] = [];
   let attempts = 0;
   let atOnce = false;
   await attemptUntil(
     context,
     { trial, fresh },
-    { attempts: most, ms: thorough ? 4000 : 1500 },
+    { attempts: most, ms: thorough ? rareFaultMs : 1500 },
     ({ outcome }) => {
       if (isSameFault(outcome, fault)) failed.push(outcome);
       if (++attempts === 1) atOnce = failed.length === 1;
       if (fresh && !thorough && !atOnce) return true;
+      // Where attempts are few, only a fault that has not shown yet is waited for.
+      const hasHadMany = attempts >= 2 * mostAttempts || (attempts >= usual && isSlow());
+      if (hasHadMany && (failed.length > 0 || !thorough)) return true;
       // A fault that only a fresh process shows fails once, and then never again.
-      const onlyAtOnce = !fresh && !context.info.page && atOnce && failed.length === 1;
+      const onlyAtOnce = !fresh && worldsShareState && atOnce && failed.length === 1;
       return attempts >= usual && (failed.length >= Math.min(attempts, 5) || onlyAtOnce);
     },
   );
   const counterexample: Counterexample = {
     trial,
-    fault: failed[0] ?? fault,
+    // A cut after the latest keeps them all.
+    fault: failed.toSorted((a, b) => b.frame - a.frame)[0] ?? fault,
     fresh,
     rate: { failures: failed.length, attempts },
   };
@@ -97,7 +103,9 @@ export async function measure(
   const fresh =
     hasHistory(trial) || trial.second?.place?.kind === 'process' || isFatal(fault) || !hasExactFrame(fault);
   const { counterexample, atOnce } = await countFailures(context, trial, fault, fresh, thorough);
-  if (fresh || context.info.page || !atOnce || counterexample.rate.failures > 1) return counterexample;
+  const mayNeedFresh =
+    effortFor(context.info).worldsShareState && atOnce && counterexample.rate.failures === 1;
+  if (fresh || !mayNeedFresh) return counterexample;
   const again = (await countFailures(context, trial, fault, true, false)).counterexample;
   return again.rate.failures > 0 ? again : counterexample;
 }
@@ -108,7 +116,8 @@ export async function measure(
  */
 export async function establish(context: Context, trial: Trial, fault: Fault): Promise<Counterexample> {
   const bare = await measure(context, withoutHistory(trial), fault, false);
-  if (bare.rate.failures > (bare.fresh ? 0 : 1)) return bare;
+  const isOneEnough = bare.fresh || !effortFor(context.info).worldsShareState;
+  if (bare.rate.failures > (isOneEnough ? 0 : 1)) return bare;
   const whole = hasHistory(trial) ? await measure(context, trial, fault, false) : undefined;
   if (whole && whole.rate.failures > 1) return whole;
   const lucky = await measure(context, bare.trial, fault, true);

@@ -10,6 +10,7 @@ import type { Play } from '../checks/check.ts';
 import { rulesOf } from '../checks/modes.ts';
 import type { Context } from '../context.ts';
 import { contextsFor, type StoredHolding, storedHolding } from '../holding/stored.ts';
+import { confirm, isHang } from './confirm.ts';
 import { attemptsFor, attemptUntil, type Counterexample, isCertain } from './counterexample.ts';
 import { isCutShort, isFatal, isFault } from './judge.ts';
 import { marksOf, modeOf, type Trial } from './trial.ts';
@@ -188,6 +189,9 @@ async function reproduceIn(context: Context, saved: SavedFailure): Promise<Repro
     () => ({ first: { inspectEvery: 64 } }),
   );
   if (!isFault(last.outcome)) return { context, last: cutShort ?? last, attempts };
+  // A tab says where it hangs only when it is told that a hang is coming.
+  if (context.info.page && isHang(last.outcome))
+    return { context, last, attempts, counterexample: await confirm(context, saved.trial, last.outcome) };
   const rate = attempts > 1 && isCertain(saved.rate) ? { failures: 1, attempts } : saved.rate;
   const fresh = saved.fresh || isFatal(last.outcome);
   return {

@@ -4,15 +4,19 @@ import { type GetterSettings, type Script, STRAIGHT } from '../../protocol/scrip
 import { isLost, type Trace } from '../../protocol/trace.ts';
 import type { Play } from '../checks/check.ts';
 import type { Context } from '../context.ts';
+import { effortFor } from '../effort.ts';
 import { BatchingRunner, type QueuedRun } from './batching-runner.ts';
 import { isFatal, isFault, judge, type Outcome } from './judge.ts';
 import { knownOfObserve, suspectObserve } from './observe.ts';
-import { modeOf, sendsSaves, type Trial } from './trial.ts';
+import { hasHistory, modeOf, sendsSaves, type Trial } from './trial.ts';
 
 /** What to add to the scripts of a trial's two runs. */
 export interface Extras {
   readonly first?: Partial<Script>;
-  second?(first: Trace): Partial<Script>;
+  /** A function if it depends on the first run, which the second then has to wait for. */
+  readonly second?: Partial<Script> | ((first: Trace) => Partial<Script>);
+  /** Stands for the first run, which is then not played. */
+  readonly firstTrace?: Trace;
 }
 
 export interface Attempt {
@@ -23,7 +27,16 @@ export interface Attempt {
   readonly impureGetters?: readonly string[];
 }
 
-export const bothRuns = (extra: Partial<Script>): Extras => ({ first: extra, second: () => extra });
+export const bothRuns = (extra: Partial<Script>): Extras => ({ first: extra, second: extra });
+
+/** The same extras, with more in both scripts. */
+export function withInBoth({ first, second }: Extras, more: Partial<Script>): Extras {
+  return {
+    first: { ...first, ...more },
+    second:
+      typeof second === 'function' ? (trace) => ({ ...second(trace), ...more }) : { ...second, ...more },
+  };
+}
 
 /** Plays trials and has them judged. Its processes start fresh, and serve one trial after another until `reset`. */
 export class TrialRunner {
@@ -100,16 +113,25 @@ export class TrialRunner {
       ...shared,
       ...extras.first,
     };
-    const first = await traceOf(queued[0] ?? (await queueAfter(here, trial.before, firstScript)));
-    if (!trial.second || isLost(first) || (sendsSaves(trial) && !first.saves))
+    const { firstTrace, second: added } = extras;
+    const firstRun = firstTrace ?? queued[0] ?? (await queueAfter(here, trial.before, firstScript));
+    const needsFirst = typeof added === 'function' || sendsSaves(trial) || hasHistory(trial);
+    const goesAlong = trial.second && !needsFirst && !effortFor(this.context.info).worldsShareState;
+    const early = goesAlong && !queued[1] ? there.queue({ ...play, ...shared, ...added }) : undefined;
+    const first = 'runner' in firstRun ? await traceOf(firstRun) : firstRun;
+    if (!trial.second || isLost(first) || (sendsSaves(trial) && !first.saves)) {
+      if (early) there.cancel(early);
       return { outcome: judge(trial, first), first };
-    const secondScript = {
+    }
+    const secondScript = () => ({
       ...play,
       ...shared,
       ...(first.saves && { saves: first.saves }),
-      ...extras.second?.(first),
-    };
-    const second = await traceOf(queued[1] ?? (await queueAfter(there, trial.beforeSecond, secondScript)));
+      ...(typeof added === 'function' ? added(first) : added),
+    });
+    const second = await traceOf(
+      early ?? queued[1] ?? (await queueAfter(there, trial.beforeSecond, secondScript())),
+    );
     return { outcome: judge(trial, first, second), first, second };
   }
 

@@ -1,0 +1,35 @@
+import { MARK_GLOBAL } from '../../protocol/counters.ts';
+import type { Realm } from './interceptor.ts';
+
+/**
+ * The bundle marks each call of randomness or a clock in the user's code, just before it is made. A mark says where the
+ * call is without a stack, which would cost ten microseconds.
+ */
+export class CallMarks {
+  /** The latest mark's line. If the game has put a function of its own in a source's place, a later call finds it left over. */
+  line = 0;
+  private number = 0;
+  private count = 0;
+
+  /** Call before the game is imported. */
+  install(realm: Realm): void {
+    const none: never[] = [];
+    const mark = (number: number, line: number) => {
+      this.number = number;
+      this.line = line;
+      this.count++;
+      return none;
+    };
+    Object.defineProperty(realm, MARK_GLOBAL, { value: mark });
+  }
+
+  /** Gives a function that gives each mark's number once, and 0 for a call that has none. */
+  reader(): () => number {
+    let seen = 0;
+    return () => {
+      const isNew = seen !== this.count;
+      seen = this.count;
+      return isNew ? this.number : 0;
+    };
+  }
+}
