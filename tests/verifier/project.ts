@@ -81,10 +81,11 @@ export const lineAt = ({ file, line }) => readFileSync(file, 'utf8').split('\n')
 export const CLI = join(ROOT, 'dist', 'cli', 'main.js');
 
 /** Starts the command, or a TypeScript program. `done` gives its status and what it printed. */
-export function start(program, args, { cwd = ROOT, env = {} } = {}) {
+export function start(program, args, { cwd = ROOT, env = {}, detached = false } = {}) {
   const loader = program === CLI ? [] : ['--import', import.meta.resolve('tsx')];
   const child = spawn(process.execPath, [...loader, program, ...args], {
     cwd,
+    detached,
     env: {
       ...process.env,
       // Nothing here needs the network, and parsing certificates slows each start of Node.

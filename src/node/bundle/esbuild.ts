@@ -1,7 +1,8 @@
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, stop } from 'esbuild';
 
-/** The one call of esbuild's bundler. Gives the code, unless `options.outfile` says where to write it. */
-export async function bundle(options: BuildOptions): Promise<string> {
+const SERVICE_ENDED = /^The service (was stopped|is no longer running)/;
+
+async function buildOnce(options: BuildOptions): Promise<string> {
   const { outputFiles } = await build({
     bundle: true,
     format: 'esm',
@@ -12,4 +13,16 @@ export async function bundle(options: BuildOptions): Promise<string> {
     ...options,
   });
   return outputFiles?.[0]?.text ?? '';
+}
+
+/** The one call of esbuild's bundler. Gives the code, unless `options.outfile` says where to write it. */
+export async function bundle(options: BuildOptions): Promise<string> {
+  try {
+    return await buildOnce(options);
+  } catch (error) {
+    if (!SERVICE_ENDED.test((error as Error).message)) throw error;
+    // Ctrl-C reaches esbuild's process too, and the HTML report is bundled after that. Stopping lets another start.
+    await stop();
+    return buildOnce(options);
+  }
 }
