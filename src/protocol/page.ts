@@ -29,6 +29,8 @@ export interface PageSetup {
   readonly hasDefinition: boolean;
   /** How many counters its scripts have. */
   readonly blocks: number;
+  /** It hangs in its first frames, so a tab's warm-up must not play those. */
+  readonly hangsEarly: boolean;
 }
 
 /** What a page listens for once it is ready, from which its inputs are made. */

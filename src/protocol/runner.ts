@@ -6,7 +6,7 @@ import type { Trace } from './trace.ts';
 export interface Runner {
   /** A game that misbehaves shows in the trace's `ending`. Rejects only with a `Refusal`, or when aborted. */
   play(script: Script): Promise<Trace>;
-  /** In order, and in one message. If the game takes the process down, only the run that did so has a trace. */
+  /** Together, which is quicker. If the game takes a process down, the run that did so has a trace, and others may have none. */
   playAll(scripts: readonly Script[]): Promise<(Trace | undefined)[]>;
   close(): Promise<void>;
 }

@@ -85,6 +85,26 @@ test('a stored failure that lies behind an uncaught error still reproduces', asy
   });
 });
 
+test('an inline module that imports a package is bundled, and a link to a hash is a button', async () => {
+  const page = html(
+    'const show = (text) => { out.textContent = text; };',
+    '<a href="#play">Play</a><p id="out"></p>',
+  );
+  const { report, result } = await checkPage(
+    `${page}<script type="module">import { double } from 'twice';
+      onhashchange = () => show(double(Math.random()));</script>
+      <script>function unused() {}</script>`,
+    { checks: ['repeat'], runs: 10, frames: 400, explore: 0 },
+    { 'node_modules/twice/index.js': 'export const double = (n) => 2 * n;' },
+  );
+  expect(result.cause).toMatchObject({
+    confirmed: true,
+    file: expect.stringMatching(/index\.html$/),
+    line: 5,
+  });
+  expect(report.reach.neverRan).toMatchObject([{ name: 'unused', line: 6 }]);
+});
+
 test('a page that never changes is inconclusive', async () => {
   const { report } = await checkPage(
     html("requestAnimationFrame(() => c.getContext('2d').fillRect(0, 0, 1, 1));"),
@@ -105,7 +125,7 @@ test('a page that hangs has crashed, at its loop', async () => {
     checks: ['repeat'],
     hangSeconds: 3,
   });
-  expect(result).toMatchObject({ verdict: 'crashed', frame: 20 });
+  expect(result).toMatchObject({ verdict: 'crashed', frame: 20, reason: expect.stringContaining('in 3 s') });
   expect(lineAt(result.thrownAt)).toBe('for (;;) x++;');
 });
 
@@ -188,3 +208,22 @@ test('without a browser, it says how to get one', async () => {
     expect.stringContaining('a page needs chromium, which was not found: HELIO_CHROMIUM is none'),
   ]);
 });
+
+test.runIf(RUNS_ALL)(
+  "a clock is named beside 60,000 harmless draws, made through another script's alias",
+  async () => {
+    const page = loop(
+      'if (x === 1) for (let i = 0; i < 60000; i++) maths.random();\nif (x === 2) pen.rotate(Date.now());\nif (x < 0) maths.random();',
+    ).replace('<script>', '<script src="names.js"></script><script>');
+    const options = { checks: ['repeat'], bail: false, runs: 1, frames: 3 };
+    const { report } = await checkPage(page, options, { 'names.js': 'var maths = Math;' });
+    expect(report.faults).toMatchObject([
+      { cause: { name: 'Date.now', confirmed: true, call: { frame: 2 } } },
+    ]);
+    expect(report.sources.map(({ name, line, status }) => [name, line, status])).toEqual([
+      ['Math.random', 5, 'no-effect'],
+      ['Date.now', 6, 'fault'],
+      ['Math.random', 7, 'not-reached'],
+    ]);
+  },
+);

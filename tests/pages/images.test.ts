@@ -11,7 +11,7 @@ import { formatReplay } from '../../src/replay/format.ts';
 import { parseReplay } from '../../src/replay/parse.ts';
 import { formatDigestResult } from '../../src/report/recordings.ts';
 import { engineOrSkip } from '../engines/available.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
+import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { fixture, game, helio, project, ROOT, start } from '../verifier/project.ts';
 import { pngFile, savedAs } from './png-files.ts';
 
@@ -166,10 +166,12 @@ describe("Glimmer Isle's golden images", () => {
   });
 
   // The cube is 48 pixels wide.
-  test.for([
-    ['a wrong colour', 5, -0.1, [47 * 47, 49 * 49]],
-    ['a cube that is shifted by a pixel', 0, 1 / 48, [2 * 47, 4 * 49]],
-  ])(
+  test.for(
+    someRows([
+      ['a wrong colour', 5, -0.1, [47 * 47, 49 * 49]],
+      ['a cube that is shifted by a pixel', 0, 1 / 48, [2 * 47, 4 * 49]],
+    ]),
+  )(
     'fail on %s, for which NullRHI counts the same calls',
     async ([, field, amount, [least, most]], context) => {
       await engineOrSkip('chromium', context);
@@ -197,18 +199,21 @@ describe('record', () => {
     );
   });
 
-  test("keeps a page's window, names the browser, and warns of a missing file", async (context) => {
-    const { label } = await engineOrSkip('chromium', context);
-    const { path } = project({ 'tile.html': `${TILE}<img src="gone.png" alt="">` });
-    const report = await record(path('tile.html'), { ...FEW, images: [5], out: path('golden') });
-    expect(report).toMatchObject({ verdict: 'match', warnings: [expect.stringContaining('gone.png')] });
-    const [{ file, images }] = report.replays;
-    expect(await readReplay(file)).toMatchObject({ engine: label, images: { frames: [5], of: 'page' } });
-    expect(readdirSync(dirname(file)).sort()).toEqual(['golden-0-1.frame-5.png', 'golden-0-1.replay.json']);
-    const { width, height, data } = decodePng(readFileSync(images[0]));
-    // The canvas lies inside the body's margin of 8 pixels.
-    expect([width, height, data.readUInt32BE(4 * (8 * width + 8))]).toEqual([1024, 768, 0x204060ff]);
-  });
+  test.runIf(RUNS_ALL)(
+    "keeps a page's window, names the browser, and warns of a missing file",
+    async (context) => {
+      const { label } = await engineOrSkip('chromium', context);
+      const { path } = project({ 'tile.html': `${TILE}<img src="gone.png" alt="">` });
+      const report = await record(path('tile.html'), { ...FEW, images: [5], out: path('golden') });
+      expect(report).toMatchObject({ verdict: 'match', warnings: [expect.stringContaining('gone.png')] });
+      const [{ file, images }] = report.replays;
+      expect(await readReplay(file)).toMatchObject({ engine: label, images: { frames: [5], of: 'page' } });
+      expect(readdirSync(dirname(file)).sort()).toEqual(['golden-0-1.frame-5.png', 'golden-0-1.replay.json']);
+      const { width, height, data } = decodePng(readFileSync(images[0]));
+      // The canvas lies inside the body's margin of 8 pixels.
+      expect([width, height, data.readUInt32BE(4 * (8 * width + 8))]).toEqual([1024, 768, 0x204060ff]);
+    },
+  );
 
   test.runIf(RUNS_ALL)(
     'again keeps the frames, touches no image that is the same, and drops them when told to',

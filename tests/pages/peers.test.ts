@@ -88,7 +88,7 @@ test.runIf(RUNS_ALL)('the window is still varied for a page that listens to the 
   expect(result.cause).toMatchObject({ name: 'height' });
 });
 
-test('the window and the build are really varied', async () => {
+test.runIf(RUNS_ALL)('the window and the build are really varied', async () => {
   const file = page('<!doctype html><script type="module" src="main.js"></script>', {
     'main.js': "class Ship {}\nwindow.game = [Ship.name === 'Ship', innerWidth, devicePixelRatio].join();",
   });

@@ -26,7 +26,7 @@ test.runIf(RUNS_ALL)("Phaser: the cause is in the library, by way of the game's 
   expect(lineAt(result.cause.via)).toContain('Phaser.Math.Between');
 });
 
-test('three.js: a difference is named by its uniform', async () => {
+test.runIf(RUNS_ALL)('three.js: a difference is named by its uniform', async () => {
   const { result } = await checkFile(pageProject('three').path('index.html'), OPTIONS);
   expect(result.case.inputs).toEqual([{ frames: 1, input: { Space: true } }]);
   expect(result.differences.map(({ path }) => path).join()).toContain('draws.#view.uniformMatrix');

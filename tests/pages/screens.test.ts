@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { formatReport } from 'helio-verify';
+import { formatReport, replay } from 'helio-verify';
 import { describe, expect, test } from 'vitest';
 import { renderHtml } from '../../src/node/files/html-report.ts';
 import { decodePng } from '../../src/node/images/png.ts';
@@ -64,7 +64,7 @@ test('a divergence has the screens of the very runs whose fields and variables a
   expect(html).toMatch(/The page's variables at frame 3[\s\S]*box\.x/);
 });
 
-test('a throw has the last screen that was finished', async (context) => {
+test.runIf(RUNS_ALL)('a throw has the last screen that was finished', async (context) => {
   const { result } = await checkPage(context, 'box.lid.open();');
   expect(result).toMatchObject({ verdict: 'crashed', frame: 3, screens: { actual: { frame: 2 } } });
   expect([result.screens.expected, findSquare(result.screens.actual)]).toEqual([undefined, 20]);
@@ -86,13 +86,12 @@ describe.runIf(RUNS_ALL)('other failures', () => {
     ]);
   });
 
-  test('a hang has a screen from before it', async (context) => {
-    const { result } = await checkPage(context, 'setTimeout(() => { for (;;); }, 400);', {
-      hangSeconds: 3,
-      frames: 40,
-    });
-    expect(result.verdict).toBe('crashed');
-    expect(findSquare(result.screens.actual)).toBe(10 * result.screens.actual.frame);
+  test('a hang in the first frames has its frame, and a screen from before it', async (context) => {
+    const { result } = await checkPage(context, 'for (;;);', { hangSeconds: 2 });
+    expect(result).toMatchObject({ verdict: 'crashed', frame: 3 });
+    expect([result.screens.actual.frame, findSquare(result.screens.actual)]).toEqual([2, 20]);
+    const [replayed] = (await replay(result.replay, { hangSeconds: 2 })).checks;
+    expect(replayed).toMatchObject({ frame: 3, thrownAt: { line: result.thrownAt.line } });
   });
 
   test('two browsers are compared by their canvases', async (context) => {

@@ -32,6 +32,7 @@ const FAILURE = JSON.stringify({
 const FILES = {
   'failure.json': FAILURE,
   'tile.html': '<!doctype html><p></p><script src="tile.js"></script>',
+  'short.html': readFileSync(fixture('pages/sliding-tile/index.html'), 'utf8').replace('% 56', '% 4'),
   'tile.js': `let frames = 0;
 requestAnimationFrame(function frame() {
   let x = ++frames;
@@ -113,7 +114,7 @@ describe.runIf(HAS_XVFB)('in a window', () => {
   test.runIf(RUNS_ALL).for([
     ['failure.json', '--pause', 5],
     [GOLDEN, '--pause-at=0', 0],
-    [GOLDEN, '--pause --simulation tile.html', 1],
+    [GOLDEN, '--pause --simulation short.html', 4],
   ])('%s pauses with %s', async ([file, flags, frame], context) => {
     const { child, done } = await showUntil(context, 'Paused', file, ...flags.split(' '));
     child.kill('SIGINT');

@@ -74,6 +74,18 @@ test('results arrive in the order in which their work started, before the next f
   });
 });
 
+test('a page that has waited for nothing can reload, and sees no earlier world in its history', async () => {
+  const page = loggingPage(
+    `sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1;
+     history.pushState(0, '', '?playing');
+     log.push(sessionStorage.loads, history.length, screenX, screenY);
+     onkeydown = () => location.reload();`,
+  );
+  await withPage(page, async (play) => {
+    for (const _ of ['first', 'second']) expect(logOf(await play([1], [1, { Enter: true }]))).toBe('2 2 0 0');
+  });
+});
+
 test('nothing leaks in or out', async () => {
   let connections = 0;
   const server = createServer((socket) => socket.destroy(void connections++)).listen(0, '127.0.0.1');

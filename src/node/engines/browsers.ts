@@ -57,6 +57,7 @@ function firefoxPreferences(proxyPort: number, more: object | undefined): string
     'browser.aboutwelcome.enabled': false,
     'browser.newtabpage.enabled': false,
     'datareporting.policy.dataSubmissionEnabled': false,
+    'general.smoothScroll': false,
     'dom.ipc.processPrelaunch.enabled': false,
     'dom.max_script_run_time': 0,
     'dom.timeout.enable_budget_timer_throttling': false,

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { Malformed } from '../../contract/refusal.ts';
 import { isFile } from '../bundle/coverage/origins.ts';
 import { bundle } from '../bundle/esbuild.ts';
@@ -7,9 +7,9 @@ import { describeBuildFailure, doesNotBuild } from '../bundle/load-errors.ts';
 import { noteLoads } from '../bundle/note-loads.ts';
 import { ownEntries } from '../bundle/own-entries.ts';
 import { findViteOfPage } from '../bundle/vite/find.ts';
-import { readMarkup } from './markup.ts';
+import { paddingAt, readMarkup, type ScriptTag } from './markup.ts';
 import { pathOf, type SiteFile, SiteFiles } from './site-files.ts';
-import { decodeText } from './text-files.ts';
+import { type Decoded, decodeText } from './text-files.ts';
 
 /** Vite may take this long whatever `--hang-seconds` says. */
 const MIN_VITE_MS = 120_000;
@@ -25,9 +25,12 @@ function sourceToBundle(folder: string, path: string): string | undefined {
     : undefined;
 }
 
-async function bundleModule(file: string, forProduction: boolean): Promise<SiteFile> {
+/** `inline` is a module's code within the file, at its own line and column. */
+async function bundleModule(file: string, forProduction: boolean, inline?: string): Promise<SiteFile> {
   const code = await bundle({
-    entryPoints: [file],
+    ...(inline === undefined
+      ? { entryPoints: [file] }
+      : { stdin: { contents: inline, sourcefile: basename(file), resolveDir: dirname(file) } }),
     ...(forProduction && {
       define: { 'process.env.NODE_ENV': '"production"' },
       conditions: ['module', 'production'],
@@ -37,6 +40,28 @@ async function bundleModule(file: string, forProduction: boolean): Promise<SiteF
     ...{ platform: 'browser', sourcemap: 'inline', treeShaking: false, plugins: [noteLoads(), ownEntries] },
   }).catch((error) => Promise.reject(new Malformed(doesNotBuild(describeBuildFailure(error)))));
   return { bytes: Buffer.from(code), file };
+}
+
+/** Moves each inline module that imports a package into a bundle. The document's other lines stay where they are. */
+async function bundleInlineModules(
+  file: string,
+  path: string,
+  { text: html, encoding }: Decoded,
+  modules: readonly ScriptTag[],
+  forProduction: boolean,
+): Promise<Map<string, SiteFile>> {
+  const bundled = new Map<string, SiteFile>();
+  let changed = html;
+  for (const { src, start, end } of modules.toReversed()) {
+    const code = html.slice(start, end);
+    if (src !== undefined || !IMPORTS_PACKAGE.test(code)) continue;
+    const bundlePath = `${path}.${start}.js`;
+    const { bytes } = await bundleModule(file, forProduction, paddingAt(html, start) + code);
+    bundled.set(bundlePath, { bytes, file: `${file}.${start}.js` });
+    changed = `${changed.slice(0, start)}import${JSON.stringify(bundlePath)}${code.replace(/./g, '')}${changed.slice(end)}`;
+    bundled.set(path, { bytes: Buffer.from(changed, encoding), file, keepsLines: true });
+  }
+  return bundled;
 }
 
 /**
@@ -51,7 +76,8 @@ export async function buildPage(
   forProduction = false,
 ): Promise<SiteFiles> {
   const folder = root ?? dirname(file);
-  const { scripts, hasImportMap } = readMarkup(decodeText(readFileSync(file)).text);
+  const decoded = decodeText(readFileSync(file));
+  const { scripts, hasImportMap } = readMarkup(decoded.text);
   const modules = hasImportMap ? [] : scripts.filter(({ isModule }) => isModule);
   const setup = modules.length > 0 && findViteOfPage(file);
   if (setup) {
@@ -65,12 +91,13 @@ export async function buildPage(
       return new SiteFiles([...[built.publicDir].filter(existsSync), built.root], new Map(outputs));
     }
   }
-  const bundled = new Map<string, SiteFile>();
+  const path = pathOf(folder, file);
+  const bundled = await bundleInlineModules(file, path, decoded, modules, forProduction);
   for (const { src } of modules) {
     const url =
       src === undefined || !URL.canParse(src, 'http://localhost')
         ? undefined
-        : new URL(src, `http://localhost${pathOf(folder, file)}`);
+        : new URL(src, `http://localhost${path}`);
     const source = url?.host === 'localhost' && sourceToBundle(folder, url.pathname);
     if (source && isFile(source)) bundled.set(url.pathname, await bundleModule(source, forProduction));
   }

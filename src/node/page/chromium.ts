@@ -26,6 +26,8 @@ const ARGS = [
   '--remote-debugging-pipe',
   '--no-startup-window',
   '--mute-audio',
+  '--deny-permission-prompts',
+  '--disable-smooth-scrolling',
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--disable-backgrounding-occluded-windows',
   '--disable-ipc-flooding-protection',

@@ -7,7 +7,7 @@ import { forExploring, type Holding, NOTHING_HELD, withSpans } from '../../proto
 import type { Loaded } from '../../protocol/messages.ts';
 import type { PageControls } from '../../protocol/page.ts';
 import { type Build, buildFor, type Place } from '../../protocol/places.ts';
-import type { Sampler } from '../../protocol/runner.ts';
+import type { Runner, Sampler } from '../../protocol/runner.ts';
 import { type RunnerFactory, Unavailable } from '../../verify/context.ts';
 import { pageSampler } from '../../verify/generate/page-inputs.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
@@ -21,6 +21,7 @@ import { Chromium } from './chromium.ts';
 import { openSite } from './open-site.ts';
 import { PageLines } from './page-lines.ts';
 import type { Serving, Site } from './site.ts';
+import { TabGroup } from './tab-group.ts';
 import { TabPool } from './tab-pool.ts';
 import { openChromiumTab, openFirefoxTab } from './tabs.ts';
 
@@ -52,6 +53,7 @@ export class PageRunnerFactory implements RunnerFactory {
   private shown: FactoryOptions['shown'];
   private site!: Site;
   private path!: string;
+  private hangsEarly = false;
 
   /** `file` is the page itself, or the module that defines it. That one comes with its bundle. */
   constructor(
@@ -114,8 +116,9 @@ export class PageRunnerFactory implements RunnerFactory {
       return await runner.ask<PageControls | undefined>({ type: 'controls' });
     } catch (error) {
       // The search meets the same hang, and reports it.
-      if (error instanceof Lost) return undefined;
-      throw error;
+      if (!(error instanceof Lost)) throw error;
+      this.hangsEarly = true;
+      return undefined;
     } finally {
       await runner.close();
       await this.pool.drain();
@@ -176,6 +179,7 @@ export class PageRunnerFactory implements RunnerFactory {
         markup: site.markupToWrite(path, serving),
         hasDefinition: definitionBundle !== undefined,
         blocks,
+        hangsEarly: this.hangsEarly,
       };
       const holding = withSpans(held, (line) => lines.spansInTab(line, serving));
       const loaded = await channel.ask<Loaded>({ type: 'load', probes, holding, page }).catch((error) => {
@@ -193,7 +197,7 @@ export class PageRunnerFactory implements RunnerFactory {
     return runner;
   }
 
-  open(place?: Place, probes?: readonly ProbeSet[], holding: Holding = NOTHING_HELD): RemoteRunner {
+  private openTab(place: Place | undefined, probes: readonly ProbeSet[] | undefined, holding: Holding) {
     // A person steps through the code as it was written, unless lines have to be held in it.
     const isPlain = this.options.shown && !holding.sources.some(({ at }) => at);
     return this.launch(
@@ -204,8 +208,14 @@ export class PageRunnerFactory implements RunnerFactory {
     );
   }
 
+  open(place?: Place, probes?: readonly ProbeSet[], holding: Holding = NOTHING_HELD): Runner {
+    const open = () => this.openTab(place, probes, holding);
+    // Another tab would be another window for a person, and for Firefox another browser.
+    return this.options.shown || place?.kind === 'engine' ? open() : new TabGroup(open);
+  }
+
   openExplorer(holding: Holding = NOTHING_HELD): ExplorerProcess {
-    return exploreIn(this.open(undefined, undefined, forExploring(holding)));
+    return exploreIn(this.openTab(undefined, undefined, forExploring(holding)));
   }
 
   async probedCode(_?: Holding, place?: Place): Promise<CodeMap | undefined> {

@@ -6,6 +6,7 @@ import { type Program, parse } from 'acorn';
 import { HITS } from '../../protocol/counters.ts';
 import type { Build } from '../../protocol/places.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
+import { GlobalPaths } from '../bundle/coverage/global-paths.ts';
 import { ScriptInstrumenter } from '../bundle/coverage/instrument.ts';
 import { type FindOrigin, isFile, originsIn, ownOrigins } from '../bundle/coverage/origins.ts';
 import { type Insertion, insertAll } from '../bundle/insertions.ts';
@@ -127,7 +128,7 @@ export class PageScripts {
     return { file, text, units: this.unit(file, text, findOrigin), always: [] };
   }
 
-  private readDocument({ bytes, file }: SiteFile): OwnFile {
+  private readDocument({ bytes, file, keepsLines }: SiteFile): OwnFile {
     const { text, scripts, handlers, attach } = readMarkup(decodeText(bytes).text);
     const inline = [
       ...scripts.flatMap(({ src, start, end, isModule }) =>
@@ -136,7 +137,7 @@ export class PageScripts {
       ...handlers.map((handler) => ({ ...handler, form: 'handler' as const })),
     ];
     // The lines of a document that a build has written are not those of its source.
-    const isSource = isFile(file) && readFileSync(file).equals(bytes);
+    const isSource = keepsLines || (isFile(file) && readFileSync(file).equals(bytes));
     const units = (isSource ? inline : []).flatMap(({ start, end, form }) => {
       const padding = paddingAt(text, start);
       const code = padding + text.slice(start, end);
@@ -163,7 +164,10 @@ export class PageScripts {
 
   /** The text of each, by its path, with counters or for the `code` probes. Another `build` gets no counters. */
   instrument(forProbes: boolean, build?: Build): { texts: Map<string, string>; map: CodeMap } {
-    const instrumenter = new ScriptInstrumenter(forProbes);
+    const classic = this.paths
+      .flatMap((path) => (this.modules.has(path) ? [] : (this.own.get(path) as OwnFile).units))
+      .flatMap(({ program, form }) => (program.sourceType === 'script' && form !== 'handler' ? program : []));
+    const instrumenter = new ScriptInstrumenter(forProbes, GlobalPaths.sharedBy(classic));
     const texts = new Map<string, string>();
     // In an order that does not depend on which the browser happened to ask for first.
     for (const path of this.paths) {

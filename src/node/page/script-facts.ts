@@ -31,15 +31,16 @@ export function importsOf(program: Program): string[] {
   return found;
 }
 
-/** Makes each `import()` wait for its turn, as all loading does. */
+/** Makes each `import()` wait for its turn, as all loading does: `import(x)` becomes `helioImport((a)=>import(a))(x)`. */
 export function watchImports(program: Program): Insertion[] {
   const insertions: Insertion[] = [];
-  forEachNode(program, ({ type, start, end }) => {
-    if (type === 'ImportExpression')
-      insertions.push(
-        { offset: start, text: `${COUNTER_MARK}${IMPORT_GLOBAL}(` },
-        { offset: end, text: `${COUNTER_MARK})` },
-      );
+  forEachNode(program, (node) => {
+    if (node.type !== 'ImportExpression') return;
+    const parameters = node.options ? '(a,b)' : '(a)';
+    insertions.push(
+      { offset: node.start, text: `${COUNTER_MARK}${IMPORT_GLOBAL}(${parameters}=>` },
+      { offset: node.start + 'import'.length, text: `${COUNTER_MARK}${parameters})` },
+    );
   });
   return insertions;
 }

@@ -11,6 +11,8 @@ export interface SiteFile {
   readonly bytes: Buffer;
   /** Where it is on disk. For what a build has made, where that would have written it. */
   readonly file: string;
+  /** It differs from the file on disk, but all that is left of that is on its own line. */
+  readonly keepsLines?: boolean;
 }
 
 export function isInside(folder: string, file: string): boolean {

@@ -14,6 +14,8 @@ export interface Turn {
 interface Work {
   readonly name: string;
   readonly turn: Turn | undefined;
+  /** Of work that begins only in its turn. */
+  readonly begin: (() => void) | undefined;
   deliver?: () => void;
 }
 
@@ -22,6 +24,8 @@ interface Work {
  * the work started, however quick each really was.
  */
 export class Arrivals {
+  /** Hears of each piece of work as it starts. */
+  onStart = () => {};
   private readonly works = new Set<Work>();
   private readonly turnOf: (name: string) => Turn | undefined;
   private readonly warn: (text: string) => void;
@@ -37,8 +41,9 @@ export class Arrivals {
     return this.works.size === 0;
   }
 
-  private add(name: string, turn?: Turn): (deliver?: () => void) => void {
-    const work: Work = { name, turn };
+  private add(name: string, turn?: Turn, begin?: () => void): (deliver?: () => void) => void {
+    const work: Work = { name, turn, begin };
+    this.onStart();
     this.works.add(work);
     return (deliver = () => {}) => {
       if (!this.works.has(work)) return deliver();
@@ -52,10 +57,21 @@ export class Arrivals {
     return this.add(name, this.turnOf(name));
   }
 
+  /** For work that begins only when its turn has come. It gives a function that tells the game. */
+  startInTurn(name: string, work: () => Promise<() => void>): void {
+    const finish = this.add(name, this.turnOf(name), () => void work().then(finish));
+  }
+
+  /** Tells the game of something that needs no work, and that always comes in this order. */
+  queue(deliver: () => void): void {
+    this.add('a task')(deliver);
+  }
+
   /** For work whose result the browser gives the game itself. The next frame only waits for it. */
   awaitEvent(name: string, target: EventTarget, types: readonly string[]): void {
     const finish = this.add(name);
-    for (const type of types) target.addEventListener(type, () => finish());
+    // Frames are played in microtasks, which would all come before the event's other listeners.
+    for (const type of types) target.addEventListener(type, () => void nextTurn().then(() => finish()));
   }
 
   /** The next frame waits for the tasks that the page has queued so far. */
@@ -104,10 +120,11 @@ export class Arrivals {
   async deliverNext(): Promise<void> {
     let work = this.next(this.works) as Work;
     const [oldest] = this.works;
-    if (!work.deliver && work !== oldest) {
+    if (!work.deliver && !work.begin && work !== oldest) {
       await this.waitFor(work, OUT_OF_ORDER_MS);
       if (!work.deliver) work = oldest as Work;
     }
+    work.begin?.();
     if (!work.deliver) await this.waitFor(work, GIVE_UP_MS);
     if (!work.deliver && this.works.has(work))
       this.warn(`${work.name} had no result after ${GIVE_UP_MS / 1000} s, and the page went on without it`);

@@ -1,7 +1,6 @@
 import type { PagePicture } from '../../contract/page.ts';
-import { wrapMethod } from '../globals/interceptor.ts';
 import type { ElementNames } from './element-names.ts';
-import type { GameWindow } from './page-window.ts';
+import { forEachRoot, type GameWindow } from './page-window.ts';
 import { type UnobservedChange, watchUnobserved } from './unobserved-changes.ts';
 
 const UNSHOWN = ['script', 'noscript', 'template'];
@@ -19,8 +18,6 @@ export const withoutBlobIds = (text: string) => text.replace(/blob:[^\s"')]+/g, 
 
 /** Reads a document's text, and what each frame has changed of its look. A frame that changes nothing costs nothing. */
 export class DocumentState {
-  /** Whether the last `take` found any change. */
-  hasChanged = true;
   private readonly document: Document;
   private readonly names: ElementNames;
   private readonly observer: MutationObserver;
@@ -39,11 +36,10 @@ export class DocumentState {
     });
     if (!isCompared) return;
     watchUnobserved(window, (change) => this.unobserved.push(change));
-    wrapMethod(window.Element.prototype, 'attachShadow', (real, host, args) => {
-      const root = real.apply(host, args) as ShadowRoot;
-      this.shadowRoots.set(host as Element, root);
+    forEachRoot(window, (root) => {
+      if (!(root instanceof window.ShadowRoot)) return;
+      this.shadowRoots.set(root.host, root);
       this.observer.observe(root, OBSERVED);
-      return root;
     });
   }
 
@@ -123,8 +119,7 @@ export class DocumentState {
       this.text = this.readText();
       return { text: this.text, styles: this.readStyles([document.documentElement], []) };
     }
-    this.hasChanged = records.length > 0 || this.unobserved.length > 0;
-    if (!this.hasChanged) return { text: this.text, styles: NOTHING };
+    if (records.length === 0 && this.unobserved.length === 0) return { text: this.text, styles: NOTHING };
     if (records.some(({ type }) => type !== 'attributes')) this.text = this.readText();
     const added = records.flatMap(({ addedNodes }) => Array.from(addedNodes));
     return { text: this.text, styles: this.readStyles(added, records) };

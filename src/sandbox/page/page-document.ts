@@ -1,12 +1,15 @@
 import type { PageInput, PagePicture } from '../../contract/page.ts';
 import type { WindowSettings } from '../../protocol/page.ts';
 import { VARIABLES_GLOBAL } from '../../protocol/page.ts';
-import { finishAnimations } from './animations.ts';
+import { Animations } from './animations.ts';
 import type { Arrivals } from './arrivals.ts';
+import { eventGuard, type Listen, replaceEvents, warnIfNeverSent } from './browser-events.ts';
 import { DrawCalls } from './canvas/draw-calls.ts';
 import type { Painting } from './canvas/painting.ts';
 import { DocumentState } from './document-state.ts';
 import { ElementNames } from './element-names.ts';
+import { replaceHistory } from './history.ts';
+import { watchImports } from './imports.ts';
 import { Keyboard } from './input/keyboard.ts';
 import { Listeners } from './input/listeners.ts';
 import { Pointer } from './input/pointer.ts';
@@ -46,6 +49,7 @@ export class PageDocument {
   readonly variables = new Variables();
   readonly listeners: Listeners;
   readonly loading: Loading;
+  readonly animations: Animations;
   /** Resolves when the browser has loaded all that the markup names. The page is not told until `finishLoading`. */
   readonly parsed: Promise<void>;
   private readonly shared: SharedByDocuments;
@@ -58,25 +62,43 @@ export class PageDocument {
   constructor(window: GameWindow, shared: SharedByDocuments) {
     const { scheduler, arrivals, warn } = shared;
     const names = new ElementNames();
+    const { addEventListener } = window.EventTarget.prototype;
+    const listen: Listen = (target, type, listener) => addEventListener.call(target, type, listener, true);
     this.window = window;
     this.shared = shared;
     scheduler.install(window);
+    this.loading = new Loading({ window, warn }, arrivals);
+    this.animations = new Animations(window, scheduler);
+    replaceEvents(window, arrivals, listen);
+    replaceHistory(window, arrivals);
     seal(window, scheduler, shared.cookies, shared.settings);
     this.media = silenceMedia(window, arrivals);
     this.draws = new DrawCalls(window, names, shared.painting, shared.recordsPicture);
-    this.loading = new Loading({ window, warn }, arrivals);
     silenceWebAudio(window, this.loading.hold.bind(this.loading), () =>
       shared.readClockMs('AudioContext.currentTime'),
     );
     this.state = new DocumentState(window, names, shared.recordsPicture);
-    fix(window, { [VARIABLES_GLOBAL]: this.variables.add.bind(this.variables) });
+    const onScript = watchImports(window, arrivals);
+    fix(window, {
+      [VARIABLES_GLOBAL]: (...declared: Parameters<Variables['add']>) => {
+        this.variables.add(...declared);
+        this.animations.takeFromStyles();
+        onScript();
+      },
+    });
     this.parsed = new Promise((resolve) => {
       const holdBack = (event: Event) => event.isTrusted && resolve(event.stopImmediatePropagation());
       window.addEventListener('load', holdBack, true);
     });
     this.watchErrors();
     this.watchLeaving();
-    this.listeners = new Listeners(window, names);
+    const guard = eventGuard(warn);
+    this.listeners = new Listeners(window, names, (target, type) => {
+      listen(target, type, guard);
+      warnIfNeverSent(warn, target, type);
+      this.animations.onListen(type);
+      this.loading.onListen(target, type);
+    });
     this.keyboard = new Keyboard(window, this.listeners);
     this.pointer = new Pointer(window, this.listeners, (work) => scheduler.after(0, work));
   }
@@ -89,7 +111,9 @@ export class PageDocument {
     );
     window.addEventListener('unhandledrejection', ({ reason }) => {
       if (loading.failures.has(reason))
-        shared.warn(`a load failed, and the page did not catch it: ${reason}`);
+        shared.warn(
+          `the browser could not do what the page asked, and the page did not catch that: ${reason}`,
+        );
       else shared.onError(reason);
     });
   }
@@ -117,16 +141,22 @@ export class PageDocument {
 
   /** Starts to load what the browser would put off until it is needed. */
   loadTheRest(): void {
-    const { window, loading, shared } = this;
+    const { window, loading } = this;
+    this.listeners.noteMarkup();
     this.media.loadMarkup();
     window.document.fonts.forEach((font) => void font.load().catch(() => {}));
-    loading.noteElements();
-    if (window.frames.length > 0)
-      shared.warn('the page has a frame of its own, in which nothing is controlled or compared');
+    loading.noteUnmarked();
   }
 
   async finishLoading(): Promise<void> {
-    this.window.dispatchEvent(new this.window.Event('load'));
+    const { window } = this;
+    this.animations.takeFromStyles();
+    // The browser would move the focus when it first paints.
+    if (window.document.activeElement === window.document.body)
+      window.document.querySelector<HTMLElement>('[autofocus]')?.focus();
+    window.dispatchEvent(new window.Event('load'));
+    await runMicrotasks();
+    window.dispatchEvent(new window.PageTransitionEvent('pageshow'));
     await runMicrotasks();
   }
 
@@ -137,10 +167,9 @@ export class PageDocument {
 
   /** Call once after each frame. */
   takePicture(): PagePicture | undefined {
-    const { shared, state, listeners } = this;
+    const { shared, state } = this;
     const picture = shared.recordsPicture ? { draws: this.draws.take(), ...state.take() } : undefined;
-    if (state.hasChanged && listeners.hearsAnywhere('animations'))
-      finishAnimations(this.window, shared.scheduler);
+    this.animations.takeFromStyles();
     return picture;
   }
 

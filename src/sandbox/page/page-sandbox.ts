@@ -101,18 +101,18 @@ export class PageSandbox {
   }
 
   /** Nothing if the page throws before it has a document. The search reports a throw, with its line. */
-  async findControls(): Promise<PageControls | undefined> {
+  async findControls(frames = FRAMES_BEFORE_CONTROLS): Promise<PageControls | undefined> {
     const { page, game } = this;
     try {
       await game.simulation.create({ level: '', seed: 0 });
-      for (let frame = 0; frame < FRAMES_BEFORE_CONTROLS; frame++) await page.display(PAGE_FRAME_MS);
+      for (let frame = 0; frame < frames; frame++) await page.display(PAGE_FRAME_MS);
     } catch (error) {
       if (error instanceof Refusal) throw error;
     }
     const controls = page.world.document?.listeners.describe();
     game.position[POSITION.hook] = IDLE;
     page.close();
-    return shortcuts.takeSpoilt() ? this.findControls() : controls;
+    return shortcuts.takeSpoilt() ? this.findControls(frames) : controls;
   }
 
   close(): void {

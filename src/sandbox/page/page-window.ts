@@ -1,3 +1,5 @@
+import { watchCalls } from '../globals/interceptor.ts';
+
 export type GameWindow = Window & typeof globalThis;
 
 /** What the parts of a page's world can ask of it. */
@@ -56,4 +58,10 @@ export function wrapAccessor<Self>(
 export function fix(owner: object | undefined, values: Record<string, unknown>): void {
   for (const [key, value] of owner ? Object.entries(values) : [])
     Object.defineProperty(owner, key, { configurable: true, writable: true, value });
+}
+
+/** Calls `visit` with the document, and later with each shadow tree that a script makes, also a closed one. */
+export function forEachRoot(window: GameWindow, visit: (root: Document | ShadowRoot) => void): void {
+  visit(window.document);
+  watchCalls(window.Element.prototype, 'attachShadow', (_, root: ShadowRoot) => visit(root));
 }

@@ -74,7 +74,9 @@ export class PageWorld {
       },
     };
     await clearStorage();
+    let attached: Document | undefined;
     Reflect.set(globalThis, ATTACH_GLOBAL, (window: GameWindow) => {
+      attached = window.document;
       this.latest?.close();
       arrivals.clear();
       services.patch(window);
@@ -85,8 +87,11 @@ export class PageWorld {
     Object.assign(frame, { width: settings.width, height: settings.height }, !isWritten && { src: path });
     frame.style.opacity = services.painting.keepsPicture ? '1' : '0';
     document.body.append(frame);
-    frame.onload = () =>
-      this.coming?.reject(new Error('the page went to a file that is missing, or is no page'));
+    frame.onload = () => {
+      // A document's own load may be told only when it has played frames, and begun to leave.
+      if (frame.contentDocument !== attached)
+        this.coming?.reject(new Error('the page went to a file that is missing, or is no page'));
+    };
     if (isWritten) {
       // A document that is opened takes the address of the one that opens it.
       if (location.href !== new URL(path, location.href).href) history.replaceState(null, '', path);
@@ -115,13 +120,14 @@ export class PageWorld {
 
   private get isSettled(): boolean {
     if (this.coming) return false;
-    this.document.loading.noteElements();
+    this.document.loading.noteUnmarked();
     return this.arrivals.isEmpty;
   }
 
   private async deliverArrivals(): Promise<void> {
     for (let left = MOST_ARRIVALS; left > 0 && !this.coming && !this.isSettled; left--) {
       this.services.heartbeat();
+      this.document.animations.takeFromStyles();
       await this.arrivals.deliverNext();
     }
   }

@@ -18,6 +18,8 @@ const IDLE = { budgetMs: 10, perReadMs: 0.25 };
 /** A page's time. Its timers and animation frames run when `advance` says so, and never by the real clock. */
 export class Scheduler {
   nowMs = 0;
+  /** Runs after a frame's timers, and before its callbacks. Says whether it may have run any of the page's code. */
+  beforeFrame = () => false;
   private readonly timers = new Map<number, Timer>();
   private frameCallbacks = new Map<number, Callback>();
   /** Those of the animation frame that is running, which can still be cancelled. */
@@ -67,8 +69,18 @@ export class Scheduler {
       ...{ cancelAnimationFrame: cancel, webkitCancelAnimationFrame: cancel },
       ...{ requestIdleCallback: whenIdle, cancelIdleCallback: clear },
     });
-    // Few browsers have it, so a page that uses it can do without.
+    fix(window.AbortSignal, {
+      timeout: (delayMs: number) => {
+        const controller = new window.AbortController();
+        this.after(delayMs, () =>
+          controller.abort(new window.DOMException('signal timed out', 'TimeoutError')),
+        );
+        return controller.signal;
+      },
+    });
+    // Not all browsers have these, so a page that uses them can do without.
     Reflect.deleteProperty(window, 'scheduler');
+    Reflect.deleteProperty(window.Atomics, 'waitAsync');
     Object.defineProperty(window.document.timeline, 'currentTime', { get: () => this.nowMs });
   }
 
@@ -102,6 +114,7 @@ export class Scheduler {
     }
     this.nowMs = untilMs;
     this.depth = 0;
+    if (this.beforeFrame()) await runMicrotasks();
     [this.running, this.frameCallbacks] = [this.frameCallbacks, this.running];
     for (const callback of this.running.values()) {
       run(() => callback(untilMs));

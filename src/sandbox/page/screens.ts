@@ -1,5 +1,4 @@
 import type { ScreenRequest } from '../../protocol/page.ts';
-import { finishAnimations } from './animations.ts';
 import type { PageWorld } from './page-world.ts';
 
 function largestCanvas(document: Document): HTMLCanvasElement | undefined {
@@ -9,12 +8,11 @@ function largestCanvas(document: Document): HTMLCanvasElement | undefined {
 
 /** A PNG in base64. Nothing for a canvas that the page does not have. */
 export async function takeScreen(
-  { window, scheduler }: PageWorld,
+  { window }: PageWorld,
   of: ScreenRequest['of'],
 ): Promise<string | undefined> {
   const { document } = window;
   if (of === 'canvas') return largestCanvas(document)?.toDataURL().split(',')[1];
-  finishAnimations(window, scheduler);
   const response = await fetch(new URL('screen', import.meta.url), { method: 'POST' });
   if (!response.ok) throw new Error(`the browser could not take a screenshot: ${await response.text()}`);
   return response.text();

@@ -3,12 +3,6 @@ import { wrapMethod } from '../globals/interceptor.ts';
 import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
 import type { Scheduler } from './scheduler.ts';
 
-/** What a person at the browser, or its window, would send. */
-const REAL_EVENTS =
-  `keydown keyup keypress click dblclick contextmenu wheel mousedown mouseup mousemove mouseover mouseout
-  pointerdown pointerup pointermove pointerover pointerout touchstart touchend touchmove resize scroll visibilitychange
-  online offline transitionend animationend`.split(/\s+/);
-
 const HEAP = { jsHeapSizeLimit: 2 ** 31, totalJSHeapSize: 2 ** 25, usedJSHeapSize: 2 ** 24 };
 
 /** Where the last world may have stored something. Removing takes milliseconds even if there is nothing. */
@@ -101,10 +95,6 @@ export function seal(
   cookies: Map<string, string>,
   { width, height, pixelRatio }: WindowSettings,
 ): void {
-  const swallow = (event: Event) => event.isTrusted && event.stopImmediatePropagation();
-  for (const type of REAL_EVENTS) window.addEventListener(type, swallow, true);
-  for (const type of ['blur', 'focus'])
-    window.addEventListener(type, (event) => event.target === window && swallow(event), true);
   keepStorageApart(window, cookies);
   replaceObservers(window, scheduler);
   const resolved = () => window.Promise.resolve();
@@ -112,6 +102,7 @@ export function seal(
     ...{ alert() {}, print() {}, close() {}, open: () => null, confirm: () => true },
     prompt: (_question: unknown, suggested: unknown) => String(suggested || 'player'),
     ...{ devicePixelRatio: pixelRatio, outerWidth: width, outerHeight: height },
+    ...{ screenX: 0, screenY: 0, screenLeft: 0, screenTop: 0 },
   });
   fix(window.screen, { width, height, availWidth: width, availHeight: height });
   fix(window.document, { hidden: false, visibilityState: 'visible', hasFocus: () => true });
@@ -122,6 +113,8 @@ export function seal(
     onLine: true,
   });
   fix(window.performance, { memory: HEAP });
+  for (const name of ['PerformanceObserver', 'ReportingObserver'])
+    fix(Reflect.get(window, name)?.prototype, { observe() {} });
   fix(window.Element.prototype, {
     requestFullscreen: resolved,
     setPointerCapture() {},

@@ -1,5 +1,6 @@
 import { wrapClass, wrapMethod } from '../globals/interceptor.ts';
 import type { Arrivals } from './arrivals.ts';
+import type { Hold } from './browser-promises.ts';
 import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
 
 const SAMPLE_RATE = 44_100;
@@ -31,11 +32,7 @@ async function decode(data: ArrayBuffer): Promise<AudioBuffer> {
 }
 
 /** Web Audio with no device behind it. Its graph can be built, and never plays. */
-export function silenceWebAudio(
-  window: GameWindow,
-  hold: (name: string, promise: Promise<AudioBuffer>) => Promise<AudioBuffer>,
-  readClockMs: () => number,
-): void {
+export function silenceWebAudio(window: GameWindow, hold: Hold, readClockMs: () => number): void {
   const resolved = () => window.Promise.resolve();
   class AudioContext extends window.OfflineAudioContext {
     constructor() {
@@ -74,7 +71,7 @@ export function silenceWebAudio(
   fix(window.SpeechSynthesis?.prototype, { speak() {} });
 }
 
-/** `<audio>` and `<video>` become ready in their turn if their file is there, and never play. */
+/** `<audio>` and `<video>` become ready in their turn if their file is there. They can start, and never get any further. */
 export function silenceMedia(window: GameWindow, arrivals: Arrivals): { loadMarkup(): void } {
   const { prototype } = window.HTMLMediaElement;
   const sources = new WeakMap<HTMLMediaElement, string>();
@@ -112,12 +109,18 @@ export function silenceMedia(window: GameWindow, arrivals: Arrivals): { loadMark
   wrapAccessor(prototype, 'error', { get: () => null });
   wrapAccessor(prototype, 'paused', { get: (media) => !playing.has(media) });
   wrapMethod(prototype, 'load', (_, media) => load(media as HTMLMediaElement));
-  wrapMethod(prototype, 'pause', (_, media) => void playing.delete(media as HTMLMediaElement));
-  wrapMethod(
-    prototype,
-    'play',
-    (_, media) => playing.add(media as HTMLMediaElement) && window.Promise.resolve(),
-  );
+  const tell = (media: unknown, ...types: string[]) =>
+    arrivals.queue(() => {
+      for (const type of types) (media as HTMLMediaElement).dispatchEvent(new window.Event(type));
+    });
+  wrapMethod(prototype, 'pause', (_, media) => {
+    if (playing.delete(media as HTMLMediaElement)) tell(media, 'pause');
+  });
+  wrapMethod(prototype, 'play', (_, media) => {
+    if (!playing.has(media as HTMLMediaElement)) tell(media, 'play', 'playing');
+    playing.add(media as HTMLMediaElement);
+    return window.Promise.resolve();
+  });
   wrapClass<typeof Audio>(window, 'Audio', {
     construct: (Real, [src]) => Object.assign(new Real(), src === undefined ? {} : { src }),
   });

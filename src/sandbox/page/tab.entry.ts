@@ -47,7 +47,8 @@ async function importDefinition({ hasDefinition, path }: PageSetup): Promise<Pag
 async function warmUp({ definition, page }: NonNullable<typeof cold>): Promise<void> {
   cold = undefined;
   const request = { type: 'load', page, holding: { ...NOTHING_HELD, throws: true } } as const;
-  await new PageSandbox(definition, request, { position: position.slice(), heartbeat, warn }).findControls();
+  const unseen = new PageSandbox(definition, request, { position: position.slice(), heartbeat, warn });
+  await unseen.findControls(page.hangsEarly ? 0 : undefined);
 }
 
 async function handle(request: Request): Promise<unknown> {

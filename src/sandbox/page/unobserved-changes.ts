@@ -1,4 +1,4 @@
-import { wrapMethod } from '../globals/interceptor.ts';
+import { watchCalls } from '../globals/interceptor.ts';
 import { type GameWindow, wrapAccessor } from './page-window.ts';
 
 /** Setters and methods that change what is shown, and of which no `MutationObserver` hears. By class. */
@@ -46,11 +46,7 @@ export function watchUnobserved(window: GameWindow, onChange: (change: Unobserve
           },
         });
       } else {
-        wrapMethod(prototype, key, (real, self, args) => {
-          const result = real.apply(self, args);
-          note(self, args);
-          return result;
-        });
+        watchCalls(prototype, key, (self, _, args) => note(self, args));
       }
     }
   }

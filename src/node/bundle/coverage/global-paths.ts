@@ -1,4 +1,4 @@
-import type { AnyNode } from 'acorn';
+import type { AnyNode, Program } from 'acorn';
 import { calleeOf, keyOf } from './syntax.ts';
 
 /** A variable, which stands for the properties `keys` of `value` if that is known. */
@@ -15,9 +15,39 @@ const SAME_OBJECT =
   /^(?:globalThis|window|self|global|perf_hooks)\.|\.(?:default|webcrypto|call|apply)(?=\.|$)/g;
 const MAX_DEPTH = 16;
 
+/** For each variable that other scripts declare, the global that it stands for. */
+export type SharedAliases = ReadonlyMap<string, string>;
+
 /** Follows simple aliases to the global that an expression stands for. esbuild lets no variable shadow another. */
 export class GlobalPaths {
   private readonly bindings = new Map<string, Binding[]>();
+  private readonly shared: SharedAliases | undefined;
+
+  constructor(shared?: SharedAliases) {
+    this.shared = shared;
+  }
+
+  /** A page's classic scripts share their top level, so one may call through an alias that another declares. */
+  static sharedBy(scripts: readonly Program[]): SharedAliases {
+    const aliases = new Map<string, string>();
+    for (const script of scripts) {
+      const paths = new GlobalPaths();
+      for (const statement of script.body) {
+        if (statement.type === 'VariableDeclaration')
+          for (const { id, init } of statement.declarations) paths.declare(id, init, script);
+        else if (
+          statement.type === 'ExpressionStatement' &&
+          statement.expression.type === 'AssignmentExpression'
+        )
+          paths.declare(statement.expression.left, statement.expression.right, script);
+      }
+      for (const name of paths.bindings.keys()) {
+        const path = paths.variable(name, script.end - 1, 0);
+        if (path) aliases.set(name, path);
+      }
+    }
+    return aliases;
+  }
 
   declare(target: AnyNode | null, value: Binding['value'], scope: AnyNode, keys: string[] = []): void {
     if (target?.type === 'Identifier') {
@@ -43,7 +73,7 @@ export class GlobalPaths {
     const module = NODE_MODULE.exec(name)?.[1];
     const visible = this.bindings.get(name)?.filter(({ scope }) => scope.start <= at && at < scope.end) ?? [];
     const binding = visible.findLast((other) => other.at <= at && other.value) ?? visible.at(-1);
-    if (module || !binding) return module ?? name;
+    if (module || !binding) return module ?? this.shared?.get(name) ?? name;
     const path = this.follow(binding.value, depth + 1);
     return path && [path, ...binding.keys].join('.');
   }

@@ -10,6 +10,7 @@ import type {
 } from '../../../verify/reach/code-map.ts';
 import { type Insertion, insertAll, parseModule } from '../insertions.ts';
 import { BlockFinder } from './blocks.ts';
+import type { SharedAliases } from './global-paths.ts';
 import { type FindOrigin, isFile, isUsersCode } from './origins.ts';
 import { SourceFinder } from './sources.ts';
 
@@ -53,14 +54,16 @@ export class ScriptInstrumenter {
     hiddenWrites: [] as HiddenWrite[],
   };
   private readonly forProbes: boolean;
+  private readonly shared: SharedAliases | undefined;
 
-  constructor(forProbes: boolean) {
+  constructor(forProbes: boolean, shared?: SharedAliases) {
+    this.shared = shared;
     this.forProbes = forProbes;
   }
 
   add(code: string, program: Program, findOrigin: FindOrigin): Insertion[] {
     const { map, forProbes } = this;
-    const sources = new SourceFinder();
+    const sources = new SourceFinder(this.shared);
     const finder = new BlockFinder(code, findOrigin, sources, forProbes, map);
     finder.walk(program);
     const found = sources.list(findOrigin);

@@ -1,6 +1,6 @@
 import type { AnyNode, CallExpression, NewExpression } from 'acorn';
 import type { CodeSource, ListedKind } from '../../../verify/reach/code-map.ts';
-import { GlobalPaths } from './global-paths.ts';
+import { GlobalPaths, type SharedAliases } from './global-paths.ts';
 import type { FindOrigin } from './origins.ts';
 import { keyOf } from './syntax.ts';
 
@@ -52,8 +52,12 @@ function isHandedOn(node: AnyNode, holder: AnyNode): boolean {
 
 /** Finds the user's calls of randomness, clocks, timers, the locale and weak references, in the nodes that it is shown. */
 export class SourceFinder {
-  private readonly paths = new GlobalPaths();
+  private readonly paths: GlobalPaths;
   private readonly candidates: { node: AnyNode; block: number }[] = [];
+
+  constructor(shared?: SharedAliases) {
+    this.paths = new GlobalPaths(shared);
+  }
 
   declareParameter(parameter: AnyNode, scope: AnyNode): void {
     this.paths.declare(parameter, undefined, scope);

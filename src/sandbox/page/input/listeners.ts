@@ -2,40 +2,55 @@ import type { PageControls } from '../../../protocol/page.ts';
 import { VIEWPORT } from '../../../protocol/page.ts';
 import { wrapMethod } from '../../globals/interceptor.ts';
 import type { ElementNames } from '../element-names.ts';
-import type { GameWindow } from '../page-window.ts';
+import { forEachHandler } from '../interfaces.ts';
+import { type GameWindow, wrapAccessor } from '../page-window.ts';
 
 const KINDS = {
   keys: ['keydown', 'keyup', 'keypress'],
   pointer: ['click', 'mousedown', 'mouseup', 'mousemove', 'pointerdown', 'pointerup', 'pointermove'],
   presses: ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'],
-  animations: ['transitionend', 'animationend'],
 };
 
 const BUTTONS =
-  'button, [role=button], [onclick], a[href^="javascript:"], input:is([type=button], [type=submit], [type=checkbox], [type=radio])';
+  'button, [role=button], [onclick], a[href^="javascript:"], a[href^="#"], input:is([type=button], [type=submit], [type=checkbox], [type=radio])';
 const MOST_BUTTONS = 64;
 const LONGEST_LABEL = 24;
+
+type OnListen = (target: EventTarget, type: string) => void;
 
 /** Knows what a document listens for, and where. Make it after the verifier's own listeners have been added. */
 export class Listeners {
   private readonly window: GameWindow;
   private readonly names: ElementNames;
-  private readonly types = new Set<string>();
+  private readonly onListen: OnListen;
   private readonly typesOn = new WeakMap<object, Set<string>>();
 
-  constructor(window: GameWindow, names: ElementNames) {
+  /** `onListen` is called before a listener or a handler is added. */
+  constructor(window: GameWindow, names: ElementNames, onListen: OnListen) {
     this.window = window;
     this.names = names;
+    this.onListen = onListen;
     wrapMethod(window.EventTarget.prototype, 'addEventListener', (real, self, args) => {
-      const [target, type] = [self ?? window, String(args[0])];
-      this.types.add(type);
+      const [target, type] = [(self ?? window) as EventTarget, String(args[0])];
+      onListen(target, type);
       this.typesOn.set(target, (this.typesOn.get(target) ?? new Set<string>()).add(type));
       return real.apply(target, args);
     });
+    forEachHandler(window, (owner, key) =>
+      wrapAccessor(owner as EventTarget, key, {
+        set(target, handler, real) {
+          if (handler) onListen(target ?? window, key.slice(2));
+          real();
+        },
+      }),
+    );
   }
 
-  hearsAnywhere(kind: keyof typeof KINDS): boolean {
-    return KINDS[kind].some((type) => this.types.has(type));
+  /** Call when the markup has been parsed, for the handlers in its attributes. */
+  noteMarkup(): void {
+    for (const element of this.elements)
+      for (const key of element.getAttributeNames())
+        if (key.startsWith('on')) this.onListen(element, key.slice(2));
   }
 
   hears(target: object | null | undefined, kind: keyof typeof KINDS): boolean {
