@@ -40,7 +40,7 @@ it.for([1, 6, 7, 20])(
   },
 );
 
-it('reaches the same state on Bun and Chromium as on Node', async (context) => {
+it.runIf(RUNS_ALL)('reaches the same state on Bun and Chromium as on Node', async (context) => {
   const [node, bun, chromium] = await Promise.all(
     ['node', 'bun', 'chromium'].map((name) => engineOrSkip(name, context)),
   );

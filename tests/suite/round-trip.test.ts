@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { someRows } from '../support/nightly.ts';
+import { RUNS_ALL, someRows } from '../support/nightly.ts';
 
 const project = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -71,7 +71,7 @@ describe.skipIf(process.platform === 'win32')('in a copy of the project with two
     expect(again.output).toMatch(/Tests +1 failed \| \d+ skipped/);
   });
 
-  test('a malformed setting fails the run with its name', () => {
+  test.runIf(RUNS_ALL)('a malformed setting fails the run with its name', () => {
     const { status, output } = paste('HELIO_RUNS=many npx vitest run properties/time.test.ts');
     expect(status).toBe(1);
     expect(output).toContain('HELIO_RUNS must be a whole number');

@@ -66,12 +66,14 @@ test.each(
   expect(lineAt(result.cause)).toContain('const SALT');
 });
 
-test.each([
-  'setTimeout(bump, 1500)',
-  'setInterval(bump, 100)',
-  'queueMicrotask(bump)',
-  'Promise.resolve().then(bump)',
-])('a change between steps is put down to %s', async (call) => {
+test.each(
+  someRows([
+    'setTimeout(bump, 1500)',
+    'setInterval(bump, 100)',
+    'queueMicrotask(bump)',
+    'Promise.resolve().then(bump)',
+  ]),
+)('a change between steps is put down to %s', async (call) => {
   const { result } = await checkSource(
     stepping(`const bump = () => world.x++;\nif (input === 1 && !world.set) world.set = !!(${call}, 1);`),
     { checks: ['repeat'] },

@@ -56,7 +56,7 @@ describe('on Bun', () => {
     expect(report.verdict).toBe('match');
   });
 
-  test('`**` is named, and not a harmless call with the same arguments', async (context) => {
+  test.runIf(RUNS_ALL)('`**` is named, and not a harmless call with the same arguments', async (context) => {
     const step =
       'step(world, input) {\nworld.x += 0.37 + input;\nMath.pow(world.x, 1.7);\nworld.y = world.x ** 1.7;\nworld.big = String(2n ** 3n);\n}';
     const { result } = await checkSource(game(step), await on('bun', context));
@@ -76,7 +76,7 @@ test('a simulation that cannot load on an engine gets the reason, not a pass', a
   });
 });
 
-test.for(TEST_ENGINES.filter((name) => RUNS_ALL || name !== 'firefox'))(
+test.for(TEST_ENGINES.filter((name) => RUNS_ALL || ['chromium', 'quickjs'].includes(name)))(
   "Glimmer Isle's golden replays give the same bits on %s",
   async (name, context) => {
     const engine = (await engineOrSkip(name, context)).name;

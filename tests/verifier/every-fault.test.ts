@@ -4,36 +4,39 @@ import { expect, test } from 'vitest';
 import { RUNS_ALL } from '../support/nightly.ts';
 import { CLI, checkSource, fixture, game, lineAt, project, reproduces, start } from './project.ts';
 
-test('seven faults come in one run, each in the terminal, the page, the JUnit file and an annotation', async () => {
-  const { folder, path } = project({
-    'game, 1.mjs': readFileSync(fixture('games/seven-faults.mjs'), 'utf8'),
-  });
-  const flags = ['--seed', '1', '--runs', '10', '--html', 'report.html', '--junit', 'junit.xml'];
-  const env = { GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: path('..') };
-  const { status, stdout, stderr } = await start(CLI, ['check', 'game, 1.mjs', ...flags], {
-    cwd: folder,
-    env,
-  }).done;
-  expect(status).toBe(1);
-  expect(stdout).toContain('6 more faults');
-  expect(stdout.match(/draw from a generator/g)).toHaveLength(1);
-  expect(
-    Array.from(
-      stdout.matchAll(/:(\d+) +(fault|no effect|not reached) /g),
-      ([, line, word]) => `${line} ${word}`,
-    ),
-  ).toEqual([...['7 not reached', '16 fault', '20 no effect'], ...['24 fault', '25 fault', '26 fault']]);
-  const annotated = Array.from(
-    stderr.matchAll(/^::error file=test-\w+\/game%2C 1\.mjs,line=(\d+),title=/gm),
-    ([, line]) => +line,
-  );
-  expect(annotated.sort((a, b) => a - b)).toEqual([16, 17, 21, 24, 25, 26, 33]);
-  expect(readFileSync(path('junit.xml'), 'utf8').match(/<failure /g)).toHaveLength(7);
-  const page = readFileSync(path('report.html'), 'utf8');
-  const cards = Array.from(page.matchAll(/<article id="([^"]+)" class="failure/g), ([, id]) => id);
-  expect(new Set(cards).size).toBe(7);
-  for (const id of cards) expect(page).toContain(`href="#${id}"`);
-});
+test.runIf(RUNS_ALL)(
+  'seven faults come in one run, each in the terminal, the page, the JUnit file and an annotation',
+  async () => {
+    const { folder, path } = project({
+      'game, 1.mjs': readFileSync(fixture('games/seven-faults.mjs'), 'utf8'),
+    });
+    const flags = ['--seed', '1', '--runs', '10', '--html', 'report.html', '--junit', 'junit.xml'];
+    const env = { GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: path('..') };
+    const { status, stdout, stderr } = await start(CLI, ['check', 'game, 1.mjs', ...flags], {
+      cwd: folder,
+      env,
+    }).done;
+    expect(status).toBe(1);
+    expect(stdout).toContain('6 more faults');
+    expect(stdout.match(/draw from a generator/g)).toHaveLength(1);
+    expect(
+      Array.from(
+        stdout.matchAll(/:(\d+) +(fault|no effect|not reached) /g),
+        ([, line, word]) => `${line} ${word}`,
+      ),
+    ).toEqual([...['7 not reached', '16 fault', '20 no effect'], ...['24 fault', '25 fault', '26 fault']]);
+    const annotated = Array.from(
+      stderr.matchAll(/^::error file=test-\w+\/game%2C 1\.mjs,line=(\d+),title=/gm),
+      ([, line]) => +line,
+    );
+    expect(annotated.sort((a, b) => a - b)).toEqual([16, 17, 21, 24, 25, 26, 33]);
+    expect(readFileSync(path('junit.xml'), 'utf8').match(/<failure /g)).toHaveLength(7);
+    const page = readFileSync(path('report.html'), 'utf8');
+    const cards = Array.from(page.matchAll(/<article id="([^"]+)" class="failure/g), ([, id]) => id);
+    expect(new Set(cards).size).toBe(7);
+    for (const id of cards) expect(page).toContain(`href="#${id}"`);
+  },
+);
 
 test.runIf(RUNS_ALL)("a package's source is told apart by the user's line that leads to it", async () => {
   const { path, write } = project({

@@ -63,11 +63,14 @@ test.runIf(RUNS_ALL).each([
   expect(result.case.inputs.at(-1).input).toBe(3);
 });
 
-test('a hang in the first round is a crash, though waiting for it has used up the time', async () => {
-  const source = game('step(world, input) { world.x += input; while (world.x > 300); }');
-  const options = { ...untilFound(), explore: 0.9, checks: ['repeat'], hangSeconds: 1 };
-  expect((await checkSource(source, options)).report).toMatchObject({ verdict: 'crashed' });
-});
+test.runIf(RUNS_ALL)(
+  'a hang in the first round is a crash, though waiting for it has used up the time',
+  async () => {
+    const source = game('step(world, input) { world.x += input; while (world.x > 300); }');
+    const options = { ...untilFound(), explore: 0.9, checks: ['repeat'], hangSeconds: 1 };
+    expect((await checkSource(source, options)).report).toMatchObject({ verdict: 'crashed' });
+  },
+);
 
 test('a corpus that could check nothing is refused, and cases of a removed level are left out', async () => {
   const { path, write } = project();
@@ -86,9 +89,11 @@ test('a corpus that could check nothing is refused, and cases of a removed level
   });
 });
 
-test('a module variable that only new code sets is lost to a save in a fresh process', async () => {
-  const source = game(
-    `create() { bonus = 0; return { at: 0, x: 0 }; },
+test.runIf(RUNS_ALL)(
+  'a module variable that only new code sets is lost to a save in a fresh process',
+  async () => {
+    const source = game(
+      `create() { bonus = 0; return { at: 0, x: 0 }; },
   step(world, input) {
     world.x = (world.x + input + bonus) % 7;
     if (world.at === 14) return;
@@ -97,11 +102,15 @@ test('a module variable that only new code sets is lost to a save in a fresh pro
   },
   save: (world) => ({ ...world }),
   load(saved) { if (saved.at < 14) bonus = 0; return { ...saved }; },`,
-    'let bonus = 0;',
-  );
-  const { result } = await checkSource(source, { ...untilFound(), checks: ['restore'] });
-  expect(result).toMatchObject({ verdict: 'diverged', secondRun: expect.stringContaining('fresh process') });
-});
+      'let bonus = 0;',
+    );
+    const { result } = await checkSource(source, { ...untilFound(), checks: ['restore'] });
+    expect(result).toMatchObject({
+      verdict: 'diverged',
+      secondRun: expect.stringContaining('fresh process'),
+    });
+  },
+);
 
 test.runIf(RUNS_ALL)(
   'a corpus is written, merged by copying, read as people save it, and never loses a file of theirs',

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { someRows } from '../support/nightly.ts';
+import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { checkFile, fixture, lineAt, reproduces } from './project.ts';
 
 const LOST = {
@@ -63,7 +63,10 @@ test('an awkward but sound game raises no alarm', async () => {
   );
 });
 
-test('a fault that a fresh process happens to show first is still shrunk to its shortest', async () => {
-  const { result } = await checkFile(fixture('games/endless-ammo.mjs'), { checks: ['restore'], seed: 3 });
-  expect(result).toMatchObject({ inputFrames: 90, secondRun: 'saved and loaded after frame 90' });
-});
+test.runIf(RUNS_ALL)(
+  'a fault that a fresh process happens to show first is still shrunk to its shortest',
+  async () => {
+    const { result } = await checkFile(fixture('games/endless-ammo.mjs'), { checks: ['restore'], seed: 3 });
+    expect(result).toMatchObject({ inputFrames: 90, secondRun: 'saved and loaded after frame 90' });
+  },
+);

@@ -5,7 +5,7 @@ import { checkFile, fixture, lineAt } from './project.ts';
 const library = (name) => fixture(`libraries/${name}.mjs`);
 
 // The recipes in the docs are sound games on bitECS and Rapier.
-test('matter-careful is sound', async () => {
+test.runIf(RUNS_ALL)('matter-careful is sound', async () => {
   const { report } = await checkFile(library('matter-careful'), {
     checks: ['repeat', 'interleave', 'pacing'],
     runs: 1,

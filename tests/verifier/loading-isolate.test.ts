@@ -42,7 +42,7 @@ test('with `isolate` every world has its own modules and its own hooks, also on 
   await expectMatch(file);
 });
 
-test('a fault of an isolated game is still found, with its line', async () => {
+test.runIf(RUNS_ALL)('a fault of an isolated game is still found, with its line', async () => {
   const source = game('isolate: true, step(world) { world.x += wind; }', 'const wind = Math.random();');
   const { result } = await checkSource(source, { checks: ['repeat'], runs: 1, frames: 20 });
   expect(result.cause).toMatchObject({ kind: 'ambient-random', confirmed: true, line: 2 });
@@ -62,7 +62,7 @@ test('a package that is evaluated afresh still finds its own files', async () =>
   expect(report.verdict).toBe('match');
 });
 
-test('copies do not pile up', async () => {
+test.runIf(RUNS_ALL)('copies do not pile up', async () => {
   // Each copy holds 8 MB, so this heap has no room for those of 16 worlds.
   vi.stubEnv('NODE_OPTIONS', '--max-old-space-size=96');
   onTestFinished(() => void vi.unstubAllEnvs());

@@ -19,7 +19,7 @@ test('a throw is shrunk, located and saved', async () => {
   expect((await replay(result.replay)).verdict).toBe('crashed');
 });
 
-test('a throw in only one of the two runs is a divergence', async () => {
+test.runIf(RUNS_ALL)('a throw in only one of the two runs is a divergence', async () => {
   const { result } = await checkSource(
     game("create() { if (made++ % 2) throw new Error('again'); return { x: 0 }; }", 'let made = 0;'),
     REPEAT,
@@ -31,7 +31,7 @@ test('a throw in only one of the two runs is a divergence', async () => {
   });
 });
 
-test('a divergence in a later case goes before a throw in an earlier one', async () => {
+test.runIf(RUNS_ALL)('a divergence in a later case goes before a throw in an earlier one', async () => {
   const step =
     "levels: ['a', 'b'], create: ({ level }) => ({ level }), step(world) { if (world.level === 'a') throw 1; world.x = Math.random(); }";
   expect((await checkSource(game(step), { ...REPEAT, bail: false })).report.verdict).toBe('diverged');
@@ -82,7 +82,7 @@ test.runIf(RUNS_ALL)(
   },
 );
 
-test('a rejection that nobody handles is a crash', async () => {
+test.runIf(RUNS_ALL)('a rejection that nobody handles is a crash', async () => {
   const { result } = await checkSource(atFive("Promise.reject(new Error('lost'))"), REPEAT);
   expect(result).toMatchObject({
     verdict: 'crashed',
@@ -211,3 +211,21 @@ test('a failure to copy a save is reported as ours, and neither skipped nor blam
     'helio-verify failed to copy a save, through no fault of the simulation: Error: no room',
   );
 });
+
+test.skipIf(process.platform === 'win32')(
+  'Ctrl-C, which reaches the whole process group, still leaves the HTML report',
+  async () => {
+    const { folder, path } = project({
+      'game.mjs': game(
+        "create() { appendFileSync('playing', ''); return { x: 0 }; }",
+        "import { appendFileSync } from 'node:fs';",
+      ),
+    });
+    const args = ['check', 'game.mjs', '--checks', 'repeat', '--time', '60', '--html', 'report.html'];
+    const { child, done } = start(CLI, args, { cwd: folder, detached: true });
+    await vi.waitUntil(() => existsSync(path('playing')), { timeout: 60_000 });
+    process.kill(-child.pid, 'SIGINT');
+    expect(await done).toMatchObject({ status: 130, stderr: expect.not.stringContaining('internal error') });
+    expect(readFileSync(path('report.html'), 'utf8')).toContain('interrupted');
+  },
+);

@@ -64,7 +64,7 @@ describe('a saved failure', () => {
     },
   );
 
-  test('is not fixed by deleting the rule that it broke', async () => {
+  test.runIf(RUNS_ALL)('is not fixed by deleting the rule that it broke', async () => {
     const { path, write } = project({ 'game.mjs': game('invariants: { low: ({ x }) => x < 9 }') });
     const report = await check(path('game.mjs'), { checks: ['invariants'], out: path('out') });
     write('game.mjs', game());
@@ -113,7 +113,7 @@ test('a game that differs between processes gets no golden replay', async () => 
   expect(readdirSync(folder)).toEqual(['game.mjs']);
 });
 
-test('from two recordings of a match to the line at fault, by the command', async () => {
+test.runIf(RUNS_ALL)('from two recordings of a match to the line at fault, by the command', async () => {
   const step = (world, input) => {
     world.x += input === 9 ? Math.random() : input;
   };

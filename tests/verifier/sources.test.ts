@@ -76,7 +76,7 @@ describe('a fault is found through', () => {
         "workers' answers",
         race("answer('port.postMessage(0)')", "answer('setTimeout(() => port.postMessage(0), 150)')"),
       ],
-    ].slice(0, RUNS_ALL ? 4 : 3),
+    ].slice(0, RUNS_ALL ? 4 : 1),
   )('the order of %s', async (_, fields) => {
     const { result } = await checkFields(fields);
     expect(result).toMatchObject({ verdict: 'diverged', frame: 0, differences: [{ path: 'order' }] });

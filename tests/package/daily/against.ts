@@ -67,7 +67,7 @@ export function testAgainst(project) {
     ]);
   });
 
-  test('`git bisect run` with `--bisect` skips a commit that does not build', async () => {
+  test.runIf(RUNS_ALL)('`git bisect run` with `--bisect` skips a commit that does not build', async () => {
     const made = await recorded(project(BOUNCE));
     const commit = (name, text) => {
       made.write(name, text);
@@ -84,7 +84,7 @@ export function testAgainst(project) {
     expect((await made.run('helio', 'replay', 'golden', '--bisect', '--no-such-flag')).status).toBe(125);
   });
 
-  test('a replay that matches only because of a new `ignore` says so', async () => {
+  test.runIf(RUNS_ALL)('a replay that matches only because of a new `ignore` says so', async () => {
     const made = await recorded(project(BOUNCE));
     made.write(
       'game.ts',

@@ -67,17 +67,20 @@ function missedLines({ read }) {
 
 /** `project` makes a folder in which the package is installed, with vitest. */
 export function testVitest(project) {
-  test('`--changed` finds the test of a game by any of its modules, and no other test', async () => {
-    const made = project(TESTED);
-    await made.commit('sound');
-    made.edit('rules/speed.ts', 'input * 2', 'Math.random()');
-    const { status, all } = await made.run('vitest', 'run', '--changed');
-    expect([status, all]).toEqual([
-      1,
-      expect.stringMatching(/FAIL +game\.test\.ts[\s\S]*Test Files +1 failed \(1\)/),
-    ]);
-    expect(all).not.toContain('vitest does not know');
-  });
+  test.runIf(RUNS_ALL)(
+    '`--changed` finds the test of a game by any of its modules, and no other test',
+    async () => {
+      const made = project(TESTED);
+      await made.commit('sound');
+      made.edit('rules/speed.ts', 'input * 2', 'Math.random()');
+      const { status, all } = await made.run('vitest', 'run', '--changed');
+      expect([status, all]).toEqual([
+        1,
+        expect.stringMatching(/FAIL +game\.test\.ts[\s\S]*Test Files +1 failed \(1\)/),
+      ]);
+      expect(all).not.toContain('vitest does not know');
+    },
+  );
 
   test.runIf(RUNS_ALL)(
     '`--changed` passes over a game that is as it was, and not one that has lost a module',
