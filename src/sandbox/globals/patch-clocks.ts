@@ -1,6 +1,6 @@
 import { HELD_START_MS } from '../../protocol/holding.ts';
 import type { Clocks } from './clocks.ts';
-import { type HeldSupply, type Realm, wrapClass, wrapMethod } from './interceptor.ts';
+import { type HeldSupply, type Realm, watchInstances, wrapClass, wrapMethod } from './interceptor.ts';
 
 /** The methods of a date that tell which day or hour it is. */
 const CALENDAR_METHOD = /^(get(UTC)?(FullYear|Year|Month|Date|Day|Hours)|to\w*String)$/;
@@ -101,13 +101,5 @@ function patchEvents(clocks: Clocks, realm: Realm, prototype: Event): void {
       return stampOf(this);
     },
   });
-  for (const name of ['Event', 'CustomEvent']) {
-    wrapClass<typeof Event>(realm, name, {
-      construct(Real, args, target) {
-        const event = Reflect.construct(Real, args, target);
-        stampOf(event);
-        return event;
-      },
-    });
-  }
+  for (const name of ['Event', 'CustomEvent']) watchInstances(realm, name, stampOf);
 }

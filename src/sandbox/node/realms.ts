@@ -1,5 +1,5 @@
 import vm from 'node:vm';
-import { type Realm, wrapMethod } from '../globals/interceptor.ts';
+import { type Realm, watchCalls, wrapMethod } from '../globals/interceptor.ts';
 import { isObject } from '../probes/contents.ts';
 
 const { runInContext } = vm.Script.prototype;
@@ -30,11 +30,7 @@ export function onNewRealm(patch: (realm: Realm) => void): void {
     patched.add(context);
     patch(realmOf(context));
   };
-  wrapMethod(vm, 'createContext', (real, self, args) => {
-    const context = real.apply(self, args);
-    meet(context);
-    return context;
-  });
+  watchCalls(vm, 'createContext', (_, context) => meet(context));
   // `runInNewContext` makes its context without the exported function, and then comes here.
   wrapMethod(vm.Script.prototype, 'runInContext', (real, script, args) => {
     meet(args[0]);

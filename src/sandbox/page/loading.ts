@@ -50,13 +50,15 @@ export class Loading {
   }
 
   private watchElements(): void {
-    wrapMethod(this.window.Document.prototype, 'createElement', (real, self, args) => {
-      const element = real.apply(self, args) as HTMLScriptElement | HTMLLinkElement;
-      if (element.localName !== 'script' && element.localName !== 'link') return element;
-      this.made.add(element);
-      for (const type of ['load', 'error']) element.addEventListener(type, () => this.made.delete(element));
-      return element;
-    });
+    watchCalls(
+      this.window.Document.prototype,
+      'createElement',
+      (_, element: HTMLScriptElement | HTMLLinkElement) => {
+        if (element.localName !== 'script' && element.localName !== 'link') return;
+        this.made.add(element);
+        for (const type of ['load', 'error']) element.addEventListener(type, () => this.made.delete(element));
+      },
+    );
     // Scripts that code adds would run in the order in which they arrive.
     wrapAccessor(this.window.HTMLScriptElement.prototype, 'src', {
       set(script, _, real) {
@@ -118,12 +120,8 @@ export class Loading {
     );
     awaiting(window.IDBFactory.prototype, ['open', 'deleteDatabase'], ['success', 'error', 'blocked']);
     awaiting(window.IDBDatabase.prototype, ['transaction'], ['complete', 'abort']);
-    const queuingTasks: [object | undefined, string][] = [
-      [window, 'postMessage'],
-      [window.MessagePort.prototype, 'postMessage'],
-    ];
-    for (const [owner, key] of queuingTasks) {
-      wrapMethod(owner, key, (real, self, args) => {
+    for (const owner of [window, window.MessagePort.prototype]) {
+      wrapMethod(owner, 'postMessage', (real, self, args) => {
         real.apply(self ?? window, args);
         arrivals.awaitTasks();
       });

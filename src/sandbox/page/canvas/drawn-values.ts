@@ -1,6 +1,6 @@
 import { kindOf, viewAs } from '../../../state/kinds.ts';
 import { bytesOf } from '../../../state/parts.ts';
-import { wrapClass, wrapMethod } from '../../globals/interceptor.ts';
+import { watchInstances, wrapMethod } from '../../globals/interceptor.ts';
 import { withoutBlobIds } from '../document-state.ts';
 import type { ElementNames } from '../element-names.ts';
 import type { GameWindow } from '../page-window.ts';
@@ -19,10 +19,7 @@ export class DrawnValues {
     this.origin = `${window.location.origin}/`;
     this.watchAdditions(window.CanvasGradient.prototype);
     this.watchAdditions(window.Path2D.prototype);
-    wrapClass<typeof Path2D>(window, 'Path2D', {
-      construct: (Real, args, target) =>
-        this.note(Reflect.construct(Real, args, target), args.map(this.describe)),
-    });
+    watchInstances(window, 'Path2D', (path, args) => this.note(path, args.map(this.describe)));
   }
 
   note<Made>(made: Made, from: unknown): Made {
