@@ -7,6 +7,10 @@ export interface SourceLine {
   readonly line: number;
 }
 
+/** Also true if neither is known. */
+export const isSameLine = (one?: Partial<SourceLine>, other?: Partial<SourceLine>) =>
+  one?.file === other?.file && one?.line === other?.line;
+
 /** A part of one line of the code as it runs. Columns count from 1, and `to` is not included. */
 export interface CodeSpan extends SourceLine {
   readonly from: number;

@@ -1,3 +1,4 @@
+import { isSameLine } from '../../protocol/holding.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import type { Context } from '../context.ts';
 import type { CodeMap } from '../reach/code-map.ts';
@@ -59,6 +60,6 @@ export async function explainBuild(experimenter: Experimenter, result: Failed): 
       ? undefined
       : ([branch, write].find(readsName) ?? nameRead ?? (code && nameReadAtImport(context, code)));
   const line = byName ?? branch ?? write ?? result.thrownAt;
-  if (branch && (branch.file !== line?.file || branch.line !== line.line)) result.branch = branch;
+  if (branch && !isSameLine(branch, line)) result.branch = branch;
   return { ...suspectBuild(experimenter), confirmed: true, ...lineOf(line) };
 }

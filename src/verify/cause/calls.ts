@@ -108,7 +108,7 @@ export async function narrowByReplay(
     if (!needed) return undefined;
     for (const suspect of needed) blamed.set(suspect, pair);
     const { agreement, last } = await recorded.retry([...blamed.keys()]);
-    if (last?.outcome.verdict !== 'diverged') return agreement === 'agree' ? blamed : undefined;
+    if (last.outcome.verdict !== 'diverged') return agreement === 'agree' ? blamed : undefined;
     pair = { ...last, trial: recorded.trial, outcome: last.outcome };
   }
 }

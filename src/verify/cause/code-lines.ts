@@ -29,14 +29,7 @@ export async function catchFailure(
   setup: Setup,
   trial = experimenter.counterexample.trial,
 ) {
-  let last: Attempt | undefined;
-  const agreement = await experimenter.test(trial, {
-    ...setup,
-    onAttempt(attempt) {
-      setup.onAttempt?.(attempt);
-      last = attempt;
-    },
-  });
+  const { agreement, last } = await experimenter.testWithAttempt(trial, setup);
   return agreement === 'agree' && trial.second ? undefined : last;
 }
 

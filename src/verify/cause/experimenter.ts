@@ -36,6 +36,12 @@ export interface Setup {
 /** `unclear`: the experiment itself broke the game, which is evidence of nothing. */
 export type Agreement = 'agree' | 'differ' | 'unclear';
 
+/** What a test has found, with the attempt that ended it. */
+export interface Tested {
+  readonly agreement: Agreement;
+  readonly last: Attempt;
+}
+
 function agreementOf({ outcome, first, second }: Attempt): Agreement {
   if (outcome.verdict === 'diverged') return 'differ';
   // A throw that takes luck is a divergence, and both runs throw once that luck is held.
@@ -98,19 +104,25 @@ export class Experimenter {
   }
 
   async test(trial: Trial, setup: Setup = {}): Promise<Agreement> {
+    return (await this.testWithAttempt(trial, setup)).agreement;
+  }
+
+  async testWithAttempt(trial: Trial, setup: Setup): Promise<Tested> {
     let left =
       setup.attempts ?? this.attempts(setup.fresh ?? this.counterexample.fresh, setup.decisive ?? false);
     let agreement: Agreement = 'unclear';
+    let last!: Attempt;
     await this.attemptUntil(
       trial,
       () => setup,
       (attempt) => {
+        last = attempt;
         if (isCutShort(attempt.outcome)) return --left === 0;
         agreement = agreementOf(attempt);
         return agreement !== 'agree' || --left === 0;
       },
     );
-    return agreement;
+    return { agreement, last };
   }
 
   async close(): Promise<void> {

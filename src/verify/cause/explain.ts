@@ -1,5 +1,6 @@
 import { countFrames } from '../../contract/case.ts';
 import { parseStack } from '../../protocol/experiment.ts';
+import { isSameLine } from '../../protocol/holding.ts';
 import type { Crash } from '../../protocol/trace.ts';
 import { CHECKS } from '../checks/all.ts';
 import { rulesOf } from '../checks/modes.ts';
@@ -105,9 +106,7 @@ export async function explain(
     }
     if (released && suspects) {
       const { call: _, ...cause } = released;
-      const suspect = suspects
-        .list()
-        .find(({ location }) => location?.file === cause.file && location?.line === cause.line);
+      const suspect = suspects.list().find(({ location }) => isSameLine(location, cause));
       const call = suspect && (await findDecidingCall(experimenter, suspects, pair, suspect, false));
       result.cause = { ...cause, ...(call && { call }) };
       return [result.cause];

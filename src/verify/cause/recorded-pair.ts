@@ -2,10 +2,9 @@ import type { FirstResults, RecordedCalls } from '../../protocol/experiment.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import { effortFor } from '../effort.ts';
 import { cutAfter, type Trial } from '../trial/trial.ts';
-import type { Attempt } from '../trial/trial-runner.ts';
 import type { DifferingCall } from './differing-calls.ts';
 import type { ShownPair } from './evidence.ts';
-import type { Agreement, Experimenter, Setup } from './experimenter.ts';
+import type { Agreement, Experimenter, Setup, Tested } from './experimenter.ts';
 import type { Suspect, Suspects } from './suspects.ts';
 
 /** Whether experiments on this failure go by a recorded pair. The other probes watch pure calls, which need no luck. */
@@ -54,35 +53,21 @@ export class RecordedPair {
     };
   }
 
-  private test(setup: Setup): Promise<Agreement> {
+  private async test(setup: Setup): Promise<Tested> {
     const { firstTrace, pair } = this;
-    return this.experimenter.test(this.trial, {
-      ...setup,
-      extras: { ...setup.extras, ...(firstTrace && { firstTrace }) },
-      onAttempt: (attempt) => {
-        this.firstTrace ??= withCallsOf(pair.first, attempt.first);
-        setup.onAttempt?.(attempt);
-      },
-    });
+    const extras = { ...setup.extras, ...(firstTrace && { firstTrace }) };
+    const tested = await this.experimenter.testWithAttempt(this.trial, { ...setup, extras });
+    this.firstTrace ??= withCallsOf(pair.first, tested.last.first);
+    return tested;
   }
 
-  replay(own: readonly DifferingCall[]): Promise<Agreement> {
-    return this.test({ ...this.setupWith(own), attempts: 1 });
+  async replay(own: readonly DifferingCall[]): Promise<Agreement> {
+    return (await this.test({ ...this.setupWith(own), attempts: 1 })).agreement;
   }
 
   /** Plays new second runs in which only these suspects are held, until one differs or luck is ruled out. */
-  async retry(held: readonly Suspect[]): Promise<{ agreement: Agreement; last: Attempt | undefined }> {
-    const setup = this.suspects.holding(held);
-    let last: Attempt | undefined;
-    const agreement = await this.test({
-      ...setup,
-      decisive: true,
-      onAttempt(attempt) {
-        last = attempt;
-        setup.onAttempt?.(attempt);
-      },
-    });
-    return { agreement, last };
+  retry(held: readonly Suspect[]): Promise<Tested> {
+    return this.test({ ...this.suspects.holding(held), decisive: true });
   }
 }
 

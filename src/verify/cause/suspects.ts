@@ -1,5 +1,5 @@
 import type { CallSite, Experiment, FirstResults, ProbeSet } from '../../protocol/experiment.ts';
-import type { SourceLine } from '../../protocol/holding.ts';
+import { isSameLine } from '../../protocol/holding.ts';
 import { type PlayMode, steadyClock } from '../../protocol/play-modes.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
@@ -64,11 +64,13 @@ export class Suspects {
   }
 
   private isHeldBySearch({ name, location }: Suspect): boolean {
-    const isAt = (one?: SourceLine, other?: SourceLine) =>
-      one?.file === other?.file && one?.line === other?.line;
     return this.context.holding.sources.some(
       ({ at, via, ...source }) =>
-        at && !source.isReleased && source.name === name && isAt(at, location) && isAt(via, location?.via),
+        at &&
+        !source.isReleased &&
+        source.name === name &&
+        isSameLine(at, location) &&
+        isSameLine(via, location?.via),
     );
   }
 

@@ -1,4 +1,5 @@
 import type { Variable, WatchedField } from '../../protocol/experiment.ts';
+import { isSameLine } from '../../protocol/holding.ts';
 import { fewest } from '../minimize.ts';
 import type { HiddenWrite } from '../reach/code-map.ts';
 import type { Cause, Failed } from '../results/report.ts';
@@ -123,7 +124,7 @@ export async function explainView(experimenter: Experimenter, result: Failed): P
     };
   }
   const { name, fields } = written;
-  const isCalled = caller && (caller.file !== at?.file || caller.line !== at.line);
+  const isCalled = caller && !isSameLine(caller, at);
   const from = isCalled ? `, in a call from ${caller.file}:${caller.line}` : '';
   return {
     ...general,
