@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { someRows } from './support/nightly.ts';
 import { checkFile, helio, project, ROOT, start } from './verifier/project.ts';
 
 const PAGES = [
@@ -65,14 +64,11 @@ describe.each(PAGES)('%s', (page) => {
   );
   const config = `export default ${JSON.stringify({ resolve: { alias } })};`;
 
-  // Each cause has unit tests too.
-  test.each(page === 'docs/causes.md' ? someRows(examples) : examples)(
-    '$name does what the page says',
-    (example) =>
-      runExample(
-        example,
-        project(example.name.includes('.test.') ? { ...files, 'vitest.config.mjs': config } : files),
-      ),
+  test.each(examples)('$name does what the page says', (example) =>
+    runExample(
+      example,
+      project(example.name.includes('.test.') ? { ...files, 'vitest.config.mjs': config } : files),
+    ),
   );
 
   test('its links lead to pages and headings that exist', () => {

@@ -34,23 +34,6 @@ jobs:
       - run: npm ci
       - run: npx vitest run properties
 
-  all-tests:
-    runs-on: ubuntu-latest
-    timeout-minutes: 60
-    env:
-      HELIO_ALL_TESTS: 1
-    steps:
-      - uses: actions/checkout@v7
-      - uses: actions/setup-node@v7
-        with:
-          node-version: 24
-      - run: echo "HELIO_NODE24=$(command -v node)" >> "$GITHUB_ENV"
-      - uses: actions/setup-node@v7
-        with:
-          node-version: 20
-          cache: npm
-      - run: bash .ci/run
-
   search:
     needs: seed
     runs-on: ubuntu-latest

@@ -2,7 +2,6 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { engineOrSkip } from '../../tests/engines/available.ts';
-import { RUNS_ALL } from '../../tests/support/nightly.ts';
 import { playMatch } from './match.ts';
 
 function run(...args: string[]) {
@@ -10,7 +9,7 @@ function run(...args: string[]) {
   return spawnSync(process.execPath, ['--import', 'tsx', main, ...args], { encoding: 'utf8' });
 }
 
-it.runIf(RUNS_ALL)('plays 10,000 frames on Node and QuickJS with no drift', () => {
+it('plays 10,000 frames on Node and QuickJS with no drift', () => {
   const { status, stdout } = run();
   expect(stdout).toMatch(
     /^Node .*: no drift in 10000 frames, digest (\w{16})\nQuickJS .* 10000 frames, digest \1\n$/,
@@ -40,7 +39,7 @@ it.for([1, 6, 7, 20])(
   },
 );
 
-it.runIf(RUNS_ALL)('reaches the same state on Bun and Chromium as on Node', async (context) => {
+it('reaches the same state on Bun and Chromium as on Node', async (context) => {
   const [node, bun, chromium] = await Promise.all(
     ['node', 'bun', 'chromium'].map((name) => engineOrSkip(name, context)),
   );

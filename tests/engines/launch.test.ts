@@ -5,7 +5,6 @@ import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Malformed } from '../../src/contract/refusal.ts';
 import { connectTo, type Engine } from '../../src/node/engines/engine.ts';
 import { runtimeEngine } from '../../src/node/engines/runtimes.ts';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { engineOrSkip, TEST_ENGINES } from './available.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'helio test é '));
@@ -35,56 +34,51 @@ const SIGNATURES = {
   QuickJS: "cannot read property 'x' of null",
 };
 
-describe.each(TEST_ENGINES.filter((name) => RUNS_ALL || !['firefox', 'node24'].includes(name)))(
-  '%s',
-  (name) => {
-    it('answers many calls in one process, then sends a heartbeat from an endless loop and closes', async (context) => {
-      const engine = await engineOrSkip(name, context);
-      const { call, connection } = start(engine, EVALUATOR);
+describe.each(TEST_ENGINES)('%s', (name) => {
+  it('answers many calls in one process, then sends a heartbeat from an endless loop and closes', async (context) => {
+    const engine = await engineOrSkip(name, context);
+    const { call, connection } = start(engine, EVALUATOR);
 
-      const awkward = '\ufeffa\0b\n\r\u2028 é 🎲 \ud800 "\\';
-      for (const value of [awkward, '', [-0, Number.NaN, Uint32Array.of(7)]])
-        expect(await call(value)).toEqual(value);
-      expect(connection.position.frame).toBe(1);
-      expect(await call('=globalThis.n = 1')).toBe('1');
-      const slow = call('=new Promise((resolve) => setTimeout(resolve, 20, ++n))');
-      await expect(call('=++n')).rejects.toThrow('has not been answered');
-      expect([await slow, await call('=++n')]).toEqual(['2', '3']);
-      await expect(call('=throw Object.assign(new Error("no"), { name: "Refusal" })')).rejects.toThrow(
-        Malformed,
-      );
-      expect(await call('=try { null.x } catch (e) { e }')).toContain(SIGNATURES[engine.family]);
-      expect(await call('=try { (function f() { f(); f(); })() } catch (e) { e }')).toMatch(
-        /stack|recursion/,
-      );
-      expect(await call('=(function f(n) { return n && 1 + f(n - 1); })(5000)')).toBe('5000');
-      const large = `${'x'.repeat(997)}é🎲`.repeat(20_000);
-      expect((await call(large)) === large).toBe(true);
+    const awkward = '\ufeffa\0b\n\r\u2028 é 🎲 \ud800 "\\';
+    for (const value of [awkward, '', [-0, Number.NaN, Uint32Array.of(7)]])
+      expect(await call(value)).toEqual(value);
+    expect(connection.position.frame).toBe(1);
+    expect(await call('=globalThis.n = 1')).toBe('1');
+    const slow = call('=new Promise((resolve) => setTimeout(resolve, 20, ++n))');
+    await expect(call('=++n')).rejects.toThrow('has not been answered');
+    expect([await slow, await call('=++n')]).toEqual(['2', '3']);
+    await expect(call('=throw Object.assign(new Error("no"), { name: "Refusal" })')).rejects.toThrow(
+      Malformed,
+    );
+    expect(await call('=try { null.x } catch (e) { e }')).toContain(SIGNATURES[engine.family]);
+    expect(await call('=try { (function f() { f(); f(); })() } catch (e) { e }')).toMatch(/stack|recursion/);
+    expect(await call('=(function f(n) { return n && 1 + f(n - 1); })(5000)')).toBe('5000');
+    const large = `${'x'.repeat(997)}é🎲`.repeat(20_000);
+    expect((await call(large)) === large).toBe(true);
 
-      const hung = expect(call('=helioHeartbeat({ frame: 2 }); for (;;);')).rejects.toThrow(
-        `${engine.label} was closed`,
-      );
-      await vi.waitFor(() => expect(connection.position.frame).toBe(2), { timeout: 60_000 });
-      await connection.close();
-      await hung;
-      await expect(call('more')).rejects.toThrow('was closed');
-    });
+    const hung = expect(call('=helioHeartbeat({ frame: 2 }); for (;;);')).rejects.toThrow(
+      `${engine.label} was closed`,
+    );
+    await vi.waitFor(() => expect(connection.position.frame).toBe(2), { timeout: 60_000 });
+    await connection.close();
+    await hung;
+    await expect(call('more')).rejects.toThrow('was closed');
+  });
 
-    it.runIf(RUNS_ALL)("gives the engine's own words for a bundle that does not load", async (context) => {
-      const { call } = start(await engineOrSkip(name, context), 'await 0; missingGlobal.start();');
-      await expect(call('')).rejects.toThrow(/could not load the code: ReferenceError: .*missingGlobal/);
-      await expect(call('')).rejects.toThrow('missingGlobal');
-    });
+  it("gives the engine's own words for a bundle that does not load", async (context) => {
+    const { call } = start(await engineOrSkip(name, context), 'await 0; missingGlobal.start();');
+    await expect(call('')).rejects.toThrow(/could not load the code: ReferenceError: .*missingGlobal/);
+    await expect(call('')).rejects.toThrow('missingGlobal');
+  });
 
-    it.runIf(RUNS_ALL)('fails the call when a timer throws', async (context) => {
-      const { call } = start(await engineOrSkip(name, context), EVALUATOR);
-      const late = '=new Promise(() => setTimeout(() => { throw new Error("late"); }))';
-      await expect(call(late)).rejects.toThrow('uncaught error: Error: late');
-    });
-  },
-);
+  it('fails the call when a timer throws', async (context) => {
+    const { call } = start(await engineOrSkip(name, context), EVALUATOR);
+    const late = '=new Promise(() => setTimeout(() => { throw new Error("late"); }))';
+    await expect(call(late)).rejects.toThrow('uncaught error: Error: late');
+  });
+});
 
-describe.runIf(RUNS_ALL).each(['node', 'bun', 'quickjs'] as const)('%s', (name) => {
+describe.each(['node', 'bun', 'quickjs'] as const)('%s', (name) => {
   it.for([
     ['a syntax error', 'let = = 1;', /could not load the code: .*(Syntax|Unexpected|building)/],
     ['a handler that throws', 'globalThis.helioHandle = () => null.x;', /threw: TypeError/],
@@ -109,7 +103,7 @@ it('reports an engine that cannot start, and a line that is no message', async (
   );
 });
 
-it.for(someRows(['chromium', 'firefox']))('%s reports a page that has gone', async (name, context) => {
+it.for(['chromium', 'firefox'])('%s reports a page that has gone', async (name, context) => {
   const { call } = start(await engineOrSkip(name, context), EVALUATOR);
   await expect(call('=new Promise(() => location.reload())')).rejects.toThrow('lost its page');
 });

@@ -4,21 +4,18 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { engineOrSkip } from './available.ts';
 import { processesMarked } from './processes.ts';
 
-it
-  .runIf(process.platform === 'linux')
-  .for([
-    ['node', 'close'],
-    ['node', 'SIGINT'],
-    ['bun', 'exit'],
-    ['quickjs', 'SIGKILL'],
-    ['chromium', 'close'],
-    ['chromium', 'SIGKILL'],
-    ...(RUNS_ALL ? [['firefox', 'exit']] : []),
-  ])('a hung %s leaves nothing after %s', async ([name, ending], context) => {
+it.runIf(process.platform === 'linux').for([
+  ['node', 'close'],
+  ['node', 'SIGINT'],
+  ['bun', 'exit'],
+  ['quickjs', 'SIGKILL'],
+  ['chromium', 'close'],
+  ['chromium', 'SIGKILL'],
+  ['firefox', 'exit'],
+])('a hung %s leaves nothing after %s', async ([name, ending], context) => {
   await engineOrSkip(name, context);
   const dir = mkdtempSync(join(tmpdir(), 'helio-test-'));
   onTestFinished(() => rmSync(dir, { recursive: true }));

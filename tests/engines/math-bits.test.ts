@@ -6,7 +6,6 @@ import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import * as portable from '../../src/math/portable.ts';
 import { connectTo, type Engine } from '../../src/node/engines/engine.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { engineOrSkip, TEST_ENGINES } from './available.ts';
 
 const PINNED = JSON.parse(readFileSync(new URL('./math-bits.json', import.meta.url), 'utf8'));
@@ -31,16 +30,13 @@ async function digestsOn(engine: Engine) {
   return { portable: column('portable'), native: column('native') };
 }
 
-it.for(TEST_ENGINES.filter((name) => RUNS_ALL || name !== 'quickjs'))(
-  'a million arguments give the pinned bits on %s',
-  async (name, context) => {
-    const engine = await engineOrSkip(name, context);
-    onNode ??= digestsOn(await engineOrSkip('node', context));
-    const expected = await onNode;
-    const actual = name === 'node' ? expected : await digestsOn(engine);
-    // Pinned, since users' stored replays depend on these bits: on any machine, and after any update of stdlib.
-    expect(actual.portable).toEqual(PINNED);
-    // The control: the same digests do tell engines' own functions apart.
-    if (engine.family !== 'V8') expect(actual.native).not.toEqual(expected.native);
-  },
-);
+it.for(TEST_ENGINES)('a million arguments give the pinned bits on %s', async (name, context) => {
+  const engine = await engineOrSkip(name, context);
+  onNode ??= digestsOn(await engineOrSkip('node', context));
+  const expected = await onNode;
+  const actual = name === 'node' ? expected : await digestsOn(engine);
+  // Pinned, since users' stored replays depend on these bits: on any machine, and after any update of stdlib.
+  expect(actual.portable).toEqual(PINNED);
+  // The control: the same digests do tell engines' own functions apart.
+  if (engine.family !== 'V8') expect(actual.native).not.toEqual(expected.native);
+});

@@ -1,13 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { checkFile, project } from '../verifier/project.ts';
 import { FAULTS, RECIPE, withFault } from './recipe.ts';
 
 const checkMatch = (files, options) =>
   checkFile(project(files).path('match.sim.ts'), { checks: ['invariants'], workers: 1, ...options });
 
-describe.each(RUNS_ALL ? [1, 2, 3, 4, 5] : [5])('on seed %i', (seed) => {
-  test.each(someRows(Object.keys(FAULTS)))(
+describe.each([1, 2, 3, 4, 5])('on seed %i', (seed) => {
+  test.each(Object.keys(FAULTS))(
     '%s is found, and shrinks to at most three network events',
     async (fault) => {
       const { result } = await checkMatch(withFault(fault), { seed });
@@ -22,7 +21,7 @@ describe.each(RUNS_ALL ? [1, 2, 3, 4, 5] : [5])('on seed %i', (seed) => {
 });
 
 // tests/docs.test.ts gives the sound recipe every check, on one case.
-test.runIf(RUNS_ALL)('the sound recipe matches on many cases', async () => {
+test('the sound recipe matches on many cases', async () => {
   const { report } = await checkMatch(RECIPE, { runs: 300, frames: 300 });
   expect(report).toMatchObject({ verdict: 'match', cases: 300 });
 });

@@ -18,7 +18,6 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { engineOrSkip } from '../engines/available.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { CONFIGURED, linkRules } from '../verifier/packages.ts';
 import { game, ROOT } from '../verifier/project.ts';
 import { testAgainst } from './daily/against.ts';
@@ -183,22 +182,19 @@ test('the CommonJS builds export what the ES modules do, and share their classes
   expect(await areShared()).toBe('true\n'.repeat(COMMONJS.length));
 });
 
-test.runIf(RUNS_ALL)(
-  "the manual's recipe works under Jest, and typed game code under ts-jest and jsdom",
-  SLOW,
-  async () => {
-    const cwd = join(folder, 'jest');
-    const manual = readFileSync(join(ROOT, 'docs/recipes.md'), 'utf8');
-    const blocks = manual.matchAll(/^```\w+\n(\/\/ (pong\.\S+)\n[\s\S]*?)^```$/gm);
-    const jest = { transform: { '\\.ts$': 'ts-jest' }, testMatch: ['**/*.test.{cjs,ts}'] };
-    const files = {
-      ...Object.fromEntries(Array.from(blocks, ([, code, name]) => [name, code])),
-      'package.json': JSON.stringify({ jest }),
-      'tsconfig.json': JSON.stringify({
-        compilerOptions: { module: 'commonjs', target: 'es2022', strict: true },
-      }),
-      'kernel-types.ts': readFileSync(join(ROOT, 'fixtures/kernel-types.ts')),
-      'typed.test.ts': `import { sin } from 'helio-verify/math';
+test("the manual's recipe works under Jest, and typed game code under ts-jest and jsdom", SLOW, async () => {
+  const cwd = join(folder, 'jest');
+  const manual = readFileSync(join(ROOT, 'docs/recipes.md'), 'utf8');
+  const blocks = manual.matchAll(/^```\w+\n(\/\/ (pong\.\S+)\n[\s\S]*?)^```$/gm);
+  const jest = { transform: { '\\.ts$': 'ts-jest' }, testMatch: ['**/*.test.{cjs,ts}'] };
+  const files = {
+    ...Object.fromEntries(Array.from(blocks, ([, code, name]) => [name, code])),
+    'package.json': JSON.stringify({ jest }),
+    'tsconfig.json': JSON.stringify({
+      compilerOptions: { module: 'commonjs', target: 'es2022', strict: true },
+    }),
+    'kernel-types.ts': readFileSync(join(ROOT, 'fixtures/kernel-types.ts')),
+    'typed.test.ts': `import { sin } from 'helio-verify/math';
       import { FakeClock, FakeNetwork } from 'helio-verify/testing';
       import { createRecorder } from 'helio-verify/trace';
       import { withoutData } from './kernel-types';
@@ -209,60 +205,55 @@ test.runIf(RUNS_ALL)(
         expect(ann.receive()).toEqual([{ from: 'ann', message }]);
         expect([typeof createRecorder, typeof withoutData]).toEqual(['function', 'function']);
       });`,
-    };
-    mkdirSync(cwd);
-    for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
-    const packages = [
-      'jest@30',
-      'jest-environment-jsdom@30',
-      '@types/jest@30',
-      'ts-jest@29',
-      'typescript@5',
-      'fast-check@4',
-    ];
-    await run(cwd, 'npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', tarball, ...packages]);
-    expect((await run(cwd, 'npx', ['--no', '--', 'jest'])).stderr).toMatch(/Tests: +3 passed, 3 total/);
-    expect((await run(cwd, 'npx', ['--no', '--', 'jest', '--env=jsdom', 'typed'])).stderr).toMatch(
-      /Tests: +1 passed/,
-    );
+  };
+  mkdirSync(cwd);
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+  const packages = [
+    'jest@30',
+    'jest-environment-jsdom@30',
+    '@types/jest@30',
+    'ts-jest@29',
+    'typescript@5',
+    'fast-check@4',
+  ];
+  await run(cwd, 'npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', tarball, ...packages]);
+  expect((await run(cwd, 'npx', ['--no', '--', 'jest'])).stderr).toMatch(/Tests: +3 passed, 3 total/);
+  expect((await run(cwd, 'npx', ['--no', '--', 'jest', '--env=jsdom', 'typed'])).stderr).toMatch(
+    /Tests: +1 passed/,
+  );
 
-    writeFileSync(join(cwd, 'pong.test.cjs'), files['pong.test.cjs'].replace('5, 6]', '5]'));
-    const paste = (command) =>
-      run(cwd, 'sh', ['-c', command]).catch(({ stderr }) => stderr.match(/HELIO_SEED=.*/)[0]);
-    const again = await paste('npx jest pong -t die');
-    expect(again).toContain('npx jest');
-    expect(await paste(again)).toBe(again);
-  },
-);
+  writeFileSync(join(cwd, 'pong.test.cjs'), files['pong.test.cjs'].replace('5, 6]', '5]'));
+  const paste = (command) =>
+    run(cwd, 'sh', ['-c', command]).catch(({ stderr }) => stderr.match(/HELIO_SEED=.*/)[0]);
+  const again = await paste('npx jest pong -t die');
+  expect(again).toContain('npx jest');
+  expect(await paste(again)).toBe(again);
+});
 
 test('it works from npm pack, with fast-check 4, vitest 4 and Vite 6', SLOW, () =>
   useAsNewcomer('packed', [tarball, 'fast-check@4', 'vitest@4', 'vite@6']),
 );
 
-test.runIf(RUNS_ALL)('it works from a git URL, with Vite 7', SLOW, () =>
+test('it works from a git URL, with Vite 7', SLOW, () =>
   useAsNewcomer('git', [gitUrl, 'fast-check@4', 'vitest@4', 'vite@7']),
 );
 
-test.runIf(RUNS_ALL)(
-  'it works from a git URL with npm 12, fast-check 5 and vitest 5 on Node 24',
-  SLOW,
-  async (context) => {
-    const { name: node24 } = await engineOrSkip('node24', context);
-    await run(
-      folder,
-      'npm',
-      ['install', '--prefix', 'npm', '--prefer-offline', '--no-audit', 'npm@12'],
-      [dirname(node24)],
-    );
-    const tools = [join(folder, 'npm', 'node_modules', '.bin'), dirname(node24)];
-    expect((await run(folder, 'npm', ['--version'], tools)).stdout).toMatch(/^12\./);
-    await useAsNewcomer('newest', [gitUrl, 'fast-check@5', 'vitest@5'], tools);
-  },
-);
+test('it works from a git URL with npm 12, fast-check 5 and vitest 5 on Node 24', SLOW, async (context) => {
+  const { name: node24 } = await engineOrSkip('node24', context);
+  await run(
+    folder,
+    'npm',
+    ['install', '--prefix', 'npm', '--prefer-offline', '--no-audit', 'npm@12'],
+    [dirname(node24)],
+  );
+  const tools = [join(folder, 'npm', 'node_modules', '.bin'), dirname(node24)];
+  expect((await run(folder, 'npm', ['--version'], tools)).stdout).toMatch(/^12\./);
+  await useAsNewcomer('newest', [gitUrl, 'fast-check@5', 'vitest@5'], tools);
+});
 
 const testTools = (major) => [
   ...['vitest', 'fast-check', '@vitest/coverage-v8'].map((name) => `${name}@${major}`),
-  ...(RUNS_ALL ? [`@vitest/coverage-istanbul@${major}`] : []),
+  `@vitest/coverage-istanbul@${major}`,
   'jsdom@26',
   'happy-dom@20',
 ];
@@ -275,13 +266,13 @@ describe('in daily use', SLOW, () => {
   testReport(project);
 });
 
-describe.runIf(RUNS_ALL && process.env.HELIO_NODE24)('in daily use with vitest 5', SLOW, () =>
+describe.runIf(process.env.HELIO_NODE24)('in daily use with vitest 5', SLOW, () =>
   testVitest(
     installOnce(join(folder, 'daily-5'), () => [tarball, ...testTools(5)], process.env.HELIO_NODE24),
   ),
 );
 
-test.runIf(RUNS_ALL).for([
+test.for([
   ['node:test', [], ['node', '--test']],
   ['Jest', ['jest@29'], ['npx', '--no', 'jest']],
 ])(

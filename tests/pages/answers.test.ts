@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { engineOrSkip } from '../engines/available.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile } from '../verifier/project.ts';
 import { loggingPage, logOf, needChromium, withPage } from './pages.ts';
 
@@ -202,7 +201,7 @@ test('an event that would come at no fixed frame, or never, earns a warning', as
   });
 });
 
-test.runIf(RUNS_ALL).for([
+test.for([
   ['work', WORK],
   ['events', EVENTS],
   ['animations', ANIMATIONS],

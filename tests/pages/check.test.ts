@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { check } from 'helio-verify';
 import { expect, test } from 'vitest';
 import { engineOrSkip } from '../engines/available.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { CLI, checkFile, fixture, game, lineAt, project, reproduces, start } from '../verifier/project.ts';
 import { html, needChromium, pageProject } from './pages.ts';
 
@@ -39,7 +38,7 @@ test('a sound page matches in every check that it has hooks for, and exploring r
   ]);
 });
 
-test.runIf(RUNS_ALL).each([1, 2, 3, 4, 5, 6, 7, 8, 9, 10])(
+test.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 10])(
   'a sound page with no definition matches on seed %i',
   async (seed) => {
     const { report } = await checkFile(pageProject('catch').path('index.html'), { seed, runs: 5 });
@@ -129,29 +128,26 @@ test('a page that hangs has crashed, at its loop', async () => {
   expect(lineAt(result.thrownAt)).toBe('for (;;) x++;');
 });
 
-test.runIf(RUNS_ALL)(
-  'a step that goes by the display frame fails `pacing`, and a short save fails `restore`',
-  async () => {
-    const page = changedCatch(
-      '  draw(window.game);\n  req',
-      '  window.game.x += 1 / 64;\n  window.game.seen = window.frames_ = (window.frames_ ?? 0) + 1;\n  draw(window.game);\n  req',
-    );
-    const { report } = await checkFile(page, { runs: 1, frames: 40, checks: ['pacing', 'restore'] });
-    const [restore, pacing] = report.checks;
-    expect(restore).toMatchObject({ verdict: 'diverged', cause: { kind: 'incomplete-save' } });
-    expect(pacing).toMatchObject({ verdict: 'diverged', cause: { kind: 'variable-step', confirmed: true } });
-    expect(lineAt(pacing.cause)).toContain('window.game.x += 1 / 64');
-  },
-);
+test('a step that goes by the display frame fails `pacing`, and a short save fails `restore`', async () => {
+  const page = changedCatch(
+    '  draw(window.game);\n  req',
+    '  window.game.x += 1 / 64;\n  window.game.seen = window.frames_ = (window.frames_ ?? 0) + 1;\n  draw(window.game);\n  req',
+  );
+  const { report } = await checkFile(page, { runs: 1, frames: 40, checks: ['pacing', 'restore'] });
+  const [restore, pacing] = report.checks;
+  expect(restore).toMatchObject({ verdict: 'diverged', cause: { kind: 'incomplete-save' } });
+  expect(pacing).toMatchObject({ verdict: 'diverged', cause: { kind: 'variable-step', confirmed: true } });
+  expect(lineAt(pacing.cause)).toContain('window.game.x += 1 / 64');
+});
 
-test.runIf(RUNS_ALL)('a page that reads the language fails `locale`', async () => {
+test('a page that reads the language fails `locale`', async () => {
   const { result } = await checkPage(loop('pen.fillText((x * 1000.5).toLocaleString(), 0, 0);'), {
     checks: ['locale'],
   });
   expect(result.cause).toMatchObject({ kind: 'locale', confirmed: true, line: 5 });
 });
 
-test.runIf(RUNS_ALL)('with `observe`, images that race are a fault', async () => {
+test('with `observe`, images that race are a fault', async () => {
   const page = loop(
     '',
     "window.order = [];\nfor (const name of ['a', 'b']) fetch(name + '.txt').then((file) => file.text()).then(() => order.push(name));\nwindow.get = () => [x, order];",
@@ -164,7 +160,7 @@ test.runIf(RUNS_ALL)('with `observe`, images that race are a fault', async () =>
   expect(result.moreFaults).toBeFalsy();
 });
 
-test.runIf(RUNS_ALL)('`engines` plays a page in Firefox', async (context) => {
+test('`engines` plays a page in Firefox', async (context) => {
   await engineOrSkip('firefox', context);
   const options = { runs: 1, frames: 200, checks: ['engines'], engines: ['firefox'] };
   expect((await checkFile(pageProject('catch').path('index.html'), options)).result).toMatchObject({
@@ -209,21 +205,16 @@ test('without a browser, it says how to get one', async () => {
   ]);
 });
 
-test.runIf(RUNS_ALL)(
-  "a clock is named beside 60,000 harmless draws, made through another script's alias",
-  async () => {
-    const page = loop(
-      'if (x === 1) for (let i = 0; i < 60000; i++) maths.random();\nif (x === 2) pen.rotate(Date.now());\nif (x < 0) maths.random();',
-    ).replace('<script>', '<script src="names.js"></script><script>');
-    const options = { checks: ['repeat'], bail: false, runs: 1, frames: 3 };
-    const { report } = await checkPage(page, options, { 'names.js': 'var maths = Math;' });
-    expect(report.faults).toMatchObject([
-      { cause: { name: 'Date.now', confirmed: true, call: { frame: 2 } } },
-    ]);
-    expect(report.sources.map(({ name, line, status }) => [name, line, status])).toEqual([
-      ['Math.random', 5, 'no-effect'],
-      ['Date.now', 6, 'fault'],
-      ['Math.random', 7, 'not-reached'],
-    ]);
-  },
-);
+test("a clock is named beside 60,000 harmless draws, made through another script's alias", async () => {
+  const page = loop(
+    'if (x === 1) for (let i = 0; i < 60000; i++) maths.random();\nif (x === 2) pen.rotate(Date.now());\nif (x < 0) maths.random();',
+  ).replace('<script>', '<script src="names.js"></script><script>');
+  const options = { checks: ['repeat'], bail: false, runs: 1, frames: 3 };
+  const { report } = await checkPage(page, options, { 'names.js': 'var maths = Math;' });
+  expect(report.faults).toMatchObject([{ cause: { name: 'Date.now', confirmed: true, call: { frame: 2 } } }]);
+  expect(report.sources.map(({ name, line, status }) => [name, line, status])).toEqual([
+    ['Math.random', 5, 'no-effect'],
+    ['Date.now', 6, 'fault'],
+    ['Math.random', 7, 'not-reached'],
+  ]);
+});

@@ -11,7 +11,6 @@ import { formatReplay } from '../../src/replay/format.ts';
 import { parseReplay } from '../../src/replay/parse.ts';
 import { formatDigestResult } from '../../src/report/recordings.ts';
 import { engineOrSkip } from '../engines/available.ts';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { fixture, game, helio, project, ROOT, start } from '../verifier/project.ts';
 import { pngFile, savedAs } from './png-files.ts';
 
@@ -166,12 +165,10 @@ describe("Glimmer Isle's golden images", () => {
   });
 
   // The cube is 48 pixels wide.
-  test.for(
-    someRows([
-      ['a wrong colour', 5, -0.1, [47 * 47, 49 * 49]],
-      ['a cube that is shifted by a pixel', 0, 1 / 48, [2 * 47, 4 * 49]],
-    ]),
-  )(
+  test.for([
+    ['a wrong colour', 5, -0.1, [47 * 47, 49 * 49]],
+    ['a cube that is shifted by a pixel', 0, 1 / 48, [2 * 47, 4 * 49]],
+  ])(
     'fail on %s, for which NullRHI counts the same calls',
     async ([, field, amount, [least, most]], context) => {
       await engineOrSkip('chromium', context);
@@ -199,74 +196,65 @@ describe('record', () => {
     );
   });
 
-  test.runIf(RUNS_ALL)(
-    "keeps a page's window, names the browser, and warns of a missing file",
-    async (context) => {
-      const { label } = await engineOrSkip('chromium', context);
-      const { path } = project({ 'tile.html': `${TILE}<img src="gone.png" alt="">` });
-      const report = await record(path('tile.html'), { ...FEW, images: [5], out: path('golden') });
-      expect(report).toMatchObject({ verdict: 'match', warnings: [expect.stringContaining('gone.png')] });
-      const [{ file, images }] = report.replays;
-      expect(await readReplay(file)).toMatchObject({ engine: label, images: { frames: [5], of: 'page' } });
-      expect(readdirSync(dirname(file)).sort()).toEqual(['golden-0-1.frame-5.png', 'golden-0-1.replay.json']);
-      const { width, height, data } = decodePng(readFileSync(images[0]));
-      // The canvas lies inside the body's margin of 8 pixels.
-      expect([width, height, data.readUInt32BE(4 * (8 * width + 8))]).toEqual([1024, 768, 0x204060ff]);
-    },
-  );
+  test("keeps a page's window, names the browser, and warns of a missing file", async (context) => {
+    const { label } = await engineOrSkip('chromium', context);
+    const { path } = project({ 'tile.html': `${TILE}<img src="gone.png" alt="">` });
+    const report = await record(path('tile.html'), { ...FEW, images: [5], out: path('golden') });
+    expect(report).toMatchObject({ verdict: 'match', warnings: [expect.stringContaining('gone.png')] });
+    const [{ file, images }] = report.replays;
+    expect(await readReplay(file)).toMatchObject({ engine: label, images: { frames: [5], of: 'page' } });
+    expect(readdirSync(dirname(file)).sort()).toEqual(['golden-0-1.frame-5.png', 'golden-0-1.replay.json']);
+    const { width, height, data } = decodePng(readFileSync(images[0]));
+    // The canvas lies inside the body's margin of 8 pixels.
+    expect([width, height, data.readUInt32BE(4 * (8 * width + 8))]).toEqual([1024, 768, 0x204060ff]);
+  });
 
-  test.runIf(RUNS_ALL)(
-    'again keeps the frames, touches no image that is the same, and drops them when told to',
-    async (context) => {
-      await engineOrSkip('chromium', context);
-      const { folder, path } = project({ 'tile.html': TILE });
-      const again = (...flags) => helio(folder, 'record', 'tile.html', '--runs', '1', ...flags);
-      const names = () =>
-        readdirSync(path('golden/tile'))
-          .map((name) => name.split('.')[1])
-          .sort();
-      expect((await again('--frames', '12', '--images')).stdout).toContain('12 frames, 3 images');
-      const { ino } = statSync(path('golden/tile/golden-0-1.frame-6.png'));
-      await again();
-      expect(names()).toEqual(['frame-1', 'frame-12', 'frame-6', 'replay']);
-      await again('--images', '6,7');
-      expect(names()).toEqual(['frame-6', 'frame-7', 'replay']);
-      expect(statSync(path('golden/tile/golden-0-1.frame-6.png')).ino).toBe(ino);
-      expect(await again('--images', '13')).toMatchObject({
-        status: 2,
-        stderr: expect.stringContaining('ends at frame 12'),
-      });
-      await again('--no-images');
-      expect(names()).toEqual(['replay']);
-    },
-  );
+  test('again keeps the frames, touches no image that is the same, and drops them when told to', async (context) => {
+    await engineOrSkip('chromium', context);
+    const { folder, path } = project({ 'tile.html': TILE });
+    const again = (...flags) => helio(folder, 'record', 'tile.html', '--runs', '1', ...flags);
+    const names = () =>
+      readdirSync(path('golden/tile'))
+        .map((name) => name.split('.')[1])
+        .sort();
+    expect((await again('--frames', '12', '--images')).stdout).toContain('12 frames, 3 images');
+    const { ino } = statSync(path('golden/tile/golden-0-1.frame-6.png'));
+    await again();
+    expect(names()).toEqual(['frame-1', 'frame-12', 'frame-6', 'replay']);
+    await again('--images', '6,7');
+    expect(names()).toEqual(['frame-6', 'frame-7', 'replay']);
+    expect(statSync(path('golden/tile/golden-0-1.frame-6.png')).ino).toBe(ino);
+    expect(await again('--images', '13')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('ends at frame 12'),
+    });
+    await again('--no-images');
+    expect(names()).toEqual(['replay']);
+  });
 
-  test.runIf(RUNS_ALL)(
-    'writes nothing for a screen that differs from itself, until its source is held',
-    async (context) => {
-      await engineOrSkip('chromium', context);
-      const { path } = project({
-        'tile.html': TILE.replace(
-          'fillRect(x, 4,',
-          'fillRect(x + 40 * Math.random(), 8 * Math.random(),',
-        ).replace('let x = 0;', 'var x = 0;'),
-        'tile.page.mjs': "export default { name: 'tile', page: './tile.html', observe: ({ x }) => ({ x }) };",
-      });
-      const options = { ...FEW, images: true, out: path('golden') };
-      expect((await record(path('tile.page.mjs'), options)).replays).toMatchObject([
-        { verdict: 'diverged', onlyImages: true },
-      ]);
-      expect(existsSync(path('golden'))).toBe(false);
-      const [{ file }] = (await record(path('tile.page.mjs'), { ...options, hold: ['random'] })).replays;
-      expect(await replay(file, { out: path('out') })).toMatchObject({
-        verdict: 'match',
-        images: { compared: 3 },
-      });
-    },
-  );
+  test('writes nothing for a screen that differs from itself, until its source is held', async (context) => {
+    await engineOrSkip('chromium', context);
+    const { path } = project({
+      'tile.html': TILE.replace(
+        'fillRect(x, 4,',
+        'fillRect(x + 40 * Math.random(), 8 * Math.random(),',
+      ).replace('let x = 0;', 'var x = 0;'),
+      'tile.page.mjs': "export default { name: 'tile', page: './tile.html', observe: ({ x }) => ({ x }) };",
+    });
+    const options = { ...FEW, images: true, out: path('golden') };
+    expect((await record(path('tile.page.mjs'), options)).replays).toMatchObject([
+      { verdict: 'diverged', onlyImages: true },
+    ]);
+    expect(existsSync(path('golden'))).toBe(false);
+    const [{ file }] = (await record(path('tile.page.mjs'), { ...options, hold: ['random'] })).replays;
+    expect(await replay(file, { out: path('out') })).toMatchObject({
+      verdict: 'match',
+      images: { compared: 3 },
+    });
+  });
 });
 
-describe.runIf(RUNS_ALL)('a page that has changed', () => {
+describe('a page that has changed', () => {
   const FASTER = `${TILE.replace('x + speed', 'x + speed + Number(x > 5)')}<script>new Image().src = 'gone.png';</script>`;
   const warnings = [expect.stringContaining('gone.png')];
 

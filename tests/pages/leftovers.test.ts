@@ -3,13 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { processesMarked } from '../engines/processes.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { CLI, project, start } from '../verifier/project.ts';
 import { html, needChromium } from './pages.ts';
 
 needChromium();
 
-test.runIf(process.platform === 'linux').each(RUNS_ALL ? ['SIGINT', 'SIGKILL'] : ['SIGKILL'])(
+test.runIf(process.platform === 'linux').each(['SIGINT', 'SIGKILL'])(
   'no browser outlives a check of a hung page after %s',
   async (signal) => {
     const temp = mkdtempSync(join(tmpdir(), 'helio-test-'));

@@ -1,7 +1,6 @@
 import { replay } from 'helio-verify';
 import { expect, test } from 'vitest';
 import { withSimulation } from '../../src/api/with-simulation.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, lineAt, project } from '../verifier/project.ts';
 import { html, logOf, needChromium } from './pages.ts';
 
@@ -22,7 +21,7 @@ function page(markup, files = {}) {
 
 const BY_NAME = `class Ship {}\nconst ship = new Ship();\n${loop("if (ship.constructor.name === 'Ship') game.x++;\ngame.x++;")}`;
 
-test.runIf(RUNS_ALL)('a page whose state follows its window names the setting and the line', async () => {
+test('a page whose state follows its window names the setting and the line', async () => {
   const file = page(
     html(
       loop(
@@ -35,7 +34,7 @@ test.runIf(RUNS_ALL)('a page whose state follows its window names the setting an
   expect(lineAt(result.cause)).toContain('innerWidth');
 });
 
-test.runIf(RUNS_ALL)('a module is minified, though its text does not show that it is one', async () => {
+test('a module is minified, though its text does not show that it is one', async () => {
   const file = page('<!doctype html><script type="module" src="main.js"></script>', { 'main.js': BY_NAME });
   const { result } = await checkFile(file, { ...OPTIONS, checks: ['build'] });
   expect(result.cause).toMatchObject({ kind: 'build', confirmed: true });
@@ -43,7 +42,7 @@ test.runIf(RUNS_ALL)('a module is minified, though its text does not show that i
   expect(await replay(result.replay)).toMatchObject({ verdict: 'diverged' });
 });
 
-test.runIf(RUNS_ALL).each([
+test.each([
   ['an inline script', () => page(html(`(() => {\n${BY_NAME}\n})();`)), "=== 'Ship'"],
   [
     'a module in TypeScript that reads NODE_ENV',
@@ -67,20 +66,17 @@ test.runIf(RUNS_ALL).each([
   expect(lineAt(result.cause)).toContain(line);
 });
 
-test.runIf(RUNS_ALL)(
-  'a centred canvas that follows the pointer, and a classic script that reads a name, are sound',
-  async () => {
-    const script = `${BY_NAME}\nc.onmousemove = ({ clientX }) => { game.aim = clientX - c.getBoundingClientRect().left; };`;
-    const file = page(html(script, '<style>canvas { display: block; margin: auto }</style>'));
-    const { report } = await checkFile(file, { runs: 6, frames: 100, checks: ['local', 'build'] });
-    expect(report.checks).toMatchObject([
-      { verdict: 'match', runs: 6 },
-      { verdict: 'match', runs: 6 },
-    ]);
-  },
-);
+test('a centred canvas that follows the pointer, and a classic script that reads a name, are sound', async () => {
+  const script = `${BY_NAME}\nc.onmousemove = ({ clientX }) => { game.aim = clientX - c.getBoundingClientRect().left; };`;
+  const file = page(html(script, '<style>canvas { display: block; margin: auto }</style>'));
+  const { report } = await checkFile(file, { runs: 6, frames: 100, checks: ['local', 'build'] });
+  expect(report.checks).toMatchObject([
+    { verdict: 'match', runs: 6 },
+    { verdict: 'match', runs: 6 },
+  ]);
+});
 
-test.runIf(RUNS_ALL)('the window is still varied for a page that listens to the pointer', async () => {
+test('the window is still varied for a page that listens to the pointer', async () => {
   const file = page(
     html(`c.onmousemove = () => {};\n${loop('game.x++;\nif (game.x > 90) game.edge = innerHeight;')}`),
   );
@@ -88,7 +84,7 @@ test.runIf(RUNS_ALL)('the window is still varied for a page that listens to the 
   expect(result.cause).toMatchObject({ name: 'height' });
 });
 
-test.runIf(RUNS_ALL)('the window and the build are really varied', async () => {
+test('the window and the build are really varied', async () => {
   const file = page('<!doctype html><script type="module" src="main.js"></script>', {
     'main.js': "class Ship {}\nwindow.game = [Ship.name === 'Ship', innerWidth, devicePixelRatio].join();",
   });

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, fixture, lineAt, ROOT } from '../verifier/project.ts';
 import { needChromium, pageProject } from './pages.ts';
 
@@ -15,7 +14,7 @@ test.each(['catch/catch.page.mjs', 'phaser/stars.page.mjs'])('the manual shows %
   );
 });
 
-test.runIf(RUNS_ALL)("Phaser: the cause is in the library, by way of the game's line", async () => {
+test("Phaser: the cause is in the library, by way of the game's line", async () => {
   const { result } = await checkFile(pageProject('phaser').path('stars.page.mjs'), OPTIONS);
   expect(result.differences.map(({ path }) => path)).toEqual(['star']);
   expect(result.cause).toMatchObject({
@@ -26,7 +25,7 @@ test.runIf(RUNS_ALL)("Phaser: the cause is in the library, by way of the game's 
   expect(lineAt(result.cause.via)).toContain('Phaser.Math.Between');
 });
 
-test.runIf(RUNS_ALL)('three.js: a difference is named by its uniform', async () => {
+test('three.js: a difference is named by its uniform', async () => {
   const { result } = await checkFile(pageProject('three').path('index.html'), OPTIONS);
   expect(result.case.inputs).toEqual([{ frames: 1, input: { Space: true } }]);
   expect(result.differences.map(({ path }) => path).join()).toContain('draws.#view.uniformMatrix');

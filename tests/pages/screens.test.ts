@@ -7,7 +7,6 @@ import { timeline } from '../../src/report/html/timeline.ts';
 import { formatJson } from '../../src/report/json.ts';
 import { engineOrSkip } from '../engines/available.ts';
 import { failure, report as sampleReport } from '../report/samples.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, fixture, project } from '../verifier/project.ts';
 import { savedAs } from './png-files.ts';
 
@@ -64,13 +63,13 @@ test('a divergence has the screens of the very runs whose fields and variables a
   expect(html).toMatch(/The page's variables at frame 3[\s\S]*box\.x/);
 });
 
-test.runIf(RUNS_ALL)('a throw has the last screen that was finished', async (context) => {
+test('a throw has the last screen that was finished', async (context) => {
   const { result } = await checkPage(context, 'box.lid.open();');
   expect(result).toMatchObject({ verdict: 'crashed', frame: 3, screens: { actual: { frame: 2 } } });
   expect([result.screens.expected, findSquare(result.screens.actual)]).toEqual([undefined, 20]);
 });
 
-describe.runIf(RUNS_ALL)('other failures', () => {
+describe('other failures', () => {
   test('no screen is taken unless a report will show it', async (context) => {
     const { result } = await checkPage(context, JUMPS, { history: false });
     expect([result.variables[0].path, result.screens]).toEqual(['box.x', undefined]);

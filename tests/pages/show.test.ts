@@ -5,7 +5,6 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { show } from '../../src/api/show.ts';
 import { showCommand } from '../../src/cli/show.ts';
 import { engineOrSkip } from '../engines/available.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { CLI, fixture, project, start } from '../verifier/project.ts';
 
 const GOLDEN = fixture('formats/images-2/golden-0-1.replay.json');
@@ -97,21 +96,18 @@ describe.runIf(HAS_XVFB)('in a window', () => {
     await expectNoBrowser(folder);
   });
 
-  test.runIf(RUNS_ALL)(
-    'a failure plays both runs with its sources held, and ends when the browser is closed',
-    async (context) => {
-      const { done, folder } = await showUntil(context, 'Close the windows', 'failure.json', '--show');
-      process.kill(browsersIn(folder).find(({ isMain }) => isMain).pid);
-      const { status, stdout } = await done;
-      expect(status).toBe(0);
-      expect(stdout.match(/run" played to frame 5/g)).toHaveLength(2);
-      expect(stdout).toContain('The states of the two runs parted at frame 5.');
-      expect(stdout).not.toContain('Warning');
-      await expectNoBrowser(folder);
-    },
-  );
+  test('a failure plays both runs with its sources held, and ends when the browser is closed', async (context) => {
+    const { done, folder } = await showUntil(context, 'Close the windows', 'failure.json', '--show');
+    process.kill(browsersIn(folder).find(({ isMain }) => isMain).pid);
+    const { status, stdout } = await done;
+    expect(status).toBe(0);
+    expect(stdout.match(/run" played to frame 5/g)).toHaveLength(2);
+    expect(stdout).toContain('The states of the two runs parted at frame 5.');
+    expect(stdout).not.toContain('Warning');
+    await expectNoBrowser(folder);
+  });
 
-  test.runIf(RUNS_ALL).for([
+  test.for([
     ['failure.json', '--pause', 5],
     [GOLDEN, '--pause-at=0', 0],
     [GOLDEN, '--pause --simulation short.html', 4],

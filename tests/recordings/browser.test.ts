@@ -9,7 +9,6 @@ import { countFrames } from '../../src/contract/case.ts';
 import { findEngine } from '../../src/node/engines/find.ts';
 import { readReplay } from '../../src/node/files/replay-files.ts';
 import { engineOrSkip } from '../engines/available.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { project, start } from '../verifier/project.ts';
 
 /** Starts what `npm run example` starts, on a free port. `closed` waits for its esbuild too, which shares its stderr. */
@@ -38,7 +37,7 @@ function findCube() {
   return { x: (at % width) / width, y: Math.floor(at / width) / height };
 }
 
-test.runIf(RUNS_ALL)('a match played in Chromium replays on Node, frame for frame', async (context) => {
+test('a match played in Chromium replays on Node, frame for frame', async (context) => {
   await engineOrSkip('chromium', context);
   const browser = await chromium.launch({ executablePath: (await findEngine('chromium')).path });
   onTestFinished(() => browser.close());

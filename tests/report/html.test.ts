@@ -8,7 +8,6 @@ import { findEngine } from '../../src/node/engines/find.ts';
 import { renderHtml } from '../../src/node/files/html-report.ts';
 import type { Failed, Report } from '../../src/verify/results/report.ts';
 import { engineOrSkip } from '../engines/available.ts';
-import { someRows } from '../support/nightly.ts';
 import { failure, history, report, reportFullOf } from './samples.ts';
 
 const HOSTILE = '</script><!--<script>"\'><img src=x onerror=alert(1)>';
@@ -220,33 +219,31 @@ test('the top has a link to every fault, and the timeline and the plots have one
   });
 });
 
-test.for(someRows([320, 700, 1280]))(
-  'at %i px nothing is clipped, and the slider stays still',
-  (width, context) =>
-    inBrowser(
-      context,
-      [report({ checks: [late()] })],
-      async (page) => {
-        const clipped = await page
-          .locator('html, .source pre, .timeline li')
-          .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).length);
-        expect([clipped, await page.textContent('mark')]).toEqual([0, `1${LONG_LINE}`]);
-        expect((await boxOf(page, '.top p')).height).toBeLessThan(30);
+test.for([320, 700, 1280])('at %i px nothing is clipped, and the slider stays still', (width, context) =>
+  inBrowser(
+    context,
+    [report({ checks: [late()] })],
+    async (page) => {
+      const clipped = await page
+        .locator('html, .source pre, .timeline li')
+        .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).length);
+      expect([clipped, await page.textContent('mark')]).toEqual([0, `1${LONG_LINE}`]);
+      expect((await boxOf(page, '.top p')).height).toBeLessThan(30);
 
-        const slider = page.locator('input[type=range]');
-        await slider.fill('260');
-        await slider.evaluate((input) => input.scrollIntoView());
-        const before = await slider.boundingBox();
-        for (const frame of ['140', '200', '203', '250']) {
-          await slider.evaluate((input: HTMLInputElement, value) => {
-            input.value = value;
-            input.dispatchEvent(new Event('input'));
-          }, frame);
-          expect([await page.textContent('.frame'), await slider.boundingBox()]).toEqual([frame, before]);
-        }
-      },
-      { viewport: { width, height: 700 } },
-    ),
+      const slider = page.locator('input[type=range]');
+      await slider.fill('260');
+      await slider.evaluate((input) => input.scrollIntoView());
+      const before = await slider.boundingBox();
+      for (const frame of ['140', '200', '203', '250']) {
+        await slider.evaluate((input: HTMLInputElement, value) => {
+          input.value = value;
+          input.dispatchEvent(new Event('input'));
+        }, frame);
+        expect([await page.textContent('.frame'), await slider.boundingBox()]).toEqual([frame, before]);
+      }
+    },
+    { viewport: { width, height: 700 } },
+  ),
 );
 
 /** Runs in the page. The texts whose contrast with what is behind them is below WCAG's 4.5. */

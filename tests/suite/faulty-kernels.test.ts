@@ -7,7 +7,6 @@ import { realSubject } from '../../properties/runner/subject.ts';
 import { USUAL_RUNS } from '../../src/properties/plan.ts';
 import { declaringWith } from '../../src/properties/property.ts';
 import { findCounterexample } from '../../src/properties/search.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 
 // The property files are loaded as they are, but hand their properties to this list and not to vitest.
 const properties = vi.hoisted((): Claim[] => []);
@@ -133,7 +132,7 @@ test('every faulty variant is put to the test', () => {
 });
 
 test('clamping before integrating shrinks to one direction held for 241 frames, on every seed', async () => {
-  for (let seed = 1; seed <= (RUNS_ALL ? 200 : 40); seed++) {
+  for (let seed = 1; seed <= 200; seed++) {
     const found = await search('clampBeforeIntegrate', "on floats, the cube's x and z", seed);
     expect(found?.text, `seed ${seed}`).toBe('inputs: 241 × {dx: 1, dz: 0}');
     expect(String(found?.error)).toContain('At frame 241, x = 8.033333333333315');

@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { isleInput } from '../../properties/generators/inputs.ts';
 import { countFrames } from '../../src/contract/case.ts';
 import { eachFrame, heldInputs } from '../../src/properties/index.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 
 /** The shrunk case in which moving by `speedOf` each frame passes `wall`. There is another wall just behind the start. */
 function shortestWay(input, speedOf, wall: number, seed: number) {
@@ -53,7 +52,7 @@ const GAMES = [
 ];
 
 test.each(GAMES)('in $name, a far wall shrinks to one span of the exact length on every seed', (game) => {
-  const { input, speedOf, wall, minimal, seeds = RUNS_ALL ? 200 : 10 } = game;
+  const { input, speedOf, wall, minimal, seeds = 200 } = game;
   for (let seed = 1; seed <= seeds; seed++)
     expect(shortestWay(input, speedOf, wall, seed), `seed ${seed}`).toEqual([minimal]);
 });

@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 
 const project = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -52,17 +51,15 @@ describe.skipIf(process.platform === 'win32')('in a copy of the project with two
 
   afterAll(() => rmSync(copy, { recursive: true, force: true }));
 
-  test.each(
-    someRows([
-      [
-        'a shrunk case whose name needs quoting',
-        /PATH=\d+(:\d+)+ .*cube'\\''s x/,
-        'inputs: 241 × {dx: 1, dz: 0}',
-      ],
-      ['a stored case', /PATH=stored:0 .*independent model/, 'inputs: 241 × {dx: 1, dz: 0}'],
-      ['a sequence of commands', /PATH=[\d:]+@\S+ .*the world agrees/, 'insert(), remove(0), insert()'],
-    ]),
-  )('pasting the command printed for %s shows the same minimal case', (_, pattern, minimal) => {
+  test.each([
+    [
+      'a shrunk case whose name needs quoting',
+      /PATH=\d+(:\d+)+ .*cube'\\''s x/,
+      'inputs: 241 × {dx: 1, dz: 0}',
+    ],
+    ['a stored case', /PATH=stored:0 .*independent model/, 'inputs: 241 × {dx: 1, dz: 0}'],
+    ['a sequence of commands', /PATH=[\d:]+@\S+ .*the world agrees/, 'insert(), remove(0), insert()'],
+  ])('pasting the command printed for %s shows the same minimal case', (_, pattern, minimal) => {
     const failure = failures.find(({ command }) => pattern.test(command));
     expect(failure?.text).toBe(minimal);
     const again = paste(failure?.command as string);
@@ -71,7 +68,7 @@ describe.skipIf(process.platform === 'win32')('in a copy of the project with two
     expect(again.output).toMatch(/Tests +1 failed \| \d+ skipped/);
   });
 
-  test.runIf(RUNS_ALL)('a malformed setting fails the run with its name', () => {
+  test('a malformed setting fails the run with its name', () => {
     const { status, output } = paste('HELIO_RUNS=many npx vitest run properties/time.test.ts');
     expect(status).toBe(1);
     expect(output).toContain('HELIO_RUNS must be a whole number');

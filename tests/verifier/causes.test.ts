@@ -1,6 +1,5 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { checkFile, checkSource, game, lineAt, project } from './project.ts';
 
 const stepping = (body, preamble) => game(`step(world, input) {\n${body}\n}`, preamble);
@@ -28,7 +27,7 @@ const IMPORTS = `import { randomBytes, randomInt } from 'node:crypto';
 const { random: capturedRandom } = Math, { now: capturedNow } = Date;
 const years = new Intl.DateTimeFormat('en-US', { year: 'numeric' });`;
 
-test.each(someRows(HARMFUL))(
+test.each(HARMFUL)(
   'one harmful call among up to 20 harmless ones is named: %s, %s',
   async (kind, harmful) => {
     const harmless = fc.array(fc.constantFrom(...CALLS), {
@@ -53,12 +52,10 @@ test.each(someRows(HARMFUL))(
   },
 );
 
-test.each(
-  someRows([
-    ['ambient-random', 'Math.random()'],
-    ['wall-clock', 'performance.timeOrigin'],
-  ]),
-)('a value fixed at import is found by `process`: %s', async (kind, call) => {
+test.each([
+  ['ambient-random', 'Math.random()'],
+  ['wall-clock', 'performance.timeOrigin'],
+])('a value fixed at import is found by `process`: %s', async (kind, call) => {
   const { result } = await checkSource(stepping('world.x += SALT;', `const SALT = ${call};`), {
     checks: ['process'],
   });
@@ -66,14 +63,12 @@ test.each(
   expect(lineAt(result.cause)).toContain('const SALT');
 });
 
-test.each(
-  someRows([
-    'setTimeout(bump, 1500)',
-    'setInterval(bump, 100)',
-    'queueMicrotask(bump)',
-    'Promise.resolve().then(bump)',
-  ]),
-)('a change between steps is put down to %s', async (call) => {
+test.each([
+  'setTimeout(bump, 1500)',
+  'setInterval(bump, 100)',
+  'queueMicrotask(bump)',
+  'Promise.resolve().then(bump)',
+])('a change between steps is put down to %s', async (call) => {
   const { result } = await checkSource(
     stepping(`const bump = () => world.x++;\nif (input === 1 && !world.set) world.set = !!(${call}, 1);`),
     { checks: ['repeat'] },
@@ -92,13 +87,11 @@ test("a line is given in the user's TypeScript, in the module that it is in", as
   expect(result.cause).toMatchObject({ file: expect.stringMatching(/dice\.ts$/), line: 10 });
 });
 
-test.each(
-  someRows([
-    ['the time zone', 'new Date(86_400_000 * input).getHours()'],
-    ['the language', "'i'.toLocaleUpperCase().codePointAt(0)"],
-    ['the language', "new Intl.Collator().compare('ch', 'h')"],
-  ]),
-)('a locale fault says that it is %s: %s', async (part, call) => {
+test.each([
+  ['the time zone', 'new Date(86_400_000 * input).getHours()'],
+  ['the language', "'i'.toLocaleUpperCase().codePointAt(0)"],
+  ['the language', "new Intl.Collator().compare('ch', 'h')"],
+])('a locale fault says that it is %s: %s', async (part, call) => {
   const { result } = await checkSource(stepping(`world.x += ${call};`), { checks: ['locale'], frames: 10 });
   expect(result.cause).toMatchObject({
     kind: 'locale',
@@ -110,7 +103,7 @@ test.each(
 
 describe('a save', () => {
   const RESTORE = { checks: ['restore'], frames: 100 };
-  test.runIf(RUNS_ALL)('whose ids come from a counter fails only in a fresh process', async () => {
+  test('whose ids come from a counter fails only in a fresh process', async () => {
     const source = game(
       `input: fc.constant(0), create: () => ({ ids: [next++] }), step: (world) => world.ids.push(next++), observe: ({ ids }) => new Set(ids).size,
       save: (world) => structuredClone(world), load: (saved) => structuredClone(saved)`,

@@ -1,7 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { CLI, game, helio, project, start } from './project.ts';
 
 const GAMES = {
@@ -12,13 +11,11 @@ const GAMES = {
 };
 const QUICK = ['--checks', 'repeat', '--runs', '2', '--frames', '20', '--seed', '7'];
 
-test.each(
-  someRows([
-    [['sound.mjs', 'still.mjs'], 3],
-    [['random.mjs', 'still.mjs'], 1],
-    [['broken.mjs', 'random.mjs'], 2],
-  ]),
-)('checking %j exits %i, with a line of JSON for each that could be checked', async (files, expected) => {
+test.each([
+  [['sound.mjs', 'still.mjs'], 3],
+  [['random.mjs', 'still.mjs'], 1],
+  [['broken.mjs', 'random.mjs'], 2],
+])('checking %j exits %i, with a line of JSON for each that could be checked', async (files, expected) => {
   const { status, stdout } = await helio(project(GAMES).folder, 'check', ...files, ...QUICK, '--json');
   expect(status).toBe(expected);
   const lines = stdout
@@ -78,13 +75,13 @@ test.runIf(existsSync('/dev/full'))('a result that cannot be written is an error
   });
 });
 
-test.runIf(RUNS_ALL)('a reader that closes the pipe changes no verdict', async () => {
+test('a reader that closes the pipe changes no verdict', async () => {
   const { child, done } = start(CLI, ['check', 'sound.mjs', ...QUICK], { cwd: project(GAMES).folder });
   child.stdout.destroy();
   expect(await done).toMatchObject({ status: 0, stderr: '' });
 });
 
-test.runIf(RUNS_ALL)('NO_COLOR overrides FORCE_COLOR', async () => {
+test('NO_COLOR overrides FORCE_COLOR', async () => {
   const run = (NO_COLOR) =>
     start(CLI, ['check', 'sound.mjs', ...QUICK], {
       cwd: project(GAMES).folder,

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { checkSource, game, lineAt, reproduces } from './project.ts';
 
 const REPEAT = { checks: ['repeat'], runs: 4, frames: 120 };
@@ -20,7 +19,7 @@ const heroGame = (more = '') =>
     HERO,
   );
 
-test.runIf(RUNS_ALL)('a class that chance picks is found, shrunk, shown and explained', async () => {
+test('a class that chance picks is found, shrunk, shown and explained', async () => {
   const step =
     'step(world, input) { if (input) world.bag.push(Math.random() < 0.5 ? new Sword() : new Shield()); },';
   const { result } = await checkSource(
@@ -39,12 +38,12 @@ test("a value behind a getter is found and replayed, and a module's counter besi
   expect(await reproduces(result.replay)).toEqual({ check: 'repeat', verdict: 'diverged', frame: 1 });
 });
 
-test.runIf(RUNS_ALL)('`ignore` applies to a getter', async () => {
+test('`ignore` applies to a getter', async () => {
   const { report } = await checkSource(heroGame("ignore: ['hero.hp'],"), REPEAT);
   expect(report).toMatchObject({ verdict: 'match', warnings: [] });
 });
 
-test.runIf(RUNS_ALL)('getters are compared when `repeat` is a control', async () => {
+test('getters are compared when `repeat` is a control', async () => {
   const forgetful = `create() { const hero = new Hero(); data.get(hero).hp = Math.random(); return { x: 0, hero }; },
     save: () => 0, load: () => ({ x: -1 }),`;
   const { report } = await checkSource(game(forgetful, HERO), { ...REPEAT, checks: ['restore'] });
@@ -65,10 +64,8 @@ test('a private field that lives for one frame is not missed', async () => {
   expect(report).toMatchObject({ verdict: 'inconclusive', reason: expect.stringContaining('`spark`') });
 });
 
-test.runIf(RUNS_ALL)(
-  'getters with side effects, clocks and randomness disturb no check, and a loaded plain object equals its instance',
-  async () => {
-    const unit = `let ids = 0;
+test('getters with side effects, clocks and randomness disturb no check, and a loaded plain object equals its instance', async () => {
+  const unit = `let ids = 0;
   const now = Date.now;
   class Unit {
     n = 0;
@@ -81,15 +78,14 @@ test.runIf(RUNS_ALL)(
   }
   const nextId = () => ids++;
   const chance = () => Math.random() < 0.01;`;
-    const { report } = await checkSource(
-      game(`create: () => ({ x: 0, unit: new Unit() }), ${JSON_SAVE}`, unit),
-      RESTORE,
-    );
-    expect(report).toMatchObject({ verdict: 'match', warnings: [] });
-  },
-);
+  const { report } = await checkSource(
+    game(`create: () => ({ x: 0, unit: new Unit() }), ${JSON_SAVE}`, unit),
+    RESTORE,
+  );
+  expect(report).toMatchObject({ verdict: 'match', warnings: [] });
+});
 
-test.runIf(RUNS_ALL)('a MobX store is sound', async () => {
+test('a MobX store is sound', async () => {
   const store = `import { makeAutoObservable } from 'mobx';
   class Store {
     x = 0; seen = new Set(); owners = new Map(); extra = {};
@@ -118,7 +114,7 @@ const DRAINING = `create: () => ({ x: 0, events: [] }),
   observe: (world) => ({ x: world.x, events: world.events.splice(0) }), ${JSON_SAVE}`;
 const OBSERVE_WARNING = [expect.stringContaining('`observe` changes the world')];
 
-test.each(someRows([[REPEAT], [RESTORE]]))(
+test.each([[REPEAT], [RESTORE]])(
   'an `observe` that drains a queue earns a warning, and no more (%#)',
   async (options) => {
     const { report } = await checkSource(game(DRAINING), options);

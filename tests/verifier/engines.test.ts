@@ -3,7 +3,6 @@ import { replay } from 'helio-verify';
 import { describe, expect, test } from 'vitest';
 import { findReplays } from '../../src/node/files/replay-folder.ts';
 import { engineOrSkip, TEST_ENGINES } from '../engines/available.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, checkSource, fixture, game, helio, lineAt, ROOT, reproduces } from './project.ts';
 
 const PORTABLE = "import { installPortableMath } from 'helio-verify/math';\ninstallPortableMath();\n";
@@ -14,7 +13,7 @@ async function on(name, context, more = {}) {
 }
 
 describe('on Bun', () => {
-  test.runIf(RUNS_ALL).for([
+  test.for([
     ['homing-missile', 'engine-math', 'heading = Math', (text) => PORTABLE + text],
     [
       'leaderboard',
@@ -32,23 +31,20 @@ describe('on Bun', () => {
     expect((await checkSource(cure(source(`games/${name}`)), options)).report.verdict).toBe('match');
   });
 
-  test.runIf(RUNS_ALL)(
-    'Matter diverges, and stops once the portable functions are installed',
-    async (context) => {
-      const options = await on('bun', context, { runs: 6, frames: 300 });
-      const { result } = await checkFile(fixture('libraries/matter-careful.mjs'), options);
-      expect(result.cause).toMatchObject({
-        kind: 'engine-math',
-        confirmed: true,
-        file: expect.stringContaining('matter-js'),
-      });
-      expect((await checkSource(PORTABLE + source('libraries/matter-careful'), options)).report.verdict).toBe(
-        'match',
-      );
-    },
-  );
+  test('Matter diverges, and stops once the portable functions are installed', async (context) => {
+    const options = await on('bun', context, { runs: 6, frames: 300 });
+    const { result } = await checkFile(fixture('libraries/matter-careful.mjs'), options);
+    expect(result.cause).toMatchObject({
+      kind: 'engine-math',
+      confirmed: true,
+      file: expect.stringContaining('matter-js'),
+    });
+    expect((await checkSource(PORTABLE + source('libraries/matter-careful'), options)).report.verdict).toBe(
+      'match',
+    );
+  });
 
-  test.runIf(RUNS_ALL)('WebAssembly physics is bundled, and matches', async (context) => {
+  test('WebAssembly physics is bundled, and matches', async (context) => {
     const { report } = await checkFile(
       fixture('libraries/rapier2d-careful.mjs'),
       await on('bun', context, { runs: 1, frames: 100 }),
@@ -56,7 +52,7 @@ describe('on Bun', () => {
     expect(report.verdict).toBe('match');
   });
 
-  test.runIf(RUNS_ALL)('`**` is named, and not a harmless call with the same arguments', async (context) => {
+  test('`**` is named, and not a harmless call with the same arguments', async (context) => {
     const step =
       'step(world, input) {\nworld.x += 0.37 + input;\nMath.pow(world.x, 1.7);\nworld.y = world.x ** 1.7;\nworld.big = String(2n ** 3n);\n}';
     const { result } = await checkSource(game(step), await on('bun', context));
@@ -76,16 +72,13 @@ test('a simulation that cannot load on an engine gets the reason, not a pass', a
   });
 });
 
-test.for(TEST_ENGINES.filter((name) => RUNS_ALL || ['chromium', 'quickjs'].includes(name)))(
-  "Glimmer Isle's golden replays give the same bits on %s",
-  async (name, context) => {
-    const engine = (await engineOrSkip(name, context)).name;
-    const files = findReplays(fixture('golden')).filter((file) => file.includes('glimmer-isle'));
-    expect(files).toHaveLength(2);
-    for (const file of files)
-      expect(await replay(file, { engine })).toMatchObject({ verdict: 'match', frames: 600 });
-  },
-);
+test.for(TEST_ENGINES)("Glimmer Isle's golden replays give the same bits on %s", async (name, context) => {
+  const engine = (await engineOrSkip(name, context)).name;
+  const files = findReplays(fixture('golden')).filter((file) => file.includes('glimmer-isle'));
+  expect(files).toHaveLength(2);
+  for (const file of files)
+    expect(await replay(file, { engine })).toMatchObject({ verdict: 'match', frames: 600 });
+});
 
 test('`engines` lists what was found, with versions', async () => {
   const { stdout } = await helio(ROOT, 'engines', '--json');

@@ -1,44 +1,40 @@
 import { readFileSync } from 'node:fs';
 import { check, record, replay } from 'helio-verify';
 import { expect, test } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { CLI, checkSource, fixture, game, lineAt, project, reproduces, start } from './project.ts';
 
-test.runIf(RUNS_ALL)(
-  'seven faults come in one run, each in the terminal, the page, the JUnit file and an annotation',
-  async () => {
-    const { folder, path } = project({
-      'game, 1.mjs': readFileSync(fixture('games/seven-faults.mjs'), 'utf8'),
-    });
-    const flags = ['--seed', '1', '--runs', '10', '--html', 'report.html', '--junit', 'junit.xml'];
-    const env = { GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: path('..') };
-    const { status, stdout, stderr } = await start(CLI, ['check', 'game, 1.mjs', ...flags], {
-      cwd: folder,
-      env,
-    }).done;
-    expect(status).toBe(1);
-    expect(stdout).toContain('6 more faults');
-    expect(stdout.match(/draw from a generator/g)).toHaveLength(1);
-    expect(
-      Array.from(
-        stdout.matchAll(/:(\d+) +(fault|no effect|not reached) /g),
-        ([, line, word]) => `${line} ${word}`,
-      ),
-    ).toEqual([...['7 not reached', '16 fault', '20 no effect'], ...['24 fault', '25 fault', '26 fault']]);
-    const annotated = Array.from(
-      stderr.matchAll(/^::error file=test-\w+\/game%2C 1\.mjs,line=(\d+),title=/gm),
-      ([, line]) => +line,
-    );
-    expect(annotated.sort((a, b) => a - b)).toEqual([16, 17, 21, 24, 25, 26, 33]);
-    expect(readFileSync(path('junit.xml'), 'utf8').match(/<failure /g)).toHaveLength(7);
-    const page = readFileSync(path('report.html'), 'utf8');
-    const cards = Array.from(page.matchAll(/<article id="([^"]+)" class="failure/g), ([, id]) => id);
-    expect(new Set(cards).size).toBe(7);
-    for (const id of cards) expect(page).toContain(`href="#${id}"`);
-  },
-);
+test('seven faults come in one run, each in the terminal, the page, the JUnit file and an annotation', async () => {
+  const { folder, path } = project({
+    'game, 1.mjs': readFileSync(fixture('games/seven-faults.mjs'), 'utf8'),
+  });
+  const flags = ['--seed', '1', '--runs', '10', '--html', 'report.html', '--junit', 'junit.xml'];
+  const env = { GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: path('..') };
+  const { status, stdout, stderr } = await start(CLI, ['check', 'game, 1.mjs', ...flags], {
+    cwd: folder,
+    env,
+  }).done;
+  expect(status).toBe(1);
+  expect(stdout).toContain('6 more faults');
+  expect(stdout.match(/draw from a generator/g)).toHaveLength(1);
+  expect(
+    Array.from(
+      stdout.matchAll(/:(\d+) +(fault|no effect|not reached) /g),
+      ([, line, word]) => `${line} ${word}`,
+    ),
+  ).toEqual([...['7 not reached', '16 fault', '20 no effect'], ...['24 fault', '25 fault', '26 fault']]);
+  const annotated = Array.from(
+    stderr.matchAll(/^::error file=test-\w+\/game%2C 1\.mjs,line=(\d+),title=/gm),
+    ([, line]) => +line,
+  );
+  expect(annotated.sort((a, b) => a - b)).toEqual([16, 17, 21, 24, 25, 26, 33]);
+  expect(readFileSync(path('junit.xml'), 'utf8').match(/<failure /g)).toHaveLength(7);
+  const page = readFileSync(path('report.html'), 'utf8');
+  const cards = Array.from(page.matchAll(/<article id="([^"]+)" class="failure/g), ([, id]) => id);
+  expect(new Set(cards).size).toBe(7);
+  for (const id of cards) expect(page).toContain(`href="#${id}"`);
+});
 
-test.runIf(RUNS_ALL)("a package's source is told apart by the user's line that leads to it", async () => {
+test("a package's source is told apart by the user's line that leads to it", async () => {
   const { path, write } = project({
     'node_modules/dice/package.json': '{ "main": "index.js" }',
     'node_modules/dice/index.js': 'exports.roll = () =>\n  Math.random();',
@@ -84,7 +80,7 @@ return { order, x: 0 };
   expect(report.checks[1].verdict).toBe('match');
 });
 
-test.runIf(RUNS_ALL)('collected garbage is named at the line that learns of it', async () => {
+test('collected garbage is named at the line that learns of it', async () => {
   const fields =
     'create: () => ({ x: 0, target: new WeakRef({}) }), observe: ({ x }) => x,\nstep(world) { if (world.target.deref()) world.x++; },';
   const { report } = await checkSource(game(fields), { checks: ['repeat', 'interleave'], runs: 2 });
@@ -93,7 +89,7 @@ test.runIf(RUNS_ALL)('collected garbage is named at the line that learns of it',
   expect([report.checks[1].verdict, report.sources[0].status]).toEqual(['match', 'fault']);
 });
 
-test.runIf(RUNS_ALL)('a locale that is held gives the same dates and texts in every zone', async () => {
+test('a locale that is held gives the same dates and texts in every zone', async () => {
   const lines = [
     'world.hour = new Date(input * 1e7).getHours();',
     'world.start = new Date(2020, 1, input).getTime();',

@@ -1,7 +1,6 @@
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { replay } from 'helio-verify';
 import { expect, test } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, checkSource, fixture, game, helio, lineAt, project, reproduces } from './project.ts';
 
 const lock = (onOpen, fields = '', preamble = '') =>
@@ -50,7 +49,7 @@ test('`runs` turns exploring off, and the report says what that left out', async
   expect(report.reach.exploring).toBeUndefined();
 });
 
-test.runIf(RUNS_ALL).each([
+test.each([
   ['hangs', 'for (;;);', '`step` hung'],
   ['exits', 'process.exit(4);', '`step` ended the process: exit code 4'],
 ])('a game that %s deep in play is a crash, with its case', async (_, onOpen, reason) => {
@@ -63,14 +62,11 @@ test.runIf(RUNS_ALL).each([
   expect(result.case.inputs.at(-1).input).toBe(3);
 });
 
-test.runIf(RUNS_ALL)(
-  'a hang in the first round is a crash, though waiting for it has used up the time',
-  async () => {
-    const source = game('step(world, input) { world.x += input; while (world.x > 300); }');
-    const options = { ...untilFound(), explore: 0.9, checks: ['repeat'], hangSeconds: 1 };
-    expect((await checkSource(source, options)).report).toMatchObject({ verdict: 'crashed' });
-  },
-);
+test('a hang in the first round is a crash, though waiting for it has used up the time', async () => {
+  const source = game('step(world, input) { world.x += input; while (world.x > 300); }');
+  const options = { ...untilFound(), explore: 0.9, checks: ['repeat'], hangSeconds: 1 };
+  expect((await checkSource(source, options)).report).toMatchObject({ verdict: 'crashed' });
+});
 
 test('a corpus that could check nothing is refused, and cases of a removed level are left out', async () => {
   const { path, write } = project();
@@ -89,11 +85,9 @@ test('a corpus that could check nothing is refused, and cases of a removed level
   });
 });
 
-test.runIf(RUNS_ALL)(
-  'a module variable that only new code sets is lost to a save in a fresh process',
-  async () => {
-    const source = game(
-      `create() { bonus = 0; return { at: 0, x: 0 }; },
+test('a module variable that only new code sets is lost to a save in a fresh process', async () => {
+  const source = game(
+    `create() { bonus = 0; return { at: 0, x: 0 }; },
   step(world, input) {
     world.x = (world.x + input + bonus) % 7;
     if (world.at === 14) return;
@@ -102,48 +96,44 @@ test.runIf(RUNS_ALL)(
   },
   save: (world) => ({ ...world }),
   load(saved) { if (saved.at < 14) bonus = 0; return { ...saved }; },`,
-      'let bonus = 0;',
-    );
-    const { result } = await checkSource(source, { ...untilFound(), checks: ['restore'] });
-    expect(result).toMatchObject({
-      verdict: 'diverged',
-      secondRun: expect.stringContaining('fresh process'),
-    });
-  },
-);
+    'let bonus = 0;',
+  );
+  const { result } = await checkSource(source, { ...untilFound(), checks: ['restore'] });
+  expect(result).toMatchObject({
+    verdict: 'diverged',
+    secondRun: expect.stringContaining('fresh process'),
+  });
+});
 
-test.runIf(RUNS_ALL)(
-  'a corpus is written, merged by copying, read as people save it, and never loses a file of theirs',
-  async () => {
-    const { folder, path, write } = project({ 'game.mjs': lock('world.prize = 1;') });
-    const run = (...flags) =>
-      helio(folder, 'check', 'game.mjs', '--checks', 'repeat', '--runs', '1', '--seed', '1', ...flags);
-    const first = await run('--corpus', 'a', '--explore', '2', '--workers', '2');
-    expect(first).toMatchObject({
-      status: 0,
-      stdout: expect.stringMatching(/the corpus gained \d cases? and lost 0/),
-    });
-    const names = readdirSync(path('a'));
-    for (const name of names) {
-      expect(name).toMatch(/^[0-9a-f]{16}\.replay\.json$/);
-      const pretty = JSON.stringify(JSON.parse(readFileSync(path(`a/${name}`), 'utf8')), null, 4);
-      write(`b/${name}`, `\uFEFF${pretty.replaceAll('\n', '\r\n')}`);
-    }
-    copyFileSync(path(`a/${names[0]}`), path('b/mine.json'));
-    expect((await run('--corpus', 'b', '--explore', '1')).status).toBe(0);
-    expect(readdirSync(path('b'))).toContain('mine.json');
-    expect(readdirSync(path('b'))).not.toContain(names[0]);
+test('a corpus is written, merged by copying, read as people save it, and never loses a file of theirs', async () => {
+  const { folder, path, write } = project({ 'game.mjs': lock('world.prize = 1;') });
+  const run = (...flags) =>
+    helio(folder, 'check', 'game.mjs', '--checks', 'repeat', '--runs', '1', '--seed', '1', ...flags);
+  const first = await run('--corpus', 'a', '--explore', '2', '--workers', '2');
+  expect(first).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/the corpus gained \d cases? and lost 0/),
+  });
+  const names = readdirSync(path('a'));
+  for (const name of names) {
+    expect(name).toMatch(/^[0-9a-f]{16}\.replay\.json$/);
+    const pretty = JSON.stringify(JSON.parse(readFileSync(path(`a/${name}`), 'utf8')), null, 4);
+    write(`b/${name}`, `\uFEFF${pretty.replaceAll('\n', '\r\n')}`);
+  }
+  copyFileSync(path(`a/${names[0]}`), path('b/mine.json'));
+  expect((await run('--corpus', 'b', '--explore', '1')).status).toBe(0);
+  expect(readdirSync(path('b'))).toContain('mine.json');
+  expect(readdirSync(path('b'))).not.toContain(names[0]);
 
-    write('game.mjs', lock('world.prize = Math.random();'));
-    expect(await run('--corpus', 'b', '--explore', '0')).toMatchObject({
-      status: 1,
-      stdout: expect.stringContaining('explored case'),
-    });
-    await expect(replay(path(`a/${names[0]}`))).rejects.toThrow('is a case of a corpus');
-    writeFileSync(path('b/broken.json'), '{"format": "helio-verify replay", "vers');
-    expect(await run('--corpus', 'b')).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('broken.json is truncated'),
-    });
-  },
-);
+  write('game.mjs', lock('world.prize = Math.random();'));
+  expect(await run('--corpus', 'b', '--explore', '0')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('explored case'),
+  });
+  await expect(replay(path(`a/${names[0]}`))).rejects.toThrow('is a case of a corpus');
+  writeFileSync(path('b/broken.json'), '{"format": "helio-verify replay", "vers');
+  expect(await run('--corpus', 'b')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('broken.json is truncated'),
+  });
+});

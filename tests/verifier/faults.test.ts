@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { checkFile, fixture, lineAt, reproduces } from './project.ts';
 
 const LOST = {
@@ -11,24 +10,22 @@ const LOST = {
 };
 
 describe('a game with one fault is caught by its check, shrunk, and given its cause', () => {
-  test.each(
-    someRows([
-      ['spark-spread', 'repeat', 46, 'shots.0.angle', 'ambient-random', 'angle:'],
-      ['dash-cooldown', 'repeat', 2, 'x', 'wall-clock', 'Date.now'],
-      ['unit-ids', 'repeat', 1, /^lanes/, 'shared-state', 'let nextId'],
-      ['shared-wind', 'interleave', 1, 'x', 'shared-state', 'const wind'],
-      ['terrain-cache', 'process', 1, 'climbed', 'shared-state', 'let terrain'],
-      ['forgotten-cooldown', 'restore', 2, 'shots', 'incomplete-save', 'save:'],
-      ['endless-ammo', 'restore', 90, 'ammo', 'incomplete-save', 'save:'],
-      ['turn-order', 'restore', 3, /^purses/, 'incomplete-save', 'save:'],
-      ['stale-shield', 'restore', 1, 'health', 'incomplete-save', 'save:'],
-      ['jump-height', 'pacing', 1, /y$/, 'variable-step', 'loop:'],
-      ['hover-bob', 'pacing', 75, 'wreck.z', 'variable-step', 'view.bob = '],
-      ['wall-sentinel', 'restore', 240, /^squad/, 'incomplete-save', 'save:'],
-      ['random-latency', 'repeat', 0, /^order/, 'ambient-random', 'Math.random'],
-      ['roll-call', 'locale', 1, /./, 'locale', 'localeCompare'],
-    ]),
-  )('%s', async (name, check, frames, field, kind, text) => {
+  test.each([
+    ['spark-spread', 'repeat', 46, 'shots.0.angle', 'ambient-random', 'angle:'],
+    ['dash-cooldown', 'repeat', 2, 'x', 'wall-clock', 'Date.now'],
+    ['unit-ids', 'repeat', 1, /^lanes/, 'shared-state', 'let nextId'],
+    ['shared-wind', 'interleave', 1, 'x', 'shared-state', 'const wind'],
+    ['terrain-cache', 'process', 1, 'climbed', 'shared-state', 'let terrain'],
+    ['forgotten-cooldown', 'restore', 2, 'shots', 'incomplete-save', 'save:'],
+    ['endless-ammo', 'restore', 90, 'ammo', 'incomplete-save', 'save:'],
+    ['turn-order', 'restore', 3, /^purses/, 'incomplete-save', 'save:'],
+    ['stale-shield', 'restore', 1, 'health', 'incomplete-save', 'save:'],
+    ['jump-height', 'pacing', 1, /y$/, 'variable-step', 'loop:'],
+    ['hover-bob', 'pacing', 75, 'wreck.z', 'variable-step', 'view.bob = '],
+    ['wall-sentinel', 'restore', 240, /^squad/, 'incomplete-save', 'save:'],
+    ['random-latency', 'repeat', 0, /^order/, 'ambient-random', 'Math.random'],
+    ['roll-call', 'locale', 1, /./, 'locale', 'localeCompare'],
+  ])('%s', async (name, check, frames, field, kind, text) => {
     const { result } = await checkFile(fixture(`games/${name}.mjs`), { checks: [check] });
     expect(result).toMatchObject({
       verdict: 'diverged',
@@ -63,10 +60,7 @@ test('an awkward but sound game raises no alarm', async () => {
   );
 });
 
-test.runIf(RUNS_ALL)(
-  'a fault that a fresh process happens to show first is still shrunk to its shortest',
-  async () => {
-    const { result } = await checkFile(fixture('games/endless-ammo.mjs'), { checks: ['restore'], seed: 3 });
-    expect(result).toMatchObject({ inputFrames: 90, secondRun: 'saved and loaded after frame 90' });
-  },
-);
+test('a fault that a fresh process happens to show first is still shrunk to its shortest', async () => {
+  const { result } = await checkFile(fixture('games/endless-ammo.mjs'), { checks: ['restore'], seed: 3 });
+  expect(result).toMatchObject({ inputFrames: 90, secondRun: 'saved and loaded after frame 90' });
+});

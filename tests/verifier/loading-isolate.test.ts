@@ -1,5 +1,4 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { demanding, expectMatch, installed } from './packages.ts';
 import { checkFile, checkSource, game, project } from './project.ts';
 
@@ -21,7 +20,7 @@ function onEngine(more) {
 
 const HOOKS = 'create() {}, step: (_, input) => update(input), observe: () => state,';
 
-test.runIf(RUNS_ALL)('state in a package is a fault, and the cause suggests `isolate`', async () => {
+test('state in a package is a fault, and the cause suggests `isolate`', async () => {
   const { result } = await checkFile(onEngine(HOOKS), { checks: ['repeat'], runs: 1, frames: 20 });
   expect(result.cause).toMatchObject({
     kind: 'shared-state',
@@ -42,7 +41,7 @@ test('with `isolate` every world has its own modules and its own hooks, also on 
   await expectMatch(file);
 });
 
-test.runIf(RUNS_ALL)('a fault of an isolated game is still found, with its line', async () => {
+test('a fault of an isolated game is still found, with its line', async () => {
   const source = game('isolate: true, step(world) { world.x += wind; }', 'const wind = Math.random();');
   const { result } = await checkSource(source, { checks: ['repeat'], runs: 1, frames: 20 });
   expect(result.cause).toMatchObject({ kind: 'ambient-random', confirmed: true, line: 2 });
@@ -62,7 +61,7 @@ test('a package that is evaluated afresh still finds its own files', async () =>
   expect(report.verdict).toBe('match');
 });
 
-test.runIf(RUNS_ALL)('copies do not pile up', async () => {
+test('copies do not pile up', async () => {
   // Each copy holds 8 MB, so this heap has no room for those of 16 worlds.
   vi.stubEnv('NODE_OPTIONS', '--max-old-space-size=96');
   onTestFinished(() => void vi.unstubAllEnvs());

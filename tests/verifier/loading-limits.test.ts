@@ -3,38 +3,34 @@ import { check, record } from 'helio-verify';
 import { expect, test, vi } from 'vitest';
 import { findConfiguredVite } from '../../src/node/bundle/vite/find.ts';
 import { runVite } from '../../src/node/bundle/vite/run.ts';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { demanding } from './packages.ts';
 import { checkSource, game, project } from './project.ts';
 
 const STUCK = 'await new Promise(() => {});';
 
-test.runIf(RUNS_ALL)(
-  'a slow import is no verdict and saves nothing, in whichever process it is',
-  async () => {
-    const { path } = project({
-      'first.mjs': game('', STUCK),
-      // Only a process that starts after the first step is slow.
-      'later.mjs': game(
-        '',
-        `import { existsSync, writeFileSync } from 'node:fs';
+test('a slow import is no verdict and saves nothing, in whichever process it is', async () => {
+  const { path } = project({
+    'first.mjs': game('', STUCK),
+    // Only a process that starts after the first step is slow.
+    'later.mjs': game(
+      '',
+      `import { existsSync, writeFileSync } from 'node:fs';
       const played = new URL('./played', import.meta.url);
       if (existsSync(played)) ${STUCK}`,
-      ).replace('step(world, input) {', "$& writeFileSync(played, '');"),
-      'copy.mjs': game('isolate: true', `if (globalThis.seen) ${STUCK} globalThis.seen = true;`),
-    });
-    const options = { hangSeconds: 1, runs: 2, frames: 5, out: path('out') };
-    const [recorded, ...reports] = await Promise.all([
-      record(path('first.mjs'), options),
-      ...['first', 'later', 'copy'].map((name) =>
-        check(path(`${name}.mjs`), { ...options, checks: ['locale'] }),
-      ),
-    ]);
-    const undecided = { verdict: 'inconclusive', reason: expect.stringMatching(/10 s.*--hang-seconds/) };
-    expect([...recorded.replays, ...reports]).toMatchObject(Array(4).fill(undecided));
-    expect(existsSync(path('out'))).toBe(false);
-  },
-);
+    ).replace('step(world, input) {', "$& writeFileSync(played, '');"),
+    'copy.mjs': game('isolate: true', `if (globalThis.seen) ${STUCK} globalThis.seen = true;`),
+  });
+  const options = { hangSeconds: 1, runs: 2, frames: 5, out: path('out') };
+  const [recorded, ...reports] = await Promise.all([
+    record(path('first.mjs'), options),
+    ...['first', 'later', 'copy'].map((name) =>
+      check(path(`${name}.mjs`), { ...options, checks: ['locale'] }),
+    ),
+  ]);
+  const undecided = { verdict: 'inconclusive', reason: expect.stringMatching(/10 s.*--hang-seconds/) };
+  expect([...recorded.replays, ...reports]).toMatchObject(Array(4).fill(undecided));
+  expect(existsSync(path('out'))).toBe(false);
+});
 
 test('nor is a Vite configuration that never answers', async () => {
   const file = project({ 'vite.config.mjs': `${STUCK} export default {};` }).path('game.mjs');

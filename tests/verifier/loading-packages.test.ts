@@ -1,6 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
 import { engineOrSkip } from '../engines/available.ts';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { demanding, expectMatch, installed, linkRules, STALE_RULES } from './packages.ts';
 import { CLI, checkFile, game, project, start } from './project.ts';
 
@@ -32,21 +31,18 @@ test('modules and packages are evaluated in the order of their imports', async (
   await expectMatch(path('game.ts'));
 });
 
-test.runIf(RUNS_ALL)(
-  'a package that is imported after `installPortableMath` captures the portable functions',
-  async () => {
-    const { path } = project({
-      ...installed('physics', 'export const { sin } = Math;'),
-      'math.ts': "import { installPortableMath } from 'helio-verify/math'; installPortableMath();",
-      'game.ts': demanding(
-        "import './math.ts'; import { sin } from 'physics'; import * as portable from 'helio-verify/math';",
-        'sin === portable.sin',
-        true,
-      ),
-    });
-    await expectMatch(path('game.ts'));
-  },
-);
+test('a package that is imported after `installPortableMath` captures the portable functions', async () => {
+  const { path } = project({
+    ...installed('physics', 'export const { sin } = Math;'),
+    'math.ts': "import { installPortableMath } from 'helio-verify/math'; installPortableMath();",
+    'game.ts': demanding(
+      "import './math.ts'; import { sin } from 'physics'; import * as portable from 'helio-verify/math';",
+      'sin === portable.sin',
+      true,
+    ),
+  });
+  await expectMatch(path('game.ts'));
+});
 
 test('a CommonJS package has named exports, a namespace and a default, as in vitest', async () => {
   const { path } = project({
@@ -85,7 +81,7 @@ describe('dynamic imports', () => {
     await expectMatch(project({ ...MODULES, 'game.ts': game }).path('game.ts'));
   });
 
-  test.each(someRows([...NAMED, "'node:os'", "new URL('./computed.mjs', import.meta.url)"]))(
+  test.each([...NAMED, "'node:os'", "new URL('./computed.mjs', import.meta.url)"])(
     'of %s end in another order in a second run',
     async (name) => {
       const create = `async create() { const first = await Promise.race([0, 1].map((at) => import(${name}).then(() => at))); return { x: 0, first }; }`;
@@ -132,7 +128,7 @@ test.each([
   await expect(checkFile(path('game.mjs')).finally(vi.unstubAllEnvs)).rejects.toThrow(message);
 });
 
-test.runIf(RUNS_ALL)("an engine without Node's modules says which one it lacks", async () => {
+test("an engine without Node's modules says which one it lacks", async () => {
   const file = project().write('game.mjs', game('', "import 'node:fs';"));
   const { result } = await checkFile(file, {
     checks: ['engines'],
@@ -143,37 +139,34 @@ test.runIf(RUNS_ALL)("an engine without Node's modules says which one it lacks",
   expect(result.reason).toMatch(/does not load on QuickJS.*no module node:fs; keep that out/);
 });
 
-test.runIf(RUNS_ALL)(
-  'the environment is the same on every engine, and none of them reads `.env`',
-  async (context) => {
-    const engines = ['quickjs', (await engineOrSkip('bun', context)).name];
-    const { folder } = project({
-      '.env': 'GRAVITY=9',
-      'game.mjs': demanding(
-        '',
-        `[process.env.NODE_ENV, process.env.GRAVITY, process.env.SPEED, globalThis.process?.env.SPEED,
+test('the environment is the same on every engine, and none of them reads `.env`', async (context) => {
+  const engines = ['quickjs', (await engineOrSkip('bun', context)).name];
+  const { folder } = project({
+    '.env': 'GRAVITY=9',
+    'game.mjs': demanding(
+      '',
+      `[process.env.NODE_ENV, process.env.GRAVITY, process.env.SPEED, globalThis.process?.env.SPEED,
         typeof process === 'object' && process && process.env.SPEED, import.meta.env.MODE]`,
-        [null, null, '3', '3', '3', 'test'],
-      ),
-    });
-    const args = [
-      'check',
-      'game.mjs',
-      '--checks',
-      'engines',
-      '--engines',
-      engines.join(),
-      '--seed',
-      '1',
-      '--runs',
-      '1',
-      '--frames',
-      '20',
-    ];
-    const { status, stdout } = await start(CLI, args, {
-      cwd: folder,
-      env: { NODE_ENV: undefined, SPEED: '3' },
-    }).done;
-    expect(status, stdout).toBe(0);
-  },
-);
+      [null, null, '3', '3', '3', 'test'],
+    ),
+  });
+  const args = [
+    'check',
+    'game.mjs',
+    '--checks',
+    'engines',
+    '--engines',
+    engines.join(),
+    '--seed',
+    '1',
+    '--runs',
+    '1',
+    '--frames',
+    '20',
+  ];
+  const { status, stdout } = await start(CLI, args, {
+    cwd: folder,
+    env: { NODE_ENV: undefined, SPEED: '3' },
+  }).done;
+  expect(status, stdout).toBe(0);
+});

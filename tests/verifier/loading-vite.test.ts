@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { findConfiguredVite } from '../../src/node/bundle/vite/find.ts';
 import { engineOrSkip } from '../engines/available.ts';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { CONFIGURED, demanding, expectMatch, linkRules, STALE_RULES } from './packages.ts';
 import { checkFile, fixture, game, helio, lineAt, project } from './project.ts';
 
@@ -16,7 +15,7 @@ test('the whole configuration is followed inside vitest, also on another engine'
   await expectMatch(made.path('src/game.ts'));
 });
 
-test.runIf(RUNS_ALL)('and by the command, from any folder, whatever the configuration prints', async () => {
+test('and by the command, from any folder, whatever the configuration prints', async () => {
   const made = project(CONFIGURED);
   linkRules(made);
   for (const name of ['VITEST', 'NODE_ENV', 'MODE']) vi.stubEnv(name, undefined);
@@ -25,7 +24,7 @@ test.runIf(RUNS_ALL)('and by the command, from any folder, whatever the configur
   expect([stderr, JSON.parse(stdout).verdict]).toEqual(['', 'match']);
 });
 
-test.runIf(RUNS_ALL)("an inline project's settings count for the simulations among its tests", async () => {
+test("an inline project's settings count for the simulations among its tests", async () => {
   const { path } = project({
     'vitest.config.mjs': `export default { define: { ALL: 1 }, test: { projects: [
       { extends: true, define: { SIDE: '"server"' }, test: { include: ['server/**/*.test.ts'] } },
@@ -45,19 +44,16 @@ test("a game that uses Vite's features gets them without a configuration", async
   await expectMatch(path('game.ts'));
 });
 
-test.runIf(RUNS_ALL)(
-  'so does a game whose workspace package exports its source for `development`',
-  async () => {
-    const manifest = 'packages/rules/package.json';
-    const made = project({
-      ...STALE_RULES,
-      [manifest]: STALE_RULES[manifest].replace('"source"', '"development"'),
-      'game.ts': demanding("import { built } from 'rules';", 'built', 'source'),
-    });
-    linkRules(made);
-    await expectMatch(made.path('game.ts'));
-  },
-);
+test('so does a game whose workspace package exports its source for `development`', async () => {
+  const manifest = 'packages/rules/package.json';
+  const made = project({
+    ...STALE_RULES,
+    [manifest]: STALE_RULES[manifest].replace('"source"', '"development"'),
+    'game.ts': demanding("import { built } from 'rules';", 'built', 'source'),
+  });
+  linkRules(made);
+  await expectMatch(made.path('game.ts'));
+});
 
 /** Its plugin moves every line of the rules down by three. */
 function withRules(rules) {
@@ -72,13 +68,11 @@ function withRules(rules) {
   }).path('game.ts');
 }
 
-test.for(
-  someRows([
-    ['ambient-random', 'Math.random', '', 'Math.random()'],
-    ['shared-state', 'let made', 'let made: number = 0;', 'made++'],
-    ['engine-math', '**', '', '0.37 + input;\n  world.y = world.x ** 1.7'],
-  ]),
-)('a cause of the kind %s names the line of the source', async ([kind, text, before, value], context) => {
+test.for([
+  ['ambient-random', 'Math.random', '', 'Math.random()'],
+  ['shared-state', 'let made', 'let made: number = 0;', 'made++'],
+  ['engine-math', '**', '', '0.37 + input;\n  world.y = world.x ** 1.7'],
+])('a cause of the kind %s names the line of the source', async ([kind, text, before, value], context) => {
   const file = withRules(
     `${before}\nexport function step(world: World, input: number) {\n  world.x += ${value};\n}`,
   );

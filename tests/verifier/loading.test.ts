@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, checkSource, game, project } from './project.ts';
 
 const QUICK = { runs: 1, frames: 50 };
@@ -57,7 +56,7 @@ test('a module finds its own files, and its classes keep their names', async () 
   );
 });
 
-test.runIf(RUNS_ALL)('a linked list 100,000 long is ordinary state', async () => {
+test('a linked list 100,000 long is ordinary state', async () => {
   const source = game(
     'create() { let head = null; for (let n = 0; n < 100_000; n++) head = { n, next: head }; return { x: 0, head }; }, step(world, input) { world.x += 1 + input; }',
   );

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { replay } from 'helio-verify';
 import { expect, test, vi } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { CLI, checkFile, checkSource, fixture, game, helio, lineAt, project, start } from './project.ts';
 
 const REPEAT = { checks: ['repeat'], frames: 100 };
@@ -19,7 +18,7 @@ test('a throw is shrunk, located and saved', async () => {
   expect((await replay(result.replay)).verdict).toBe('crashed');
 });
 
-test.runIf(RUNS_ALL)('a throw in only one of the two runs is a divergence', async () => {
+test('a throw in only one of the two runs is a divergence', async () => {
   const { result } = await checkSource(
     game("create() { if (made++ % 2) throw new Error('again'); return { x: 0 }; }", 'let made = 0;'),
     REPEAT,
@@ -31,7 +30,7 @@ test.runIf(RUNS_ALL)('a throw in only one of the two runs is a divergence', asyn
   });
 });
 
-test.runIf(RUNS_ALL)('a divergence in a later case goes before a throw in an earlier one', async () => {
+test('a divergence in a later case goes before a throw in an earlier one', async () => {
   const step =
     "levels: ['a', 'b'], create: ({ level }) => ({ level }), step(world) { if (world.level === 'a') throw 1; world.x = Math.random(); }";
   expect((await checkSource(game(step), { ...REPEAT, bail: false })).report.verdict).toBe('diverged');
@@ -71,18 +70,15 @@ test('a promise that never settles is a hang', async () => {
   });
 });
 
-test.runIf(RUNS_ALL)(
-  'a hang late in a search, among cases that are sent together, is put down to its own case',
-  async () => {
-    const source = game(
-      "levels: Array.from({ length: 50 }, (_, n) => String(n)), create({ level }) { while (level === '40'); return { x: 0 }; }",
-    );
-    const { result } = await checkSource(source, { ...REPEAT, hangSeconds: 1 });
-    expect(result).toMatchObject({ verdict: 'crashed', runs: 41, case: { level: '40' } });
-  },
-);
+test('a hang late in a search, among cases that are sent together, is put down to its own case', async () => {
+  const source = game(
+    "levels: Array.from({ length: 50 }, (_, n) => String(n)), create({ level }) { while (level === '40'); return { x: 0 }; }",
+  );
+  const { result } = await checkSource(source, { ...REPEAT, hangSeconds: 1 });
+  expect(result).toMatchObject({ verdict: 'crashed', runs: 41, case: { level: '40' } });
+});
 
-test.runIf(RUNS_ALL)('a rejection that nobody handles is a crash', async () => {
+test('a rejection that nobody handles is a crash', async () => {
   const { result } = await checkSource(atFive("Promise.reject(new Error('lost'))"), REPEAT);
   expect(result).toMatchObject({
     verdict: 'crashed',
@@ -92,12 +88,12 @@ test.runIf(RUNS_ALL)('a rejection that nobody handles is a crash', async () => {
   });
 });
 
-test.runIf(RUNS_ALL)('a timer that throws is put down to the case that set it', async () => {
+test('a timer that throws is put down to the case that set it', async () => {
   const { result } = await checkSource(atFive("setTimeout(() => { throw new Error('late'); }, 50)"), REPEAT);
   expect(result).toMatchObject({ verdict: 'crashed', inputFrames: 5, otherWorlds: [] });
 });
 
-test.runIf(RUNS_ALL)('an endless chain of promises is a hang that its replay reproduces', async () => {
+test('an endless chain of promises is a hang that its replay reproduces', async () => {
   const { result } = await checkSource(atFive('(function spin() { Promise.resolve().then(spin); })()'), {
     ...REPEAT,
     hangSeconds: 1,
@@ -105,7 +101,7 @@ test.runIf(RUNS_ALL)('an endless chain of promises is a hang that its replay rep
   expect((await replay(result.replay, { hangSeconds: 1 })).verdict).toBe('crashed');
 });
 
-test.runIf(RUNS_ALL)('a hang on another engine has its hook and its frame', async () => {
+test('a hang on another engine has its hook and its frame', async () => {
   const source = game(
     "step(world, input) { world.x += input; if ((world.n = (world.n ?? 0) + 1) === 3) while (typeof process === 'undefined'); }",
   );
@@ -123,7 +119,7 @@ test.runIf(RUNS_ALL)('a hang on another engine has its hook and its frame', asyn
   });
 });
 
-test.runIf(RUNS_ALL)('running out of memory is exit 3', async () => {
+test('running out of memory is exit 3', async () => {
   const { folder } = project({
     'game.mjs': game('create() { for (const hoard = []; ; ) hoard.push(new Array(1e5).fill(0.5)); }'),
   });

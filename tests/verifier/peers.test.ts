@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { check, compare, record, replay } from 'helio-verify';
 import { createRecorder } from 'helio-verify/trace';
 import { describe, expect, test } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, checkSource, fixture, game, helio, lineAt, project } from './project.ts';
 
 const SAMPLES = fixture('formats/peers-2');
@@ -10,24 +9,21 @@ const SAMPLES = fixture('formats/peers-2');
 describe('build', () => {
   const options = { checks: ['build'], runs: 2, frames: 20 };
 
-  test.runIf(RUNS_ALL)(
-    'follows a minified bundle back to its TypeScript, though a package has a direct `eval`',
-    async () => {
-      const { path } = project({
-        'node_modules/old/package.json': '{ "name": "old" }',
-        'node_modules/old/index.js': "exports.one = () => eval('1');",
-        'units.ts':
-          'export class Archer {}\nexport function tag(world: { tag?: string }, unit: object): void {\n  world.tag = String(unit.constructor).slice(0, 20) + Archer["na" + "me"];\n}',
-        'game.ts': game(
-          'step(world) { world.x += one(); tag(world, new Archer()); }',
-          "import { one } from 'old'; import { Archer, tag } from './units.ts';",
-        ),
-      });
-      const { result } = await checkFile(path('game.ts'), options);
-      expect(result).toMatchObject({ secondRun: 'built minified', cause: { kind: 'build', line: 3 } });
-      expect(lineAt(result.cause)).toContain('world.tag =');
-    },
-  );
+  test('follows a minified bundle back to its TypeScript, though a package has a direct `eval`', async () => {
+    const { path } = project({
+      'node_modules/old/package.json': '{ "name": "old" }',
+      'node_modules/old/index.js': "exports.one = () => eval('1');",
+      'units.ts':
+        'export class Archer {}\nexport function tag(world: { tag?: string }, unit: object): void {\n  world.tag = String(unit.constructor).slice(0, 20) + Archer["na" + "me"];\n}',
+      'game.ts': game(
+        'step(world) { world.x += one(); tag(world, new Archer()); }',
+        "import { one } from 'old'; import { Archer, tag } from './units.ts';",
+      ),
+    });
+    const { result } = await checkFile(path('game.ts'), options);
+    expect(result).toMatchObject({ secondRun: 'built minified', cause: { kind: 'build', line: 3 } });
+    expect(lineAt(result.cause)).toContain('world.tag =');
+  });
 
   test('is suggested by a default run, and keeps the names that a real build keeps', async () => {
     const file = project().write(
@@ -42,7 +38,7 @@ describe('build', () => {
     expect((await checkFile(file, options)).report).toMatchObject({ verdict: 'match', warnings: [] });
   });
 
-  test.runIf(RUNS_ALL).each([
+  test.each([
     ['`NODE_ENV`', "process.env.NODE_ENV !== 'production'", {}],
     ['`import.meta.env`', 'import.meta.env.DEV', {}],
     [
@@ -61,11 +57,11 @@ describe('build', () => {
     expect(lineAt(result.cause)).toContain(condition);
   });
 
-  test.runIf(RUNS_ALL).each(['matter-careful', 'rapier2d-careful'])('matches on %s', async (name) => {
+  test.each(['matter-careful', 'rapier2d-careful'])('matches on %s', async (name) => {
     expect((await checkFile(fixture(`libraries/${name}.mjs`), options)).report.verdict).toBe('match');
   });
 
-  test.runIf(RUNS_ALL)('has no verdict if the build does not load', async () => {
+  test('has no verdict if the build does not load', async () => {
     const source = game('', "if (process.env.NODE_ENV === 'production') throw new Error('no key');");
     expect((await checkSource(source, options)).report).toMatchObject({
       verdict: 'inconclusive',
@@ -74,25 +70,22 @@ describe('build', () => {
   });
 });
 
-test.runIf(RUNS_ALL)(
-  'a golden replay keeps its `local`, and an older one gets the usual one, also on another engine',
-  async () => {
-    const { path, write } = project({ 'game.mjs': game() });
-    const options = { runs: 1, frames: 20 };
-    const [older] = (await record(path('game.mjs'), { ...options, out: path('older') })).replays;
-    write(
-      'game.mjs',
-      game('local: fc.record({ lead: fc.nat(99) }), create: ({ local }) => ({ x: local.lead })'),
-    );
-    const [newer] = (await record(path('game.mjs'), { ...options, out: path('newer') })).replays;
-    expect(JSON.parse(readFileSync(newer.file, 'utf8'))).toMatchObject({
-      version: 2,
-      local: { lead: expect.any(Number) },
-    });
-    expect(await replay(newer.file)).toMatchObject({ verdict: 'match' });
-    expect(await replay(older.file, { engine: 'quickjs' })).toMatchObject({ verdict: 'match' });
-  },
-);
+test('a golden replay keeps its `local`, and an older one gets the usual one, also on another engine', async () => {
+  const { path, write } = project({ 'game.mjs': game() });
+  const options = { runs: 1, frames: 20 };
+  const [older] = (await record(path('game.mjs'), { ...options, out: path('older') })).replays;
+  write(
+    'game.mjs',
+    game('local: fc.record({ lead: fc.nat(99) }), create: ({ local }) => ({ x: local.lead })'),
+  );
+  const [newer] = (await record(path('game.mjs'), { ...options, out: path('newer') })).replays;
+  expect(JSON.parse(readFileSync(newer.file, 'utf8'))).toMatchObject({
+    version: 2,
+    local: { lead: expect.any(Number) },
+  });
+  expect(await replay(newer.file)).toMatchObject({ verdict: 'match' });
+  expect(await replay(older.file, { engine: 'quickjs' })).toMatchObject({ verdict: 'match' });
+});
 
 describe('the samples of format 2', () => {
   test("a late joiner's recording plays from its save", async () => {
@@ -120,27 +113,24 @@ describe('the samples of format 2', () => {
     expect(sound.report.verdict).toBe('match');
   });
 
-  test.runIf(RUNS_ALL).each(['golden', 'joiner-bytes'])('%s plays', async (name) => {
+  test.each(['golden', 'joiner-bytes'])('%s plays', async (name) => {
     expect(await replay(`${SAMPLES}/${name}.replay.json`)).toMatchObject({ verdict: 'match' });
   });
 
-  test.runIf(RUNS_ALL)(
-    'three recordings lead, by the command that `compare` suggests, to the line',
-    async () => {
-      const { stdout, status } = await helio(
-        SAMPLES,
-        'compare',
-        'guest.replay.json',
-        'host.replay.json',
-        'third.replay.json',
-      );
-      expect(status).toBe(1);
-      expect(stdout).toMatch(/odd one out +guest\.replay\.json;/);
-      const command = /next +npx helio-verify (.*)/.exec(stdout)[1].split(' ');
-      const found = await helio(SAMPLES, ...command, '--checks', 'local', '--out', project().folder);
-      expect(found).toMatchObject({ status: 1, stdout: expect.stringContaining('│ if (world.local.blood)') });
-    },
-  );
+  test('three recordings lead, by the command that `compare` suggests, to the line', async () => {
+    const { stdout, status } = await helio(
+      SAMPLES,
+      'compare',
+      'guest.replay.json',
+      'host.replay.json',
+      'third.replay.json',
+    );
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/odd one out +guest\.replay\.json;/);
+    const command = /next +npx helio-verify (.*)/.exec(stdout)[1].split(' ');
+    const found = await helio(SAMPLES, ...command, '--checks', 'local', '--out', project().folder);
+    expect(found).toMatchObject({ status: 1, stdout: expect.stringContaining('│ if (world.local.blood)') });
+  });
 });
 
 test.each([

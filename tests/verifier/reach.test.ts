@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
-import { someRows } from '../support/nightly.ts';
 import { checkFile, checkSource, game, helio, project } from './project.ts';
 
 const QUICK = { runs: 1, frames: 20, checks: ['repeat'] };
@@ -20,13 +19,11 @@ exports.roll = function (x) {
   return x;
 };`;
 
-test.each(
-  someRows([
-    ['as it is', '', {}],
-    ['with isolate', 'isolate: true,', {}],
-    ['through Vite', '', { 'vite.config.mjs': 'export default {};', 'package.json': '{}' }],
-  ]),
-)("only the user's own code is counted, in second runs too: %s", async (_, fields, files) => {
+test.each([
+  ['as it is', '', {}],
+  ['with isolate', 'isolate: true,', {}],
+  ['through Vite', '', { 'vite.config.mjs': 'export default {};', 'package.json': '{}' }],
+])("only the user's own code is counted, in second runs too: %s", async (_, fields, files) => {
   const { path } = project({
     ...files,
     'rules.ts': RULES,

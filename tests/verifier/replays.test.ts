@@ -3,7 +3,6 @@ import { dirname, relative } from 'node:path';
 import { check, record, replay } from 'helio-verify';
 import { createRecorder } from 'helio-verify/trace';
 import { describe, expect, test } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { fixture, game, helio, project, reproduces } from './project.ts';
 
 const FAULTY = game(`input: fc.constantFrom(1, -0), invariants: { small: ({ x }) => x >= 0 },
@@ -18,18 +17,15 @@ async function failing(source = FAULTY) {
 }
 
 describe('a saved failure', () => {
-  test.runIf(RUNS_ALL)(
-    'keeps -0, exits 1 while the fault is there and 0 once it is fixed, wherever the project moves',
-    async () => {
-      const { folder, file, path, write } = await failing();
-      const moved = project();
-      for (const name of ['out', 'game.mjs']) renameSync(path(name), moved.path(name));
-      expect((await helio(moved.folder, 'replay', relative(folder, file))).status).toBe(1);
-      expect(
-        (await helio(moved.folder, 'replay', 'out', '--simulation', write('fixed.mjs', FIXED))).status,
-      ).toBe(0);
-    },
-  );
+  test('keeps -0, exits 1 while the fault is there and 0 once it is fixed, wherever the project moves', async () => {
+    const { folder, file, path, write } = await failing();
+    const moved = project();
+    for (const name of ['out', 'game.mjs']) renameSync(path(name), moved.path(name));
+    expect((await helio(moved.folder, 'replay', relative(folder, file))).status).toBe(1);
+    expect(
+      (await helio(moved.folder, 'replay', 'out', '--simulation', write('fixed.mjs', FIXED))).status,
+    ).toBe(0);
+  });
 
   test('runs first in the next search, which would not have found it', async () => {
     const { path, options, file } = await failing(game('invariants: { low: ({ x }) => x < 50 }'));
@@ -45,26 +41,23 @@ describe('a saved failure', () => {
     expect((await replay(file)).verdict).toBe('violated');
   });
 
-  test.runIf(RUNS_ALL)(
-    'is refused by name and left untouched when it is truncated, newer or damaged',
-    async () => {
-      const { file, path, options } = await failing();
-      const text = readFileSync(file, 'utf8');
-      for (const bad of [
-        text.slice(0, -20),
-        text.replace('"version": 1', '"version": 3'),
-        text.replace('"invariants"', '"friendly"'),
-        '[]',
-      ]) {
-        writeFileSync(file, bad);
-        await expect(replay(file)).rejects.toThrow(file);
-        await expect(check(path('game.mjs'), options)).rejects.toThrow(file);
-        expect(readFileSync(file, 'utf8')).toBe(bad);
-      }
-    },
-  );
+  test('is refused by name and left untouched when it is truncated, newer or damaged', async () => {
+    const { file, path, options } = await failing();
+    const text = readFileSync(file, 'utf8');
+    for (const bad of [
+      text.slice(0, -20),
+      text.replace('"version": 1', '"version": 3'),
+      text.replace('"invariants"', '"friendly"'),
+      '[]',
+    ]) {
+      writeFileSync(file, bad);
+      await expect(replay(file)).rejects.toThrow(file);
+      await expect(check(path('game.mjs'), options)).rejects.toThrow(file);
+      expect(readFileSync(file, 'utf8')).toBe(bad);
+    }
+  });
 
-  test.runIf(RUNS_ALL)('is not fixed by deleting the rule that it broke', async () => {
+  test('is not fixed by deleting the rule that it broke', async () => {
     const { path, write } = project({ 'game.mjs': game('invariants: { low: ({ x }) => x < 9 }') });
     const report = await check(path('game.mjs'), { checks: ['invariants'], out: path('out') });
     write('game.mjs', game());
@@ -113,7 +106,7 @@ test('a game that differs between processes gets no golden replay', async () => 
   expect(readdirSync(folder)).toEqual(['game.mjs']);
 });
 
-test.runIf(RUNS_ALL)('from two recordings of a match to the line at fault, by the command', async () => {
+test('from two recordings of a match to the line at fault, by the command', async () => {
   const step = (world, input) => {
     world.x += input === 9 ? Math.random() : input;
   };

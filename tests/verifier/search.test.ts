@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, checkSource, game, project } from './project.ts';
 
 /** The cases that a search plays, as the game itself saw them. */
@@ -20,16 +19,13 @@ async function casesPlayed(...searches) {
   return readFileSync(path('log'), 'utf8').trim().split('\n').sort();
 }
 
-test.runIf(RUNS_ALL)(
-  'a seed picks the same cases with any number of workers or shards, and another seed picks others',
-  async () => {
-    const alone = await casesPlayed({});
-    expect(new Set(alone).size).toBe(40);
-    expect(await casesPlayed({ workers: 3 })).toEqual(alone);
-    expect(await casesPlayed(...[1, 2, 3].map((index) => ({ shard: { index, count: 3 } })))).toEqual(alone);
-    expect(await casesPlayed({ seed: 2 })).not.toEqual(alone);
-  },
-);
+test('a seed picks the same cases with any number of workers or shards, and another seed picks others', async () => {
+  const alone = await casesPlayed({});
+  expect(new Set(alone).size).toBe(40);
+  expect(await casesPlayed({ workers: 3 })).toEqual(alone);
+  expect(await casesPlayed(...[1, 2, 3].map((index) => ({ shard: { index, count: 3 } })))).toEqual(alone);
+  expect(await casesPlayed({ seed: 2 })).not.toEqual(alone);
+});
 
 test('a time alone bounds the search, and the report says so', async () => {
   const { report } = await checkSource(game(), { checks: ['repeat'], time: 0.5, frames: 5 });

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { checkSource, game, lineAt, reproduces } from './project.ts';
 
 const IMPORTS = `import fs from 'node:fs'; import vm from 'node:vm'; import v8 from 'node:v8'; import { randomInt } from 'node:crypto';
@@ -19,70 +18,64 @@ const race = (first, second) =>
 const STREAM = "new Promise((resolve) => fs.createReadStream(ME).on('end', resolve).resume())";
 
 describe('a fault is found through', () => {
-  test.each(
-    someRows([
-      ['performance.timeOrigin', 'wall-clock', starting('new Date(performance.timeOrigin).getUTCFullYear()')],
-      [
-        'Event.timeStamp',
-        'wall-clock',
-        starting("Number(new Event('a').timeStamp - new CustomEvent('b').timeStamp < -2000)"),
-      ],
-      ['crypto.randomInt', 'ambient-random', starting('Number(randomInt(2 ** 40) === 0)')],
-      ['scheduler.wait', 'timer', later('timers.scheduler.wait(5000)')],
-      ['setTimeout', 'timer', later('timers.setTimeout(5000, 0, { ref: false })')],
-      [
-        'AbortSignal.timeout',
-        'timer',
-        'create: () => ({ x: 0, round: AbortSignal.timeout(5000) }), observe: ({ x, round }) => [x, round.aborted]',
-      ],
-    ]),
-  )('%s', async (name, kind, fields) => {
+  test.each([
+    ['performance.timeOrigin', 'wall-clock', starting('new Date(performance.timeOrigin).getUTCFullYear()')],
+    [
+      'Event.timeStamp',
+      'wall-clock',
+      starting("Number(new Event('a').timeStamp - new CustomEvent('b').timeStamp < -2000)"),
+    ],
+    ['crypto.randomInt', 'ambient-random', starting('Number(randomInt(2 ** 40) === 0)')],
+    ['scheduler.wait', 'timer', later('timers.scheduler.wait(5000)')],
+    ['setTimeout', 'timer', later('timers.setTimeout(5000, 0, { ref: false })')],
+    [
+      'AbortSignal.timeout',
+      'timer',
+      'create: () => ({ x: 0, round: AbortSignal.timeout(5000) }), observe: ({ x, round }) => [x, round.aborted]',
+    ],
+  ])('%s', async (name, kind, fields) => {
     const { result } = await checkFields(fields);
     expect(result.cause).toMatchObject({ kind, confirmed: true, summary: expect.stringContaining(name) });
     expect(lineAt(result.cause)).toContain(fields);
   });
 
-  test.each(
-    someRows([
-      ['Date.now', 'repeat', 'wall-clock', 'Number(Date.now() - Date.now() < -2000)'],
-      ['Math.random', 'repeat', 'ambient-random', 'Number(Math.random() < 1e-6)'],
-      [
-        'Temporal.Now.plainDateISO',
-        'repeat',
-        'wall-clock',
-        "Number(Temporal.Now.plainDateISO('UTC').dayOfYear === 92)",
-      ],
-      ['toLocaleUpperCase', 'locale', 'locale', "'i'.toLocaleUpperCase()"],
-    ]),
-  )('%s in another realm', async (name, check, kind, code) => {
+  test.each([
+    ['Date.now', 'repeat', 'wall-clock', 'Number(Date.now() - Date.now() < -2000)'],
+    ['Math.random', 'repeat', 'ambient-random', 'Number(Math.random() < 1e-6)'],
+    [
+      'Temporal.Now.plainDateISO',
+      'repeat',
+      'wall-clock',
+      "Number(Temporal.Now.plainDateISO('UTC').dayOfYear === 92)",
+    ],
+    ['toLocaleUpperCase', 'locale', 'locale', "'i'.toLocaleUpperCase()"],
+  ])('%s in another realm', async (name, check, kind, code) => {
     const fields = starting(`vm.runInNewContext("${code}")`);
     const { result } = await checkFields(fields, check, "v8.setFlagsFromString('--harmony-temporal');");
     expect(result.cause).toMatchObject({ kind, confirmed: true, summary: expect.stringContaining(name) });
     expect(lineAt(result.cause.via)).toContain(code);
   });
 
-  test.each(
+  test.each([
+    ['file reads', race('new Promise((resolve) => fs.stat(ME, resolve))', 'fs.promises.readFile(ME)')],
+    ['streams', race(STREAM, STREAM)],
     [
-      ['file reads', race('new Promise((resolve) => fs.stat(ME, resolve))', 'fs.promises.readFile(ME)')],
-      ['streams', race(STREAM, STREAM)],
-      [
-        'fetch and crypto.subtle',
-        race(
-          "crypto.subtle.digest('SHA-1', Buffer.of(1))",
-          "fetch('data:,').then(() => fs.promises.readFile(ME))",
-        ),
-      ],
-      [
-        "workers' answers",
-        race("answer('port.postMessage(0)')", "answer('setTimeout(() => port.postMessage(0), 150)')"),
-      ],
-    ].slice(0, RUNS_ALL ? 4 : 1),
-  )('the order of %s', async (_, fields) => {
+      'fetch and crypto.subtle',
+      race(
+        "crypto.subtle.digest('SHA-1', Buffer.of(1))",
+        "fetch('data:,').then(() => fs.promises.readFile(ME))",
+      ),
+    ],
+    [
+      "workers' answers",
+      race("answer('port.postMessage(0)')", "answer('setTimeout(() => port.postMessage(0), 150)')"),
+    ],
+  ])('the order of %s', async (_, fields) => {
     const { result } = await checkFields(fields);
     expect(result).toMatchObject({ verdict: 'diverged', frame: 0, differences: [{ path: 'order' }] });
   });
 
-  test.runIf(RUNS_ALL)('the order of file reads at import', async () => {
+  test('the order of file reads at import', async () => {
     const preamble =
       'const order = []; await Promise.all([fs.promises.stat(ME), fs.promises.readFile(ME)].map((work, at) => work.then(() => order.push(at))));';
     const { result } = await checkFields(starting('order[0]'), 'process', preamble);
@@ -95,24 +88,22 @@ describe('a fault is found through', () => {
     expect(result).toMatchObject({ verdict: 'diverged', inputFrames: 1 });
   });
 
-  test.each(
-    someRows([
-      [
-        'a WeakRef',
-        'create: () => ({ x: 0, weak: new WeakRef({}) }), observe: ({ x, weak }) => [x, !weak.deref()]',
-      ],
-      [
-        'a FinalizationRegistry',
-        `create() { const world = { x: 0, registry: new FinalizationRegistry(() => { world.x += 100; }) }; world.registry.register({}, 0); return world; },
+  test.each([
+    [
+      'a WeakRef',
+      'create: () => ({ x: 0, weak: new WeakRef({}) }), observe: ({ x, weak }) => [x, !weak.deref()]',
+    ],
+    [
+      'a FinalizationRegistry',
+      `create() { const world = { x: 0, registry: new FinalizationRegistry(() => { world.x += 100; }) }; world.registry.register({}, 0); return world; },
       observe: ({ x }) => x`,
-      ],
-    ]),
-  )('%s', async (_, fields) => {
+    ],
+  ])('%s', async (_, fields) => {
     const { result } = await checkFields(fields);
     expect(result).toMatchObject({ inputFrames: 1, cause: { kind: 'garbage-collection', confirmed: true } });
   });
 
-  test.runIf(RUNS_ALL)('the environment, in a language that games are translated into', async () => {
+  test('the environment, in a language that games are translated into', async () => {
     const { result } = await checkFields(starting('Number(/^ko/.test(process.env.LANG))'), 'locale');
     expect(result).toMatchObject({
       secondRun: 'played in a process set to ko-KR',

@@ -3,7 +3,6 @@ import { basename, dirname, join } from 'node:path';
 import { check, record, replay } from 'helio-verify';
 import { createRecorder } from 'helio-verify/trace';
 import { describe, expect, test } from 'vitest';
-import { RUNS_ALL, someRows } from '../support/nightly.ts';
 import { game, helio, project } from './project.ts';
 
 /** A match of 100 frames, with `step` as it was where the match was played. */
@@ -40,7 +39,7 @@ describe('check --from', () => {
     expect(stdout).toContain('try --engines bun');
   });
 
-  test.runIf(RUNS_ALL)('exits 1 when a check explains it, and still says where they part', async () => {
+  test('exits 1 when a check explains it, and still says where they part', async () => {
     const source = game('step(world, input) { world.x += input === 3 ? Math.random() : input; }');
     expect(await checkFrom(recording(asToday), source)).toMatchObject({
       status: 1,
@@ -49,7 +48,7 @@ describe('check --from', () => {
   });
 });
 
-test.runIf(RUNS_ALL)('the command that compare suggests finds a fault between two engines', async () => {
+test('the command that compare suggests finds a fault between two engines', async () => {
   const exact = 'world.x += Math.sin(world.x + input);';
   const step = new Function('world', 'input', exact);
   const onQuickJs = (world, input, frame) => step(world, input + Number(frame === 42) * 1e-9);
@@ -66,22 +65,19 @@ test.runIf(RUNS_ALL)('the command that compare suggests finds a fault between tw
   expect([status, JSON.parse(stdout).checks]).toMatchObject([1, [{ check: 'engines', verdict: 'diverged' }]]);
 });
 
-test.runIf(RUNS_ALL)(
-  "record replaces another module's golden replays only once that module is gone",
-  async () => {
-    const { path } = project({ 'one.mjs': game(), 'two.mjs': game('create: () => ({ x: 5 })') });
-    const options = { out: path('golden'), runs: 1, frames: 30 };
-    const [{ file }] = (await record(path('one.mjs'), options)).replays;
-    const written = readFileSync(file, 'utf8');
-    await expect(record(path('two.mjs'), options)).rejects.toThrow(
-      /belongs to .*one\.mjs, which has the same `name`/,
-    );
-    expect(readFileSync(file, 'utf8')).toBe(written);
-    rmSync(path('one.mjs'));
-    expect((await record(path('two.mjs'), options)).verdict).toBe('match');
-    expect((await replay(file)).verdict).toBe('match');
-  },
-);
+test("record replaces another module's golden replays only once that module is gone", async () => {
+  const { path } = project({ 'one.mjs': game(), 'two.mjs': game('create: () => ({ x: 5 })') });
+  const options = { out: path('golden'), runs: 1, frames: 30 };
+  const [{ file }] = (await record(path('one.mjs'), options)).replays;
+  const written = readFileSync(file, 'utf8');
+  await expect(record(path('two.mjs'), options)).rejects.toThrow(
+    /belongs to .*one\.mjs, which has the same `name`/,
+  );
+  expect(readFileSync(file, 'utf8')).toBe(written);
+  rmSync(path('one.mjs'));
+  expect((await record(path('two.mjs'), options)).verdict).toBe('match');
+  expect((await replay(file)).verdict).toBe('match');
+});
 
 describe('a saved failure', () => {
   const SOURCE = game('invariants: { low: ({ x }) => x < 50 }');
@@ -89,12 +85,10 @@ describe('a saved failure', () => {
   /** Too short to find the fault by itself. */
   const RERUN = { ...FIND, frames: 1, runs: 1 };
 
-  test.each(
-    someRows([
-      ['real', 'link'],
-      ['link', 'real'],
-    ]),
-  )('that was found through %s/ is run again through %s/', async (first, second) => {
+  test.each([
+    ['real', 'link'],
+    ['link', 'real'],
+  ])('that was found through %s/ is run again through %s/', async (first, second) => {
     const { path } = project({ 'real/game.mjs': SOURCE });
     symlinkSync(path('real'), path('link'), 'junction');
     const [{ replay: file }] = (await check(path(`${first}/game.mjs`), { ...FIND, out: path('out') })).checks;
@@ -102,7 +96,7 @@ describe('a saved failure', () => {
     expect(again.checks).toMatchObject([{ verdict: 'violated', replay: file }]);
   });
 
-  test.runIf(RUNS_ALL)('under a linked folder replays through the link and without it', async () => {
+  test('under a linked folder replays through the link and without it', async () => {
     const { path } = project({ 'game.mjs': SOURCE, 'far/away/.keep': '' });
     symlinkSync(path('far/away'), path('out'), 'junction');
     const [{ replay: file }] = (await check(path('game.mjs'), { ...FIND, out: path('out') })).checks;
@@ -110,23 +104,20 @@ describe('a saved failure', () => {
       expect((await replay(spelling)).verdict).toBe('violated');
   });
 
-  test.runIf(RUNS_ALL)(
-    "loses the drafts that a killed run left beside it, and keeps a user's copy",
-    async () => {
-      const { path } = project({ 'game.mjs': SOURCE });
-      const options = { ...FIND, out: path('out') };
-      const [{ replay: file }] = (await check(path('game.mjs'), options)).checks;
-      const text = readFileSync(file, 'utf8');
-      writeFileSync(`${file}.2837461928`, text.slice(0, 90));
-      writeFileSync(join(dirname(file), '0a1b2c3d.replay.json.17'), '');
-      writeFileSync(`${file}.20260101`, text);
-      await check(path('game.mjs'), options);
-      expect(readdirSync(dirname(file)).sort()).toEqual([basename(file), `${basename(file)}.20260101`]);
-    },
-  );
+  test("loses the drafts that a killed run left beside it, and keeps a user's copy", async () => {
+    const { path } = project({ 'game.mjs': SOURCE });
+    const options = { ...FIND, out: path('out') };
+    const [{ replay: file }] = (await check(path('game.mjs'), options)).checks;
+    const text = readFileSync(file, 'utf8');
+    writeFileSync(`${file}.2837461928`, text.slice(0, 90));
+    writeFileSync(join(dirname(file), '0a1b2c3d.replay.json.17'), '');
+    writeFileSync(`${file}.20260101`, text);
+    await check(path('game.mjs'), options);
+    expect(readdirSync(dirname(file)).sort()).toEqual([basename(file), `${basename(file)}.20260101`]);
+  });
 });
 
-test.runIf(RUNS_ALL)('record says which lines its cases never run', async () => {
+test('record says which lines its cases never run', async () => {
   const step = 'step(world, input) {\nworld.x += input;\nif (world.x > 1000)\nworld.won = true;\n}';
   const { folder, path } = project({ 'game.mjs': game(step) });
   const { stdout } = await helio(folder, 'record', 'game.mjs', '--runs', '1', '--frames', '50');

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { record, replay } from 'helio-verify';
 import { expect, test } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { checkFile, project } from './project.ts';
 
 const cards = (hand, onPlay = '') => `export default {
@@ -25,7 +24,7 @@ test('a golden replay holds moves, has no verdict once one is not allowed, and i
   expect(await recordAs('[4, 5]')).toMatchObject({ verdict: 'match', frames: 2 });
 });
 
-test.runIf(RUNS_ALL)('a move that ends the process while the case is prepared is reported', async () => {
+test('a move that ends the process while the case is prepared is reported', async () => {
   const file = project().write('cards.mjs', cards('[1, 2]', 'if (play === 2) process.exit(7);'));
   const { result } = await checkFile(file, { checks: ['repeat'], runs: 1 });
   expect(result).toMatchObject({ verdict: 'crashed', case: { inputs: [{ input: { play: 2 } }] } });

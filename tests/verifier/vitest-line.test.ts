@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { RUNS_ALL } from '../support/nightly.ts';
 import { game, project, ROOT, start } from './project.ts';
 
 async function runVitest(source, env) {
@@ -34,7 +33,7 @@ test('one line gives a test for each check, with the report as the message, and 
   );
 });
 
-test.runIf(RUNS_ALL)('a malformed HELIO_RUNS fails the tests, and says why', async () => {
+test('a malformed HELIO_RUNS fails the tests, and says why', async () => {
   const tests = await runVitest(game(), { HELIO_RUNS: 'lots' });
   expect(tests.repeat.failureMessages[0]).toContain('HELIO_RUNS must be');
 });

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { explore, exploredGame, worldAfter } from '../../../tests/support/explorer.ts';
-import { RUNS_ALL } from '../../../tests/support/nightly.ts';
 import { countFrames } from '../../contract/case.ts';
 import { findShortcut } from './shortcut.ts';
 
@@ -257,27 +256,24 @@ describe('a long case', () => {
   });
 });
 
-test.runIf(RUNS_ALL)(
-  'a shortcut comes to the same code in far fewer frames, where no frame can simply go',
-  async () => {
-    const hits = new Uint8Array(1);
-    // Each press counts only in a frame of its own parity, so deleting one frame spoils all after it.
-    const timed = {
-      create: () => ({ tick: 0, at: 0 }),
-      step(world, digit) {
-        if (world.tick++ % 2 === world.at % 2 && digit === CODE[world.at]) world.at++;
-        if (isOpen(world)) hits[0] = 1;
-      },
-    };
-    const slow = { level: 'a', seed: 7, inputs: CODE.map((input) => ({ frames: 101, input })) };
-    const shortcut = await findShortcut(exploredGame(timed, hits), {
-      case: slow,
-      inputs: DIGITS,
-      idle: 0,
-      timeMs: 1,
-    });
-    expect(shortcut.replaces).toBeGreaterThan(1100);
-    expect(countFrames(shortcut.inputs)).toBeLessThan(100);
-    expect(isOpen(worldAfter(timed, { ...slow, inputs: shortcut.inputs }))).toBe(true);
-  },
-);
+test('a shortcut comes to the same code in far fewer frames, where no frame can simply go', async () => {
+  const hits = new Uint8Array(1);
+  // Each press counts only in a frame of its own parity, so deleting one frame spoils all after it.
+  const timed = {
+    create: () => ({ tick: 0, at: 0 }),
+    step(world, digit) {
+      if (world.tick++ % 2 === world.at % 2 && digit === CODE[world.at]) world.at++;
+      if (isOpen(world)) hits[0] = 1;
+    },
+  };
+  const slow = { level: 'a', seed: 7, inputs: CODE.map((input) => ({ frames: 101, input })) };
+  const shortcut = await findShortcut(exploredGame(timed, hits), {
+    case: slow,
+    inputs: DIGITS,
+    idle: 0,
+    timeMs: 1,
+  });
+  expect(shortcut.replaces).toBeGreaterThan(1100);
+  expect(countFrames(shortcut.inputs)).toBeLessThan(100);
+  expect(isOpen(worldAfter(timed, { ...slow, inputs: shortcut.inputs }))).toBe(true);
+});

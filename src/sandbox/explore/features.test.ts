@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { RUNS_ALL } from '../../../tests/support/nightly.ts';
 import { Random } from '../../protocol/random.ts';
 import { compileIgnore } from '../../state/ignore.ts';
 import { Features } from './features.ts';
@@ -63,19 +62,16 @@ test('ignored paths are not read', () => {
   expect(Object.keys(read([{ x: 1, unit: { id: 5, hp: 2 } }], ['unit.id']).values)).toEqual(['x', 'unit.hp']);
 });
 
-test.runIf(RUNS_ALL)(
-  'the work of a read does not grow with a large state, and a late key is still read',
-  () => {
-    const workFor = (count) => {
-      const entities = Array.from({ length: count }, (_, id) => ({
-        id,
-        at: { x: id, y: 0 },
-        near: Array(50).fill(id),
-      }));
-      const { features, values } = read([{ entities }, { entities, won: true }]);
-      expect(values.won).toBe(1);
-      return features.work;
-    };
-    expect(workFor(20_000)).toBe(workFor(200));
-  },
-);
+test('the work of a read does not grow with a large state, and a late key is still read', () => {
+  const workFor = (count) => {
+    const entities = Array.from({ length: count }, (_, id) => ({
+      id,
+      at: { x: id, y: 0 },
+      near: Array(50).fill(id),
+    }));
+    const { features, values } = read([{ entities }, { entities, won: true }]);
+    expect(values.won).toBe(1);
+    return features.work;
+  };
+  expect(workFor(20_000)).toBe(workFor(200));
+});

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { TODAY_MS } from '../../../tests/support/context.ts';
 import { checkGame, game, lineAt, stepping } from '../../../tests/support/games.ts';
-import { RUNS_ALL, someRows } from '../../../tests/support/nightly.ts';
 
 const REPEAT = { checks: ['repeat'] };
 const versionOf = ({ store, result }) => JSON.parse(store.files.get(result.replay)).version;
@@ -27,7 +26,7 @@ describe('a rare draw', () => {
     expect(await found.replay()).toMatchObject({ verdict: 'diverged', frame: 1 });
   });
 
-  test.runIf(RUNS_ALL)('is found behind a helper that has other callers', async () => {
+  test('is found behind a helper that has other callers', async () => {
     const body = 'world.x += input; for (let n = 0; n < 20; n++) draw();\nif (draw() < 1e-6) world.x++;';
     const { result } = await checkGame(
       stepping(body, 'const { random } = Math, draw = () => random();'),
@@ -42,12 +41,10 @@ describe('a rare draw', () => {
     expect(result).toMatchObject({ verdict: 'diverged', inputFrames: 21 });
   });
 
-  test.each(
-    someRows([
-      ['< 1e-7', 1],
-      ['> 1 - 1e-7', 40],
-    ]),
-  )('%s is found where it matters only for entity %i of a loop', async (chance, boss) => {
+  test.each([
+    ['< 1e-7', 1],
+    ['> 1 - 1e-7', 40],
+  ])('%s is found where it matters only for entity %i of a loop', async (chance, boss) => {
     const body = `world.x += input;\nfor (let id = 0; id < 50; id++) if (Math.random() ${chance} && id === ${boss}) world.x++;`;
     const found = await checkGame(stepping(body), { ...REPEAT, frames: 5 });
     expect(found.result).toMatchObject({
@@ -59,7 +56,7 @@ describe('a rare draw', () => {
     expect(await found.replay()).toMatchObject({ verdict: 'diverged', frame: 1 });
   });
 
-  test.runIf(RUNS_ALL)('is found for one entity of a loop, late in a case', async () => {
+  test('is found for one entity of a loop, late in a case', async () => {
     const body = `world.x++; world.y = input;\nfor (const id of [0, 1, 2]) if (Math.random() < 1e-6 && id === 2 && world.x > 100) world.x++;`;
     const { result } = await checkGame(stepping(body), { ...REPEAT, runs: 100, frames: 200 });
     expect(result).toMatchObject({ verdict: 'diverged', inputFrames: 101 });

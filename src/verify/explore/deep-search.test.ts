@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { cards, checkGame, game, lineAt } from '../../../tests/support/games.ts';
-import { RUNS_ALL } from '../../../tests/support/nightly.ts';
 import { Refusal } from '../../contract/refusal.ts';
 
 const EXPLORE = { timeMs: 30_000, usesAllTime: false };
@@ -77,7 +76,7 @@ save: ({ at, x }) => ({ at, x }), load: ({ at, x }) => ({ at, glow: 0, x }),`);
     });
   });
 
-  test.runIf(RUNS_ALL)('is found behind a draw that only holding lets the explorer return past', async () => {
+  test('is found behind a draw that only holding lets the explorer return past', async () => {
     const source = game(`create: () => ({ at: 0, spark: 0, prize: 0 }), ignore: ['spark'],
 step(world, input) {
 world.spark = Math.random() + Date.now();

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { cards, checkGame, game, lineAt, MemoryStore, stepping } from '../../../tests/support/games.ts';
-import { RUNS_ALL } from '../../../tests/support/nightly.ts';
 
 const LINES = {
   wind: ['world.wind = Math.random();', 'world.wind = 0;'],
@@ -61,17 +60,14 @@ describe('a game with many faults', () => {
     }
   });
 
-  test.runIf(RUNS_ALL)(
-    'lists just those that remain as they are fixed, with its saved failures kept',
-    async () => {
-      const store = new MemoryStore();
-      const left = ['loot', 'wind', 'name', 'since'];
-      for (const fixed = []; left.length > 0; fixed.push(left.shift()))
-        expect(namesOf((await checkGame(faulty(fixed), { store })).report).sort()).toEqual(
-          [...left, ...OTHERS].sort(),
-        );
-    },
-  );
+  test('lists just those that remain as they are fixed, with its saved failures kept', async () => {
+    const store = new MemoryStore();
+    const left = ['loot', 'wind', 'name', 'since'];
+    for (const fixed = []; left.length > 0; fixed.push(left.shift()))
+      expect(namesOf((await checkGame(faulty(fixed), { store })).report).sort()).toEqual(
+        [...left, ...OTHERS].sort(),
+      );
+  });
 
   test('with `bail`, gives one, and no other check passes', async () => {
     const { report } = await checkGame(faulty(), { bail: true });
@@ -148,7 +144,7 @@ test.each([
   ['timer', '(async () => { await null; world.x++; })();', ''],
   ['shared-state', 'world.id = next++;', 'let next = 0;'],
   ['ambient-random', 'world.salt = SALT;', 'const SALT = Math.random();'],
-  ...(RUNS_ALL ? [['wall-clock', TIME_BUDGET, '']] : []),
+  ['wall-clock', TIME_BUDGET, ''],
 ])('a fault behind one of the kind %s is found', async (kind, first, preamble) => {
   const source = stepping(
     `${first}\nif (world.tick = (world.tick ?? 0) + 1, world.tick === 30) world.late = Math.random();`,

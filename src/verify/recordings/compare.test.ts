@@ -1,7 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { record, recordUntilCrash, today, usualInput, walk } from '../../../tests/recordings/walk.ts';
-import { RUNS_ALL } from '../../../tests/support/nightly.ts';
 import { compareRecordings } from './compare.ts';
 
 const sound = record(walk(), 500);
@@ -29,7 +28,7 @@ test('gives the frame and the field wherever the fault is, with no code at hand'
   await fc.assert(property, { seed: 1, numRuns: 25, examples: [[1], [60], [61], [320], [321], [500]] });
 });
 
-test.runIf(RUNS_ALL)('does so in two recordings of 20 minutes', async () => {
+test('does so in two recordings of 20 minutes', async () => {
   const [a, b] = [-1, 31_337].map((faultAt) => record(walk({ faultAt }), 72_000, { keepFrames: 0 }));
   expect(await compareRecordings(a, b, today(walk()))).toMatchObject({
     frame: 31_337,

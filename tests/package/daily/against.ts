@@ -2,7 +2,6 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } f
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { engineOrSkip } from '../../engines/available.ts';
-import { RUNS_ALL } from '../../support/nightly.ts';
 import { ROOT } from '../../verifier/project.ts';
 
 const RULES = `export function move(world) {
@@ -67,7 +66,7 @@ export function testAgainst(project) {
     ]);
   });
 
-  test.runIf(RUNS_ALL)('`git bisect run` with `--bisect` skips a commit that does not build', async () => {
+  test('`git bisect run` with `--bisect` skips a commit that does not build', async () => {
     const made = await recorded(project(BOUNCE));
     const commit = (name, text) => {
       made.write(name, text);
@@ -84,7 +83,7 @@ export function testAgainst(project) {
     expect((await made.run('helio', 'replay', 'golden', '--bisect', '--no-such-flag')).status).toBe(125);
   });
 
-  test.runIf(RUNS_ALL)('a replay that matches only because of a new `ignore` says so', async () => {
+  test('a replay that matches only because of a new `ignore` says so', async () => {
     const made = await recorded(project(BOUNCE));
     made.write(
       'game.ts',
@@ -97,21 +96,18 @@ export function testAgainst(project) {
     ]);
   });
 
-  test.runIf(RUNS_ALL)(
-    'with `--bisect`, a divergence counts for more than a file that has no verdict',
-    async () => {
-      const made = await recorded(project(BOUNCE));
-      const status = async (...args) => (await made.run('helio', ...args, '--bisect')).status;
-      made.edit('rules.ts', '+= 2', '+= 3');
-      expect(await status('replay', 'golden', 'missing.replay.json')).toBe(1);
-      made.edit('rules.ts', '+= 3', '+= nothing');
-      expect([await status('replay', 'golden'), await status('check', 'game.ts', '--explain', '0')]).toEqual([
-        125, 125,
-      ]);
-    },
-  );
+  test('with `--bisect`, a divergence counts for more than a file that has no verdict', async () => {
+    const made = await recorded(project(BOUNCE));
+    const status = async (...args) => (await made.run('helio', ...args, '--bisect')).status;
+    made.edit('rules.ts', '+= 2', '+= 3');
+    expect(await status('replay', 'golden', 'missing.replay.json')).toBe(1);
+    made.edit('rules.ts', '+= 3', '+= nothing');
+    expect([await status('replay', 'golden'), await status('check', 'game.ts', '--explain', '0')]).toEqual([
+      125, 125,
+    ]);
+  });
 
-  test.runIf(RUNS_ALL)('`--against` takes a module, and says when the old code is no help', async () => {
+  test('`--against` takes a module, and says when the old code is no help', async () => {
     const made = await recorded(project(BOUNCE));
     for (const name of ['game.ts', 'rules.ts']) cpSync(made.path(name), made.path(`old/${name}`));
     made.edit('rules.ts', '> 50', '> 52');
@@ -136,35 +132,32 @@ export function testAgainst(project) {
     });
   });
 
-  test.runIf(RUNS_ALL)(
-    "the old code has its own version of a workspace's package and of a submodule",
-    async () => {
-      const library = project({ 'limit.json': '{\n  "x": 50\n}' });
-      await library.commit('first');
-      const made = project({
-        ...BOUNCE,
-        'game.ts': gameWith('@own/rules'),
-        'rules/package.json': '{ "name": "@own/rules", "main": "index.ts" }',
-        'rules/index.ts': `import limit from '../data/limit.json';\n${RULES.replace('50', 'limit.x')}`,
-        'vite.config.js': 'export default {};',
-      });
-      await made.git('init');
-      await made.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.folder, 'data');
-      mkdirSync(made.path('node_modules/@own'), { recursive: true });
-      symlinkSync(made.path('rules'), made.path('node_modules/@own/rules'), 'junction');
-      await recorded(made);
-      made.edit('data/limit.json', '50', '40');
-      made.edit('rules/index.ts', 'x = 0', 'x = 1');
-      const { reproduces, frame, edits } = await against(made, 'HEAD');
-      expect([reproduces, frame, edits.map(({ old }) => old.file)]).toEqual([
-        true,
-        21,
-        ['HEAD:rules/index.ts', 'HEAD:data/limit.json'],
-      ]);
-    },
-  );
+  test("the old code has its own version of a workspace's package and of a submodule", async () => {
+    const library = project({ 'limit.json': '{\n  "x": 50\n}' });
+    await library.commit('first');
+    const made = project({
+      ...BOUNCE,
+      'game.ts': gameWith('@own/rules'),
+      'rules/package.json': '{ "name": "@own/rules", "main": "index.ts" }',
+      'rules/index.ts': `import limit from '../data/limit.json';\n${RULES.replace('50', 'limit.x')}`,
+      'vite.config.js': 'export default {};',
+    });
+    await made.git('init');
+    await made.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.folder, 'data');
+    mkdirSync(made.path('node_modules/@own'), { recursive: true });
+    symlinkSync(made.path('rules'), made.path('node_modules/@own/rules'), 'junction');
+    await recorded(made);
+    made.edit('data/limit.json', '50', '40');
+    made.edit('rules/index.ts', 'x = 0', 'x = 1');
+    const { reproduces, frame, edits } = await against(made, 'HEAD');
+    expect([reproduces, frame, edits.map(({ old }) => old.file)]).toEqual([
+      true,
+      21,
+      ['HEAD:rules/index.ts', 'HEAD:data/limit.json'],
+    ]);
+  });
 
-  test.runIf(RUNS_ALL)('`--against` plays an old page', async (context) => {
+  test('`--against` plays an old page', async (context) => {
     await engineOrSkip('chromium', context);
     const script =
       'let at = 0;\nrequestAnimationFrame(function frame() {\n  x.textContent = at += 1;\n  requestAnimationFrame(frame);\n});';

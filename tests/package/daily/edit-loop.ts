@@ -2,7 +2,6 @@ import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { engineOrSkip } from '../../engines/available.ts';
-import { RUNS_ALL } from '../../support/nightly.ts';
 import { game, ROOT } from '../../verifier/project.ts';
 
 const [, CONFIG] = /```js\n([^`]*)```/.exec(readFileSync(join(ROOT, 'docs/watching.md'), 'utf8'));
@@ -67,41 +66,35 @@ function missedLines({ read }) {
 
 /** `project` makes a folder in which the package is installed, with vitest. */
 export function testVitest(project) {
-  test.runIf(RUNS_ALL)(
-    '`--changed` finds the test of a game by any of its modules, and no other test',
-    async () => {
-      const made = project(TESTED);
-      await made.commit('sound');
-      made.edit('rules/speed.ts', 'input * 2', 'Math.random()');
-      const { status, all } = await made.run('vitest', 'run', '--changed');
-      expect([status, all]).toEqual([
-        1,
-        expect.stringMatching(/FAIL +game\.test\.ts[\s\S]*Test Files +1 failed \(1\)/),
-      ]);
-      expect(all).not.toContain('vitest does not know');
-    },
-  );
+  test('`--changed` finds the test of a game by any of its modules, and no other test', async () => {
+    const made = project(TESTED);
+    await made.commit('sound');
+    made.edit('rules/speed.ts', 'input * 2', 'Math.random()');
+    const { status, all } = await made.run('vitest', 'run', '--changed');
+    expect([status, all]).toEqual([
+      1,
+      expect.stringMatching(/FAIL +game\.test\.ts[\s\S]*Test Files +1 failed \(1\)/),
+    ]);
+    expect(all).not.toContain('vitest does not know');
+  });
 
-  test.runIf(RUNS_ALL)(
-    '`--changed` passes over a game that is as it was, and not one that has lost a module',
-    async () => {
-      const computed = testOf('game.ts').replace("'./game.ts'", "'./game' + '.ts'");
-      const made = project({ ...TESTED, 'computed.test.ts': computed });
-      await made.commit('sound');
-      expect((await made.run('vitest', 'run', '--changed')).all).not.toContain('.test.ts');
-      made.write('notes.txt', 'edited');
-      expect((await made.run('vitest', 'run', '--changed')).all).toMatch(
-        /computed\.test\.ts[\s\S]*Test Files +1 passed \(1\)/,
-      );
-      await made.git('checkout', 'notes.txt');
-      rmSync(made.path('rules/speed.ts'));
-      expect((await made.run('vitest', 'run', '--changed')).all).toMatch(
-        /does not build[\s\S]*Test Files +2 failed \(2\)/,
-      );
-    },
-  );
+  test('`--changed` passes over a game that is as it was, and not one that has lost a module', async () => {
+    const computed = testOf('game.ts').replace("'./game.ts'", "'./game' + '.ts'");
+    const made = project({ ...TESTED, 'computed.test.ts': computed });
+    await made.commit('sound');
+    expect((await made.run('vitest', 'run', '--changed')).all).not.toContain('.test.ts');
+    made.write('notes.txt', 'edited');
+    expect((await made.run('vitest', 'run', '--changed')).all).toMatch(
+      /computed\.test\.ts[\s\S]*Test Files +1 passed \(1\)/,
+    );
+    await made.git('checkout', 'notes.txt');
+    rmSync(made.path('rules/speed.ts'));
+    expect((await made.run('vitest', 'run', '--changed')).all).toMatch(
+      /does not build[\s\S]*Test Files +2 failed \(2\)/,
+    );
+  });
 
-  test.runIf(RUNS_ALL)('`related` finds golden replays by the module that they name', async () => {
+  test('`related` finds golden replays by the module that they name', async () => {
     const replays = "import { verifyReplays } from 'helio-verify/vitest'; verifyReplays('golden');";
     const made = project({ ...TESTED, 'golden.test.ts': replays });
     await made.run('helio', 'record', 'game.ts', '--runs', '1', '--frames', '5');
@@ -111,31 +104,27 @@ export function testVitest(project) {
 
   test('watch mode turns red when a module of the game gets a fault', async () => {
     // With anything more in its configuration, the game is loaded through Vite.
-    const config = RUNS_ALL ? CONFIG.replace('plugins:', 'define: {}, plugins:') : CONFIG;
+    const config = CONFIG.replace('plugins:', 'define: {}, plugins:');
     const made = project({ ...TESTED, 'vitest.config.mjs': config });
     const { until } = made.launch(['vitest', '--watch']);
     await until(/Test Files +2 passed/);
     made.edit('rules/speed.ts', 'input * 2', 'Math.random()');
     await until(/Test Files +1 failed \(1\)/);
-    if (!RUNS_ALL) return;
     made.edit('rules/speed.ts', 'Math.random()', '(');
     await until(/does not build[\s\S]*Test Files +1 failed/);
     made.write('rules/speed.ts', SPEED);
     await until(/Test Files +1 passed \(1\)/);
   });
 
-  test.runIf(RUNS_ALL)(
-    '`related` and `--coverage` follow a script that a page adds while it runs',
-    async (context) => {
-      await engineOrSkip('chromium', context);
-      const made = project(PAGE);
-      const { all } = await made.run('vitest', 'related', '--run', '--coverage', 'site/walk.js');
-      expect(all).toMatch(/Test Files +1 passed \(1\)/);
-      expect(missedLines(made)).toMatchObject({ 'loader.js': [], 'walk.js': [9] });
-    },
-  );
+  test('`related` and `--coverage` follow a script that a page adds while it runs', async (context) => {
+    await engineOrSkip('chromium', context);
+    const made = project(PAGE);
+    const { all } = await made.run('vitest', 'related', '--run', '--coverage', 'site/walk.js');
+    expect(all).toMatch(/Test Files +1 passed \(1\)/);
+    expect(missedLines(made)).toMatchObject({ 'loader.js': [], 'walk.js': [9] });
+  });
 
-  test.runIf(RUNS_ALL)('watch mode follows that script too', async (context) => {
+  test('watch mode follows that script too', async (context) => {
     await engineOrSkip('chromium', context);
     const made = project(PAGE);
     const { until } = made.launch(['vitest', '--watch']);
@@ -144,7 +133,7 @@ export function testVitest(project) {
     await until(/Test Files +1 failed/);
   });
 
-  test.for(RUNS_ALL ? ['v8', 'istanbul'] : ['v8'])(
+  test.for(['v8', 'istanbul'])(
     "under jsdom, `--coverage` with %s adds the game's lines to those of other tests",
     async (provider) => {
       const unit = `import { expect, test } from 'vitest'; import { speed } from './rules/speed.ts';
@@ -164,7 +153,7 @@ export function testVitest(project) {
     },
   );
 
-  test.for(RUNS_ALL ? ['happy-dom', 'jsdom'] : ['happy-dom'])(
+  test.for(['happy-dom', 'jsdom'])(
     'the test that `init` writes runs under %s, in a project that has a configuration',
     async (environment) => {
       const config = { test: { environment, setupFiles: ['./setup.js'] } };
@@ -174,7 +163,6 @@ export function testVitest(project) {
         'setup.js': setup,
       });
       expect((await made.run('helio', 'init', 'my game')).stdout).toContain('add to vitest.config.js');
-      if (!RUNS_ALL) made.edit('my game/game.test.ts', 'url))', `url), ${QUICK})`);
       const { status, all } = await made.launch(['vitest', 'run'], { HELIO_RUNS: '1' }).done;
       expect([status, all]).toEqual([0, expect.stringMatching(/Tests +[17] passed/)]);
       expect(all).toContain('vitest does not know which files this test depends on');
@@ -214,7 +202,7 @@ export function testCommand(project) {
     expect([status, stderr.match(/Checking again/g).length]).toEqual([1, 3]);
   });
 
-  test.runIf(RUNS_ALL)('`check --watch` follows the modules of a page that Vite builds', async (context) => {
+  test('`check --watch` follows the modules of a page that Vite builds', async (context) => {
     await engineOrSkip('chromium', context);
     const made = project({
       'site/vite.config.js': 'export default {};',
