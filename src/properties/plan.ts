@@ -3,7 +3,7 @@ import { readSettings } from '../vitest/settings.ts';
 
 export const USUAL_RUNS = 100;
 
-const CI_SEED = 1823793604;
+const FIXED_SEED = 1823793604;
 
 /** Where a failing case is: among the stored ones, or along a path of fast-check's from the seed. */
 export type CasePlace =
@@ -13,6 +13,8 @@ export type CasePlace =
 export interface SearchPlan {
   readonly seed: number;
   readonly runs: number;
+  /** Report the first failing case as it is. */
+  readonly skipsShrinking?: boolean;
   /** Run this one case, and search no further. */
   readonly only?: CasePlace;
 }
@@ -43,6 +45,8 @@ export function readPlan(env: Readonly<Record<string, string | undefined>>): Sea
       'HELIO_PATH means nothing without the HELIO_SEED it was printed with. Set both or neither.',
     );
   }
+  // Stryker needs the same cases in every run, and asks only whether one fails.
+  if (env.STRYKER_MUTATOR_WORKER) return { seed: seed ?? FIXED_SEED, runs, skipsShrinking: true };
   const onCi = !['', '0', 'false'].includes(env.CI ?? '');
-  return { seed: seed ?? (onCi ? CI_SEED : Math.floor(Math.random() * 2 ** 31)), runs };
+  return { seed: seed ?? (onCi ? FIXED_SEED : Math.floor(Math.random() * 2 ** 31)), runs };
 }

@@ -89,5 +89,9 @@ export async function findCounterexample<Value>(
     const found = await tryStored(property, index);
     if (found) return found;
   }
-  return generate(property, { seed: plan.seed, numRuns: Math.ceil(plan.runs * property.share) });
+  return generate(property, {
+    seed: plan.seed,
+    numRuns: Math.ceil(plan.runs * property.share),
+    endOnFailure: plan.skipsShrinking,
+  });
 }
