@@ -37,6 +37,7 @@ function refusedReport(file: string, seed: number, reason: string): Report {
     cases: 0,
     elapsedMs: 0,
     checks: [],
+    faults: [],
     warnings: [],
   };
 }

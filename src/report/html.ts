@@ -1,4 +1,3 @@
-import { faultsOf } from '../verify/results/faults.ts';
 import { type CheckResult, type Failed, isFailed, type Report } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
 import { commands, type Reproducing } from './html/commands.ts';
@@ -74,7 +73,7 @@ function simulation(report: Report, index: number, mark: MarkScreens, reproducin
 ${report.reason !== undefined && markup`<p class="notice">${prose(report.reason)}</p>`}
 <ul class="checks">${report.checks.map((result) => tile(idOf, report, result))}</ul>
 ${report.warnings.map((warning) => markup`<p class="notice"><b>Warning:</b> ${prose(warning)}</p>`)}
-${faultsOf(report).map(card)}
+${report.faults.map(card)}
 ${reachCard(report)}
 </section>`;
 }

@@ -13,7 +13,7 @@ export function formatJson(report: Report): string {
   return jsonLine({
     ...report,
     checks: report.checks.map(trimResult),
-    faults: report.faults?.map(trimResult),
+    faults: report.faults.map(trimResult),
     reach,
   });
 }

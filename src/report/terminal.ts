@@ -1,4 +1,4 @@
-import { faultsOf, hasSameCause, withoutLaterCauses } from '../verify/results/faults.ts';
+import { hasSameCause, withoutLaterCauses } from '../verify/results/faults.ts';
 import { type CheckResult, isFailed, type Report, type Undecided } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
 import { indent, paragraphs } from './terminal/columns.ts';
@@ -14,7 +14,7 @@ export function formatReport(report: Report, options: TerminalOptions): string {
   const paint = createPalette(options);
   const heading = `${paint.strong(cut(report.simulation, 200))}   ${paint.faint(`seed ${report.seed}`)}`;
   const blocks: string[][] = [[]];
-  const faults = faultsOf(report);
+  const { faults } = report;
   const [first] = faults;
   const inFull = first && report.checks.find((result) => isFailed(result) && hasSameCause(result, first));
   // A check shows a divergence before a crash, so the first fault may be no check's result.
@@ -56,7 +56,7 @@ export function formatResult(report: Report, result: CheckResult, options: Termi
 /** One check's first fault in full and its others a line each, with no newline at the end. */
 export function formatCheck(report: Report, result: CheckResult, options: TerminalOptions): string {
   const shown = isFailed(result) ? result : undefined;
-  const others = faultsOf(report).filter(
+  const others = report.faults.filter(
     (fault) => fault.check === result.check && !(shown && hasSameCause(fault, shown)),
   );
   const list = faultListLines(shown?.sameAs ? [] : others, shown, createPalette(options));
@@ -103,7 +103,7 @@ function lackingLine(results: readonly Undecided[], paint: Palette): string {
 
 function closingLine(report: Report, paint: Palette): string {
   const verdict = paint.strong(paint[report.verdict](`${MARKS[report.verdict]} ${report.verdict}`));
-  const { length } = faultsOf(report);
+  const { length } = report.faults;
   const faults = length > 1 ? `   ${count(length, 'fault')}` : '';
   const reason = report.reason ? `: ${cut(report.reason, SENTENCE_LIMIT)}` : '';
   return `${verdict}${reason}${faults}   ${paint.faint(`(${describeSearch(report)})`)}`;

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import type { Failed, History, Report } from '../../src/verify/results/report.ts';
+import { type Failed, type History, isFailed, type Report } from '../../src/verify/results/report.ts';
 
 /** A save that leaves a field out. */
 export function failure(changes: Partial<Failed> = {}): Failed {
@@ -24,6 +24,7 @@ export function failure(changes: Partial<Failed> = {}): Failed {
 }
 
 export function report(changes: Partial<Report> = {}): Report {
+  const { checks = [failure()] } = changes;
   return {
     format: 1,
     simulation: 'shooter',
@@ -33,7 +34,8 @@ export function report(changes: Partial<Report> = {}): Report {
     cases: 100,
     plannedCases: 100,
     elapsedMs: 1234,
-    checks: [failure()],
+    checks,
+    faults: checks.filter(isFailed).filter(({ sameAs }) => !sameAs),
     warnings: [],
     ...changes,
   };

@@ -5,7 +5,6 @@ import { STYLE } from '../../report/html/style.ts';
 import { formatHtml } from '../../report/html.ts';
 import { formatImagePage, type ImageFailure } from '../../report/image-page.ts';
 import type { ImageComparison } from '../../verify/recordings/results.ts';
-import { faultsOf } from '../../verify/results/faults.ts';
 import type { Report } from '../../verify/results/report.ts';
 import { bundleProgram } from '../bundle/own-programs.ts';
 import { markScreens } from '../images/difference.ts';
@@ -13,7 +12,7 @@ import { markScreens } from '../images/difference.ts';
 /** Leaves out one that has gone since it was saved. */
 async function readReplays(reports: readonly Report[]): Promise<Map<string, string>> {
   const replays = new Map<string, string>();
-  for (const file of reports.flatMap(faultsOf).flatMap(({ replay }) => replay ?? [])) {
+  for (const file of reports.flatMap(({ faults }) => faults).flatMap(({ replay }) => replay ?? [])) {
     const base64 = await readFile(file, 'base64').catch(() => undefined);
     if (base64 !== undefined) replays.set(file, base64);
   }

@@ -1,4 +1,4 @@
-import { faultsOf, hasSameCause } from '../../verify/results/faults.ts';
+import { hasSameCause } from '../../verify/results/faults.ts';
 import type { Failed, Report } from '../../verify/results/report.ts';
 import { type Content, markup } from '../text/markup.ts';
 import { cut } from '../text/visible.ts';
@@ -9,7 +9,7 @@ export const simulationId = (index: number) => `s${index}`;
 
 /** Of the card that shows this failure's fault. A check's first fault has the check's name, and its later ones a number too. */
 export function faultId(report: Report, index: number, failed: Failed): string {
-  const faults = faultsOf(report);
+  const { faults } = report;
   const fault = faults.includes(failed)
     ? failed
     : (faults.find((other) => hasSameCause(other, failed)) ?? failed);
@@ -23,7 +23,7 @@ function entry(report: Report, index: number): Content {
     const place = describeLocation(lineOfFault(fault) ?? {});
     return markup`<li class="${fault.verdict}"><a href="#${faultId(report, index, fault)}"><b>${MARKS[fault.verdict]} ${fault.check}</b> <span>${prose(cut(describeFaultBriefly(fault), VALUE_LIMIT))}</span> ${place !== '' && markup`<code>${cut(place, VALUE_LIMIT)}</code>`}</a></li>`;
   };
-  const faults = faultsOf(report);
+  const { faults } = report;
   return markup`<section>
 <a class="tag ${verdict}" href="#${simulationId(index)}">${MARKS[verdict]} ${cut(simulation, 60)}: ${verdict}</a>
 ${faults.length > 0 ? markup`<ol>${faults.map(item)}</ol>` : reason !== undefined && markup`<p class="muted">${prose(cut(reason, VALUE_LIMIT))}</p>`}
@@ -32,7 +32,7 @@ ${faults.length > 0 ? markup`<ol>${faults.map(item)}</ol>` : reason !== undefine
 
 /** Every simulation and every fault, each a link. Those that did not match come first. */
 export function contents(reports: readonly Report[]): Content {
-  if (reports.length < 2 && reports.flatMap(faultsOf).length === 0) return undefined;
+  if (reports.length < 2 && reports.flatMap(({ faults }) => faults).length === 0) return undefined;
   const entries = (matched: boolean) =>
     reports.map((report, index) => (report.verdict === 'match') === matched && entry(report, index));
   return markup`<nav aria-label="Simulations and faults">${entries(false)}${entries(true)}</nav>`;

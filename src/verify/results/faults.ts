@@ -10,13 +10,9 @@ function faultKey({ check, verdict, invariant, reason, thrownAt, cause }: Failed
 
 export const hasSameCause = (a: Failed, b: Failed) => faultKey(a) === faultKey(b);
 
-/** A report that an earlier release made has its faults only among its checks. */
-export const faultsOf = ({ faults, checks }: Report): Failed[] =>
-  faults ?? checks.filter(isFailed).filter(({ sameAs }) => !sameAs);
-
 /** A check's first fault alone, for where its later ones are listed by themselves. */
 export function withoutLaterCauses({ faults }: Report, result: CheckResult): CheckResult {
-  if (!faults || !isFailed(result)) return result;
+  if (!isFailed(result)) return result;
   const { otherCauses = [], moreFaults = false } = faults.find((fault) => hasSameCause(fault, result)) ?? {};
   return { ...result, otherCauses, moreFaults };
 }

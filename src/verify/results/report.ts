@@ -195,7 +195,7 @@ export interface Report {
   /** A check that failed has its first fault here. */
   checks: CheckResult[];
   /** One for each distinct fault, in the order in which they were found. */
-  faults?: Failed[];
+  faults: Failed[];
   /** What the user has vouched for. Absent if nothing. */
   hold?: HoldName[];
   warnings: string[];
