@@ -20,6 +20,8 @@ interface TestCase {
   verdict: Verdict;
   message: string;
   text: string;
+  /** The cases that its check compared. A further fault has none of its own. */
+  runs: number;
 }
 
 /** A whole XML document: a suite for each simulation, and a test case for each check and for each further fault. */
@@ -34,13 +36,14 @@ ${suites.map(({ report, cases }) => suite(report, cases))}</testsuites>
 }
 
 function listCases(report: Report): TestCase[] {
-  const caseOf = (name: string, result: CheckResult): TestCase => ({
+  const caseOf = (name: string, result: CheckResult, runs = 0): TestCase => ({
     name,
     verdict: result.verdict,
     message: summarize(report, result),
     text: formatResult(report, result, PLAIN),
+    runs,
   });
-  const cases = report.checks.map((result) => caseOf(result.check, result));
+  const cases = report.checks.map((result) => caseOf(result.check, result, result.runs));
   const shown = report.checks.filter(isFailed).filter(({ sameAs }) => !sameAs);
   for (const fault of report.faults.filter((one) => !shown.some((result) => hasSameCause(result, one)))) {
     const which = fault.invariant ?? describeLocation(lineOfFault(fault) ?? {});
@@ -50,7 +53,10 @@ function listCases(report: Report): TestCase[] {
   const hasFailure = cases.some(({ verdict }) => verdict !== 'match' && verdict !== 'skipped');
   if (report.verdict === 'match' || hasFailure) return cases;
   const message = report.reason ?? report.verdict;
-  return [...cases, { name: 'verdict', verdict: report.verdict, message, text: formatReport(report, PLAIN) }];
+  return [
+    ...cases,
+    { name: 'verdict', verdict: report.verdict, message, text: formatReport(report, PLAIN), runs: 0 },
+  ];
 }
 
 function summarize(report: Report, result: CheckResult): string {
@@ -61,10 +67,18 @@ function summarize(report: Report, result: CheckResult): string {
   return describeVerdict(result) + (detail ? `: ${detail}` : '');
 }
 
+const inSeconds = (ms: number) => (ms / 1000).toFixed(3);
+
+/** Checks are played together and share runs, so each gets a part of the whole time, by the cases that it compared. */
+function shareOfTime({ runs }: TestCase, cases: readonly TestCase[]): number {
+  const all = cases.reduce((sum, one) => sum + one.runs, 0);
+  return all > 0 ? runs / all : 1 / cases.length;
+}
+
 function totals(cases: readonly TestCase[], elapsedMs: number): Markup {
   const amount = (element: string) => cases.filter(({ verdict }) => ELEMENTS[verdict] === element).length;
   const outcomes = markup`failures="${amount('failure')}" errors="${amount('error')}" skipped="${amount('skipped')}"`;
-  return markup`tests="${cases.length}" ${outcomes} time="${(elapsedMs / 1000).toFixed(3)}"`;
+  return markup`tests="${cases.length}" ${outcomes} time="${inSeconds(elapsedMs)}"`;
 }
 
 function suite(report: Report, cases: readonly TestCase[]): Markup {
@@ -73,13 +87,14 @@ function suite(report: Report, cases: readonly TestCase[]): Markup {
       <property name="seed" value="${report.seed}"/>
       <property name="cases" value="${report.cases}"/>
 ${report.hold && markup`      <property name="hold" value="${report.hold.join()}"/>\n`}    </properties>
-${cases.map((one) => testCase(report, one))}    <system-out>${multiline(formatReport(report, PLAIN))}</system-out>
+${cases.map((one) => testCase(report, one, shareOfTime(one, cases)))}    <system-out>${multiline(formatReport(report, PLAIN))}</system-out>
   </testsuite>
 `;
 }
 
-function testCase(report: Report, { name, verdict, message, text }: TestCase): Markup {
-  const open = markup`    <testcase classname="${report.simulation}" name="${name}" file="${report.file}"`;
+function testCase(report: Report, { name, verdict, message, text }: TestCase, share: number): Markup {
+  const time = inSeconds(share * report.elapsedMs);
+  const open = markup`    <testcase classname="${report.simulation}" name="${name}" file="${report.file}" time="${time}"`;
   const element = ELEMENTS[verdict];
   if (!element) return markup`${open}/>\n`;
   const short = cut(message, SENTENCE_LIMIT);
