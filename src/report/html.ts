@@ -1,7 +1,7 @@
 import { type CheckResult, type Failed, isFailed, type Report } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
 import { commands, type Reproducing } from './html/commands.ts';
-import { contents, faultId, simulationId } from './html/contents.ts';
+import { contents, faultId, simulationId, statusOf } from './html/contents.ts';
 import { failureCard } from './html/failure.ts';
 import { prose, VALUE_LIMIT } from './html/prose.ts';
 import { reachCard } from './html/reach.ts';
@@ -53,9 +53,10 @@ ${reports.map((report, index) => simulation(report, index, mark, reproducing))}
 
 function summarize(reports: readonly Report[]): string {
   if (reports.length === 0) return 'nothing was checked';
-  const verdicts = ['diverged', 'violated', 'crashed', 'inconclusive', 'match'].flatMap((verdict) => {
-    const amount = reports.filter((report) => report.verdict === verdict).length;
-    return amount > 0 ? [`${amount} ${verdict === 'match' ? 'matched' : verdict}`] : [];
+  const words: Record<string, string> = { warned: 'matched with warnings', match: 'matched' };
+  const verdicts = ['diverged', 'violated', 'crashed', 'inconclusive', 'warned', 'match'].flatMap((tone) => {
+    const amount = reports.filter((report) => statusOf(report).tone === tone).length;
+    return amount > 0 ? [`${amount} ${words[tone] ?? tone}`] : [];
   });
   return `${count(reports.length, 'simulation')}: ${verdicts.join(', ')}`;
 }
@@ -64,10 +65,11 @@ function simulation(report: Report, index: number, mark: MarkScreens, reproducin
   const idOf = (failed: Failed) => faultId(report, index, failed);
   const card = (fault: Failed) =>
     failureCard(idOf(fault), report, fault, mark, commands(report, fault, reproducing));
+  const status = statusOf(report);
   return markup`<section id="${simulationId(index)}" class="simulation">
 <header>
 <h2>${cut(report.simulation, VALUE_LIMIT)}</h2>
-<span class="tag ${report.verdict}">${MARKS[report.verdict]} ${report.verdict}</span>
+<span class="tag ${status.tone}">${status.mark} ${status.text}</span>
 <p class="muted">${report.file} · seed ${report.seed} · ${describeSearch(report)}</p>
 </header>
 ${report.reason !== undefined && markup`<p class="notice">${prose(report.reason)}</p>`}

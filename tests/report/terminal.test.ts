@@ -9,7 +9,8 @@ import type { Cause, Failed } from '../../src/verify/results/report.ts';
 import { awkwardText, failure, report, reportFullOf } from './samples.ts';
 
 const PLAIN = { color: false };
-const textOf = (changes: Partial<Failed>) => formatCheck(report(), failure(changes), PLAIN);
+const textOf = (changes: Partial<Failed>) =>
+  formatCheck(report({ checks: [failure(changes)] }), failure(changes), PLAIN);
 
 const RANDOM: Cause = {
   kind: 'ambient-random',
@@ -190,6 +191,7 @@ test('the checks that lack their hooks share one line, and those that the user s
     cases: 0,
     elapsedMs: 0,
     checks,
+    faults: [],
     warnings: [],
   };
   expect(formatReport(report, { color: false }).split('\n').slice(2, 5)).toEqual([

@@ -32,7 +32,7 @@ h4 { min-height: 22px; display: flex; flex-wrap: wrap; gap: 4px 8px; align-items
 .actual { color: var(--actual); }
 .match { --tone: var(--good); }
 .diverged, .violated, .crashed { --tone: var(--bad); }
-.inconclusive { --tone: var(--doubt); }
+.inconclusive, .warned { --tone: var(--doubt); }
 .skipped { --tone: var(--muted); }
 .tag { padding: 1px 10px; border-radius: 12px; background: color-mix(in srgb, var(--tone) 11%, transparent);
   color: var(--tone); font-size: 12px; font-weight: 600; text-decoration: none; }
