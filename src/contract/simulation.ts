@@ -42,6 +42,9 @@ export interface ExpectedAndActual {
   readonly actual: unknown;
 }
 
+/** An array holds if every item does. */
+type RuleResult = boolean | ExpectedAndActual | readonly RuleResult[];
+
 type Eventually<Value> = Value | PromiseLike<Value>;
 
 /** A simulation as it is written: with `input`, with `moves`, or with both. */
@@ -52,7 +55,7 @@ interface Definition<World, Input, State, Saved, Local> {
   create(start: Start<NoInfer<Local>>): Eventually<World>;
   /** The inputs that are allowed now, as plain JSON data. `step` gets no other, and none ends the case. */
   moves?(world: World): readonly Input[];
-  /** One fixed step. Changes the world in place; the result is ignored unless it is a promise. */
+  /** One fixed step. Changes the world in place, and may return a promise. */
   step(world: World, input: Input): unknown;
   /** Default: `['default']`. */
   levels?: readonly string[] | ArbitraryOf<string>;
@@ -61,7 +64,7 @@ interface Definition<World, Input, State, Saved, Local> {
   /** Dotted paths left out of the comparison; `*` stands for any one key. */
   ignore?: readonly string[];
   /** Rules that must hold in every frame. One that returns `{ expected, actual }` is shown with their differences. */
-  invariants?: Readonly<Record<string, (state: State) => boolean | ExpectedAndActual>>;
+  invariants?: Readonly<Record<string, (state: State) => RuleResult>>;
   /** Ends the case. */
   done?(state: State): boolean;
   /** What play has to reach. A match is inconclusive while one of them is never reached. */

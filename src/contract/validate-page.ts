@@ -1,9 +1,8 @@
 import type { Page } from './page.ts';
 import { KEYS, USUAL_KEYS } from './page-keys.ts';
-import { Refusal } from './refusal.ts';
-import { isHoldList, type Simulation } from './simulation.ts';
+import type { Simulation } from './simulation.ts';
 import { nearest } from './spelling.ts';
-import { asSimulation, infoOf, type SimulationInfo } from './validate.ts';
+import { asSimulation, demand, infoOf, type SimulationInfo } from './validate.ts';
 
 /** The length of a page's frame: a sixtieth of a second, in a number whose multiples are exact. */
 export const PAGE_FRAME_MS = 17_067 / 1024;
@@ -14,11 +13,7 @@ const PAGE_KEYS = [
   ...new Set(['name', ...OWN_KEYS, ...HOOKS, 'ignore', 'invariants', 'goals', 'hold', 'skip']),
 ];
 
-function demand(condition: unknown, mistake: string): asserts condition {
-  if (!condition) throw new Refusal(mistake);
-}
-
-/** A simulation may have kept anything under `page`, since a key that meant nothing was only warned of. */
+/** One with `create` is a simulation, whatever else it has. */
 export const isPage = (exported: unknown): exported is Page<unknown> =>
   typeof exported === 'object' && exported !== null && 'page' in exported && !('create' in exported);
 
@@ -58,10 +53,6 @@ function checkFields(page: Record<string, unknown>): void {
   }
   if (page.keys !== undefined) checkKeyCodes(page.keys);
   demand(page.pointer === undefined || typeof page.pointer === 'boolean', '`pointer` must be true or false');
-  demand(
-    page.hold === undefined || isHoldList(page.hold),
-    "`hold` must be a list of some of 'random' and 'clock'",
-  );
   demand(!page.save || page.loadInto, '`save` is there without `loadInto`; add it');
   demand(!page.steps || page.observe, '`steps` needs an `observe` that gives what the steps change; add one');
 }

@@ -1,15 +1,6 @@
 import { sameJson } from './case.ts';
-import { fitsPeerHook, hasPeerHook, PEER_HOOKS } from './peer-hooks.ts';
-import { goalsOf, hasHook, PLAY_HOOKS } from './play-hooks.ts';
 import { Refusal } from './refusal.ts';
-import {
-  CHECK_NAMES,
-  type CheckName,
-  HOLD_NAMES,
-  type HoldName,
-  isHoldList,
-  type Simulation,
-} from './simulation.ts';
+import { CHECK_NAMES, type CheckName, type HoldName, isHoldList, type Simulation } from './simulation.ts';
 import { nearest } from './spelling.ts';
 
 /** `clock` is the monotonic time, `date` the wall clock, `calendar` its day or hour, and `garbage` weak references. */
@@ -32,8 +23,6 @@ export interface SimulationInfo {
   readonly levels?: readonly string[];
   /** Its `local` lists one value only, so there is no other player to compare with. */
   readonly hasOneLocal?: true;
-  /** Keys of `PEER_HOOKS` that it only inherits, and that are therefore not used. */
-  readonly inheritedHooks?: readonly string[];
   readonly ignore: readonly string[];
   readonly stepMs: number;
   readonly skip: Readonly<Partial<Record<CheckName, string>>>;
@@ -43,7 +32,7 @@ export interface SimulationInfo {
   readonly hold: readonly HoldName[];
   /** How the code of each hook begins, to find its line by. */
   readonly hookCode: Readonly<Record<string, string>>;
-  /** Keys of the default export that mean nothing to us. */
+  /** Keys of the default export that hold data of its own, such as an author's name. */
   readonly strayKeys: readonly string[];
   /** For a game in a web page. Its file and root are URLs, or paths from the definition's folder. */
   readonly page?: {
@@ -54,22 +43,17 @@ export interface SimulationInfo {
   };
 }
 
-const OPTIONAL_HOOKS = ['observe', 'save', 'load', 'loadInto', 'loop', 'dispose'];
-const KEYS = [
-  'name',
-  'input',
-  'create',
-  'step',
-  'levels',
-  'ignore',
-  'invariants',
-  'stepMs',
-  'skip',
-  ...OPTIONAL_HOOKS,
+/** The hooks that steer generated play. */
+export const PLAY_HOOKS = ['moves', 'done', 'goals', 'progress'];
+const OPTIONAL_FUNCTIONS = [
+  ...['observe', 'save', 'load', 'loadInto', 'loop', 'dispose'],
+  ...['moves', 'done', 'progress', 'view', 'wire'],
 ];
-
-/** Keys that came after the first release. It only warned of a key that is close to one of them, and so do we. */
-const NEWER_KEYS = ['isolate', 'hold', ...PLAY_HOOKS, ...PEER_HOOKS];
+const KEYS = [
+  ...['name', 'input', 'create', 'step', 'levels', 'ignore', 'invariants', 'stepMs', 'skip'],
+  ...OPTIONAL_FUNCTIONS,
+  ...['goals', 'local', 'isolate', 'hold'],
+];
 const HOOK_CODE_LENGTH = 400;
 
 type Fields = Record<string, unknown>;
@@ -79,55 +63,44 @@ const isFields = (value: unknown): value is Fields =>
 const isArbitrary = (value: unknown) => isFields(value) && typeof value.generate === 'function';
 const isTexts = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');
-const isRecordOf = (type: string, value: unknown) =>
-  isFields(value) && Object.values(value).every((item) => typeof item === type);
+const holdsFunction = (value: unknown) =>
+  typeof value === 'function' ||
+  (isFields(value) && Object.values(value).some((item) => typeof item === 'function'));
 
-function demand(condition: unknown, mistake: string): asserts condition {
+export function demand(condition: unknown, mistake: string): asserts condition {
   if (!condition) throw new Refusal(mistake);
 }
 
-/** The hook of `PLAY_HOOKS` or `PEER_HOOKS`, or `hold`, that a key is or is most likely a slip for. */
-function newerKeyMeant(key: string): string | undefined {
-  const meant = nearest(key, [...KEYS, ...PLAY_HOOKS]);
-  // The first release refused a slip for `load`, so those are not taken for `hold`.
-  if (key === 'hold' || (!meant && nearest(key, ['hold']))) return 'hold';
-  const peerHook = nearest(key, [...KEYS, ...PLAY_HOOKS, ...PEER_HOOKS]);
-  return PEER_HOOKS.find((hook) => hook === peerHook) ?? PLAY_HOOKS.find((hook) => hook === meant);
-}
-
-const SHAPES: Record<string, string> = {
-  local: 'a list of one or more settings, or an arbitrary of them',
-  goals: 'an object with a function for each goal',
-  hold: `a list of some of ${HOLD_NAMES.map((name) => `'${name}'`).join(' and ')}`,
-};
-
-export function describeStrayKey(key: string): string {
-  const meant = newerKeyMeant(key);
-  if (meant === key) return `\`${key}\` has no effect, as it is not ${SHAPES[key] ?? 'a function'}`;
-  return `\`${key}\` is not part of a simulation, and has no effect${meant ? `; did you mean \`${meant}\`?` : ''}`;
-}
-
+/** A key that holds code, or is close to one of ours, was meant to have something checked. */
 function checkKeys(fields: Fields): void {
   for (const [key, value] of Object.entries(fields)) {
-    if (KEYS.includes(key) || newerKeyMeant(key)) continue;
+    if (KEYS.includes(key)) continue;
     const meant = nearest(key, KEYS);
     demand(!meant, `\`${key}\` is not part of a simulation; did you mean \`${meant}\`?`);
     demand(
-      typeof value !== 'function',
-      `\`${key}\` is not a hook; the optional hooks are ${[...OPTIONAL_HOOKS, ...PLAY_HOOKS, 'view', 'wire'].join(', ')}`,
+      !holdsFunction(value),
+      `\`${key}\` is not a hook; the optional hooks are ${[...OPTIONAL_FUNCTIONS, 'invariants', 'goals'].join(', ')}`,
     );
   }
 }
 
+/** A Map or a class instance has no entries to list, so it would pass for an empty table. */
+function checkTable(key: string, table: unknown, type: 'function' | 'string', entry: string): void {
+  if (table === undefined) return;
+  const shape = `\`${key}\` must be an object with ${entry}`;
+  demand(isFields(table) && !Object.getPrototypeOf(Object.getPrototypeOf(table) ?? Object.prototype), shape);
+  for (const [name, value] of Object.entries(table))
+    demand(typeof value === type, `${shape}, and "${name}" is ${value === null ? 'null' : typeof value}`);
+}
+
 function checkTypes(fields: Fields): void {
-  const { name, input, levels, ignore, invariants, stepMs, skip, isolate } = fields;
+  const { name, input, levels, ignore, invariants, goals, local, hold, stepMs, skip, isolate } = fields;
   demand(typeof name === 'string' && name !== '', '`name` must be a string that is not empty');
-  const slip = Object.keys(fields).find((key) => newerKeyMeant(key) === 'moves');
   demand(
-    isArbitrary(input) || hasHook(fields, 'moves'),
-    `\`input\` must be a fast-check arbitrary for one frame's input, such as fc.record({ up: fc.boolean() }), unless there is a \`moves\` hook${slip ? `: ${describeStrayKey(slip)}` : ''}`,
+    isArbitrary(input) || fields.moves !== undefined,
+    "`input` must be a fast-check arbitrary for one frame's input, such as fc.record({ up: fc.boolean() }), unless there is a `moves` hook",
   );
-  for (const hook of ['create', 'step', ...OPTIONAL_HOOKS.filter((hook) => fields[hook] !== undefined)]) {
+  for (const hook of ['create', 'step', ...OPTIONAL_FUNCTIONS.filter((hook) => fields[hook] !== undefined)]) {
     demand(
       typeof fields[hook] === 'function',
       `\`${hook}\` ${hook in fields ? 'must be a function' : 'is missing'}`,
@@ -141,17 +114,17 @@ function checkTypes(fields: Fields): void {
     ignore === undefined || isTexts(ignore),
     "`ignore` must be an array of paths, such as ['bodies.*.id']",
   );
+  checkTable('invariants', invariants, 'function', 'a function for each rule');
+  checkTable('goals', goals, 'function', 'a function for each goal');
+  checkTable('skip', skip, 'string', 'a reason for each check');
   demand(
-    invariants === undefined || isRecordOf('function', invariants),
-    '`invariants` must be an object with a function for each rule',
+    local === undefined || isArbitrary(local) || (Array.isArray(local) && local.length > 0),
+    '`local` must be a list of one or more settings, or an arbitrary of them',
   );
+  demand(hold === undefined || isHoldList(hold), "`hold` must be a list of some of 'random' and 'clock'");
   demand(
     stepMs === undefined || (typeof stepMs === 'number' && stepMs > 0 && stepMs < Infinity),
     '`stepMs` must be a positive number of milliseconds',
-  );
-  demand(
-    skip === undefined || isRecordOf('string', skip),
-    '`skip` must be an object with a reason for each check',
   );
   demand(isolate === undefined || typeof isolate === 'boolean', '`isolate` must be true or false');
   for (const check of Object.keys(skip ?? {})) {
@@ -185,41 +158,26 @@ export function asSimulation(exported: unknown): Simulation {
 }
 
 export function infoOf(simulation: Simulation): SimulationInfo {
-  const hold = simulation.hold ?? [];
-  const malformed = [
-    ...PLAY_HOOKS.filter((hook) => simulation[hook] !== undefined && !hasHook(simulation, hook)),
-    ...PEER_HOOKS.filter((hook) => simulation[hook] !== undefined && !fitsPeerHook(simulation, hook)),
-    ...(isHoldList(hold) ? [] : ['hold']),
-  ];
-  const known = [...KEYS, ...NEWER_KEYS].filter((key) => !malformed.includes(key));
-  const hooks = [
-    ...OPTIONAL_HOOKS.filter((hook) => Reflect.get(simulation, hook) !== undefined),
-    ...PLAY_HOOKS.filter((hook) => hasHook(simulation, hook)),
-    ...PEER_HOOKS.filter((hook) => hasPeerHook(simulation, hook)),
-  ];
-  const inheritedHooks = PEER_HOOKS.filter((hook) => !hooks.includes(hook) && fitsPeerHook(simulation, hook));
+  const present = (keys: readonly string[]) =>
+    keys.filter((key) => Reflect.get(simulation, key) !== undefined);
   const { local } = simulation;
   const hasOneLocal = Array.isArray(local) && local.every((one) => sameJson(one, local[0]));
   const codeOf = (hook: string) => String(Reflect.get(simulation, hook)).slice(0, HOOK_CODE_LENGTH);
   return {
     name: simulation.name,
-    hooks,
+    hooks: present([...OPTIONAL_FUNCTIONS, 'goals', 'local']),
     invariants: Object.keys(simulation.invariants ?? {}),
-    goals: goalsOf(simulation).map(([name]) => name),
+    goals: Object.keys(simulation.goals ?? {}),
     ...(Array.isArray(simulation.levels) && { levels: [...simulation.levels] }),
     ...(hasOneLocal && { hasOneLocal }),
-    ...(inheritedHooks.length > 0 && { inheritedHooks }),
     ignore: [...(simulation.ignore ?? [])],
     stepMs: simulation.stepMs ?? 1000 / 60,
     skip: { ...simulation.skip },
     isolate: simulation.isolate === true,
-    hold: isHoldList(hold) ? [...hold] : [],
+    hold: [...(simulation.hold ?? [])],
     hookCode: Object.fromEntries(
-      ['create', 'step', ...hooks.filter((hook) => hook !== 'goals' && hook !== 'local')].map((hook) => [
-        hook,
-        codeOf(hook),
-      ]),
+      present(['create', 'step', ...OPTIONAL_FUNCTIONS]).map((hook) => [hook, codeOf(hook)]),
     ),
-    strayKeys: Object.keys(simulation).filter((key) => !known.includes(key)),
+    strayKeys: Object.keys(simulation).filter((key) => !KEYS.includes(key)),
   };
 }

@@ -34,6 +34,8 @@ export interface Script {
   readonly invariants?: boolean | string;
   /** Look for what cannot be compared, in every so many frames and in the last. */
   readonly inspectEvery?: number;
+  /** With `inspectEvery`: look for fields that stay NaN, those that `observe` leaves undefined, and a result of `step`. */
+  readonly findsBlanks?: { readonly hasObserve: boolean };
   /** Also digest classes, functions and inherited fields. */
   readonly typeDigests?: boolean;
   /** Also digest what getters give. */

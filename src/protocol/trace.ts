@@ -5,7 +5,6 @@ import type { Snapshot } from '../state/stored.ts';
 import type { Unseen } from '../state/unseen.ts';
 import type { Observations } from './experiment.ts';
 import type { PageNotes } from './page.ts';
-import type { PairUse } from './pair-use.ts';
 import type { Prepared } from './preparation.ts';
 import type { PackedSave } from './script.ts';
 
@@ -111,6 +110,13 @@ export interface WireLoss extends Difference {
   readonly frame: number;
 }
 
+/** A field that has been NaN, with `*` for each index. */
+export interface NaNField {
+  readonly field: string;
+  /** Where it was first seen. Absent if it came back to a number. */
+  readonly lasting?: { readonly path: string; readonly frame: number };
+}
+
 /** One run's states, frame by frame. */
 export interface Trace {
   /** The first frame that has a digest: 0, unless the run was resumed from a save. */
@@ -120,7 +126,8 @@ export interface Trace {
   readonly ending: Ending;
   /** In the order in which they broke. */
   readonly violations?: readonly Violation[];
-  readonly pairUses?: readonly (readonly [invariant: string, use: PairUse])[];
+  /** For each invariant that returned `{ expected, actual }`: whether either was ever defined. */
+  readonly hasCompared?: readonly (readonly [invariant: string, hasCompared: boolean])[];
   /** Laid out like `digests`, and never stored. Absent if all are 0, as they are for plain data. */
   readonly typeDigests?: Uint32Array;
   /** The frame in which `done` held. */
@@ -140,6 +147,11 @@ export interface Trace {
   readonly wireLosses?: readonly WireLoss[];
   /** What the run read from outside, if anything. */
   readonly reads?: Reads;
+  readonly nanFields?: readonly NaNField[];
+  /** For each field that `observe` has left undefined in this process: whether it has since had a value. */
+  readonly hasHadValue?: readonly (readonly [field: string, hasHadValue: boolean])[];
+  /** The first frame in which `step` returned another world than the one that it was given. */
+  readonly droppedResultAt?: number;
   readonly unseen?: readonly Unseen[];
   /** The `ignore` paths that have matched nothing in this process so far. */
   readonly unmatchedIgnores?: readonly string[];

@@ -1,5 +1,3 @@
-import { hasPeerHook } from '../contract/peer-hooks.ts';
-import { goalsOf, hasHook } from '../contract/play-hooks.ts';
 import type { Simulation } from '../contract/simulation.ts';
 import { isThenable } from './thenable.ts';
 
@@ -56,16 +54,18 @@ export function isolateWorlds(first: Simulation, evaluate: () => Promise<Simulat
     input: first.input,
   };
   if (first.loadInto) isolated.loadInto = (world, saved) => copyOf(world).loadInto?.(unbox(world), saved);
-  if (hasPeerHook(first, 'local')) isolated.local = first.local;
   if (first.load) isolated.load = (saved, start) => make('load', (copy) => copy.load?.(saved, start));
-  if (hasPeerHook(first, 'view')) isolated.view = (world) => copyOf(world).view?.(unbox(world));
-  if (hasPeerHook(first, 'wire')) isolated.wire = (input) => observed.wire?.(input);
-  if (hasHook(first, 'moves')) isolated.moves = (world) => copyOf(world).moves?.(unbox(world)) as unknown[];
-  if (hasHook(first, 'done')) isolated.done = (state) => observed.done?.(state) as boolean;
-  if (hasHook(first, 'progress')) isolated.progress = (state) => observed.progress?.(state) as number;
-  if (hasHook(first, 'goals')) {
+  if (first.view) isolated.view = (world) => copyOf(world).view?.(unbox(world));
+  if (first.wire) isolated.wire = (input) => observed.wire?.(input);
+  if (first.moves) isolated.moves = (world) => copyOf(world).moves?.(unbox(world)) as unknown[];
+  if (first.done) isolated.done = (state) => observed.done?.(state) as boolean;
+  if (first.progress) isolated.progress = (state) => observed.progress?.(state) as number;
+  if (first.goals) {
     isolated.goals = Object.fromEntries(
-      goalsOf(first).map(([name]) => [name, (state: unknown) => observed.goals?.[name]?.(state) as boolean]),
+      Object.keys(first.goals).map((name) => [
+        name,
+        (state: unknown) => observed.goals?.[name]?.(state) as boolean,
+      ]),
     );
   }
   return Object.setPrototypeOf(isolated, first);

@@ -12,7 +12,7 @@ export function atOnce(subject: string, answer: unknown): unknown {
   throw new Refusal(`${subject} returned a promise; it must answer at once`);
 }
 
-function describeValue(value: unknown): string {
+export function describeValue(value: unknown): string {
   if (value === undefined || value === null || Number.isNaN(value)) return String(value);
   if (typeof value !== 'object') return `a ${typeof value}`;
   return `an object (${Object.prototype.toString.call(value).slice(8, -1)})`;
@@ -46,7 +46,13 @@ export function isDone(simulation: Simulation, state: unknown): boolean {
 }
 
 export function reachesGoal(simulation: Simulation, name: string, state: unknown): boolean {
-  return Boolean(atOnce(`the goal "${name}"`, simulation.goals?.[name]?.(state)));
+  const answer = atOnce(`the goal "${name}"`, simulation.goals?.[name]?.(state));
+  // What `filter` or `map` gives is truthy, whatever it holds.
+  const isList = Array.isArray(answer) && answer.every((item) => typeof item === 'boolean');
+  if (!isList && typeof answer !== 'function') return Boolean(answer);
+  throw new Refusal(
+    `the goal "${name}" returned ${isList ? 'an array' : 'a function'}, so it would always count as reached; return true or false`,
+  );
 }
 
 export function progressOf(simulation: Simulation, state: unknown): number {

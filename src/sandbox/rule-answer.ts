@@ -1,44 +1,69 @@
 import { Refusal } from '../contract/refusal.ts';
 import type { ExpectedAndActual } from '../contract/simulation.ts';
-import type { PairUse } from '../protocol/pair-use.ts';
 import { Digester } from '../state/digester.ts';
 import { isObject } from '../state/kinds.ts';
 import { findUnseen } from '../state/unseen.ts';
+import { atOnce, describeValue } from './play-hooks.ts';
 
 const digester = new Digester();
-const words = new Uint32Array(4);
 
-const hasBothSides = (value: unknown): value is object =>
-  isObject(value) && Object.hasOwn(value, 'expected') && Object.hasOwn(value, 'actual');
+export const isPair = (answer: unknown): answer is ExpectedAndActual =>
+  isObject(answer) && 'expected' in answer && 'actual' in answer;
 
-/** Only an object literal with these two fields and no other. Any other object is truthy, so its rule holds. */
-export function isPair(answer: unknown): answer is ExpectedAndActual {
-  if (!hasBothSides(answer)) return false;
-  const prototype = Object.getPrototypeOf(answer);
-  return (
-    Object.keys(answer).length === 2 && (prototype === null || Object.getPrototypeOf(prototype) === null)
+/** What an invariant has said of one state. */
+export interface RuleAnswer {
+  readonly holds: boolean;
+  /** What it returned. Of an array, the first item that does not hold, or else the first pair. */
+  readonly value: unknown;
+  /** That item's path in the array. */
+  readonly item?: string;
+  readonly pairs: readonly ExpectedAndActual[];
+}
+
+export const HOLDS: RuleAnswer = { holds: true, value: true, pairs: [] };
+
+function refuse(invariant: string, what: string): never {
+  throw new Refusal(
+    `the invariant "${invariant}" returned ${what}, which would hold whatever it says; return true or false, \`{ expected, actual }\`, or an array of those`,
   );
 }
 
-/** Nothing for an answer that was not meant to be compared. */
-export function useOfPair(answer: unknown): PairUse | undefined {
-  if (isPair(answer))
-    return answer.expected === undefined && answer.actual === undefined ? 'empty' : 'compared';
-  return hasBothSides(Array.isArray(answer) ? answer[0] : answer) ? 'misshapen' : undefined;
+function readOne(value: unknown): RuleAnswer {
+  return isPair(value)
+    ? { holds: digester.areEqual(value.expected, value.actual), value, pairs: [value] }
+    : { holds: Boolean(value), value, pairs: [] };
 }
 
-/** Whether what an invariant returned says that it holds. */
-export function saysItHolds(answer: unknown): boolean {
-  if (answer === true || !isPair(answer)) return Boolean(answer);
-  if (Object.is(answer.expected, answer.actual)) return true;
-  digester.write(answer.expected, words, 0);
-  digester.write(answer.actual, words, 2);
-  return words[0] === words[2] && words[1] === words[3];
+/** Every item has to hold. An array of anything else may as well list what is wrong as what is right. */
+function readArray(invariant: string, items: readonly unknown[]): RuleAnswer {
+  const answers = Array.from(items, (item, at) => {
+    if (item && item !== true && !isPair(item) && !Array.isArray(item))
+      refuse(invariant, `an array that has ${describeValue(item)} in it`);
+    const answer = Array.isArray(item) ? readArray(invariant, item) : readOne(item);
+    return { ...answer, item: answer.item === undefined ? `${at}` : `${at}.${answer.item}` };
+  });
+  const chief = answers.find(({ holds }) => !holds) ?? answers.find(({ pairs }) => pairs.length > 0);
+  return { ...(chief ?? HOLDS), pairs: answers.flatMap(({ pairs }) => pairs) };
+}
+
+/**
+ * Asks an invariant, and refuses an answer that is truthy only by its type, as `{ ok: false }` and a message are.
+ * An object that the rule has looked up, as `find` does, is the same one when it is asked again, and holds.
+ */
+export function askRule(invariant: string, rule: (state: unknown) => unknown, state: unknown): RuleAnswer {
+  const value = rule(state);
+  if (value === true) return HOLDS;
+  atOnce(`the invariant "${invariant}"`, value);
+  if (Array.isArray(value)) return readArray(invariant, value);
+  if (typeof value === 'function' || (typeof value === 'string' && value !== ''))
+    refuse(invariant, describeValue(value));
+  if (isObject(value) && !isPair(value) && rule(state) !== value) refuse(invariant, 'a new object');
+  return readOne(value);
 }
 
 /** Two values that equality cannot see into would be equal whatever they held. */
-export function refuseUnseen(invariant: string, pair: ExpectedAndActual): void {
-  const [unseen] = findUnseen(pair);
+export function refuseUnseen(invariant: string, { expected, actual }: ExpectedAndActual): void {
+  const [unseen] = findUnseen({ expected, actual });
   if (!unseen) return;
   throw new Refusal(
     `the invariant "${invariant}" returned ${unseen.what} at ${unseen.path}, which cannot be compared; return plain data`,

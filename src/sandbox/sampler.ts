@@ -1,8 +1,6 @@
 import type * as FastCheck from 'fast-check';
 import type { Json } from '../contract/case.ts';
 import { sameJson } from '../contract/case.ts';
-import { hasPeerHook } from '../contract/peer-hooks.ts';
-import { hasHook } from '../contract/play-hooks.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { Simulation } from '../contract/simulation.ts';
 import type { Sampler } from '../protocol/runner.ts';
@@ -39,12 +37,10 @@ function toLevel(value: unknown): string {
 export function createSampler(fc: typeof FastCheck, simulation: Simulation): Sampler {
   // Moves are chosen in play, so there is nothing to draw ahead.
   const input = (
-    hasHook(simulation, 'moves') ? fc.constant(null) : simulation.input
+    simulation.moves !== undefined ? fc.constant(null) : simulation.input
   ) as FastCheck.Arbitrary<unknown>;
   const levels = (simulation.levels ?? ['default']) as readonly string[] | FastCheck.Arbitrary<string>;
-  const local = hasPeerHook(simulation, 'local')
-    ? (simulation.local as readonly unknown[] | FastCheck.Arbitrary<unknown>)
-    : undefined;
+  const local = simulation.local as readonly unknown[] | FastCheck.Arbitrary<unknown> | undefined;
   const generatedLocal = local && 'generate' in local ? local : undefined;
   const listedLocals = Array.isArray(local) ? Array.from(local, toLocal) : [];
 

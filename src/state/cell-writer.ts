@@ -30,6 +30,8 @@ export interface WriteListener {
   start(): void;
   /** A function or a symbol. */
   primitive(value: object | symbol, position: number): void;
+  /** A NaN, other than in a typed array. */
+  nan(): void;
   /** An encoder may pass over plain data. One that knows the object's class passes it on. */
   object(
     object: object,
@@ -100,7 +102,10 @@ export class CellWriter {
   /** Anything but an object. */
   primitive(value: unknown, at: number): number {
     if (typeof value === 'number') {
-      if (Number.isNaN(value)) return this.cell(0, NAN, at);
+      if (Number.isNaN(value)) {
+        this.listener?.nan();
+        return this.cell(0, NAN, at);
+      }
       this.floats[at] = value;
       return at + 1 < FULL_CELLS ? at + 1 : this.flush(at + 1);
     }

@@ -38,6 +38,13 @@ export function formatPath(keys: readonly string[]): string {
   return keys.map(formatKey).join('.');
 }
 
+/** The path with `*` for each key that looks like an index or an id. */
+export function anyIndex(path: string): string {
+  return parsePath(path)
+    .map((key) => (/^\d|\d\d$/.test(key) ? '*' : formatKey(key)))
+    .join('.');
+}
+
 function formatKey(key: string): string {
   if (key === '') return '""';
   return key === '""' ? '\\""' : key.replace(/[.*\\]/g, '\\$&');

@@ -19,7 +19,7 @@ const MAX_FOUND = 5;
 export function findUnseen(
   state: unknown,
   options: { readonly ignore?: readonly string[] } = {},
-  onObject?: (object: object, parts: Parts, path: () => string) => void,
+  onObject?: (object: object, parts: Parts, path: (below?: string[]) => string) => void,
 ): Unseen[] {
   const rootScope = compileIgnore(options.ignore);
   // Only an ignore pattern can tell a graph from a tree here.
@@ -47,7 +47,7 @@ export function findUnseen(
   for (const visit of queue) {
     const { value, parts, owner, index } = visit;
     const scope = graph?.get(value) ?? visit.scope;
-    onObject?.(value, parts, () => formatLinkedPath(pathTo(owner, index)));
+    onObject?.(value, parts, (below = []) => formatLinkedPath(extendPath(pathTo(owner, index), below)));
     const what = describeHidden(value, parts);
     if (what) report(what, owner, index);
     const extra = parts.shape

@@ -1,6 +1,5 @@
 import type { CaseStart } from '../../contract/case.ts';
 import { type Case, type Json, sameJson } from '../../contract/case.ts';
-import { hasHook } from '../../contract/play-hooks.ts';
 import type { Simulation } from '../../contract/simulation.ts';
 import type { RoundRequest } from '../../protocol/exploration.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
@@ -79,8 +78,8 @@ export class Driver {
   constructor(game: ExploredGame) {
     this.game = game;
     this.simulation = game.simulation;
-    this.hasMoves = hasHook(game.simulation, 'moves');
-    this.hasDone = hasHook(game.simulation, 'done');
+    this.hasMoves = game.simulation.moves !== undefined;
+    this.hasDone = game.simulation.done !== undefined;
   }
 
   get frame(): number {

@@ -1,5 +1,4 @@
 import { countFrames } from '../../contract/case.ts';
-import { goalsOf } from '../../contract/play-hooks.ts';
 import type { ExplorerSetup, Round, RoundRequest } from '../../protocol/exploration.ts';
 import { IDLE, POSITION } from '../../protocol/position.ts';
 import { Random } from '../../protocol/random.ts';
@@ -131,7 +130,7 @@ export class Explorer {
     const { driver, discoveries } = this.shared;
     const { ranBlocks, reachedGoals } = discoveries;
     if (this.schedule.hasWaiting) return 'a start';
-    const missesGoal = goalsOf(driver.simulation).some(([name]) => !reachedGoals.has(name));
+    const missesGoal = Object.keys(driver.simulation.goals ?? {}).some((name) => !reachedGoals.has(name));
     if (missesGoal || setup.sourceBlocks.some((block) => !ranBlocks.has(block))) return 'a target';
     return setup.wantedBlocks.some((block) => !ranBlocks.has(block)) ? 'code' : 'nothing';
   }

@@ -1,6 +1,5 @@
-import { goalsOf, hasHook } from '../../contract/play-hooks.ts';
 import { progressOf, reachesGoal } from '../play-hooks.ts';
-import { saysItHolds } from '../rule-answer.ts';
+import { askRule } from '../rule-answer.ts';
 import type { Discoveries } from './discoveries.ts';
 import type { Driver } from './driver.ts';
 import type { Features } from './features.ts';
@@ -26,9 +25,9 @@ export class UserHooks {
     this.driver = driver;
     this.discoveries = discoveries;
     this.features = features;
-    this.goals = goalsOf(simulation).map(([name]) => ({ name, hint: `the goal "${name}"` }));
+    this.goals = Object.keys(simulation.goals ?? {}).map((name) => ({ name, hint: `the goal "${name}"` }));
     this.rules = Object.entries(simulation.invariants ?? {});
-    this.hasProgress = hasHook(simulation, 'progress');
+    this.hasProgress = simulation.progress !== undefined;
     this.needEveryFrame = driver.hasDone || this.goals.length + this.rules.length > 0;
   }
 
@@ -41,9 +40,9 @@ export class UserHooks {
       if (isReached) discoveries.noteGoal(name, driver.frame);
       this.features.setHint(hint, Number(isReached));
     }
-    for (const [name, holds] of this.rules) {
+    for (const [name, rule] of this.rules) {
       driver.enter('invariants');
-      if (!saysItHolds(holds(state))) discoveries.note(`a state that breaks "${name}"`, driver.frame);
+      if (!askRule(name, rule, state).holds) discoveries.note(`a state that breaks "${name}"`, driver.frame);
     }
     return driver.isDone(state);
   }

@@ -13,6 +13,7 @@ function accessIn(owner: unknown, key: string): FieldAccess | undefined {
     const found = [...owner.keys()].find((candidate) => String(candidate) === key) ?? key;
     return { read: () => owner.get(found), write: (value) => owner.set(found, value) };
   }
+  if (owner instanceof Set) return { read: () => [...owner][Number(key)], write: () => {} };
   return {
     read: () => Reflect.get(owner, key),
     write: (value) =>

@@ -1,5 +1,4 @@
 import { type Json, sameJson } from '../../contract/case.ts';
-import { goalsOf, hasHook } from '../../contract/play-hooks.ts';
 import type { Simulation } from '../../contract/simulation.ts';
 import type { Script } from '../../protocol/script.ts';
 import type { Hook, NotAllowed, Trace } from '../../protocol/trace.ts';
@@ -37,12 +36,12 @@ export class HookCalls {
   constructor(run: Run) {
     const { simulation, script } = run;
     this.run = run;
-    this.hasMoves = hasHook(simulation, 'moves');
+    this.hasMoves = simulation.moves !== undefined;
     const isCompared = !script.prepare && !script.skips;
     this.moveDigests = this.hasMoves && isCompared ? new MoveDigests(run.lastFrame, script.keep) : undefined;
-    this.asksDone = hasHook(simulation, 'done') && !script.ignoresDone;
-    this.asksProgress = script.callsGoals === true && hasHook(simulation, 'progress');
-    this.goals = script.callsGoals ? goalsOf(simulation).map(([name]) => name) : [];
+    this.asksDone = simulation.done !== undefined && !script.ignoresDone;
+    this.asksProgress = script.callsGoals === true && simulation.progress !== undefined;
+    this.goals = script.callsGoals ? Object.keys(simulation.goals ?? {}) : [];
   }
 
   /** Whether `step` may not be given just any input. */

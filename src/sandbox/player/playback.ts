@@ -12,6 +12,7 @@ import { withoutBookkeeping } from '../../state/strict/mobx.ts';
 import type { TypeDigest } from '../../state/strict/type-digest.ts';
 import { createWorld } from '../starts.ts';
 import { isThenable } from '../thenable.ts';
+import { isNextWorld } from './dropped-result.ts';
 import { ExperimentNotes } from './experiment-notes.ts';
 import { HookCalls } from './hook-calls.ts';
 import { InputCursor } from './inputs.ts';
@@ -43,7 +44,9 @@ export class Playback {
   readonly hooks: HookCalls;
   readonly experiment: ExperimentNotes | undefined;
   /** What a player adds to the trace, even if the run then throws. */
-  readonly notes: { -readonly [Key in 'prepared' | 'skipped' | 'wireLosses']?: Trace[Key] } = {};
+  readonly notes: {
+    -readonly [Key in 'prepared' | 'skipped' | 'wireLosses' | 'droppedResultAt']?: Trace[Key];
+  } = {};
   /** The frame that the world is at, or that the running step is making. */
   frame = 0;
   inputs: InputCursor;
@@ -170,7 +173,7 @@ export class Playback {
       pending;
       pending = this.stepWhileSync(world, toFrame)
     ) {
-      await pending;
+      this.noteResult(await pending, world);
       this.record(world);
     }
   }
@@ -181,9 +184,20 @@ export class Playback {
       this.frame++;
       const result = this.step(world);
       if (isThenable(result)) return result;
+      if (result !== undefined) this.noteResult(result, world);
       this.record(world);
     }
     return undefined;
+  }
+
+  private noteResult(result: unknown, world: unknown): void {
+    const { script, notes, game } = this;
+    if (
+      script.findsBlanks &&
+      notes.droppedResultAt === undefined &&
+      isNextWorld(result, world, game.saveDigester)
+    )
+      notes.droppedResultAt = this.frame;
   }
 
   /** Steps through inputs that are not the case's, and records nothing. */
@@ -249,7 +263,7 @@ export class Playback {
 
   trace(ending: Ending): Trace {
     const words = 2 * (this.recorded + 1);
-    const { violations, pairUses } = this.rules;
+    const { violations, hasCompared } = this.rules;
     const changedInput = this.inputs.changedPath();
     return {
       firstFrame: this.firstFrame,
@@ -260,7 +274,7 @@ export class Playback {
       ...this.notes,
       ...(changedInput !== undefined && { changedInput }),
       ...(violations.length > 0 && { violations }),
-      ...(pairUses.size > 0 && { pairUses: [...pairUses] }),
+      ...(hasCompared.size > 0 && { hasCompared: [...hasCompared] }),
       ...(this.script.experiment && { observations: this.observations }),
     };
   }

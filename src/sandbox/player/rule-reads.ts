@@ -2,7 +2,7 @@ import type { ExpectedAndActual } from '../../contract/simulation.ts';
 import { isObject } from '../../state/kinds.ts';
 import { entryName } from '../../state/parts.ts';
 import { formatPath } from '../../state/path.ts';
-import { isPair } from '../rule-answer.ts';
+import { isPair, type RuleAnswer } from '../rule-answer.ts';
 
 const MAX_READS = 2000;
 
@@ -14,7 +14,7 @@ const isBuiltIn = (object: object) =>
  * The paths of the values that a broken rule reads, the latest last. Nothing if watching it changes its answer.
  * For a pair of objects, the paths of those that are parts of the state.
  */
-export function readsOf(holds: (state: unknown) => unknown, state: unknown): string[] | undefined {
+export function readsOf(ask: (state: unknown) => RuleAnswer, state: unknown): string[] | undefined {
   const paths = new Set<string>();
   const proxies = new Map<object, object>();
   const keysOf = new Map<unknown, readonly string[]>();
@@ -64,12 +64,12 @@ export function readsOf(holds: (state: unknown) => unknown, state: unknown): str
   }
 
   try {
-    const answer = holds(watch(state, []));
-    if (!isPair(answer)) return answer ? undefined : [...paths];
+    const { holds, value: answer } = ask(watch(state, []));
+    if (!isPair(answer)) return holds ? undefined : [...paths];
     // What was read to build two objects says less than their differences do.
     if (!isObject(answer.expected) && !isObject(answer.actual)) return [...paths];
     // Asked for again, so that its halves are the state's own objects and no proxies.
-    const { expected, actual } = holds(state) as ExpectedAndActual;
+    const { expected, actual } = ask(state).value as ExpectedAndActual;
     return [expected, actual].flatMap((half) => (keysOf.has(half) ? formatPath(keysOf.get(half) ?? []) : []));
   } catch {
     return undefined;

@@ -1,10 +1,7 @@
-import { Refusal } from '../../contract/refusal.ts';
-import type { ExpectedAndActual, Simulation } from '../../contract/simulation.ts';
-import { notePairUse, type PairUse } from '../../protocol/pair-use.ts';
+import type { Simulation } from '../../contract/simulation.ts';
 import type { FrameRange, Script } from '../../protocol/script.ts';
 import type { Violation } from '../../protocol/trace.ts';
-import { isPair, refuseUnseen, saysItHolds, useOfPair } from '../rule-answer.ts';
-import { isThenable } from '../thenable.ts';
+import { askRule, HOLDS, isPair, type RuleAnswer, refuseUnseen } from '../rule-answer.ts';
 import { KeptPairs } from './kept-pairs.ts';
 import { readsOf } from './rule-reads.ts';
 
@@ -21,7 +18,8 @@ const isInspected = (frame: number) => (frame & (frame - 1)) === 0;
 /** Checks one run's invariants, each until it breaks. */
 export class Rules {
   readonly violations: Violation[] = [];
-  readonly pairUses = new Map<string, PairUse>();
+  /** For each rule that has returned a pair: whether any had a side that was defined. */
+  readonly hasCompared = new Map<string, boolean>();
   /** Those that have held so far, and broken ones whose pairs are being kept. */
   asked: Rule[];
   private readonly keep: FrameRange | undefined;
@@ -36,41 +34,40 @@ export class Rules {
   check(state: unknown, frame: number): void {
     for (const rule of this.asked) {
       const answer = this.answerOf(rule, state);
-      if (answer === true) continue;
-      const use = useOfPair(answer);
-      if (use) notePairUse(this.pairUses, rule.name, use);
-      if (isPair(answer)) this.notePair(rule, answer, frame);
-      if (!rule.isBroken && !saysItHolds(answer)) this.noteViolation(rule, answer, state, frame);
+      if (answer !== HOLDS) this.notePairs(rule, answer, frame);
+      if (!rule.isBroken && !answer.holds) this.noteViolation(rule, answer, state, frame);
     }
   }
 
-  private answerOf({ name, ask }: Rule, state: unknown): unknown {
-    let answer: unknown = true;
+  private answerOf({ name, ask }: Rule, state: unknown): RuleAnswer {
     try {
-      answer = ask(state);
+      return askRule(name, ask, state);
     } catch (error) {
       // A rule may well rely on one that has broken.
       if (this.violations.length === 0) throw error;
+      return HOLDS;
     }
-    if (isThenable(answer))
-      throw new Refusal(`the invariant "${name}" returned a promise; it must answer at once`);
-    return answer;
   }
 
-  private notePair(rule: Rule, pair: ExpectedAndActual, frame: number): void {
-    if (isInspected(frame)) refuseUnseen(rule.name, pair);
-    if (!this.keep || frame < this.keep.from || frame > this.keep.to) return;
+  private notePairs(rule: Rule, { value, pairs }: RuleAnswer, frame: number): void {
+    if (pairs.length > 0 && !this.hasCompared.get(rule.name))
+      this.hasCompared.set(
+        rule.name,
+        pairs.some(({ expected, actual }) => expected !== undefined || actual !== undefined),
+      );
+    if (isInspected(frame)) for (const pair of pairs) refuseUnseen(rule.name, pair);
+    if (!isPair(value) || !this.keep || frame < this.keep.from || frame > this.keep.to) return;
     rule.pairs ??= new KeptPairs();
-    rule.pairs.add(frame, pair, rule.isBroken);
+    rule.pairs.add(frame, value, rule.isBroken);
   }
 
-  private noteViolation(rule: Rule, answer: unknown, state: unknown, frame: number): void {
-    const pairs = isPair(answer) && (rule.pairs?.kept ?? []);
-    const reads = this.keep && readsOf(rule.ask, state);
+  private noteViolation(rule: Rule, { value, item }: RuleAnswer, state: unknown, frame: number): void {
+    const pairs = isPair(value) && (rule.pairs?.kept ?? []);
+    const reads = this.keep && readsOf((watched) => askRule(rule.name, rule.ask, watched), state);
     this.violations.push({
       frame,
       invariant: rule.name,
-      returned: pairs ? '{ expected, actual }' : String(answer),
+      returned: `${pairs ? '{ expected, actual }' : String(value)}${item ? ` as item ${item} of an array` : ''}`,
       ...(reads && { reads }),
       ...(pairs && { pairs }),
     });

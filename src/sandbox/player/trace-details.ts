@@ -7,6 +7,7 @@ import { expand } from '../../state/strict/expand.ts';
 import { inspect } from '../../state/strict/inspect.ts';
 import { TypeDigest } from '../../state/strict/type-digest.ts';
 import type { Unseen } from '../../state/unseen.ts';
+import { BlankFields } from './blank-fields.ts';
 import { GetterDigests } from './getter-digests.ts';
 import type { LoadedGame } from './loaded-game.ts';
 
@@ -30,25 +31,29 @@ export class TraceDetails {
   private typeDigests: Uint32Array | undefined;
   private hasGetters = false;
   private readonly getters: GetterDigests | undefined;
+  private readonly blanks: BlankFields | undefined;
+  private wantsLook = false;
 
   constructor(game: LoadedGame, script: Script, lastFrame: number, onGetter: () => void) {
     this.game = game;
     this.script = script;
     this.lastFrame = lastFrame;
     this.getters = script.getters && new GetterDigests(game, script.getters, lastFrame, onGetter);
+    this.blanks = script.findsBlanks && new BlankFields(game, script.findsBlanks.hasObserve);
     this.types = script.typeDigests || script.inspectEvery ? new TypeDigest() : undefined;
     this.lookForHidden();
   }
 
   /** Notes what was heard while a frame was digested, and says whether `add` has to see that frame. */
-  addTypes(frame: number, { low, high, hasGetters, foundHidden }: TypeDigest): boolean {
+  addTypes(frame: number, { low, high, hasGetters, foundHidden, nans }: TypeDigest): boolean {
     if (this.script.typeDigests && (low !== 0 || high !== 0)) {
       this.typeDigests ??= new Uint32Array(2 * (this.lastFrame + 1));
       this.typeDigests[2 * frame] = low;
       this.typeDigests[2 * frame + 1] = high;
     }
     this.hasGetters ||= hasGetters;
-    return foundHidden;
+    this.wantsLook = this.blanks?.wantsLook(nans) === true || foundHidden;
+    return this.wantsLook;
   }
 
   /** Notes a frame's state, and gives the next frame that it wants to see. */
@@ -56,20 +61,23 @@ export class TraceDetails {
     const { inspectEvery, keep, fieldDigests } = this.script;
     let next = Infinity;
     if (inspectEvery && this.unseen.length === 0) {
-      if (frame % inspectEvery === 0 || frame === this.lastFrame || this.types?.foundHidden)
-        this.inspect(state);
+      if (frame % inspectEvery === 0 || frame === this.lastFrame || this.wantsLook)
+        this.inspect(frame, state);
       next = Math.min(frame - (frame % inspectEvery) + inspectEvery, this.lastFrame);
     }
+    this.blanks?.noteFrame(state);
     const isKept = keep !== undefined && frame >= keep.from && frame <= keep.to;
     const read = this.readGetters(frame, state, isKept);
     if (isKept) this.keep(frame, state, read);
     if (keep && frame <= keep.to) next = Math.min(next, Math.max(frame, keep.from));
     if (fieldDigests) this.digestFields(frame, state);
-    return fieldDigests || this.getters ? frame : next;
+    return fieldDigests || this.getters || this.blanks?.isWatching ? frame : next;
   }
 
-  private inspect(state: unknown): void {
-    const { unseen, opaqueProxy, hasGetters } = inspect(state, this.game.simulation.ignore ?? []);
+  private inspect(frame: number, state: unknown): void {
+    const { unseen, opaqueProxy, hasGetters, nans } = inspect(state, this.game.simulation.ignore ?? []);
+    this.blanks?.look(frame, state, nans);
+    this.wantsLook = false;
     this.unseen = unseen;
     this.opaqueProxy ??= opaqueProxy;
     this.hasGetters ||= hasGetters;
@@ -126,6 +134,7 @@ export class TraceDetails {
     const { inspectEvery, keep, fieldDigests } = this.script;
     return {
       ...(inspectEvery && { unseen: this.unseen, unmatchedIgnores: this.game.digester.unmatchedIgnores() }),
+      ...this.blanks?.result(),
       ...(this.typeDigests && { typeDigests: this.typeDigests }),
       ...(this.hasGetters && { hasGetters: true }),
       ...(this.getters && { getters: this.getters.result() }),

@@ -29,6 +29,7 @@ export class TypeDigest implements WriteListener {
   hasGetters = false;
   /** It met what it was told to look for. */
   foundHidden = false;
+  nans = 0;
   looksForUnseen = false;
   looksForProxies = false;
   /** Of the classes in this state. */
@@ -36,7 +37,7 @@ export class TypeDigest implements WriteListener {
 
   start(): void {
     if (!this.heard) return;
-    this.low = this.high = 0;
+    this.low = this.high = this.nans = 0;
     this.heard = this.hasGetters = this.foundHidden = false;
     this.#inherited = undefined;
   }
@@ -45,6 +46,11 @@ export class TypeDigest implements WriteListener {
     this.heard = true;
     if (typeof value !== 'symbol') this.#add(labelFunction(value).id, position);
     else if (this.looksForUnseen && !value.description) this.foundHidden = true;
+  }
+
+  nan(): void {
+    this.heard = true;
+    this.nans++;
   }
 
   object(

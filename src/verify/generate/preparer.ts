@@ -6,8 +6,7 @@ import {
   type Json,
   mergeSpans,
 } from '../../contract/case.ts';
-import { PLAY_HOOKS } from '../../contract/play-hooks.ts';
-import type { SimulationInfo } from '../../contract/validate.ts';
+import { PLAY_HOOKS, type SimulationInfo } from '../../contract/validate.ts';
 import { MOVE_STYLES, type Preparation, type Prepared } from '../../protocol/preparation.ts';
 import type { Random } from '../../protocol/random.ts';
 import type { Runner } from '../../protocol/runner.ts';

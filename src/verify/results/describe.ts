@@ -75,7 +75,7 @@ export function describeCrash({ kind, hook, message, aside }: Crash, isPage = fa
 export function describeFault(fault: Fault, labels: Failed['labels'], isPage: boolean): string | undefined {
   if (fault.verdict === 'crashed') return describeCrash(fault.crash, isPage);
   if (fault.verdict === 'violated' && fault.pairs)
-    return 'what it returned as `actual` differs from `expected`';
+    return `what it returned as \`actual\` differs from \`expected\`${fault.returned.replace('{ expected, actual } as', ', in').replace('{ expected, actual }', '')}`;
   if (fault.verdict === 'violated')
     return fault.returned === 'false' ? undefined : `it returned ${fault.returned}, not true`;
   if (fault.how === 'state') return undefined;

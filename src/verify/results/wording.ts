@@ -13,3 +13,5 @@ export function listed(items: readonly (string | number)[]): string {
   const more = items.length - MAX_LISTED;
   return items.slice(0, MAX_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
+
+export const describePath = (path: string) => (path ? `\`${path}\`` : 'the root of the state');

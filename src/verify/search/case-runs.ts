@@ -64,6 +64,7 @@ export class CaseRuns {
       mode: STRAIGHT,
       invariants: settings.checks.includes('invariants'),
       inspectEvery,
+      findsBlanks: { hasObserve: info.hooks.includes('observe') },
       typeDigests: true,
       watchesInputs: ordinal < 100 || ordinal % 64 === 0,
     };

@@ -1,5 +1,4 @@
 import type { CheckName } from '../../contract/simulation.ts';
-import { notePairUse, type PairUse } from '../../protocol/pair-use.ts';
 import type { Place } from '../../protocol/places.ts';
 import type { Prepared } from '../../protocol/preparation.ts';
 import type { Trace, WireLoss } from '../../protocol/trace.ts';
@@ -7,6 +6,7 @@ import type { Unseen } from '../../state/unseen.ts';
 import { TestedCode } from '../reach/tested-code.ts';
 import { countChanges, isFault, NOT_PLAIN, type Outcome } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
+import { Blanks } from './blanks.ts';
 import { Findings } from './findings.ts';
 import { FIRST_EXPLORED } from './provider.ts';
 
@@ -36,7 +36,7 @@ export class SearchState {
   changedInput: string | undefined;
   /** One example for each of the first few fields of the input that `wire` has changed. */
   readonly wireLosses = new Map<string, WireLoss>();
-  readonly pairUses = new Map<string, PairUse>();
+  readonly blanks = new Blanks();
   /** The game failed whenever its getters were called. */
   gettersFail = false;
   unmatchedIgnores: readonly string[] | undefined;
@@ -107,7 +107,7 @@ export class SearchState {
     this.opaqueProxy ??= trace.opaqueProxy;
     this.changedInput ??= trace.changedInput;
     this.noteUnmatched(unmatchedIgnores);
-    for (const [invariant, use] of trace.pairUses ?? []) notePairUse(this.pairUses, invariant, use);
+    this.blanks.note(trace);
     if (this.changeShare < MIN_CHANGE_SHARE && digests.length > 2) {
       const frames = digests.length / 2 - 1;
       // A page that never moves still takes a few frames to draw itself.

@@ -7,6 +7,7 @@ import { needsPreparing } from '../generate/preparer.ts';
 import { describeHolding } from '../holding/causes.ts';
 import { hasSameCause } from '../results/faults.ts';
 import { type CheckResult, type Failed, isFailed, type Report, type Undecided } from '../results/report.ts';
+import { describePath } from '../results/wording.ts';
 import type { SearchState } from './state.ts';
 
 export interface CheckSelection {
@@ -46,8 +47,6 @@ const BAILED = 'the search stopped at the first fault';
 const NO_LATE_JOINERS = 'no save is loaded as another player while `local` diverges';
 
 const NO_FRAMES = 'no case had a frame to play: from the start, `done` holds or no move is allowed';
-
-export const describePath = (path: string) => (path ? `\`${path}\`` : 'the root of the state');
 
 export function describeUnseen(unseen: readonly Unseen[]): string {
   const places = unseen.map(({ path, what }) => `${what} at ${describePath(path)}`);
@@ -96,6 +95,8 @@ function withoutFault(
     state.inconclusive.get(check) ??
     (runs === 0 ? 'no case was compared' : undefined) ??
     (state.unseen.length > 0 && check !== 'invariants' ? describeUnseen(state.unseen) : undefined) ??
+    (check === 'invariants' ? state.blanks.whyNotHeld() : undefined) ??
+    state.blanks.whyNoMatch(context) ??
     (state.hasStepped || !needsPreparing(context.info) ? undefined : NO_FRAMES) ??
     (state.changeShare > 0 ? undefined : context.info.page ? PAGE_NEVER_CHANGES : NEVER_CHANGES);
   const couldNotRun = !blocker && runs === 0 && missing.length > 0 && !selection.named.includes(check);

@@ -1,17 +1,16 @@
 import { countFrames, cutCase } from '../../contract/case.ts';
-import { describeStrayKey, type SimulationInfo } from '../../contract/validate.ts';
+import type { SimulationInfo } from '../../contract/validate.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import { describeWireLoss } from '../cause/wire.ts';
 import { CHECKS } from '../checks/all.ts';
 import { daysIn } from '../checks/conditions.ts';
 import type { Context } from '../context.ts';
 import type { Cases } from '../generate/cases.ts';
-import { listed } from '../results/wording.ts';
+import { describePath, listed } from '../results/wording.ts';
 import { firstDifference } from '../trial/first-difference.ts';
 import { knownOfObserve, observeChangesWorld } from '../trial/observe.ts';
 import { MIN_CHANGE_SHARE, type SearchState } from './state.ts';
 import type { CheckSelection } from './verdicts.ts';
-import { describePath } from './verdicts.ts';
 
 const TRIED = { cases: 8, frames: 2400 };
 const OBSERVED = { cases: 3, frames: 600 };
@@ -75,19 +74,6 @@ function listHidden({ opaqueProxy, gettersFail, changedInput }: SearchState): st
   ].filter((warning) => warning !== false);
 }
 
-const NOT_COMPARED = {
-  empty:
-    'returned an `expected` and an `actual` that were both undefined every time, so it has compared nothing',
-  misshapen:
-    'returned `expected` and `actual` in an array or among other fields, which is truthy whatever they hold; return one object literal with only those two',
-};
-
-function listIdleRules({ pairUses }: SearchState): string[] {
-  return [...pairUses].flatMap(([name, use]) =>
-    use === 'compared' ? [] : `the invariant ${JSON.stringify(name)} ${NOT_COMPARED[use]}`,
-  );
-}
-
 /** What makes a match mean less than it seems to. */
 export function listWarnings(
   info: SimulationInfo,
@@ -97,11 +83,7 @@ export function listWarnings(
 ): string[] {
   const hardlyChanges = state.isClean && state.changeShare < MIN_CHANGE_SHARE;
   return [
-    ...info.strayKeys.map(describeStrayKey),
-    ...(info.inheritedHooks ?? []).map(
-      (hook) =>
-        `\`${hook}\` is inherited, so it is not used; to have it checked, make it a field of the simulation itself`,
-    ),
+    ...info.strayKeys.map((key) => `\`${key}\` is not part of a simulation, and has no effect`),
     ...(state.unmatchedIgnores ?? []).map((path) => `the \`ignore\` path "${path}" never matched anything`),
     ...(hardlyChanges
       ? [
@@ -114,7 +96,7 @@ export function listWarnings(
         ]
       : []),
     ...listHidden(state),
-    ...listIdleRules(state),
+    ...state.blanks.warnings,
     ...Array.from(state.wireLosses.values(), describeWireLoss),
     ...(impureObserve
       ? [
