@@ -20,7 +20,11 @@ export interface LoadRequest {
   readonly page?: PageSetup;
   /** For a case that names no `local`. Only a process that samples can tell this from an arbitrary. */
   readonly usualLocal?: Json | undefined;
+  /** The game's own code makes symbols, so its objects may have fields under them. */
+  readonly makesSymbols?: boolean;
 }
+
+export const makesSymbols = (code: string) => /\bSymbol(\.for)?\(/.test(code);
 
 export interface PlayRequest {
   readonly type: 'play';

@@ -30,7 +30,7 @@ export const conditions = v.object({
   clock: skewedClock,
   /**
    * After this frame, each call site makes `skip` ordinary draws, and then one just next to `near`. That of the site
-   * numbered `exactAt` is right on it.
+   * numbered `exactAt` comes closest.
    */
   rareDraws: v.exactOptional(
     v.object({

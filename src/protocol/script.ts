@@ -40,8 +40,10 @@ export interface Script {
   readonly typeDigests?: boolean;
   /** Also digest what getters give. */
   readonly getters?: GetterSettings;
-  /** Leave out MobX's bookkeeping, which a digest that is to be stored cannot do. */
-  readonly skipsBookkeeping?: boolean;
+  /** Its digests are not stored, so they can leave out libraries' bookkeeping, and cover symbol keys. */
+  readonly isCompared?: boolean;
+  /** With `isCompared`: read collections by their entries, and let sharing count only for what leads to a cycle. */
+  readonly byValue?: true;
   /** Find out whether `step` changes its input. */
   readonly watchesInputs?: boolean;
   /** Observe only every so many frames and the last, each twice. The other frames' digests are 0. */

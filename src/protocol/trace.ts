@@ -152,6 +152,8 @@ export interface Trace {
   readonly hasHadValue?: readonly (readonly [field: string, hasHadValue: boolean])[];
   /** The first frame in which `step` returned another world than the one that it was given. */
   readonly droppedResultAt?: number;
+  /** For a run `byValue`: some state had a cycle or a collection, so that this made a difference. */
+  readonly hasLayout?: true;
   readonly unseen?: readonly Unseen[];
   /** The `ignore` paths that have matched nothing in this process so far. */
   readonly unmatchedIgnores?: readonly string[];

@@ -1,5 +1,5 @@
 import { isBinary, kindOf } from '../state/kinds.ts';
-import { bytesOf } from '../state/parts.ts';
+import { bytesOf, hasSymbols, symbolKeys } from '../state/parts.ts';
 import { isObject, isOffLimits, sameItems } from './probes/contents.ts';
 
 type Key = string | symbol;
@@ -128,12 +128,15 @@ function capture(object: object, visit: Visit, restores: Restore[], keysOf: (obj
   }
 }
 
+const comparedKeys = (object: object): Key[] =>
+  hasSymbols(object) ? [...Object.keys(object), ...symbolKeys(object).values()] : Object.keys(object);
+
 /**
  * Copies all that can be reached from `root`, and gives a function that puts it back into the same objects, any
- * number of times. It reaches what equality does: no private, symbol or non-enumerable field, no closure, no WeakMap.
+ * number of times. It reaches what equality does: no private or non-enumerable field, no closure, no WeakMap.
  * `keysOf` can add keys to those.
  */
-export function checkpoint(root: unknown, keysOf: (object: object) => Key[] = Object.keys): () => void {
+export function checkpoint(root: unknown, keysOf: (object: object) => Key[] = comparedKeys): () => void {
   const seen = new Set<object>();
   const restores: Restore[] = [];
   const visit: Visit = (value) => {

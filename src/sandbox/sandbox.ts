@@ -71,6 +71,7 @@ export class Sandbox {
     holding = NOTHING_HELD,
     experiment = {},
     usualLocal,
+    makesSymbols,
   }: LoadRequest): Promise<Loaded> {
     const { platform } = this;
     const { position, accelerator, heartbeat } = platform;
@@ -116,6 +117,7 @@ export class Sandbox {
     this.game = {
       ...{ simulation, digester, saveDigester, runtime, position, heartbeat, probes },
       usualLocal,
+      makesSymbols,
       hits: this.coverage.hits,
       nowMs: () => globals.clocks.peekMs(),
       isShortOfMemory: () => platform.isShortOfMemory?.() ?? false,

@@ -14,6 +14,7 @@ import {
   slotEntryName,
   type Unpacked,
   unpack,
+  withoutCycles,
 } from './stored.ts';
 
 export type { Difference };
@@ -31,8 +32,12 @@ export function diffSnapshots(
   options: DiffOptions = {},
 ): { differences: Difference[]; more: number } {
   const found = new Differences(limit);
-  new SnapshotDiff(expected, actual, found, options).run();
-  if (expected.cyclic !== actual.cyclic && found.differences.length + found.more === 0) {
+  const isEmpty = () => found.differences.length + found.more === 0;
+  const areGraphs = expected.cyclic && actual.cyclic;
+  // That a constant is shared in one state and copied in the other is said only if nothing else differs.
+  new SnapshotDiff(expected, actual, found, options, areGraphs).run();
+  if (areGraphs && isEmpty()) new SnapshotDiff(expected, actual, found, options, false).run();
+  if (expected.cyclic !== actual.cyclic && isEmpty()) {
     const describe = ({ cyclic }: Snapshot) => (cyclic ? 'a state with cycles' : 'a state without cycles');
     found.add(undefined, () => ({ expected: describe(expected), actual: describe(actual) }));
   }
@@ -48,6 +53,8 @@ interface DiffSide {
   readonly summaries: Summaries;
   /** Where each object of a graph was first met. */
   readonly met: Map<Slot, LinkedPath>;
+  /** The objects of a graph that may be shared or copied. */
+  readonly copyable: ReadonlySet<Slot>;
 }
 
 /** Walks two snapshots in step, breadth first, which gives each object of a graph its shortest path. */
@@ -60,8 +67,19 @@ class SnapshotDiff {
   readonly #queued = new Set<string>();
   readonly #queue: [Slot, Slot, LinkedPath][] = [];
 
-  constructor(expected: Snapshot, actual: Snapshot, found: Differences, options: DiffOptions) {
-    const side = (snapshot: Snapshot) => ({ snapshot, summaries: new Summaries(snapshot), met: new Map() });
+  constructor(
+    expected: Snapshot,
+    actual: Snapshot,
+    found: Differences,
+    options: DiffOptions,
+    allowsCopies: boolean,
+  ) {
+    const side = (snapshot: Snapshot) => ({
+      snapshot,
+      summaries: new Summaries(snapshot),
+      met: new Map(),
+      copyable: allowsCopies ? withoutCycles(snapshot) : new Set<Slot>(),
+    });
     this.#a = side(expected);
     this.#b = side(actual);
     this.#found = found;
@@ -83,7 +101,8 @@ class SnapshotDiff {
     } else if (objectIndex(a) === undefined || objectIndex(b) === undefined) {
       this.#found.add(path, () => this.#show(a, b));
     } else if (!this.#queued.has(`${a}${b}`)) {
-      if (this.#graphs && (this.#a.met.has(a) || this.#b.met.has(b))) {
+      const isCopyable = this.#a.copyable.has(a) && this.#b.copyable.has(b);
+      if (this.#graphs && !isCopyable && (this.#a.met.has(a) || this.#b.met.has(b))) {
         const texts = () => ({ expected: identify(this.#a, a), actual: identify(this.#b, b) });
         this.#found.add(path, texts);
         return;

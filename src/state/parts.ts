@@ -19,15 +19,35 @@ export interface Parts {
 
 const ERROR_KEYS = ['name', 'message', 'cause', 'errors'];
 
-let substitute: ((object: object) => object) | undefined;
+/** How states are read. Digests that are stored are made with neither of these. */
+export const reading = {
+  /** Gives what to read in place of an object. */
+  substitute: undefined as ((object: object) => object) | undefined,
+  /** Asking an object for its symbols is slow, so it is done only for a game that makes any. */
+  hasSymbolKeys: false,
+};
 
-/** From now on, reads what `replace` gives in place of each object. Digests that are stored are made without one. */
-export function substituteObjects(replace: typeof substitute): void {
-  substitute = replace;
+export function readStates(how: typeof reading): void {
+  Object.assign(reading, how);
 }
 
+/** An object's enumerable symbol keys, by the names that paths give them: `Symbol(hp)`. Not those of the language. */
+export function symbolKeys(object: object): Map<string, symbol> {
+  const named = new Map<string, symbol>();
+  for (const symbol of Object.getOwnPropertySymbols(object)) {
+    const { enumerable } = Object.getOwnPropertyDescriptor(object, symbol) ?? {};
+    if (!enumerable || symbol.description?.startsWith('Symbol.')) continue;
+    const name = String(symbol);
+    named.set(named.has(name) || name in object ? `${name} ${named.size + 1}` : name, symbol);
+  }
+  return named;
+}
+
+export const hasSymbols = (object: object) =>
+  reading.hasSymbolKeys && Object.getOwnPropertySymbols(object).length > 0;
+
 export function readParts(given: object, scope: Scope | undefined): Parts {
-  const object = substitute ? substitute(given) : given;
+  const object = reading.substitute ? reading.substitute(given) : given;
   const kind = kindOf(object);
   const parts: Parts = { kind, values: [], scopes: scope && [], shape: undefined, elements: undefined };
   if (kind === 'Object') readFields(parts, object, Object.keys(object), scope);
@@ -57,12 +77,15 @@ function add(parts: Parts, value: unknown, scope: Scope | undefined | typeof IGN
   parts.scopes?.push(scope === IGNORED ? undefined : scope);
 }
 
-function readFields(parts: Parts, object: object, keys: string[], scope: Scope | undefined): void {
+function readFields(parts: Parts, object: object, named: string[], scope: Scope | undefined): void {
+  const symbols = hasSymbols(object) ? symbolKeys(object) : undefined;
+  const keys = symbols ? [...named, ...symbols.keys()] : named;
   const shape = shapeOf(keys);
   let absent: Set<string> | undefined;
   for (const key of shape.sorted) {
     const below = scope?.step(key);
-    const value = below === IGNORED ? undefined : (object as Record<string, unknown>)[key];
+    const value =
+      below === IGNORED ? undefined : (object as Record<PropertyKey, unknown>)[symbols?.get(key) ?? key];
     if (value !== undefined) add(parts, value, below);
     else absent = (absent ?? new Set<string>()).add(key);
   }

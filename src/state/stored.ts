@@ -70,6 +70,23 @@ export function unpack(snapshot: Snapshot, slot: Slot): Unpacked | undefined {
   return { kind, items: stored.slice(2, fieldsAt), fields, base64: '' };
 }
 
+/** The objects from which no cycle can be reached. */
+export function withoutCycles({ objects }: Snapshot): Set<Slot> {
+  const owners = objects.map((): number[] => []);
+  const unsettled = objects.map(([kind, , ...slots], owner) => {
+    const held = isBinary(kind) ? [] : slots.flatMap((slot) => objectIndex(slot) ?? []);
+    for (const index of held) owners[index]?.push(owner);
+    return held.length;
+  });
+  const settled = [...objects.keys()].filter((index) => unsettled[index] === 0);
+  for (const index of settled)
+    for (const owner of owners[index] ?? []) {
+      unsettled[owner] = (unsettled[owner] as number) - 1;
+      if (unsettled[owner] === 0) settled.push(owner);
+    }
+  return new Set(settled.map((index) => `@${index}`));
+}
+
 export function slotNumber(slot: Slot): number | undefined {
   if (typeof slot === 'number') return slot;
   return typeof slot === 'string' && slot[0] === 'n' ? Number(slot.slice(1)) : undefined;

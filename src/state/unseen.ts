@@ -1,7 +1,7 @@
 import { findGraph, Visits } from './graph.ts';
 import { describeHidden, extraKeys, withArticle } from './hidden.ts';
 import { compileIgnore, IGNORED, type Scope } from './ignore.ts';
-import { isObject } from './kinds.ts';
+import { isObject, kindOf } from './kinds.ts';
 import { checkSize } from './limits.ts';
 import { keysTo, type Parts, readParts } from './parts.ts';
 import { extendPath, formatLinkedPath, type LinkedPath } from './path.ts';
@@ -50,9 +50,11 @@ export function findUnseen(
     onObject?.(value, parts, (below = []) => formatLinkedPath(extendPath(pathTo(owner, index), below)));
     const what = describeHidden(value, parts);
     if (what) report(what, owner, index);
-    const extra = parts.shape
-      ? undefined
-      : extraKeys(value, parts).find((key) => scope?.step(key) !== IGNORED);
+    // A collection that is read as a list has fields of its own.
+    const extra =
+      parts.shape || kindOf(value) !== parts.kind
+        ? undefined
+        : extraKeys(value, parts).find((key) => scope?.step(key) !== IGNORED);
     if (extra !== undefined) report(`a named field on ${withArticle(parts.kind)}`, owner, index, [extra]);
     for (let at = 0; at < parts.values.length; at++) meet(parts.values[at], parts.scopes?.[at], visit, at);
   }

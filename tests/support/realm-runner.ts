@@ -8,7 +8,7 @@ import { bundle } from '../../src/node/bundle/esbuild.ts';
 import { exposeVariables } from '../../src/node/bundle/expose-variables.ts';
 import { minify } from '../../src/node/bundle/minify.ts';
 import type { Experiment, ProbeSet } from '../../src/protocol/experiment.ts';
-import type { Loaded, LoadRequest, Message } from '../../src/protocol/messages.ts';
+import { type Loaded, type LoadRequest, type Message, makesSymbols } from '../../src/protocol/messages.ts';
 import { packScripts } from '../../src/protocol/packed-scripts.ts';
 import { type Build, buildFor, importConditions } from '../../src/protocol/places.ts';
 import type { Runner } from '../../src/protocol/runner.ts';
@@ -115,6 +115,7 @@ export class RealmRunner implements Runner {
       importedUnder,
       experiment,
       usualLocal,
+      makesSymbols: makesSymbols(source),
     });
     if ('crash' in loaded) this.lost ??= loaded.crash;
     return loaded;

@@ -1,10 +1,11 @@
+import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Json } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { ProbeSet } from '../../protocol/experiment.ts';
 import { type Holding, isEngineKind, withSpans } from '../../protocol/holding.ts';
-import type { Loaded } from '../../protocol/messages.ts';
+import { type Loaded, makesSymbols } from '../../protocol/messages.ts';
 import { buildFor, importConditions, type Place } from '../../protocol/places.ts';
 import { Unavailable } from '../../verify/context.ts';
 import type { Bundler } from '../bundle/bundler.ts';
@@ -27,6 +28,14 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
   const known: { usualLocal?: Json | undefined } = {};
   /** Every locale's process starts at once, and imports that share a core could all run out of time. */
   const whenCoreIsFree = pLimit(Math.max(2, availableParallelism()));
+
+  let symbols: Promise<boolean> | undefined;
+
+  /** From the plain bundle, which has the user's code and no packages, so that every place is told the same. */
+  async function facts() {
+    symbols ??= bundler.bundle('child').then(async ({ file }) => makesSymbols(await readFile(file, 'utf8')));
+    return { ...known, makesSymbols: await symbols };
+  }
 
   async function bundle(
     target: Target,
@@ -61,8 +70,9 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
       async load(connection, experiment) {
         const { file } = await bundle('child', probes, held, place);
         const holding = withSpans(held, (line) => lines.spansOf(line, file));
+        const told = await facts();
         const loaded = await whenCoreIsFree(() =>
-          connection.ask<Loaded>({ type: 'load', probes, importedUnder, holding, experiment, ...known }),
+          connection.ask<Loaded>({ type: 'load', probes, importedUnder, holding, experiment, ...told }),
         ).catch((error) => (error instanceof Lost ? { crash: error.crash } : Promise.reject(error)));
         if (place?.kind === 'build' && 'crash' in loaded && loaded.crash.kind !== 'hung')
           cannotBuild(loaded.crash);
@@ -95,7 +105,7 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
             probes: probes?.filter((set) => set === 'engine'),
             holding,
             experiment,
-            ...known,
+            ...(await facts()),
           })
           .catch((error) => {
             if (error instanceof Lost) return { crash: error.crash };

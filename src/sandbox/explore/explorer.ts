@@ -2,8 +2,7 @@ import { countFrames } from '../../contract/case.ts';
 import type { ExplorerSetup, Round, RoundRequest } from '../../protocol/exploration.ts';
 import { IDLE, POSITION } from '../../protocol/position.ts';
 import { Random } from '../../protocol/random.ts';
-import { substituteObjects } from '../../state/parts.ts';
-import { withoutBookkeeping } from '../../state/strict/mobx.ts';
+import { readForComparing } from '../player/reading.ts';
 import { Discoveries } from './discoveries.ts';
 import { Driver, type ExploredGame, Stop } from './driver.ts';
 import { longCaseFrames, playLongCase } from './long-case.ts';
@@ -58,7 +57,7 @@ export class Explorer {
     };
     this.schedule = new Schedule(this.shared, setup.starts);
     this.shared.discoveries.forget(setup);
-    substituteObjects(withoutBookkeeping);
+    readForComparing(game);
   }
 
   private async advance(search: StartSearch): Promise<void> {

@@ -11,6 +11,12 @@ const UNSAMPLED_CALLS = 2000;
 /** Rare values lie within this distance of their target: just under one in a million. */
 const SPREAD = 2 ** -20;
 
+/**
+ * How close `Math.random` comes to its target: one draw in three billion. The exact value, one in 2^53, never comes in
+ * life, and has too few digits for an id that is cut out of them.
+ */
+const CLOSEST = Math.SQRT2 * 2 ** -32;
+
 /** 0, 1/2, 1/4, 3/4, 1/8, …: each as far as can be from all before it. */
 function vanDerCorput(index: number): number {
   return index === 0 ? 0 : ((index & 1) + vanDerCorput(index >>> 1)) / 2;
@@ -42,7 +48,7 @@ export class RareDraws {
   }
 
   /** The fraction from 0 up to 1 that the current call has to give, or nothing if it is left to chance. */
-  next(): number | undefined {
+  next(closest = 0): number | undefined {
     this.log.note('random');
     const { settings, sites } = this;
     if (!settings || (this.position[POSITION.frame] as number) <= settings.afterFrame) return undefined;
@@ -59,14 +65,14 @@ export class RareDraws {
     this.idleCalls = this.nextLookAt = 0;
     if (draws < skip) return undefined;
     const known = this.given++;
-    const offset = known === settings.exactAt ? 0 : SPREAD * vanDerCorput(known + 1);
+    const offset = known === settings.exactAt ? closest : SPREAD * vanDerCorput(known + 1);
     return settings.near === 1 ? 1 - Number.EPSILON / 2 - offset : settings.near + offset;
   }
 
   install(realm: Realm): void {
     if (realm.Math) {
       const real = realm.Math.random;
-      const random = () => this.next() ?? real();
+      const random = () => this.next(CLOSEST) ?? real();
       realm.Math.random = random;
     }
     wrapMethod(realm.crypto, 'randomUUID', (real, self, args) => {

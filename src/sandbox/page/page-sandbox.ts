@@ -87,6 +87,8 @@ export class PageSandbox {
       // Each world has classes of its own, for which code would be generated again and again.
       digester: new Digester({ ignore: info.ignore, ...(!observe && { accelerator }) }),
       saveDigester: new Digester(),
+      // Beside a page's own cost, looking for them is cheap.
+      makesSymbols: observe !== undefined,
       runtime: {
         ...UNPATCHED,
         beginRun: (seed, stepMs) => globals.beginRun(seed, stepMs),

@@ -1,4 +1,5 @@
 import type { FieldPath, Sharing } from '../../protocol/experiment.ts';
+import { hasSymbols, symbolKeys } from '../../state/parts.ts';
 import { parsePath } from '../../state/path.ts';
 import { extentOf } from './sharing.ts';
 
@@ -14,10 +15,11 @@ function accessIn(owner: unknown, key: string): FieldAccess | undefined {
     return { read: () => owner.get(found), write: (value) => owner.set(found, value) };
   }
   if (owner instanceof Set) return { read: () => [...owner][Number(key)], write: () => {} };
+  const field = (hasSymbols(owner) && symbolKeys(owner).get(key)) || key;
   return {
-    read: () => Reflect.get(owner, key),
+    read: () => Reflect.get(owner, field),
     write: (value) =>
-      value === undefined ? Reflect.deleteProperty(owner, key) : Reflect.set(owner, key, value),
+      value === undefined ? Reflect.deleteProperty(owner, field) : Reflect.set(owner, field, value),
   };
 }
 

@@ -80,6 +80,7 @@ export interface LoadedGame {
   readonly simulation: Simulation;
   /** For a case that names no `local`. */
   readonly usualLocal?: Json | undefined;
+  readonly makesSymbols?: boolean | undefined;
   readonly digester: Digester;
   /** For saves, to which `ignore` does not apply. */
   readonly saveDigester: Digester;

@@ -7,8 +7,8 @@ import type { ModeKind, PlayMode } from '../../protocol/play-modes.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
 import type { PackedSave, Script } from '../../protocol/script.ts';
 import type { Ending, Hook, Trace } from '../../protocol/trace.ts';
-import { substituteObjects } from '../../state/parts.ts';
-import { withoutBookkeeping } from '../../state/strict/mobx.ts';
+import { digestByValue } from '../../state/by-value.ts';
+import { compileIgnore, type Scope } from '../../state/ignore.ts';
 import type { TypeDigest } from '../../state/strict/type-digest.ts';
 import { createWorld } from '../starts.ts';
 import { isThenable } from '../thenable.ts';
@@ -17,6 +17,7 @@ import { ExperimentNotes } from './experiment-notes.ts';
 import { HookCalls } from './hook-calls.ts';
 import { InputCursor } from './inputs.ts';
 import type { LoadedGame } from './loaded-game.ts';
+import { readAsStored, readForComparing } from './reading.ts';
 import { Rules } from './rules.ts';
 import { TraceDetails } from './trace-details.ts';
 
@@ -45,7 +46,7 @@ export class Playback {
   readonly experiment: ExperimentNotes | undefined;
   /** What a player adds to the trace, even if the run then throws. */
   readonly notes: {
-    -readonly [Key in 'prepared' | 'skipped' | 'wireLosses' | 'droppedResultAt']?: Trace[Key];
+    -readonly [Key in 'prepared' | 'skipped' | 'wireLosses' | 'droppedResultAt' | 'hasLayout']?: Trace[Key];
   } = {};
   /** The frame that the world is at, or that the running step is making. */
   frame = 0;
@@ -55,6 +56,7 @@ export class Playback {
   private readonly digests: Uint32Array;
   private readonly details: TraceDetails;
   private readonly types: TypeDigest | undefined;
+  private readonly scope: Scope | undefined;
   private nextNote = 0;
   private readonly rules: Rules;
   private readonly hasFrameTimers: boolean;
@@ -71,7 +73,9 @@ export class Playback {
     this.digests = new Uint32Array(2 * (this.lastFrame + 1));
     this.details = new TraceDetails(game, script, this.lastFrame, () => this.mark(OBSERVE));
     this.types = this.details.types;
-    substituteObjects(script.skipsBookkeeping ? withoutBookkeeping : undefined);
+    if (script.isCompared) readForComparing(game, script.byValue && (() => this.noteLayout()));
+    else readAsStored();
+    this.scope = script.byValue && compileIgnore(game.simulation.ignore);
     this.rules = new Rules(game.simulation, script);
     this.experiment = script.experiment && new ExperimentNotes(game, script.experiment, this.observations);
     this.hasFrameTimers = game.runtime.fireFrameTimers !== undefined;
@@ -217,12 +221,21 @@ export class Playback {
   }
 
   private digest(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {
-    if (this.game.probes === undefined) this.game.digester.write(state, out, offset, types);
+    if (this.game.probes === undefined) this.write(state, out, offset, types);
     else this.digestUnwatched(state, out, offset, types);
   }
 
   private digestUnwatched(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {
-    this.game.probes?.unwatched(() => this.game.digester.write(state, out, offset, types));
+    this.game.probes?.unwatched(() => this.write(state, out, offset, types));
+  }
+
+  private write(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {
+    if (!this.script.byValue) this.game.digester.write(state, out, offset, types);
+    else if (digestByValue(state, this.scope, out, offset)) this.noteLayout();
+  }
+
+  private noteLayout(): void {
+    this.notes.hasLayout = true;
   }
 
   record(world: unknown): void {

@@ -7,7 +7,7 @@ import { checkSize, MAX_CELLS } from '../limits.ts';
 import { readParts } from '../parts.ts';
 import { type Shape, shapeOf } from '../shapes.ts';
 import { classOf } from '../strict/classes.ts';
-import { isMobxInternal } from '../strict/mobx.ts';
+import { hasBookkeeping } from '../strict/collections.ts';
 import {
   canGenerate,
   type Encoder,
@@ -168,7 +168,7 @@ class Specialiser implements EncoderRuntime<ScopedCache> {
     let variant = variants.find((known) => known.prototype === prototype && known.scope === scope);
     if (!variant) {
       // The prototype is all that tells an encoder the kind, so it must be one that only plain objects have.
-      if (inheritsBuiltIn(object) || isMobxInternal(object)) return undefined;
+      if (inheritsBuiltIn(object) || hasBookkeeping(object)) return undefined;
       variant = { prototype, scope, encoder: undefined, timesSeen: 0 };
       this.#variants.set(shape, [variant, ...variants.slice(0, MAX_VARIANTS - 1)]);
     }

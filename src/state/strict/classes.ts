@@ -1,8 +1,8 @@
 import { describeHidden, isNative } from '../hidden.ts';
 import { isObject, type Kind, kindOf } from '../kinds.ts';
+import { hasBookkeeping } from './collections.ts';
 import { describeGetter, type Getter, imitatedKind } from './getters.ts';
 import { hashText, type Label, labelFunction } from './labels.ts';
-import { isMobxInternal } from './mobx.ts';
 
 /** One prototype in a chain. */
 interface Ancestor {
@@ -62,7 +62,7 @@ function readClass(object: object): ClassInfo {
   const chain = SUBCLASSED.includes(kind) ? [...prototypesOf(object)] : [];
   const nearest = chain.find(([, type]) => type)?.[1];
   const name = nearest ? labelFunction(nearest).name : 'Object';
-  const callsGetters = !isMobxInternal(object);
+  const callsGetters = !hasBookkeeping(object);
   const members: string[] = [];
   const getters: Getter[] = [];
   const ancestors: Ancestor[] = [];

@@ -3,9 +3,9 @@ import { isObject, kindOf } from '../kinds.ts';
 import type { Parts } from '../parts.ts';
 import { parsePattern } from '../path.ts';
 import { classOf } from './classes.ts';
+import { hasBookkeeping } from './collections.ts';
 import { type Getter, imitatedKind, ownGetters } from './getters.ts';
 import { placeholder } from './labels.ts';
-import { isMobxInternal } from './mobx.ts';
 
 /** How an object was reached, if not through visible fields alone. */
 export interface GetterOrigin {
@@ -78,7 +78,7 @@ export class GetterReader {
 
   /** The entries of an imitation of a Map or Set, as a real one. */
   entriesOf(object: object): object | undefined {
-    const kind = kindOf(object) === 'Object' && !isMobxInternal(object) ? imitatedKind(object) : undefined;
+    const kind = kindOf(object) === 'Object' && !hasBookkeeping(object) ? imitatedKind(object) : undefined;
     if (!kind) return undefined;
     const entries = new Map<unknown, unknown>();
     (object as Map<unknown, unknown>).forEach((value, key) => void entries.set(key, value));

@@ -4,11 +4,11 @@ import { CellWriter } from '../cell-writer.ts';
 import { Digester } from '../digester.ts';
 import { specialise } from '../fast/specialise.ts';
 import { compileIgnore } from '../ignore.ts';
-import { substituteObjects } from '../parts.ts';
+import { readStates } from '../parts.ts';
 import { snapshot } from '../snapshot.ts';
+import { withoutBookkeeping } from './collections.ts';
 import { diffExpanded } from './diff.ts';
 import { expand } from './expand.ts';
-import { withoutBookkeeping } from './mobx.ts';
 import { TypeDigest } from './type-digest.ts';
 
 class Sword {
@@ -125,11 +125,11 @@ test.each([false, true])(
 );
 
 describe('MobX', () => {
-  afterEach(() => substituteObjects(undefined));
+  afterEach(() => readStates({ substitute: undefined }));
   const store = (hp) => [observable.map({ hp }), observable.set([1]), observable.box(2)];
 
   test('is compared by its contents in checks', () => {
-    substituteObjects(withoutBookkeeping);
+    readStates({ substitute: withoutBookkeeping });
     const digester = accelerated();
     expect(digests(digester, store(1))).toEqual(digests(digester, store(1)));
     expect(digests(digester, store(1)).visible).not.toBe(digests(digester, store(2)).visible);

@@ -64,6 +64,8 @@ export interface Check {
   readonly explainedBy: 'sources' | 'save' | 'pacing' | 'local' | 'view' | 'wire' | 'build';
   /** Its second run cannot tell on which line a call is made, so both runs hold each kind of source whole. */
   readonly holdsWholeKinds?: true;
+  /** It also compares classes, functions and inherited fields. A load, or another build or engine, rightly changes those. */
+  readonly comparesTypes?: true;
   /** For a check that runs only when asked for: how to ask. */
   readonly askWith?: string;
   /** What a simulation would need for it to run, and does not have: "save and load". */

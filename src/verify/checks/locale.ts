@@ -38,6 +38,7 @@ const PLANS = LOCALES.map(
 export const locale: Check = {
   stream: 5,
   explainedBy: 'sources',
+  comparesTypes: true,
   controls: ['repeat', 'process'],
   plan: () => PLANS.slice(0, 1),
   followUp: ({ reads }) => (reads.locale === undefined ? [] : PLANS.slice(1)),

@@ -10,6 +10,7 @@ import { momentsOf, rareConditions, someDateMs } from './conditions.ts';
 export const freshProcess: Check = {
   stream: 2,
   explainedBy: 'sources',
+  comparesTypes: true,
   controls: ['repeat'],
   plan(context) {
     const { played, frames, searchSeed, otherCase } = context;

@@ -38,6 +38,7 @@ export function hostileMode(random: Random, stepMs: number, turnsOften: boolean)
 export const repeat: Check = {
   stream: 0,
   explainedBy: 'sources',
+  comparesTypes: true,
   controls: [],
   plan({ random, info, visit, rotation, frames }) {
     // A turn costs more than most steps do, so turning in every frame is kept for a few early, short cases.

@@ -87,7 +87,7 @@ export class Preparer {
       const trace = await this.runner.play({
         ...script,
         mode: STRAIGHT,
-        skipsBookkeeping: true,
+        isCompared: true,
         ...(this.hasHung && { hangMs: HANG_AGAIN_MS }),
       });
       this.hasHung ||= trace.ending.kind === 'hung';

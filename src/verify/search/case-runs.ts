@@ -3,7 +3,7 @@ import type { CheckName } from '../../contract/simulation.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
-import { type CaseFacts, planCheck, planFollowUp } from '../checks/all.ts';
+import { type CaseFacts, CHECKS, planCheck, planFollowUp } from '../checks/all.ts';
 import type { FollowUpContext, Plan, PlanContext, Play } from '../checks/check.ts';
 import { effortFor } from '../effort.ts';
 import type { CaseDraw } from '../generate/cases.ts';
@@ -98,7 +98,7 @@ export class CaseRuns {
     const runs = runner && [
       ...(renew ?? []).map((play) => runner.queue(play, constant(play))),
       runner.queue(
-        { case: played, mode, ...(check === 'repeat' && { typeDigests: true }) },
+        { case: played, mode, ...(CHECKS[check].comparesTypes && { typeDigests: true }) },
         regenerator(this.drawn.draw, replan, frames),
       ),
     ];

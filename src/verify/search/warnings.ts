@@ -27,8 +27,8 @@ export async function usesInputs(
     const inputs = (await cases.draw(index))
       .stream(CHECKS.invariants.stream)
       .otherInputs(countFrames(played.inputs));
-    const own = await runner.play({ case: played, mode: STRAIGHT, skipsBookkeeping: true });
-    const other = await runner.play({ case: { ...played, inputs }, mode: STRAIGHT, skipsBookkeeping: true });
+    const own = await runner.play({ case: played, mode: STRAIGHT, isCompared: true });
+    const other = await runner.play({ case: { ...played, inputs }, mode: STRAIGHT, isCompared: true });
     if (own.ending.kind !== 'completed' || other.ending.kind !== 'completed') return true;
     if (firstDifference(own.digests, other.digests) !== undefined) return true;
   }

@@ -35,7 +35,7 @@ export class BatchingRunner {
 
   queue(script: Script, regenerate?: Regenerate): QueuedRun {
     // No digest of a trial is ever stored.
-    const run = { runner: this, script: { ...script, skipsBookkeeping: true }, regenerate };
+    const run = { runner: this, script: { ...script, isCompared: true }, regenerate };
     this.waiting.add(run);
     return run;
   }

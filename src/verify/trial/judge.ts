@@ -6,6 +6,7 @@ import {
   type Trace,
   type Violation,
 } from '../../protocol/trace.ts';
+import { CHECKS } from '../checks/all.ts';
 import { describeNotAllowed } from '../results/not-allowed.ts';
 import { judgeAllowed } from './allowed.ts';
 import { firstDifference, firstSampledDifference } from './first-difference.ts';
@@ -78,7 +79,7 @@ export function isSameFault(outcome: Outcome, fault: Fault): outcome is Fault {
   return isFault(outcome) && outcome.verdict === fault.verdict && signature(outcome) === signature(fault);
 }
 
-/** For `repeat`, which also compares classes, functions, inherited fields and getters. */
+/** For the checks that also compare classes, functions and inherited fields, and for `repeat` getters. */
 function firstStrictDifference(first: Trace, second: Trace): number | undefined {
   const words = Math.min(first.digests.length, second.digests.length);
   const typesOf = ({ typeDigests }: Trace) => typeDigests?.subarray(0, words) ?? new Uint32Array(words);
@@ -151,10 +152,9 @@ function judgeFrames(trial: Pick<Trial, 'check' | 'second'>, first: Trace, secon
     if (violation) return { verdict: 'violated', ...violation };
     return judgeEnding(first) ?? (trial.second ? NOT_PLAIN : { verdict: 'match' });
   }
-  const frame =
-    trial.check === 'repeat'
-      ? firstStrictDifference(first, second)
-      : firstDifference(first.digests, second.digests, second.firstFrame);
+  const frame = CHECKS[trial.check].comparesTypes
+    ? firstStrictDifference(first, second)
+    : firstDifference(first.digests, second.digests, second.firstFrame);
   const { ending } = second;
   if (ending.kind === 'save-changed' && !(frame !== undefined && frame < ending.savedAt)) {
     return { verdict: 'diverged', frame: ending.frame, how: 'save-changed' };

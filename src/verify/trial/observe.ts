@@ -9,7 +9,7 @@ const ROUNDS = 5;
 
 /** Whether it matters to this case how often `observe` is called. A cache that it fills does not. */
 export async function observeChangesWorld(runner: Runner, played: Case): Promise<boolean> {
-  const script = { case: played, mode: STRAIGHT, skipsBookkeeping: true };
+  const script = { case: played, mode: STRAIGHT, isCompared: true };
   const usual = await runner.play(script);
   if (usual.ending.kind !== 'completed') return false;
   // Several rounds, since a game that differs from itself says nothing about `observe`.

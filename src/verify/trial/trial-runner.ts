@@ -2,10 +2,12 @@ import type { ProbeSet } from '../../protocol/experiment.ts';
 import type { Place } from '../../protocol/places.ts';
 import { type GetterSettings, type Script, STRAIGHT } from '../../protocol/script.ts';
 import { isLost, type Trace } from '../../protocol/trace.ts';
+import { CHECKS } from '../checks/all.ts';
 import type { Play } from '../checks/check.ts';
 import type { Context } from '../context.ts';
 import { effortFor } from '../effort.ts';
 import { BatchingRunner, type QueuedRun } from './batching-runner.ts';
+import { knownByValue, suspectLayout } from './by-value.ts';
 import { isFatal, isFault, judge, type Outcome } from './judge.ts';
 import { knownOfObserve, suspectObserve } from './observe.ts';
 import { hasHistory, modeOf, sendsSaves, type Trial } from './trial.ts';
@@ -66,15 +68,31 @@ export class TrialRunner {
   /** A search queues runs ahead, so that they are sent in batches and its trials share their first run. */
   async run(trial: Trial, extras: Extras = {}, queued: readonly QueuedRun[] = []): Promise<Attempt> {
     if (trial.getters) return this.runWithGetters(trial, trial.getters, extras);
-    if (trial.check !== 'restore' || !this.context.info.hooks.includes('observe'))
-      return this.play(trial, extras, queued, trial.check === 'repeat' ? { typeDigests: true } : {});
+    if (trial.check === 'restore') return this.runRestored(trial, extras, queued);
+    return this.play(trial, extras, queued, CHECKS[trial.check].comparesTypes ? { typeDigests: true } : {});
+  }
+
+  /** The first failure may show that this game's states have to be observed or compared in another way. */
+  private async runRestored(trial: Trial, extras: Extras, queued: readonly QueuedRun[]): Promise<Attempt> {
+    const { context } = this;
     // A loaded world is observed at once, which is one call more than the first run makes.
-    if (!(await knownOfObserve(this.context))) {
-      const attempt = await this.play(trial, extras, queued, {});
-      const mayBeObserve = attempt.second && isFault(attempt.outcome) && !isFatal(attempt.outcome);
-      if (!mayBeObserve || !(await suspectObserve(this.context, trial.case))) return attempt;
-    }
-    return this.play(trial, extras, queued.slice(0, 1), { observesOnce: true });
+    const observesOnce = await knownOfObserve(context);
+    const byValue = await knownByValue(context);
+    const usable = queued.slice(0, byValue ? 0 : observesOnce ? 1 : 2);
+    const attempt = await this.play(trial, extras, usable, {
+      ...(observesOnce && { observesOnce }),
+      ...(byValue && { byValue }),
+    });
+    const { outcome, second } = attempt;
+    if (!second || !isFault(outcome) || isFatal(outcome)) return attempt;
+    if (
+      !observesOnce &&
+      context.info.hooks.includes('observe') &&
+      (await suspectObserve(context, trial.case))
+    )
+      return this.runRestored(trial, extras, queued);
+    if (byValue || !(await suspectLayout(context, trial.case, outcome))) return attempt;
+    return withTrialRunner(context, (fresh) => fresh.run(trial, extras), this.probes);
   }
 
   /** A getter with a side effect spoils the runs and perhaps their processes, so the trial starts again without it. */
