@@ -72,7 +72,8 @@ function fastCheckFolder(file: string): string {
 }
 
 function resolving({ conditions }: Project, target: Target): BuildOptions {
-  if (!isInBrowser(target)) return { ...RESOLVE_AS_NODE, conditions: [...conditions] };
+  if (!isInBrowser(target))
+    return { ...RESOLVE_AS_NODE, conditions: [...RESOLVE_AS_NODE.conditions, ...conditions] };
   // With no conditions of our own, esbuild adds `module`.
   const all = ['module', ...conditions];
   return { platform: 'browser', mainFields: ['browser', 'main', 'module'], conditions: all };

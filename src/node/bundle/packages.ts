@@ -24,7 +24,7 @@ export function foldersUp(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))];
 }
 
-type Manifest = Partial<Record<'name' | 'type' | 'exports' | 'imports', unknown>> &
+type Manifest = Partial<Record<'name' | 'version' | 'type' | 'exports' | 'imports', unknown>> &
   Partial<Record<'dependencies' | 'devDependencies', Record<string, unknown>>>;
 
 /** The fields of a folder's package.json, if it has one. Whoever needs a damaged one will say so. */
@@ -86,9 +86,15 @@ export const leavePackages: Plugin = {
   },
 };
 
+/** The export conditions that `NODE_OPTIONS` gives a game's process. */
+export function conditionsOfNodeOptions(): string[] {
+  const found = (process.env.NODE_OPTIONS ?? '').matchAll(/(?:^|\s)(?:--conditions[= ]|-C )\s*"?([^\s"]+)/g);
+  return Array.from(found, ([, name]) => name as string);
+}
+
 /** Makes esbuild pick the same file of a package as Node does. */
 export const RESOLVE_AS_NODE = {
   platform: 'node',
-  conditions: [] as string[],
+  conditions: ['module-sync', 'node-addons'] as string[],
   mainFields: ['main', 'module'] as string[],
 } as const;

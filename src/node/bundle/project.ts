@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Malformed } from '../../contract/refusal.ts';
-import { foldersUp } from './packages.ts';
+import { conditionsOfNodeOptions, foldersUp } from './packages.ts';
 import type { ViteProgram } from './vite/program.ts';
 
 /** All that decides which program a simulation's module stands for. It is the same for every bundle. */
@@ -44,7 +44,7 @@ export async function plainProject(file: string): Promise<Project> {
     file,
     env: { ...process.env, ...LEFT_OUT },
     metaEnv: { ...Object.fromEntries(exposed), ...META_ENV },
-    conditions: await customConditions(file),
+    conditions: [...(await customConditions(file)), ...conditionsOfNodeOptions()],
   };
 }
 
