@@ -6,7 +6,7 @@ import { bundle } from '../bundle/esbuild.ts';
 import { describeBuildFailure, doesNotBuild } from '../bundle/load-errors.ts';
 import { noteLoads } from '../bundle/note-loads.ts';
 import { ownEntries } from '../bundle/own-entries.ts';
-import { findViteOfPage } from '../bundle/vite/find.ts';
+import { findConfiguredVite, findViteOfPage } from '../bundle/vite/find.ts';
 import { paddingAt, readMarkup, type ScriptTag } from './markup.ts';
 import { pathOf, type SiteFile, SiteFiles } from './site-files.ts';
 import { type Decoded, decodeText } from './text-files.ts';
@@ -82,13 +82,22 @@ export async function buildPage(
   const setup = modules.length > 0 && findViteOfPage(file);
   if (setup) {
     const { buildWithVite } = await import('../bundle/vite/run.ts');
-    const built = await buildWithVite({ setup, file, builds: true }, Math.max(hangMs, MIN_VITE_MS), signal);
+    const tests = process.env.VITEST ? findConfiguredVite(file) : undefined;
+    const built = await buildWithVite(
+      { setup, file, builds: { tests } },
+      Math.max(hangMs, MIN_VITE_MS),
+      signal,
+    );
     if (built) {
-      const outputs = built.files.map(({ name, base64 }): [string, SiteFile] => [
-        pathOf(built.outDir, join(built.outDir, name)),
-        { bytes: Buffer.from(base64, 'base64'), file: join(built.outDir, name) },
+      const outputs = built.files.map(({ folder, name, stored }): [string, () => SiteFile] => [
+        pathOf(folder, join(folder, name)),
+        () => ({ bytes: readFileSync(stored), file: join(folder, name) }),
       ]);
-      return new SiteFiles([...[built.publicDir].filter(existsSync), built.root], new Map(outputs));
+      return new SiteFiles(
+        [...[built.publicDir].filter(existsSync), built.root],
+        new Map(outputs),
+        built.skipped,
+      );
     }
   }
   const path = pathOf(folder, file);

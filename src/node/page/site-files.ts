@@ -15,6 +15,9 @@ export interface SiteFile {
   readonly keepsLines?: boolean;
 }
 
+/** By path. A function is called when its file is first asked for. */
+type Built = ReadonlyMap<string, SiteFile | (() => SiteFile)>;
+
 export function isInside(folder: string, file: string): boolean {
   const path = relative(folder, file);
   return path !== '..' && !path.startsWith(`..${sep}`) && !isAbsolute(path);
@@ -45,12 +48,16 @@ function partsOf(path: string): string[] | undefined {
  */
 export class SiteFiles {
   readonly folders: readonly string[];
-  private readonly known: Map<string, SiteFile | undefined>;
+  /** The steps of its build that were left out, any of which may have been meant to make a file. */
+  readonly skippedSteps: readonly string[];
+  private readonly built: Built;
+  private readonly known = new Map<string, SiteFile | undefined>();
   private readonly reads = currentReads();
 
-  constructor(folders: readonly string[], built: ReadonlyMap<string, SiteFile> = new Map()) {
+  constructor(folders: readonly string[], built: Built = new Map(), skippedSteps: readonly string[] = []) {
     this.folders = folders;
-    this.known = new Map(built);
+    this.built = built;
+    this.skippedSteps = skippedSteps;
     for (const folder of folders) this.reads?.folders.add(folder);
   }
 
@@ -75,7 +82,8 @@ export class SiteFiles {
   read(path: string): SiteFile | undefined {
     if (!this.known.has(path)) {
       const parts = partsOf(path);
-      let found: SiteFile | undefined;
+      const built = this.built.get(path);
+      let found = typeof built === 'function' ? built() : built;
       for (const folder of parts ? this.folders : []) found ??= this.readFrom(folder, parts as string[]);
       this.known.set(path, found);
     }

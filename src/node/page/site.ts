@@ -11,6 +11,12 @@ import { isMarkup, PageScripts } from './page-scripts.ts';
 import type { SiteFile, SiteFiles } from './site-files.ts';
 import { decodeText } from './text-files.ts';
 
+function describeSkipped({ skippedSteps }: SiteFiles): string {
+  return skippedSteps.length > 0
+    ? `; in its build, ${skippedSteps.join(', and ')}; copy assets with \`node:fs\` in \`writeBundle\`, or keep them in the public folder`
+    : '';
+}
+
 /** The browser and its developer tools ask for these by themselves. */
 const ASKED_BY_BROWSER = ['/favicon.ico', '/.well-known/appspecific/com.chrome.devtools.json'];
 
@@ -177,7 +183,9 @@ export class Site {
     ];
     return [
       ...(missing.length > 0
-        ? [`the page asked for files that are not in its folder: ${listed(missing)}`]
+        ? [
+            `the page asked for files that are not in its folder: ${listed(missing)}${describeSkipped(this.files)}`,
+          ]
         : []),
       ...(refused.length > 0
         ? [`requests that would have left the page's folder were refused: ${listed(refused)}`]

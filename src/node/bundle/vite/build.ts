@@ -1,15 +1,68 @@
-import { dirname, resolve, sep } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import type * as Vite from 'vite';
 import { currentReads, noteRead } from '../../files/reads.ts';
+import { type Overlay, statsOf } from './overlay/overlay.ts';
+import { overlayPlugins } from './overlay/plugin.ts';
 import { type BuiltPage, fileOf, toId, type ViteSetup } from './program.ts';
+import { findCopiers, type ReleaseSteps } from './release-steps.ts';
 import { importVite, noteSettings } from './server.ts';
 
+/** Has the build written to `stored`, with source maps as if that were `outDir`. */
+function writingTo(stored: string, outDir: string, steps: ReleaseSteps): Vite.Plugin {
+  let copiers: string[] = [];
+  return {
+    name: 'helio-verify:output',
+    enforce: 'post',
+    configResolved: {
+      order: 'pre',
+      handler(config) {
+        copiers = findCopiers([config.plugins, config.build.rollupOptions.plugins]);
+        // Relative, since plugins also join it to the root.
+        const settings = {
+          outDir: relative(config.root, stored),
+          write: true,
+          emptyOutDir: false,
+          copyPublicDir: false,
+        };
+        for (const { build } of [config, ...Object.values(config.environments ?? {})])
+          Object.assign(build, settings);
+      },
+    },
+    options: { order: 'post', handler: (options) => void steps.disarm(options.plugins, copiers) },
+    outputOptions: {
+      order: 'post',
+      handler: ({ file: _, ...options }) => ({
+        ...options,
+        dir: stored,
+        // Rolldown would still remove the code that nothing uses.
+        minify: false,
+        sourcemapPathTransform: (source, map) =>
+          relative(join(outDir, relative(stored, dirname(map))), resolve(dirname(map), source)).replaceAll(
+            '\\',
+            '/',
+          ),
+      }),
+    },
+  };
+}
+
+function filesWritten(overlay: Overlay, folder: string): BuiltPage['files'] {
+  const stored = overlay.stored(folder);
+  return (existsSync(stored) ? readdirSync(stored, { recursive: true, encoding: 'utf8' }) : [])
+    .map((name) => ({ folder, name, stored: join(stored, name) }))
+    .filter(({ stored }) => statsOf(stored)?.isFile());
+}
+
 /**
- * Builds one page in memory, as `vite build` would, but with every function and name left in. Nothing for a page that
- * the project serves as it is: one that is outside its root, public, or built already.
+ * Builds one page into the overlay, as `vite build` would, but with every function and name left in. Nothing for a page
+ * that the project serves as it is: one that is outside its root, public, or built already.
  */
-export async function buildInMemory(
+export async function buildIntoOverlay(
   { root: folder, configFile, viteFolder }: ViteSetup,
   file: string,
+  overlay: Overlay,
+  steps: ReleaseSteps,
 ): Promise<BuiltPage | undefined> {
   const vite = await importVite(viteFolder);
   const config = {
@@ -18,21 +71,29 @@ export async function buildInMemory(
     base: '/',
     ...(!configFile && { root: dirname(file) }),
   } as const;
-  const { root, publicDir, build } = await vite.resolveConfig(config, 'build', 'production', 'production');
-  const outDir = resolve(folder, root, build.outDir);
-  const isIn = (other: string) => other !== '' && file.startsWith(resolve(other) + sep);
+  const resolved = await vite.resolveConfig(config, 'build', 'production', 'production');
+  const [root, publicDir] = [resolve(resolved.root), resolved.publicDir && resolve(resolved.publicDir)];
+  const outDir = resolve(folder, root, (resolved.environments?.client ?? resolved).build.outDir);
+  const isIn = (other: string, path = file) => other !== '' && path.startsWith(other + sep);
   if (!isIn(root) || isIn(publicDir) || isIn(outDir)) return undefined;
+  // A plugin that found its files in an earlier build might not copy them.
+  if (!isIn(outDir, publicDir + sep)) overlay.remove(outDir);
   const reads = currentReads();
-  const results = await vite.build({
+  await vite.build({
     ...config,
     build: {
-      write: false,
       minify: false,
       sourcemap: true,
       target: 'esnext',
       modulePreload: false,
       watch: null,
       rollupOptions: { treeshake: false },
+    },
+    worker: {
+      plugins: () => [
+        ...overlayPlugins(overlay),
+        { name: 'helio-verify', options: (options) => void steps.disarm(options.plugins) },
+      ],
     },
     plugins: [
       {
@@ -41,20 +102,11 @@ export async function buildInMemory(
         configResolved: noteSettings,
         load: (id) => noteRead(fileOf(toId(id)) ?? file, reads),
       },
-      {
-        name: 'helio-verify',
-        options: (options) => ({ ...options, input: file }),
-        // Rolldown would still remove the code that nothing uses.
-        outputOptions: (options) => ({ ...options, minify: false }),
-      },
+      ...overlayPlugins(overlay),
+      { name: 'helio-verify', options: (options) => ({ ...options, input: file }) },
+      writingTo(overlay.stored(outDir), outDir, steps),
     ],
   });
-  const files = [results].flat().flatMap((result) => ('output' in result ? result.output : []));
-  return {
-    ...{ root: resolve(root), publicDir: publicDir && resolve(publicDir), outDir },
-    files: files.map((made) => ({
-      name: made.fileName,
-      base64: Buffer.from(made.type === 'chunk' ? made.code : made.source).toString('base64'),
-    })),
-  };
+  const files = [publicDir, outDir].filter(Boolean).flatMap((written) => filesWritten(overlay, written));
+  return { root, publicDir, files, skipped: [...steps.skipped] };
 }

@@ -27,7 +27,7 @@ function projectFolders(file: string): string[] {
   return folders;
 }
 
-function findPackage(name: string, from: string): string | undefined {
+export function findPackage(name: string, from: string): string | undefined {
   try {
     return dirname(createRequire(join(from, 'package.json')).resolve(`${name}/package.json`));
   } catch {

@@ -45,16 +45,17 @@ export function fileOf(id: string): string | undefined {
 export interface ViteRequest {
   readonly setup: ViteSetup;
   readonly file: string;
-  /** The file is a page, and is to be built. */
-  readonly builds?: true;
+  /** The file is a page, and is to be built. Under vitest, `tests` has the configuration that is vitest's. */
+  readonly builds?: { readonly tests: ViteSetup | undefined };
 }
 
-/** What `vite build` would have written, by each file's name in `outDir`. */
 export interface BuiltPage {
   readonly root: string;
   readonly publicDir: string;
-  readonly outDir: string;
-  readonly files: readonly { readonly name: string; readonly base64: string }[];
+  /** What the build would have written to the public folder and then to its own, and where each file is instead. */
+  readonly files: readonly { readonly folder: string; readonly name: string; readonly stored: string }[];
+  /** The steps of plugins that were left out, each in a few words. */
+  readonly skipped: readonly string[];
 }
 
 export type ViteAnswer =

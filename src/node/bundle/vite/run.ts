@@ -4,6 +4,7 @@ import { Malformed } from '../../../contract/refusal.ts';
 import { noAnswerIn } from '../../../protocol/messages.ts';
 import { SlowImport } from '../../../verify/context.ts';
 import { noteRead, noteStamps } from '../../files/reads.ts';
+import { scratchFile } from '../../files/scratch.ts';
 import { shownPath } from '../../files/source-lines.ts';
 import { startProcess } from '../../process/supervisor.ts';
 import { doesNotBuild } from '../load-errors.ts';
@@ -14,9 +15,13 @@ import type { BuiltPage, ViteAnswer, ViteProgram, ViteRequest } from './program.
 async function askVite<Result>(request: ViteRequest, limitMs: number, signal: AbortSignal): Promise<Result> {
   const { root, configFile } = request.setup;
   if (configFile) noteRead(configFile);
+  const [program, importHooks] = await Promise.all([
+    programFile('node/bundle/vite/vite.entry.ts'),
+    programFile('node/bundle/vite/overlay/imports.entry.ts'),
+  ]);
   const { child, exited, stop } = await startProcess({
     file: process.execPath,
-    args: [await programFile('node/bundle/vite/vite.entry.ts')],
+    args: [program, scratchFile('overlay'), importHooks],
     cwd: root,
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });

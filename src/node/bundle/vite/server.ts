@@ -5,7 +5,10 @@ import { join, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Vite from 'vite';
 import { noteRead } from '../../files/reads.ts';
-import { RESOLVE_AS_NODE } from '../packages.ts';
+import { conditionsOfNodeOptions, manifestIn, RESOLVE_AS_NODE } from '../packages.ts';
+import { findPackage } from './find.ts';
+import type { Overlay } from './overlay/overlay.ts';
+import { overlayPlugins } from './overlay/plugin.ts';
 import type { ViteSetup } from './program.ts';
 
 type Patterns = true | string | RegExp | readonly (string | RegExp)[] | undefined;
@@ -32,7 +35,15 @@ export interface ViteServer {
 }
 
 /** Each platform has its own of these, so they are not passed on from a configuration. */
-const PLATFORM_CONDITIONS = ['module', 'browser', 'node', 'import', 'require', 'default'];
+const PLATFORM_CONDITIONS = [
+  'module',
+  'browser',
+  'node',
+  'import',
+  'require',
+  'default',
+  ...RESOLVE_AS_NODE.conditions,
+];
 
 export function importVite(folder: string): Promise<typeof Vite> {
   let entry = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).exports['.'];
@@ -63,7 +74,20 @@ export function noteSettings({ configFileDependencies, envDir, mode }: Vite.Reso
     noteRead(`${envDir}/.env${end}`);
 }
 
-async function loadConfig(vite: typeof Vite, { root, configFile }: ViteSetup, file: string, mode: string) {
+/** An inline project has the root's settings without asking from vitest 5 on. */
+function extendsByDefault(root: string): boolean {
+  const vitest = findPackage('vitest', root);
+  return !vitest || Number.parseInt(String(manifestIn(vitest)?.version), 10) >= 5;
+}
+
+export const testMode = () => (process.env.VITEST && process.env.MODE) || 'test';
+
+export async function loadConfig(
+  vite: typeof Vite,
+  { root, configFile }: ViteSetup,
+  file: string,
+  mode: string,
+) {
   const env = { command: 'serve', mode, isSsrBuild: false, isPreview: false } as const;
   const read = async (path: string) => {
     const loaded = await vite.loadConfigFromFile(env, path, root, 'silent');
@@ -73,13 +97,13 @@ async function loadConfig(vite: typeof Vite, { root, configFile }: ViteSetup, fi
   const config = configFile ? await read(configFile) : {};
   const project = await inlineProject(config, root, file, env);
   if (!project) return config;
-  if (project.extends === false) return project;
+  if (!(project.extends ?? extendsByDefault(root))) return project;
   const base = typeof project.extends === 'string' ? await read(resolve(root, project.extends)) : config;
   return vite.mergeConfig(base, project) as Config;
 }
 
 /** Takes out of `define` what belongs in the environment, and gives that and the plain constants. */
-function splitDefine(define: Record<string, unknown> = {}) {
+export function splitDefine(define: Record<string, unknown> = {}) {
   const env: Record<string, unknown> = {};
   const globals: Record<string, unknown> = {};
   for (const key of ['process', 'process.env', 'global', 'import.meta.vitest']) delete define[key];
@@ -108,9 +132,9 @@ function matches(patterns: Patterns, file: string): boolean {
 }
 
 /** Also puts the variables of `.env` files, `define` and `test.env` into `process.env`. */
-export async function startServer(setup: ViteSetup, file: string): Promise<ViteServer> {
+export async function startServer(setup: ViteSetup, file: string, overlay: Overlay): Promise<ViteServer> {
   process.env.NODE_ENV ??= 'test';
-  const mode = (process.env.VITEST && process.env.MODE) || 'test';
+  const mode = testMode();
   const inVitest = process.env.VITEST;
   // Configurations look for this to tell a test from a build.
   process.env.VITEST = 'true';
@@ -127,11 +151,11 @@ export async function startServer(setup: ViteSetup, file: string): Promise<ViteS
       defined = splitDefine(final.define);
       const asked = [resolve, ssr?.resolve, environments?.ssr?.resolve].flatMap((of) => of?.conditions ?? []);
       const stage = process.env.NODE_ENV === 'production' ? 'production' : 'development';
-      conditions = [...new Set([...asked, 'development|production'])]
+      conditions = [...new Set([...asked, ...conditionsOfNodeOptions(), 'development|production'])]
         .filter((name) => !PLATFORM_CONDITIONS.includes(name))
         .map((name) => name.replace('development|production', stage));
       const { mainFields } = RESOLVE_AS_NODE;
-      const forNode = { mainFields, conditions: ['node', ...conditions] };
+      const forNode = { mainFields, conditions: ['node', ...RESOLVE_AS_NODE.conditions, ...conditions] };
       final.server = {
         middlewareMode: true,
         hmr: false,
@@ -152,7 +176,7 @@ export async function startServer(setup: ViteSetup, file: string): Promise<ViteS
   const server = await vite.createServer({
     ...(config as Vite.UserConfig),
     root: resolve(setup.root, config.test?.root ?? config.root ?? ''),
-    plugins: [...(config.plugins ?? []), asVitest],
+    plugins: [...(config.plugins ?? []), ...overlayPlugins(overlay), asVitest],
     configFile: false,
     mode,
     base: '/',
