@@ -1,3 +1,5 @@
+import { expectDuration, refuseSave, show } from './arguments.ts';
+
 /**
  * A step falls due this fraction of a step early. Differences of clock readings are slightly off, which
  * could otherwise give a frame with no step and then one with two. The offset is added once, so it does
@@ -31,10 +33,12 @@ export class FixedStepLoop {
 
   constructor({ stepSeconds, maxStepsPerFrame }: LoopOptions) {
     if (!Number.isFinite(stepSeconds) || stepSeconds <= 0) {
-      throw new RangeError(`stepSeconds must be finite and above 0, not ${stepSeconds}.`);
+      throw new RangeError(`stepSeconds must be finite and above 0, not ${show(stepSeconds)}.`);
     }
     if (!Number.isSafeInteger(maxStepsPerFrame) || maxStepsPerFrame < 1) {
-      throw new RangeError(`maxStepsPerFrame must be a whole number, 1 or more, not ${maxStepsPerFrame}.`);
+      throw new RangeError(
+        `maxStepsPerFrame must be a whole number, 1 or more, not ${show(maxStepsPerFrame)}.`,
+      );
     }
     this.stepSeconds = stepSeconds;
     this.maxStepsPerFrame = maxStepsPerFrame;
@@ -57,15 +61,14 @@ export class FixedStepLoop {
   }
 
   advance(elapsedSeconds: number): StepsDue {
-    if (!Number.isFinite(elapsedSeconds) || elapsedSeconds < 0) {
-      throw new RangeError(`Elapsed time must be finite and not negative, not ${elapsedSeconds}.`);
-    }
+    expectDuration('elapsedSeconds', elapsedSeconds);
     const totalSeconds = this.phaseSeconds + elapsedSeconds;
     // `%` is exact, and takes no longer after a stall of any length.
     this.phaseSeconds = totalSeconds % this.stepSeconds;
     const due = Math.round((totalSeconds - this.phaseSeconds) / this.stepSeconds);
     const steps = Math.min(due, this.maxStepsPerFrame);
-    this.dropped += due - steps;
+    // Infinity would not survive JSON.
+    this.dropped = Math.min(this.dropped + (due - steps), Number.MAX_VALUE);
     return { steps, droppedSteps: due - steps };
   }
 
@@ -74,7 +77,11 @@ export class FixedStepLoop {
   }
 
   restore(saved: LoopState): void {
-    this.phaseSeconds = saved.phaseSeconds;
-    this.dropped = saved.droppedSteps;
+    const { phaseSeconds, droppedSteps } = saved ?? {};
+    const isPhase = Number.isFinite(phaseSeconds) && phaseSeconds >= 0 && phaseSeconds < this.stepSeconds;
+    if (!isPhase || !Number.isInteger(droppedSteps) || droppedSteps < 0)
+      refuseSave(`FixedStepLoop with a step of ${this.stepSeconds} s`);
+    this.phaseSeconds = phaseSeconds;
+    this.dropped = droppedSteps;
   }
 }

@@ -1,12 +1,12 @@
+import { expectCount, show } from './arguments.ts';
+
 /** Scratch memory for one display frame. */
 export class FrameArena {
   private readonly buffer: ArrayBuffer;
   private top = 0;
 
   constructor(capacityBytes: number) {
-    if (!Number.isSafeInteger(capacityBytes) || capacityBytes < 0) {
-      throw new RangeError(`frameArenaBytes must be a whole number, 0 or more, not ${capacityBytes}.`);
-    }
+    expectCount('frameArenaBytes', capacityBytes);
     this.buffer = new ArrayBuffer(capacityBytes);
   }
 
@@ -20,11 +20,9 @@ export class FrameArena {
 
   /** A block whose `byteOffset` is a multiple of `alignment`. It is valid until the next `reset`. */
   alloc(sizeBytes: number, alignment = 8): Uint8Array {
-    if (!Number.isSafeInteger(sizeBytes) || sizeBytes < 0) {
-      throw new RangeError(`A block's size must be a whole number, 0 or more, not ${sizeBytes}.`);
-    }
+    expectCount('sizeBytes', sizeBytes);
     if (alignment !== (alignment | 0) || alignment < 1 || (alignment & (alignment - 1)) !== 0) {
-      throw new RangeError(`An alignment must be a power of two, not ${alignment}.`);
+      throw new RangeError(`alignment must be a power of two, not ${show(alignment)}.`);
     }
     const start = Math.ceil(this.top / alignment) * alignment;
     if (start + sizeBytes > this.capacityBytes) {

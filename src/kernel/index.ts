@@ -1,5 +1,6 @@
 export { type Arithmetic, floats } from './arithmetic.ts';
 export type { Clock } from './clock.ts';
+export type { Entity, EntityWith, Transform } from './entity.ts';
 export { type FileSystem, IoError } from './file-system.ts';
 export { FixedStepLoop, type LoopOptions, type LoopState, type StepsDue } from './fixed-step-loop.ts';
 export { FrameArena } from './frame-arena.ts';
@@ -12,11 +13,4 @@ export { seedFromString } from './seed.ts';
 export { type Handle, SlotMap, type SlotMapState } from './slot-map.ts';
 export type { Subsystem, SubsystemContext } from './subsystem.ts';
 export { TimeSubsystem } from './time-subsystem.ts';
-export {
-  type Entity,
-  type EntityWith,
-  type Spawned,
-  type Transform,
-  World,
-  type WorldState,
-} from './world.ts';
+export { type Spawned, World, type WorldState } from './world.ts';

@@ -1,6 +1,8 @@
+import { isCount } from './arguments.ts';
 import { FixedStepLoop, type LoopOptions, type LoopState, type StepsDue } from './fixed-step-loop.ts';
 import { FrameArena } from './frame-arena.ts';
-import type { Subsystem } from './subsystem.ts';
+import { copySubsystemState } from './save-copiers.ts';
+import { expectSubsystem, type Subsystem } from './subsystem.ts';
 import { orderSubsystems } from './subsystem-order.ts';
 import { World, type WorldState } from './world.ts';
 
@@ -12,14 +14,21 @@ export interface KernelState<Data = unknown> {
   readonly frame: number;
   readonly loop: LoopState;
   readonly world: WorldState<Data>;
-  /** One entry for each subsystem with a `save`, in running order. */
-  readonly subsystems: readonly (readonly [name: string, saved: unknown])[];
+  readonly subsystems: SubsystemStates;
 }
+
+/** One entry for each subsystem with a `save`, in running order. */
+type SubsystemStates = readonly (readonly [name: string, saved: unknown])[];
+
+const listNames = (states: SubsystemStates) =>
+  Array.isArray(states) && JSON.stringify(states.map((entry) => entry?.[0]));
 
 const PHASES = {
   new: 'before boot(). Call boot() first.',
   running: 'after boot(). Register every subsystem first, then boot once.',
   busy: 'from inside a subsystem. Wait until the kernel has returned.',
+  halfway:
+    'from inside a subsystem, with the others only part of the way. Wait until the kernel has returned.',
   stopped: 'after shutdown() or a failed boot(). Make a new Kernel.',
 };
 
@@ -47,6 +56,7 @@ export class Kernel<Data = unknown> {
 
   register(subsystem: Subsystem<Data>): this {
     this.expectPhase('new', 'register');
+    expectSubsystem(subsystem);
     if (this.registered.has(subsystem.name)) {
       throw new Error(`A subsystem named "${subsystem.name}" is registered already. Rename one of the two.`);
     }
@@ -59,7 +69,7 @@ export class Kernel<Data = unknown> {
     this.expectPhase('new', 'boot');
     const ordered = orderSubsystems(this.registered);
     const context = { world: this.world, arena: this.arena };
-    this.phase = 'busy';
+    this.phase = 'halfway';
     try {
       for (const subsystem of ordered) {
         subsystem.boot?.(context);
@@ -90,42 +100,61 @@ export class Kernel<Data = unknown> {
     this.stop([]);
   }
 
-  /** Also allowed during a tick, but consistent only before the step has changed anything. */
+  /** Also allowed from the first and the last subsystem of a step, where all have run equally often. */
   save(): KernelState<Data> {
     if (this.phase !== 'busy') this.expectPhase('running', 'save');
     return {
       frame: this.frames,
       loop: this.loop.save(),
       world: this.world.save(),
-      subsystems: this.withState().map((subsystem) => [subsystem.name, subsystem.save?.()]),
+      subsystems: this.saveSubsystems(),
     };
   }
 
+  /** If any part refuses its save, all are put back as they were. */
   restore(saved: KernelState<Data>): void {
     this.expectPhase('running', 'restore');
-    const subsystems = this.withState();
-    const names = JSON.stringify(subsystems.map(({ name }) => name));
-    if (JSON.stringify(saved?.subsystems?.map(([name]) => name)) !== names) {
+    const before = { frame: this.frames, loop: this.loop.save(), subsystems: this.saveSubsystems() };
+    const names = listNames(before.subsystems);
+    if (!isCount(saved?.frame) || listNames(saved.subsystems) !== names) {
       throw new TypeError(`This is not a save of a kernel whose subsystems with state are ${names}.`);
     }
-    this.world.restore(saved.world);
-    this.loop.restore(saved.loop);
-    this.frames = saved.frame;
-    this.arena.reset();
-    for (const [at, [, state]] of saved.subsystems.entries()) subsystems[at]?.restore?.(state);
+    const undoWorld = this.world.checkpoint();
+    try {
+      this.world.restore(saved.world);
+      this.restoreRest(saved);
+    } catch (error) {
+      undoWorld();
+      this.restoreRest(before);
+      throw error;
+    }
   }
 
-  private withState(): Subsystem<Data>[] {
-    return this.booted.filter((subsystem) => subsystem.save);
+  private saveSubsystems(): SubsystemStates {
+    return this.booted.flatMap((subsystem) =>
+      subsystem.save ? [[subsystem.name, copySubsystemState(subsystem.save(), subsystem.name)] as const] : [],
+    );
+  }
+
+  private restoreRest({ frame, loop, subsystems }: Omit<KernelState, 'world'>): void {
+    this.frames = frame;
+    this.loop.restore(loop);
+    this.arena.reset();
+    for (const [name, state] of subsystems) {
+      (this.registered.get(name) as Required<Subsystem<Data>>).restore(copySubsystemState(state, name));
+    }
   }
 
   private runFrame(steps: number): void {
     const context = { world: this.world, arena: this.arena };
+    const [first, last] = [this.booted[0], this.booted.at(-1)];
     this.arena.reset();
-    this.phase = 'busy';
     try {
       for (let step = 0; step < steps; step++) {
-        for (const subsystem of this.booted) subsystem.step(this.loop.stepSeconds, context);
+        for (const subsystem of this.booted) {
+          this.phase = subsystem === first || subsystem === last ? 'busy' : 'halfway';
+          subsystem.step(this.loop.stepSeconds, context);
+        }
       }
     } finally {
       this.phase = 'running';

@@ -1,3 +1,4 @@
+import { show } from './arguments.ts';
 import { type Arithmetic, floats } from './arithmetic.ts';
 import type { Subsystem } from './subsystem.ts';
 import type { World } from './world.ts';
@@ -10,6 +11,8 @@ export class MoveSubsystem implements Subsystem {
   private readonly numbers: Arithmetic;
 
   constructor(world: World, numbers: Arithmetic = floats) {
+    if (typeof world?.all !== 'function')
+      throw new TypeError(`world must be a World, such as kernel.world, not ${show(world)}.`);
     this.world = world;
     this.numbers = numbers;
   }

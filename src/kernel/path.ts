@@ -1,3 +1,4 @@
+import { expectString } from './arguments.ts';
 import { IoError } from './file-system.ts';
 import { encodeUtf8 } from './utf8.ts';
 
@@ -8,6 +9,7 @@ const LONE_SURROGATE = /[\ud800-\udfff]/u;
 
 /** The names that lead from the root to `path`. It refuses what a disk could not hold or would garble. */
 export function splitPath(path: string): string[] {
+  expectString('path', path);
   const refuse = (reason: string) => new IoError('EINVAL', path, { reason });
   if (path.includes('\0')) throw refuse('a path cannot hold a NUL');
   if (LONE_SURROGATE.test(path)) throw refuse('a path cannot hold a lone surrogate');

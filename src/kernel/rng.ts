@@ -1,3 +1,4 @@
+import { expectString, refuseSave, show } from './arguments.ts';
 import { deriveOrigin, foldText } from './seed.ts';
 
 const MULBERRY_INCREMENT = 0x6d2b79f5;
@@ -24,6 +25,12 @@ function isRngState(saved: RngState | undefined): boolean {
   );
 }
 
+/**
+ * For each generator, the streams that it made after a save to which it then went back. They may still be in use, but
+ * they are out of its fields until asked for again, so that it compares equal to the generator that was saved.
+ */
+const rewound = new WeakMap<Rng, Map<string, Rng>>();
+
 /** mulberry32. Its state is in ordinary fields, where the verifier can compare it. */
 export class Rng {
   private seed: number;
@@ -34,7 +41,9 @@ export class Rng {
 
   constructor(seed: number) {
     if (!Number.isInteger(seed)) {
-      throw new RangeError(`A seed must be a finite integer, not ${seed}. For text, use seedFromString.`);
+      throw new RangeError(
+        `A seed must be a finite integer, not ${show(seed)}. For text, use seedFromString.`,
+      );
     }
     this.seed = seed >>> 0 || SEED_FOR_ZERO;
     this.state = this.seed;
@@ -63,7 +72,9 @@ export class Rng {
   nextInt(lo: number, hi: number): number {
     const size = hi - lo;
     if (!Number.isSafeInteger(lo) || !Number.isSafeInteger(hi) || size <= 0 || size > UINT32_COUNT) {
-      throw new RangeError(`nextInt(${lo}, ${hi}) needs safe integers with lo < hi, at most 2^32 apart.`);
+      throw new RangeError(
+        `nextInt(${show(lo)}, ${show(hi)}) needs safe integers with lo < hi, at most 2^32 apart.`,
+      );
     }
     // Draws past the last whole multiple of `size` would favour the low results.
     const evenBelow = UINT32_COUNT - (UINT32_COUNT % size);
@@ -74,33 +85,31 @@ export class Rng {
 
   /** A new generator at each call, for one draw of this one. Children can overlap: prefer `stream`. */
   split(label: string): Rng {
+    expectString('split(): label', label);
     return new Rng(foldText(this.nextU32(), label));
   }
 
   /** The stream of that name. It takes no draw, and depends on this generator's seed and the label alone. */
   stream(label: string): Rng {
-    let stream = this.streams[label];
-    if (!stream) {
-      stream = new Rng(1);
-      stream.adopt(this.unusedStream(label));
-      this.streams[label] = stream;
-    } else if (!this.isListed(label)) this.setListed(label, true);
-    return stream;
+    expectString('stream(): label', label);
+    this.streams[label] ??= rewound.get(this)?.get(label) ?? Rng.from(this.unusedStream(label));
+    return this.streams[label];
   }
 
   save(): RngState {
+    const all = this.allStreams();
     const streams: [string, RngState][] = [];
-    for (const label of Object.getOwnPropertyNames(this.streams).sort()) {
-      const saved = (this.streams[label] as Rng).save();
+    for (const label of [...all.keys()].sort()) {
+      const saved = (all.get(label) as Rng).save();
       const used = saved.state !== saved.seed || saved.streams.length > 0;
-      if (used || this.isListed(label)) streams.push([label, saved]);
+      if (used || label in this.streams) streams.push([label, saved]);
     }
     return { seed: this.seed, increment: this.increment, state: this.state, streams };
   }
 
   /** Goes back to a save in place. Streams handed out earlier stay valid, and go back with it. */
   restore(saved: RngState): void {
-    if (!isRngState(saved)) throw new TypeError('This is not a saved Rng. Pass what Rng.save() returned.');
+    if (!isRngState(saved)) refuseSave('Rng');
     this.adopt(saved);
   }
 
@@ -108,27 +117,24 @@ export class Rng {
     this.seed = saved.seed;
     this.increment = saved.increment;
     this.state = saved.state;
-    const kept = new Map(saved.streams);
-    for (const label of Object.getOwnPropertyNames(this.streams)) {
-      if (kept.has(label)) continue;
-      // A stream created after the save may still be in use, so it is rewound, not dropped. It
-      // is unlisted until asked for again, so that this generator compares equal to the one that was saved.
-      (this.streams[label] as Rng).adopt(this.unusedStream(label));
-      this.setListed(label, false);
+    const younger = this.allStreams();
+    for (const [label, stream] of saved.streams) {
+      this.stream(label).adopt(stream);
+      younger.delete(label);
     }
-    for (const [label, stream] of kept) this.stream(label).adopt(stream);
+    for (const [label, stream] of younger) {
+      stream.adopt(this.unusedStream(label));
+      delete this.streams[label];
+    }
+    rewound.set(this, younger);
+  }
+
+  private allStreams(): Map<string, Rng> {
+    return new Map([...(rewound.get(this) ?? []), ...Object.entries(this.streams)]);
   }
 
   private unusedStream(label: string): RngState {
     const origin = deriveOrigin({ seed: this.seed, increment: this.increment }, label);
     return { ...origin, state: origin.seed, streams: [] };
-  }
-
-  private isListed(label: string): boolean {
-    return Object.prototype.propertyIsEnumerable.call(this.streams, label);
-  }
-
-  private setListed(label: string, enumerable: boolean): void {
-    Object.defineProperty(this.streams, label, { enumerable });
   }
 }

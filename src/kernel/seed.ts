@@ -1,3 +1,5 @@
+import { expectString } from './arguments.ts';
+
 const FNV_OFFSET = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
 
@@ -10,6 +12,7 @@ export function foldText(start: number, text: string): number {
 
 /** 32-bit FNV-1a over UTF-16 code units. */
 export function seedFromString(text: string): number {
+  expectString('seedFromString(): text', text);
   return foldText(FNV_OFFSET, text);
 }
 

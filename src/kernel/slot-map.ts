@@ -1,8 +1,12 @@
+import { isCount, refuseSave, show } from './arguments.ts';
+
 /** Names one value for as long as it lives, and nothing afterwards. Plain data, so it can be saved. */
 export interface Handle {
   readonly index: number;
   readonly generation: number;
 }
+
+export const isHandle = (value: Handle | undefined) => isCount(value?.index) && isCount(value?.generation);
 
 /** A slot's generation counts its removals. It is a double, so it does not wrap. */
 type Slot<Value> = { readonly generation: number; readonly value?: Value };
@@ -13,20 +17,26 @@ export interface SlotMapState<Value> {
   readonly free: readonly number[];
 }
 
-function copyState<Value>(state: SlotMapState<Value>, copy: (value: Value, handle: Handle) => Value) {
-  const slots = state.slots.map((slot, index): Slot<Value> => {
+type Copy<From, To> = (value: From, handle: Handle) => To;
+
+function copyState<From, To>(state: SlotMapState<From>, copy: Copy<From, To>) {
+  if (typeof copy !== 'function')
+    throw new TypeError(`copy must be a function that copies one value, not ${show(copy)}.`);
+  const slots = state.slots.map((slot, index): Slot<To> => {
     const { generation } = slot;
     return 'value' in slot
-      ? { generation, value: copy(slot.value as Value, { index, generation }) }
+      ? { generation, value: copy(slot.value as From, { index, generation }) }
       : { generation };
   });
   return { slots, free: [...state.free] };
 }
 
-function isConsistent({ slots, free }: SlotMapState<unknown>): boolean {
-  const listed = new Set(free);
-  const empty = slots.flatMap((slot, index) => ('value' in slot ? [] : [index]));
-  return empty.length === free.length && empty.every((index) => listed.has(index));
+function isSlotMapState(saved: SlotMapState<unknown> | undefined): boolean {
+  if (!Array.isArray(saved?.slots) || !Array.isArray(saved.free)) return false;
+  if (!saved.slots.every((slot) => isCount(slot?.generation))) return false;
+  const listed = new Set(saved.free);
+  const empty = saved.slots.flatMap((slot, index) => ('value' in slot ? [] : [index]));
+  return empty.length === saved.free.length && empty.every((index) => listed.has(index));
 }
 
 /** Values behind generational handles, in the order of their slots. */
@@ -46,6 +56,11 @@ export class SlotMap<Value> {
   }
 
   has(handle: Handle): boolean {
+    if (!isHandle(handle)) {
+      throw new TypeError(
+        `handle must be the { index, generation } that insert() or spawn() gave, not ${show(handle)}.`,
+      );
+    }
     const slot = this.slots[handle.index];
     return slot !== undefined && slot.generation === handle.generation && 'value' in slot;
   }
@@ -79,15 +94,13 @@ export class SlotMap<Value> {
   }
 
   /** `copy` keeps the save from sharing values with the map. */
-  save(copy: (value: Value) => Value): SlotMapState<Value> {
+  save<Saved = Value>(copy: Copy<Value, Saved>): SlotMapState<Saved> {
     return copyState({ slots: this.slots, free: this.free }, copy);
   }
 
   /** While `copy` runs, the map still holds its old values. */
-  restore(saved: SlotMapState<Value>, copy: (value: Value, handle: Handle) => Value): void {
-    if (!Array.isArray(saved?.slots) || !Array.isArray(saved.free) || !isConsistent(saved)) {
-      throw new TypeError('This is not a saved SlotMap or World. Pass what save() returned.');
-    }
-    ({ slots: this.slots, free: this.free } = copyState<Value>(saved, copy));
+  restore<Saved = Value>(saved: SlotMapState<Saved>, copy: Copy<Saved, Value>): void {
+    if (!isSlotMapState(saved)) refuseSave('SlotMap or World');
+    ({ slots: this.slots, free: this.free } = copyState(saved, copy));
   }
 }

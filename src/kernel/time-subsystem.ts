@@ -1,3 +1,4 @@
+import { isCount, refuseSave } from './arguments.ts';
 import type { Subsystem } from './subsystem.ts';
 
 interface TimeState {
@@ -22,6 +23,7 @@ export class TimeSubsystem implements Subsystem {
   }
 
   restore(saved: TimeState): void {
+    if (!isCount(saved?.steps) || !Number.isFinite(saved.seconds)) refuseSave('TimeSubsystem');
     this.steps = saved.steps;
     this.seconds = saved.seconds;
   }

@@ -1,52 +1,30 @@
-import { canCopy, copyData } from './copy-data.ts';
+import { expectFinite, expectString, refuseSave } from './arguments.ts';
+import { Copier } from './copier.ts';
+import {
+  copyEntity,
+  type Defined,
+  type EntityWith,
+  isSavedEntity,
+  markLive,
+  overwriteEntity,
+} from './entity.ts';
+import { DataLoader, DataSaver, type SharedPaths } from './save-copiers.ts';
 import { type Handle, SlotMap, type SlotMapState } from './slot-map.ts';
-
-export interface Transform {
-  x: number;
-  y: number;
-  z: number;
-}
-
-export interface Entity {
-  kind: string;
-  vx: number;
-  vz: number;
-  readonly transform: Transform;
-}
-
-/** Tested against in this direction, so that a world with data is also a `World`. */
-type Defined = NonNullable<unknown> | null;
-
-/** An entity with the game's own data, which may be absent if its type allows `undefined`. */
-export type EntityWith<Data> = Entity & { data?: Data } & ([Data] extends [Defined]
-    ? { data: Data }
-    : unknown);
 
 export interface Spawned<Data = unknown> {
   readonly handle: Handle;
   readonly entity: EntityWith<Data>;
 }
 
-export type WorldState<Data = unknown> = SlotMapState<EntityWith<Data>>;
-
-/** Without data there is no such field, so the entity is saved as it always was. */
-function withData<Data>(entity: Entity, data: Data | undefined): EntityWith<Data> {
-  return (data === undefined ? entity : { ...entity, data }) as EntityWith<Data>;
+export interface WorldState<Data = unknown> extends SlotMapState<EntityWith<Data>> {
+  /** The places in the entities' data that hold one object, as a slot's index and then keys. Absent if none do. */
+  readonly shared?: SharedPaths;
 }
 
-function copyEntity<Data>({
-  kind,
-  vx,
-  vz,
-  transform: { x, y, z },
-  data,
-}: EntityWith<Data>): EntityWith<Data> {
-  const copied = data === undefined ? data : copyData(data, `The data of a "${kind}"`);
-  return withData<Data>({ kind, vx, vz, transform: { x, y, z } }, copied);
+function copyWithData<Data>(entity: EntityWith<Data>, copier: Copier, index?: number): EntityWith<Data> {
+  const { kind, data } = entity;
+  return copyEntity<Data>(entity, data && copier.copy(data, `The data of a "${kind}"`, index));
 }
-
-/** Not a field of the world, whose fields stored digests may cover. */
-const spawnedWithData = new WeakSet<object>();
 
 /** `Data` is the type of what the game keeps on each entity. */
 export class World<Data = unknown> {
@@ -56,7 +34,7 @@ export class World<Data = unknown> {
     return this.entities.size;
   }
 
-  /** The entity gets its own copy of `data`, as it would after a restore. */
+  /** The entity gets its own copy of `data`. */
   spawn(
     kind: string,
     x: number,
@@ -64,8 +42,14 @@ export class World<Data = unknown> {
     z: number,
     ...[data]: [Data] extends [Defined] ? [data: Data] : [data?: Data]
   ): Spawned<Data> {
-    if (data !== undefined) spawnedWithData.add(this);
-    const entity = copyEntity(withData<Data>({ kind, vx: 0, vz: 0, transform: { x, y, z } }, data));
+    expectString('spawn(): kind', kind);
+    expectFinite('spawn(): x', x);
+    expectFinite('spawn(): y', y);
+    expectFinite('spawn(): z', z);
+    const copier = new Copier();
+    const given = { kind, vx: 0, vz: 0, transform: { x, y, z }, data } as EntityWith<Data>;
+    const entity = markLive(copyWithData(given, copier));
+    copier.refuseSharedBytes();
     return { handle: this.entities.insert(entity), entity };
   }
 
@@ -90,27 +74,42 @@ export class World<Data = unknown> {
       .map((handle) => ({ handle, entity: this.get(handle) as EntityWith<Data> }));
   }
 
-  /** A game that never spawns with data may use that name for a field of its own, such as a sprite. */
-  private savesDataOf({ data }: EntityWith<Data>): boolean {
-    return data === undefined || spawnedWithData.has(this) || canCopy(data);
-  }
-
   save(): WorldState<Data> {
-    return this.entities.save((entity) =>
-      copyEntity(this.savesDataOf(entity) ? entity : { ...entity, data: undefined }),
-    );
+    const saver = new DataSaver();
+    const saved = this.entities.save((entity, { index }) => copyWithData(entity, saver, index));
+    saver.refuseSharedBytes();
+    return saver.shared.length > 0 ? { ...saved, shared: saver.shared } : saved;
   }
 
-  /** An entity that lives both now and in the save stays the same object, so references to it hold. Its `data` is replaced. */
+  /**
+   * An entity that lives both now and in the save stays the same object, so references to it hold. Its `data` is
+   * replaced. A save that is refused changes nothing.
+   */
   restore(saved: WorldState<Data>): void {
-    this.entities.restore(saved, (from, handle) => {
-      const entity = this.get(handle);
-      const copied = copyEntity(from);
-      if (!entity) return copied;
-      if ('data' in entity && !('data' in copied) && this.savesDataOf(entity))
-        Reflect.deleteProperty(entity, 'data');
-      const transform = Object.assign(entity.transform, from.transform);
-      return Object.assign(entity, from, copied, { transform });
+    const loaded = new SlotMap<EntityWith<Data>>();
+    let loader: DataLoader | undefined;
+    loaded.restore(saved, (entity) => {
+      if (!isSavedEntity(entity)) refuseSave('World');
+      loader ??= new DataLoader(
+        saved.slots.map(({ value }) => value?.data),
+        saved.shared,
+      );
+      return copyWithData(entity, loader);
     });
+    this.entities.restore(saved, (_, handle) => {
+      const [entity, copy] = [this.get(handle), loaded.get(handle) as EntityWith<Data>];
+      if (entity) overwriteEntity(entity, copy);
+      return entity ?? markLive(copy);
+    });
+  }
+
+  /** For the kernel: gives a function that undoes a later `restore`, with every entity the object that it is now. */
+  checkpoint(): () => void {
+    const before = this.entities.save((entity) => ({ entity, fields: copyEntity(entity, entity.data) }));
+    return () =>
+      this.entities.restore(before, ({ entity, fields }) => {
+        overwriteEntity(entity, fields);
+        return entity;
+      });
   }
 }

@@ -1,10 +1,11 @@
+import { expectFinite } from '../arguments.ts';
 import type { Arithmetic } from '../arithmetic.ts';
+import type { Entity } from '../entity.ts';
 import type { StepsDue } from '../fixed-step-loop.ts';
 import { Kernel, type KernelOptions } from '../kernel.ts';
 import { MoveSubsystem } from '../move-subsystem.ts';
 import type { Handle } from '../slot-map.ts';
 import { TimeSubsystem } from '../time-subsystem.ts';
-import type { Entity } from '../world.ts';
 import type { IsleInput } from './input.ts';
 
 export const ISLE_KERNEL: KernelOptions = Object.freeze({
@@ -63,9 +64,8 @@ export abstract class CubeGame {
   private steer(): void {
     if (!this.nextInput) throw new Error('A step needs an input. Call step() or frame() on the game.');
     const { dx, dz } = this.nextInput();
-    if (!Number.isFinite(dx) || !Number.isFinite(dz)) {
-      throw new RangeError(`An input needs finite dx and dz, not ${dx} and ${dz}.`);
-    }
+    expectFinite('input.dx', dx);
+    expectFinite('input.dz', dz);
     const { cube, numbers } = this;
     // Adding 0 turns -0 into 0, so that a save survives JSON bit for bit.
     cube.vx = numbers.fromNumber(dx * SPEED + 0);

@@ -1,3 +1,4 @@
+import { expectOptions } from '../arguments.ts';
 import { type Arithmetic, floats } from '../arithmetic.ts';
 import type { Kernel, KernelState } from '../kernel.ts';
 import type { IRhiBackend } from '../rhi.ts';
@@ -22,8 +23,9 @@ export interface IsleState {
 
 /** A cube that walks on a square island. */
 export class GlimmerIsle extends CubeGame {
-  constructor({ numbers = floats, kernel }: IsleOptions = {}) {
-    super(numbers, kernel);
+  constructor(options: IsleOptions = {}) {
+    expectOptions('options', options, ['numbers', 'kernel']);
+    super(options.numbers ?? floats, options.kernel);
     // Clamping before the move would let the cube overshoot. Clamping once a display frame would make
     // the result depend on the frame rate.
     this.kernel.register({ name: 'clamp', dependencies: ['move'], step: () => this.clamp() });

@@ -1,3 +1,5 @@
+import { expectCount } from '../arguments.ts';
+
 /** The direction in which the cube is steered. Keys give -1, 0 or 1, and a stick anything between. */
 export interface IsleInput {
   readonly dx: number;
@@ -14,9 +16,7 @@ const LEGS: readonly IsleInput[] = [
 
 /** The demo's walk: three directions for 40 frames each, over and over. */
 export function recordedInput(frames: number): IsleInput[] {
-  if (!Number.isSafeInteger(frames) || frames < 0) {
-    throw new RangeError(`frames must be a whole number, 0 or more, not ${frames}.`);
-  }
+  expectCount('frames', frames);
   return Array.from({ length: frames }, (_, at) => ({
     ...(LEGS[Math.floor(at / FRAMES_PER_LEG) % LEGS.length] as IsleInput),
   }));

@@ -1,3 +1,4 @@
+import { expectDuration, expectFinite } from '../arguments.ts';
 import type { Clock } from '../clock.ts';
 
 const NANOSECONDS_PER_MS = 1e6;
@@ -9,8 +10,7 @@ export class FakeClock implements Clock {
   private lostMs = 0;
 
   constructor(startMs = 0) {
-    if (!Number.isFinite(startMs))
-      throw new RangeError(`A clock must start at a finite time, not ${startMs}.`);
+    expectFinite('startMs', startMs);
     this.sumMs = startMs;
   }
 
@@ -23,10 +23,9 @@ export class FakeClock implements Clock {
   }
 
   advance(ms: number): void {
+    expectDuration('ms', ms);
     const sumMs = this.sumMs + ms;
-    if (!Number.isFinite(ms) || ms < 0 || !Number.isFinite(sumMs)) {
-      throw new RangeError(`A clock cannot advance by ${ms} ms: time stays finite and never runs backwards.`);
-    }
+    expectFinite("The clock's time", sumMs);
     // Knuth's two-sum: the exact error of the addition above, whichever term is larger.
     const addedMs = sumMs - this.sumMs;
     this.lostMs += this.sumMs - (sumMs - addedMs) + (ms - addedMs);

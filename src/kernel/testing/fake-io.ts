@@ -1,3 +1,4 @@
+import { expectDuration, expectString, show } from '../arguments.ts';
 import { type FileSystem, IoError } from '../file-system.ts';
 import { splitPath } from '../path.ts';
 import { decodeUtf8, encodeUtf8 } from '../utf8.ts';
@@ -19,6 +20,8 @@ export class FakeIO implements FileSystem {
 
   /** The clock is needed only for `setDelay`. */
   constructor(clock?: FakeClock) {
+    if (clock !== undefined && typeof clock?.advance !== 'function')
+      throw new TypeError(`clock must be a FakeClock, not ${show(clock)}. For files, use registerText.`);
     this.clock = clock;
   }
 
@@ -27,6 +30,7 @@ export class FakeIO implements FileSystem {
   }
 
   registerText(path: string, text: string): this {
+    expectString(`registerText(${show(path)}): text`, text);
     return this.registerBytes(path, encodeUtf8(text));
   }
 
@@ -34,12 +38,10 @@ export class FakeIO implements FileSystem {
   registerBytes(path: string, bytes: Uint8Array, failAt = -1): this {
     // An ArrayBuffer would be shared, not copied, and a string would become an empty file.
     if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
-      throw new TypeError(
-        `registerBytes(${JSON.stringify(path)}) needs a Uint8Array. For text, use registerText.`,
-      );
+      throw new TypeError(`registerBytes(${show(path)}) needs a Uint8Array. For text, use registerText.`);
     }
     if (!Number.isInteger(failAt) || failAt < -1) {
-      throw new RangeError(`failAt must be a byte offset, or -1 for never, not ${failAt}.`);
+      throw new RangeError(`failAt must be a byte offset, or -1 for never, not ${show(failAt)}.`);
     }
     const names = splitPath(path);
     const fileName = names.pop();
@@ -59,9 +61,7 @@ export class FakeIO implements FileSystem {
   /** Every read of the file, failing or not, advances the clock by `delayMs`. Nothing sleeps. */
   setDelay(path: string, delayMs: number): this {
     if (!this.clock) throw new Error('A delay needs a clock to advance. Use new FakeIO(clock).');
-    if (!Number.isFinite(delayMs) || delayMs < 0) {
-      throw new RangeError(`A delay must be finite and not negative, not ${delayMs}.`);
-    }
+    expectDuration('delayMs', delayMs);
     this.findFile(path).delayMs = delayMs;
     return this;
   }

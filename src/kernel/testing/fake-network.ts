@@ -1,5 +1,6 @@
+import { expectDuration, expectOptions, expectString, show } from '../arguments.ts';
 import type { Clock } from '../clock.ts';
-import { copyData } from '../copy-data.ts';
+import { Copier } from '../copier.ts';
 import type { Latency, NetworkEvent } from './network-event.ts';
 
 /** One peer's side of the network. */
@@ -31,21 +32,17 @@ interface Partition {
   readonly endsAtMs: number;
 }
 
-function checkedMs(name: string, ms: number): number {
-  if (Number.isFinite(ms) && ms >= 0) return ms;
-  throw new RangeError(`${name} must be finite and not negative, not ${ms}.`);
-}
-
-function checkedLatency({ delayMs = 0, jitterMs = [] }: Latency): Required<Latency> {
+function checkedLatency(latency: Latency): Required<Latency> {
+  expectOptions('A latency', latency, ['delayMs', 'jitterMs']);
+  const { delayMs = 0, jitterMs = [] } = latency;
+  expectDuration('delayMs', delayMs);
   if (!Array.isArray(jitterMs)) {
     throw new TypeError(
-      `jitterMs must list the extra time of each packet, such as [0, 12, 5], not ${jitterMs}.`,
+      `jitterMs must list the extra time of each packet, such as [0, 12, 5], not ${show(jitterMs)}.`,
     );
   }
-  return {
-    delayMs: checkedMs('delayMs', delayMs),
-    jitterMs: jitterMs.map((ms) => checkedMs('jitterMs', ms)),
-  };
+  for (const ms of jitterMs) expectDuration('jitterMs', ms);
+  return { delayMs, jitterMs: [...jitterMs] };
 }
 
 /** A FakeClock rounds to the nanosecond. Without this slack, a delay of one frame would now and then take two. */
@@ -80,6 +77,7 @@ export class FakeNetwork<Message = unknown> {
 
   /** Adds the endpoint, unless there is one of that name. */
   endpoint(name: string): Endpoint<Message> {
+    expectString('endpoint(): name', name);
     if (!this.names.includes(name)) this.names.push(name);
     return { name, send: (to, message) => this.send(name, to, message), receive: () => this.receive(name) };
   }
@@ -92,11 +90,14 @@ export class FakeNetwork<Message = unknown> {
       case 'duplicate':
       case 'reorder':
         return this.disturb(event);
-      case 'latency':
-        Object.assign(this.link(event.from, event.to), { latency: checkedLatency(event), sent: 0 });
+      case 'latency': {
+        const { type: _, from, to, ...times } = event;
+        const latency = checkedLatency(times);
+        Object.assign(this.link(from, to), { latency, sent: 0 });
         return true;
+      }
       case 'partition':
-        this.partition(event.endpoints, checkedMs('ms', event.ms));
+        this.partition(event.endpoints, event.ms);
         return true;
       default:
         throw new TypeError(
@@ -107,7 +108,7 @@ export class FakeNetwork<Message = unknown> {
 
   private send(from: string, to: string, message: Message): void {
     const link = this.link(from, to);
-    const copy = copyData(message, `The message from "${from}" to "${to}"`);
+    const copy = new Copier().copy(message, `The message from "${from}" to "${to}"`);
     const nowMs = this.clock.now();
     const { delayMs, jitterMs } = link.latency;
     const takesMs = delayMs + (jitterMs[link.sent++ % jitterMs.length] ?? 0);
@@ -126,7 +127,8 @@ export class FakeNetwork<Message = unknown> {
 
   private disturb(event: Exclude<NetworkEvent, { type: 'latency' | 'partition' }>): boolean {
     const { from, to } = this.link(event.from, event.to);
-    const ms = event.type === 'delay' || event.type === 'duplicate' ? checkedMs('ms', event.ms) : 0;
+    const ms = event.type === 'delay' || event.type === 'duplicate' ? event.ms : 0;
+    expectDuration('ms', ms);
     const [last, previous] = this.packets
       .filter((packet) => packet.from === from && packet.to === to)
       .reverse();
@@ -135,7 +137,7 @@ export class FakeNetwork<Message = unknown> {
     if (event.type === 'drop') this.packets.splice(this.packets.indexOf(last), 1);
     else if (event.type === 'delay') last.arrivesAtMs = arrivesAtMs;
     else if (event.type === 'duplicate')
-      this.packets.push({ from, to, message: copyData(last.message, 'A message'), arrivesAtMs });
+      this.packets.push({ from, to, message: new Copier().copy(last.message, 'A message'), arrivesAtMs });
     else if (previous) [last.message, previous.message] = [previous.message, last.message];
     else return false;
     return true;
@@ -143,8 +145,11 @@ export class FakeNetwork<Message = unknown> {
 
   private partition(endpoints: readonly string[], ms: number): void {
     if (!Array.isArray(endpoints)) {
-      throw new TypeError(`A partition needs \`endpoints\`, the names on one side of it, not ${endpoints}.`);
+      throw new TypeError(
+        `A partition needs \`endpoints\`, the names on one side of it, not ${show(endpoints)}.`,
+      );
     }
+    expectDuration('ms', ms);
     for (const name of endpoints) this.expectEndpoint(name);
     if (ms === 0) return;
     const nowMs = this.clock.now();

@@ -1,3 +1,4 @@
+import { expectString, show, tagOf } from '../arguments.ts';
 import { Rng } from '../rng.ts';
 import { seedFromString } from '../seed.ts';
 import { FakeClock } from './fake-clock.ts';
@@ -20,6 +21,9 @@ export class KernelHarness {
   private frames = 0;
 
   constructor({ level, files = {} }: HarnessOptions) {
+    expectString('level', level);
+    if (tagOf(files) !== 'Object')
+      throw new TypeError(`files must be an object from path to text, not ${show(files)}.`);
     this.level = level;
     this.rng = new Rng(seedFromString(level));
     for (const [path, text] of Object.entries(files)) this.io.registerText(path, text);

@@ -1,3 +1,4 @@
+import { expectFinite, isCount, show, tagOf } from '../arguments.ts';
 import { type BufferId, FLOATS_PER_RECT, type IRhiBackend, type RenderPass } from '../rhi.ts';
 
 /** One call, with copies of its arguments. */
@@ -11,6 +12,8 @@ const PLACES = {
   pass: 'inside a render pass',
 };
 
+const VIEW_FIELDS = ['x', 'y', 'width', 'height'] as const;
+
 type Place = keyof typeof PLACES;
 
 /** Draws nothing, records everything, and refuses what a real back end would. A refused call is not recorded. */
@@ -21,6 +24,8 @@ export class NullRHI implements IRhiBackend {
   private lastBuffer = 0;
 
   createBuffer(rects: Float32Array): BufferId {
+    if (tagOf(rects) !== 'Float32Array')
+      throw new TypeError(`createBuffer(): rects must be a Float32Array, not ${show(rects)}.`);
     if (rects.length % FLOATS_PER_RECT !== 0) {
       throw new RangeError(`A buffer holds ${FLOATS_PER_RECT} floats a rectangle, so not ${rects.length}.`);
     }
@@ -34,6 +39,9 @@ export class NullRHI implements IRhiBackend {
   }
 
   beginRenderPass({ clearColor, view }: RenderPass): void {
+    for (const at of [0, 1, 2])
+      expectFinite(`beginRenderPass(): clearColor[${at}]`, clearColor?.[at] as number);
+    for (const field of VIEW_FIELDS) expectFinite(`beginRenderPass(): view.${field}`, view?.[field]);
     const pass: RenderPass = { clearColor: [...clearColor], view: { ...view } };
     this.record({ op: 'beginRenderPass', args: [pass] }, 'frame', 'pass');
   }
@@ -42,10 +50,10 @@ export class NullRHI implements IRhiBackend {
     this.expectPlace('draw', 'pass');
     const held = this.rectCounts.get(buffer);
     if (held === undefined) {
-      throw new Error(`draw() got buffer ${buffer}, which was not created since the last submit().`);
+      throw new Error(`draw() got buffer ${show(buffer)}, which was not created since the last submit().`);
     }
-    if (!Number.isInteger(count) || count < 0 || count > held) {
-      throw new RangeError(`draw() cannot take ${count} rectangles from a buffer of ${held}.`);
+    if (!isCount(count) || count > held) {
+      throw new RangeError(`draw() cannot take ${show(count)} rectangles from a buffer of ${held}.`);
     }
     this.calls.push({ op: 'draw', args: [buffer, count] });
   }

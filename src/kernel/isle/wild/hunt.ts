@@ -1,7 +1,9 @@
+import { isCount, refuseSave } from '../../arguments.ts';
+import type { Entity } from '../../entity.ts';
 import type { Rng } from '../../rng.ts';
-import type { Handle } from '../../slot-map.ts';
+import { type Handle, isHandle } from '../../slot-map.ts';
 import type { Subsystem, SubsystemContext } from '../../subsystem.ts';
-import type { Entity, Spawned, World } from '../../world.ts';
+import type { Spawned, World } from '../../world.ts';
 import { type Island, pickSpot } from './island.ts';
 import type { Level } from './level.ts';
 
@@ -63,8 +65,9 @@ export class Hunt implements Subsystem {
   }
 
   restore(saved: HuntState): void {
+    if (!isCount(saved?.score) || !(saved.quarry === null || isHandle(saved.quarry))) refuseSave('WildIsle');
     this.score = saved.score;
-    this.quarry = saved.quarry && { ...saved.quarry };
+    this.quarry = saved.quarry;
   }
 
   private spawnCreature(world: World): void {

@@ -1,6 +1,6 @@
+import type { Entity } from '../../entity.ts';
 import type { Rng } from '../../rng.ts';
 import type { Subsystem } from '../../subsystem.ts';
-import type { Entity } from '../../world.ts';
 
 const TURN_CHANCE = 0.03;
 const FLEE_DISTANCE = 2;

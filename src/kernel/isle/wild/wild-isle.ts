@@ -1,8 +1,9 @@
+import { expectString } from '../../arguments.ts';
 import { floats } from '../../arithmetic.ts';
 import type { FileSystem } from '../../file-system.ts';
 import type { Kernel, KernelState } from '../../kernel.ts';
 import type { IRhiBackend } from '../../rhi.ts';
-import type { Rng, RngState } from '../../rng.ts';
+import { Rng, type RngState } from '../../rng.ts';
 import type { Spawned } from '../../world.ts';
 import { CubeGame, HALF_WIDTH } from '../cube-game.ts';
 import { COLORS, Picture } from '../picture.ts';
@@ -35,6 +36,9 @@ export interface WildSave {
   readonly rng: RngState;
 }
 
+/** The seed does not say which island it is: a generator that has made one goes on to make another. */
+const islandOf = (rng: RngState) => JSON.stringify(Rng.from(rng).stream('island').save());
+
 /** The cube hunts creatures on a generated island. It uses every part of the kernel at once. */
 export class WildIsle extends CubeGame {
   private readonly rng: Rng;
@@ -43,6 +47,7 @@ export class WildIsle extends CubeGame {
 
   constructor({ level: name, io, rng, kernel }: WildOptions) {
     super(floats, kernel);
+    expectString('level', name);
     const level = readLevel(io, name);
     const findCube = () => this.cube;
     this.rng = rng;
@@ -88,9 +93,9 @@ export class WildIsle extends CubeGame {
   }
 
   restore(saved: WildSave): void {
-    if (saved?.rng?.seed !== this.rng.save().seed) {
+    if (islandOf(saved?.rng) !== islandOf(this.rng.save())) {
       throw new TypeError(
-        'This is not a save of this island. Create the game with the level and seed of the save.',
+        'This is not a save of this island. Create the game with the level of the save, and a new Rng of its seed.',
       );
     }
     this.kernel.restore(saved.kernel);
