@@ -8,9 +8,15 @@ const MAX_DEPTH = 8;
 const isSpan = (value: unknown): value is InputSpan<unknown> =>
   isObject(value) && Object.keys(value).join() === 'frames,input';
 
-function isLiteral(value: object): boolean {
+/** Also for an object of another realm, as under Jest. */
+export function isLiteral(value: object): boolean {
   const prototype = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+function describeInstance(value: object): string {
+  const text = fc.stringify(value);
+  return text.startsWith('{') ? `${value.constructor?.name} ${text}` : text;
 }
 
 export function describeValue(value: unknown, depth = 0): string {
@@ -20,17 +26,29 @@ export function describeValue(value: unknown, depth = 0): string {
   if (!isObject(value) || depth > MAX_DEPTH) return fc.stringify(value);
   if (isSpan(value)) return `${value.frames} × ${describeValue(value.input, depth + 1)}`;
   if (Array.isArray(value)) {
-    const items = value.map((item) => describeValue(item, depth + 1)).join(', ');
-    return isSpan(value[0]) ? items : `[${items}]`;
+    const items = Array.from(value, (item) => describeValue(item, depth + 1)).join(', ');
+    return depth === 0 && value.length > 0 && value.every(isSpan) ? items : `[${items}]`;
   }
-  return isLiteral(value) ? `{${describeFields(value, depth + 1).join(', ')}}` : fc.stringify(value);
+  return isLiteral(value) ? `{${describeFields(value, depth + 1).join(', ')}}` : describeInstance(value);
 }
 
 function describeFields(values: object, depth: number): string[] {
-  return Object.entries(values).map(([key, value]) => `${key}: ${describeValue(value, depth)}`);
+  return Object.entries(values).map(
+    ([key, value]) => `${/^[\w$]+$/.test(key) ? key : JSON.stringify(key)}: ${describeValue(value, depth)}`,
+  );
 }
 
 /** One line for each value, with a held input as `241 × {dx: 1, dz: 0}`. */
 export function describeValues(values: object): string {
   return describeFields(values, 0).join('\n');
+}
+
+/** JSON for what is JSON data. Anything else is shown as it is, where JSON would write `null` or `{}`. */
+export function describeAsJson(value: unknown, owners: readonly unknown[] = []): string {
+  if (owners.includes(value)) return '[cyclic]';
+  const inner = (field: unknown) => describeAsJson(field, [...owners, value]);
+  if (Array.isArray(value)) return `[${Array.from(value, inner).join()}]`;
+  if (!isObject(value) || !isLiteral(value)) return describeValue(value);
+  const fields = Object.entries(value).map(([key, field]) => `${JSON.stringify(key)}:${inner(field)}`);
+  return `{${fields.join()}}`;
 }

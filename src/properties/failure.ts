@@ -1,29 +1,45 @@
+import { describeValue } from './describe.ts';
 import { formatPlace } from './plan.ts';
 import type { FailingCase } from './search.ts';
 
 const indent = (text: string) => text.replace(/^(?=.)/gm, '  ');
 
 /** PowerShell has no variables for one command, so there they are removed afterwards. */
-function withSettings(command: string, seed: number, path: string, platform: string): string {
-  if (platform !== 'win32') return `HELIO_SEED=${seed} HELIO_PATH=${path} ${command}`;
-  return `$env:HELIO_SEED='${seed}'; $env:HELIO_PATH='${path}'; ${command}; Remove-Item Env:HELIO_SEED, Env:HELIO_PATH`;
+function withSettings(command: string, settings: object, platform: string): string {
+  const entries = Object.entries(settings);
+  if (platform !== 'win32') return [...entries.map((entry) => entry.join('=')), command].join(' ');
+  const removal = `Remove-Item ${entries.map(([name]) => `Env:${name}`).join(', ')}`;
+  return [...entries.map(([name, value]) => `$env:${name}='${value}'`), command, removal].join('; ');
 }
 
-/** What a failing property prints: the case, what went wrong, and `command` with the settings that lead to the case. */
-export function describeFailure(
-  { text, place, error }: FailingCase,
-  seed: number,
-  command: string,
-  platform: string,
-): string {
+function describeError(error: unknown): string {
+  if (typeof error === 'string' && error) return error;
   // Not `instanceof Error`: under Jest, the errors of Node's own modules are of another realm.
-  const message = (error as Partial<Error> | undefined)?.message;
+  const { message, name } = (error ?? {}) as Partial<Error>;
+  return typeof message === 'string'
+    ? message || `${name}, with no message`
+    : `It threw ${describeValue(error)}.`;
+}
+
+const UNSTEADY = `It did not fail when it was made again from its seed. So the outcome also depends on something else, such as
+earlier cases, a clock or Math.random, and the case above may not be the cause.`;
+
+function titleOf({ place, caveat }: FailingCase): string {
+  if (place.kind === 'stored') return 'A stored counterexample fails:';
+  return caveat === 'not shrunk' ? 'Counterexample:' : 'Counterexample, shrunk:';
+}
+
+/** What a failing property prints: the case, what went wrong, and `command` with the settings that lead to it. */
+export function describeFailure(found: FailingCase, seed: number, command: string, platform: string): string {
+  const { text, place, error, caveat } = found;
+  const isSteady = caveat !== 'does not fail again';
+  const settings = { HELIO_SEED: seed, ...(isSteady && { HELIO_PATH: formatPlace(place) }) };
   return [
-    place.kind === 'stored' ? 'A stored counterexample fails:' : 'Counterexample, shrunk:',
+    titleOf(found),
     indent(text),
     'What went wrong:',
-    indent(String(message ?? error).trimEnd()),
-    'To go straight to this case:',
-    indent(withSettings(command, seed, formatPlace(place), platform)),
+    indent(describeError(error).trimEnd()),
+    isSteady ? 'To go straight to this case:' : `${UNSTEADY}\nTo repeat the search:`,
+    indent(withSettings(command, settings, platform)),
   ].join('\n');
 }

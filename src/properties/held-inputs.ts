@@ -1,9 +1,11 @@
 import * as fc from 'fast-check';
 import { type InputSpan, MAX_FRAMES } from '../contract/case.ts';
+import { expectOptions, isCount } from '../kernel/arguments.ts';
 import { Random } from '../protocol/random.ts';
 import { generatePlay } from '../verify/generate/inputs.ts';
 import { asShrinks } from './fast-check-versions.ts';
 import { type Choice, InputChoices } from './input-choices.ts';
+import { copiesOf } from './input-copies.ts';
 import { type ChosenSpans, joinEqualNeighbours, simplerSpans } from './shrink-spans.ts';
 
 /** The length of a generated case. Shrinking goes below `minFrames`. */
@@ -21,6 +23,7 @@ interface ShrinkContext<Input> {
 }
 
 function checkedLengths(given: Lengths): Required<Lengths> {
+  expectOptions('The lengths of heldInputs', given, ['minFrames', 'maxFrames']);
   const { minFrames = Math.min(300, given.maxFrames ?? 300), maxFrames = Math.max(3000, minFrames) } = given;
   if (
     [minFrames, maxFrames].every(Number.isInteger) &&
@@ -37,7 +40,7 @@ function checkedLengths(given: Lengths): Required<Lengths> {
 function toValue<Input>(context: ShrinkContext<Input>): fc.Value<InputSpan<Input>[]> {
   const spans = joinEqualNeighbours(context.spans);
   return new fc.Value(
-    spans.map(({ frames, input }) => ({ frames, input: input.drawn.value })),
+    spans.map(({ frames, input }) => ({ frames, input: input.copy() })),
     { ...context, spans },
   );
 }
@@ -84,7 +87,14 @@ export function heldInputs<Input>(
   return new HeldInputs();
 }
 
-/** One input for each frame. The frames of a span share one object. */
+/** One input for each frame, each a copy of its own, so that a game may change it. */
 export function eachFrame<Input>(spans: readonly InputSpan<Input>[]): Input[] {
-  return spans.flatMap(({ frames, input }) => new Array<Input>(frames).fill(input));
+  if (!Array.isArray(spans as unknown) || !spans.every((span) => isCount(span?.frames) && 'input' in span))
+    throw new TypeError('eachFrame needs an array of { frames, input } spans, as heldInputs gives.');
+  const inputs: Input[] = [];
+  for (const { frames, input } of spans) {
+    const copy = copiesOf(input);
+    for (let left = frames; left > 0; left--) inputs.push(copy());
+  }
+  return inputs;
 }

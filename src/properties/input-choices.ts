@@ -1,12 +1,15 @@
 import type * as fc from 'fast-check';
 import { isObject } from '../state/kinds.ts';
 import { describeValue } from './describe.ts';
+import { copiesOf } from './input-copies.ts';
 
 /** One frame's input, with what its arbitrary needs to shrink it. */
 export interface Choice<Input> {
   readonly drawn: fc.Value<Input>;
   /** Equal inputs have the same text. */
   readonly text: string;
+  /** Each span gets its own, or a game that changes one would change the later ones. */
+  copy(): Input;
 }
 
 /** The inputs that one case is made from. Shrinking looks among more, to find the quickest way to a fault. */
@@ -20,10 +23,17 @@ const MAX_STEPS_TO_IDLE = 1000;
 /** Makes fast-check give the ends of a range half of the time. */
 const STRONGEST_BIAS = 2;
 
-const toChoice = <Input>(drawn: fc.Value<Input>): Choice<Input> => ({
-  drawn,
-  text: describeValue(drawn.value),
-});
+function toChoice<Input>(drawn: fc.Value<Input>): Choice<Input> {
+  let copy: (() => Input) | undefined;
+  return {
+    drawn,
+    text: describeValue(drawn.value),
+    copy() {
+      copy ??= copiesOf(drawn.value);
+      return copy();
+    },
+  };
+}
 
 /** For each field of the idle input, in order: `0` if this input changes it, and `1` if not. */
 function changedFields(input: unknown, idle: unknown): string {

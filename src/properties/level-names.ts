@@ -5,6 +5,8 @@ const codeUnit = (min: number, max: number) =>
 
 /** Level names and labels: empty, those in `known`, plain, Unicode, with lone surrogates, and long. */
 export function levelNames(known: readonly string[] = []): fc.Arbitrary<string> {
+  if (!Array.isArray(known) || known.some((name) => typeof name !== 'string'))
+    throw new TypeError("levelNames needs an array of names, such as ['harbour'], or nothing.");
   return fc.oneof(
     { withCrossShrink: true },
     fc.constantFrom('', ...known, '__proto__', 'constructor', '../up', '微光岛', '🌊'),

@@ -1,11 +1,14 @@
 import * as fc from 'fast-check';
+import { expectOptions } from '../kernel/arguments.ts';
 import type { NetworkEvent } from '../kernel/testing/network-event.ts';
 
 /** One event for a `FakeNetwork` with these endpoints. No time in it is over `maxMs`. */
 export function networkEvents(
   endpoints: readonly string[],
-  { maxMs = 200 }: { readonly maxMs?: number } = {},
+  options: { readonly maxMs?: number } = {},
 ): fc.Arbitrary<NetworkEvent> {
+  expectOptions('The options of networkEvents', options, ['maxMs']);
+  const { maxMs = 200 } = options;
   if (!Array.isArray(endpoints) || new Set(endpoints).size < 2)
     throw new RangeError(
       `networkEvents needs the names of two endpoints or more, not ${JSON.stringify(endpoints)}.`,

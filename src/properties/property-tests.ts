@@ -3,6 +3,7 @@ import { readPlan, USUAL_RUNS } from './plan.ts';
 import { declaringWith, type PropertyTests } from './property.ts';
 import { runnerCommand } from './runner-command.ts';
 import { findCounterexample } from './search.ts';
+import { runningTestPattern } from './test-name.ts';
 
 /** The `test` of vitest, Jest or node:test. */
 type DeclareTest = (name: string, run: () => Promise<void>, timeoutMs?: number) => unknown;
@@ -21,12 +22,15 @@ export function propertyTests(test: DeclareTest, file: string): PropertyTests {
   const plan = readPlan(process.env);
   return declaringWith((property) => {
     async function run(): Promise<void> {
+      // biome-ignore lint/complexity/noArguments: Jest takes a parameter for a callback, and vitest for a list of fixtures.
+      const pattern = runningTestPattern(property.name, arguments[0]);
       const found = await findCounterexample(property, plan);
       if (!found) return;
-      const command = runnerCommand(process, file, property.name);
+      const command = runnerCommand(process, file, pattern);
       throw new Error(describeFailure(found, plan.seed, command, process.platform), { cause: found.error });
     }
     // A search with more cases than usual has no time limit.
-    test(property.name, run, plan.runs > USUAL_RUNS ? LONGEST_TIMEOUT_MS : undefined);
+    const timeoutMs = plan.runs > USUAL_RUNS ? Infinity : property.timeoutMs;
+    test(property.name, run, Math.min(timeoutMs, LONGEST_TIMEOUT_MS));
   });
 }

@@ -32,11 +32,9 @@ function loaderOptions(execArgv: readonly string[]): string[] {
   );
 }
 
-/** The command with which the running test runner runs one test again. */
-export function runnerCommand(process: TestProcess, file: string, name: string): string {
+/** The command with which the running test runner runs the tests that match `pattern` again. */
+export function runnerCommand(process: TestProcess, file: string, pattern: string): string {
   const path = shortPath(file, process.cwd());
-  // Each runner takes a regular expression, and exits 0 if it matches nothing.
-  const pattern = name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/^-/, '[-]');
   const words = process.env.VITEST
     ? ['npx', 'vitest', 'run', path, '-t', pattern]
     : process.env.JEST_WORKER_ID

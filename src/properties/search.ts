@@ -1,4 +1,4 @@
-import type * as fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Refusal } from '../contract/refusal.ts';
 import { runSearch } from './fast-check-versions.ts';
 import { type CasePlace, formatPlace, type SearchPlan } from './plan.ts';
@@ -8,7 +8,11 @@ export interface FailingCase {
   readonly text: string;
   readonly place: CasePlace;
   readonly error: unknown;
+  /** Why the case may not be what it seems. */
+  readonly caveat?: 'not shrunk' | 'does not fail again';
 }
+
+type GeneratedPlace = CasePlace & { kind: 'generated' };
 
 function refusePlace(name: string, place: CasePlace, cause?: unknown): never {
   throw new Refusal(
@@ -17,17 +21,16 @@ function refusePlace(name: string, place: CasePlace, cause?: unknown): never {
   );
 }
 
-async function check<Value>(property: Property<Value>, value: Value): Promise<void> {
-  if ((await property.check(value)) === false) throw new Error('The check returned false.');
-}
-
 async function tryStored<Value>(property: Property<Value>, index: number): Promise<FailingCase | undefined> {
   const place = { kind: 'stored', index } as const;
   const value = (property.stored[index] ?? refusePlace(property.name, place))();
   try {
-    await check(property, value);
+    await property.check(value);
     return undefined;
-  } catch (error) {
+  } catch (thrown) {
+    const error = fc.PreconditionFailure.isFailure(thrown)
+      ? new Error('fc.pre() turns it away, so it tests nothing. Correct it or remove it.')
+      : thrown;
     return { text: property.describe(value).text, place, error };
   }
 }
@@ -36,10 +39,10 @@ async function generate<Value>(
   property: Property<Value>,
   parameters: fc.Parameters<[Value]>,
   log?: string,
-): Promise<FailingCase | undefined> {
+): Promise<(FailingCase & { place: GeneratedPlace }) | undefined> {
   const { counterexample, counterexamplePath, errorInstance, numRuns, failed } = await runSearch(
     property.cases(log),
-    (value) => check(property, value),
+    property.check,
     parameters,
   );
   if (!counterexample) {
@@ -54,20 +57,16 @@ async function generate<Value>(
   };
 }
 
-async function replay<Value>(
-  property: Property<Value>,
-  seed: number,
-  place: CasePlace & { kind: 'generated' },
-) {
+async function replay<Value>(property: Property<Value>, seed: number, place: GeneratedPlace) {
   // After a case that passes, fast-check 5 goes on to the next ways of shrinking.
   let runs = 0;
-  const once = { ...property, check: (value: Value) => runs++ > 0 || property.check(value) };
+  const once = {
+    ...property,
+    check: async (value: Value) => (runs++ > 0 ? undefined : property.check(value)),
+  };
   try {
-    const found = await generate(
-      once,
-      { seed, path: place.path, numRuns: 1, endOnFailure: true },
-      place.commandLog,
-    );
+    const parameters = { seed, path: place.path, numRuns: 1, endOnFailure: true, maxSkipsPerRun: 0 };
+    const found = await generate(once, parameters, place.commandLog);
     if (runs > 0) return found && { ...found, place };
   } catch (error) {
     refusePlace(property.name, place, error);
@@ -81,17 +80,19 @@ async function replay<Value>(
  */
 export async function findCounterexample<Value>(
   property: Property<Value>,
-  plan: SearchPlan,
+  { seed, runs, only, skipsShrinking = false }: SearchPlan,
 ): Promise<FailingCase | undefined> {
-  if (plan.only?.kind === 'stored') return tryStored(property, plan.only.index);
-  if (plan.only) return replay(property, plan.seed, plan.only);
+  if (only?.kind === 'stored') return tryStored(property, only.index);
+  if (only) return replay(property, seed, only);
   for (const index of property.stored.keys()) {
     const found = await tryStored(property, index);
     if (found) return found;
   }
-  return generate(property, {
-    seed: plan.seed,
-    numRuns: Math.ceil(plan.runs * property.share),
-    endOnFailure: plan.skipsShrinking,
-  });
+  const numRuns = Math.ceil(runs * property.share);
+  const found = await generate(property, { seed, numRuns, endOnFailure: skipsShrinking });
+  if (!found) return undefined;
+  if (skipsShrinking) return { ...found, caveat: 'not shrunk' };
+  // The report promises that its command leads to this failure, so that is tried first.
+  const again = await replay(property, seed, found.place).catch(() => undefined);
+  return again ? found : { ...found, caveat: 'does not fail again' };
 }

@@ -2,25 +2,12 @@ import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { describeValues } from '../../src/properties/describe.ts';
 import { describeFailure } from '../../src/properties/failure.ts';
-import { command, propertyTests } from '../../src/properties/index.ts';
+import { command } from '../../src/properties/index.ts';
 import { readPlan } from '../../src/properties/plan.ts';
 import { runnerCommand } from '../../src/properties/runner-command.ts';
+import { failureOf } from './failure-of.ts';
 
 afterEach(() => vi.unstubAllEnvs());
-
-/** Runs the one property that `declare` states, with only these settings. Gives what it threw, if anything. */
-async function failureOf(declare, settings = {}) {
-  for (const [name, value] of Object.entries({
-    HELIO_SEED: '3',
-    HELIO_RUNS: '',
-    HELIO_PATH: '',
-    ...settings,
-  }))
-    vi.stubEnv(name, value);
-  const runs = [];
-  declare(propertyTests((_, run) => runs.push(run), import.meta.url));
-  return runs[0]().catch((error) => error.message);
-}
 
 /** A property that fails from `limit` up, and notes the cases it was given. */
 const below =
@@ -87,7 +74,7 @@ test('a property that would run no case does not pass', async () => {
   await expect(failureOf(below(1, [], { share: 0 }))).rejects.toThrow(/`share` of "it is small" must be/);
 });
 
-const NAME = "it's (so)";
+const NAME = String.raw`it's \(so\)`;
 
 test.each([
   [
