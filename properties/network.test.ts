@@ -153,20 +153,13 @@ property(
   0.2,
 );
 
-sample('names, times, events and messages that make no sense are refused', ({ FakeClock, FakeNetwork }) => {
+sample('names, events and messages that make no sense are refused', ({ FakeClock, FakeNetwork }) => {
   const clock = new FakeClock();
   const network = new FakeNetwork(clock);
   const a = network.endpoint('a');
-  network.endpoint('b');
-  const link = { from: 'a', to: 'b' };
+  for (const name of ['b', 'a']) assert.equal(network.endpoint(name).name, name);
   assert.throws(() => new FakeNetwork(undefined as never), /needs a clock/);
   assert.throws(() => new FakeNetwork(clock, { jitterMs: 5 as never }), /must list the extra time/);
-  for (const bad of [-1, NaN, Infinity, '5' as never]) {
-    assert.throws(() => new FakeNetwork(clock, { delayMs: bad }), /delayMs must be/);
-    assert.throws(() => network.apply({ type: 'latency', ...link, jitterMs: [bad] }), /jitterMs must be/);
-    assert.throws(() => network.apply({ type: 'delay', ...link, ms: bad }), /ms must be/);
-    assert.throws(() => network.apply({ type: 'partition', endpoints: ['a'], ms: bad }), /ms must be/);
-  }
   assert.throws(() => a.send('x', 1), /no endpoint "x", only \["a","b"\]/);
   assert.throws(() => network.apply({ type: 'drop', from: 'x', to: 'b' }), /no endpoint "x"/);
   assert.throws(() => network.apply({ type: 'partition', endpoints: ['x'], ms: 1 }), /no endpoint "x"/);

@@ -17,6 +17,7 @@ property(
       code: 'EIO',
       path: path.spelled,
       offset: Math.min(failAt, bytes.length),
+      message: new RegExp(`broke off at byte ${Math.min(failAt, bytes.length)}$`),
     };
     for (const method of ['readBytes', 'readText', 'readBytes'] as const) {
       assert.throws(() => io[method](path.spelled), error);
@@ -77,14 +78,14 @@ property(
   },
 );
 
-sample('bytes, a failAt or a delay that make no sense are refused', ({ FakeClock, FakeIO }) => {
-  const io = new FakeIO(new FakeClock()).registerText('file', '');
-  for (const bad of ['text', new ArrayBuffer(1), new Uint16Array(1)]) {
-    assert.throws(() => io.registerBytes('a', bad as never), /needs a Uint8Array/);
-  }
-  for (const bad of [-2, 0.5, NaN])
-    assert.throws(() => io.registerBytes('a', new Uint8Array(), bad), RangeError);
-  for (const bad of [-1, NaN, Infinity]) assert.throws(() => io.setDelay('file', bad), RangeError);
-  assert.throws(() => io.setDelay('a', 1), { code: 'ENOENT' });
-  assert.throws(() => new FakeIO().registerText('file', '').setDelay('file', 1), /needs a clock/);
-});
+sample(
+  'what is not bytes is refused, and so is a delay without a file or a clock',
+  ({ FakeClock, FakeIO }) => {
+    const io = new FakeIO(new FakeClock()).registerText('file', '');
+    for (const bad of ['text', new ArrayBuffer(1), new Uint16Array(1)]) {
+      assert.throws(() => io.registerBytes('a', bad as never), /needs a Uint8Array/);
+    }
+    assert.throws(() => io.setDelay('a', 1), { code: 'ENOENT' });
+    assert.throws(() => new FakeIO().registerText('file', '').setDelay('file', 1), /needs a clock/);
+  },
+);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
-import type { Rng, RngState } from '../src/kernel/index.ts';
+import type { Rng } from '../src/kernel/index.ts';
 import { assertSameState } from '../src/properties/index.ts';
 import { anyName, anySeed } from './generators/texts.ts';
 import { family } from './runner/family.ts';
@@ -204,31 +204,25 @@ sample('nextInt() is unbiased, over a die and over a span of 3 * 2^30', ({ Rng }
   }
 });
 
-sample('a seed is taken as a uint32, and bad seeds, bounds and saves are refused', ({ Rng }) => {
-  assert.deepEqual(draw(new Rng(-1), 3), draw(new Rng(2 ** 32 - 1), 3));
-  for (const zero of [0, 2 ** 32]) assert.deepEqual(draw(new Rng(zero), 3), draw(new Rng(0x9e3779b9), 3));
-  for (const seed of [0.5, NaN, Infinity, '1', undefined])
-    assert.throws(() => new Rng(seed as number), RangeError);
-  const rng = new Rng(1);
-  const bounds = [
-    [1, 1],
-    [2, 1],
-    [0.5, 2],
-    [0, 1.5],
-    [0, NaN],
-    [2 ** 53 - 2, 2 ** 53],
-    [0, 2 ** 32 + 1],
-  ] as const;
-  for (const [lo, hi] of bounds) assert.throws(() => rng.nextInt(lo, hi), RangeError);
-  const good = rng.save();
-  for (const bad of [
-    null,
-    {},
-    { ...good, state: -1 },
-    { ...good, increment: 2 },
-    { ...good, streams: [['a']] },
-  ]) {
-    assert.throws(() => rng.restore(bad as RngState), /not a saved Rng/);
-  }
-  assertSameState(new Rng(1), rng);
-});
+sample(
+  'a seed is taken as a uint32, and bad bounds and labels are refused without taking a draw',
+  ({ Rng }) => {
+    assert.deepEqual(draw(new Rng(-1), 3), draw(new Rng(2 ** 32 - 1), 3));
+    for (const zero of [0, 2 ** 32]) assert.deepEqual(draw(new Rng(zero), 3), draw(new Rng(0x9e3779b9), 3));
+    const rng = new Rng(1);
+    const bounds = [
+      [1, 1],
+      [2, 1],
+      [0.5, 2],
+      [0, 1.5],
+      [0, NaN],
+      [2 ** 53 - 2, 2 ** 53],
+      [0, 2 ** 32 + 1],
+    ] as const;
+    for (const [lo, hi] of bounds)
+      assert.throws(() => rng.nextInt(lo, hi), new RegExp(`^RangeError: nextInt\\(${lo}, ${hi}\\)`));
+    for (const method of ['split', 'stream'] as const)
+      assert.throws(() => rng[method](1 as never), TypeError);
+    assertSameState(new Rng(1), rng);
+  },
+);

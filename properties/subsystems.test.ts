@@ -112,16 +112,18 @@ interface Life {
 
 /** A call that is allowed in one phase, and in any other is refused with that phase's name. */
 const allowed = (
+  method: 'register' | 'boot' | 'tick' | 'step' | 'save' | 'restore' | 'shutdown',
   phase: Life['phase'],
-  call: (kernel: Kernel, life: Life) => unknown,
+  argument: (kernel: Kernel, life: Life) => unknown = () => {},
   next = phase,
-  frames = 0,
 ) =>
   command([], (life: Life, kernel: Kernel) => {
+    const frames = method === 'tick' || method === 'step' ? 1 : 0;
     if (life.phase === phase) {
-      call(kernel, life);
+      kernel[method](argument(kernel, life) as never);
       Object.assign(life, { phase: next, frame: life.frame + frames });
-    } else assert.throws(() => call(kernel, life), new RegExp(`was called ${life.phase}`));
+    } else
+      assert.throws(() => kernel[method](0 as never), new RegExp(`${method}\\(\\) was called ${life.phase}`));
     assert.equal(kernel.frame, life.frame);
   });
 
@@ -132,14 +134,13 @@ modelProperty(
     real: new Kernel(OPTIONS),
   }),
   {
-    register: allowed('before boot', (kernel, life) =>
-      kernel.register({ name: `${life.registered++}`, step() {} }),
-    ),
-    boot: allowed('before boot', (kernel) => kernel.boot(), 'after boot'),
-    tick: allowed('after boot', (kernel) => kernel.tick(0.01), 'after boot', 1),
-    step: allowed('after boot', (kernel) => kernel.step(), 'after boot', 1),
-    reload: allowed('after boot', (kernel) => kernel.restore(kernel.save())),
-    shutdown: allowed('after boot', (kernel) => kernel.shutdown(), 'after shutdown'),
+    register: allowed('register', 'before boot', (_, life) => ({ name: `${life.registered++}`, step() {} })),
+    boot: allowed('boot', 'before boot', undefined, 'after boot'),
+    tick: allowed('tick', 'after boot', () => 0.01),
+    step: allowed('step', 'after boot'),
+    save: allowed('save', 'after boot'),
+    restore: allowed('restore', 'after boot', (kernel) => kernel.save()),
+    shutdown: allowed('shutdown', 'after boot', undefined, 'after shutdown'),
   },
   0.5,
 );
@@ -180,30 +181,85 @@ sample('a subsystem that throws does not keep the others from shutting down', (s
   const stopped: string[] = [];
   const sound = { name: 'a', shutdown: () => stopped.push('a') };
   const fail = (message: string) => () => assert.fail(message);
-  assert.throws(() => bootWith(subject, sound, { name: 'b', boot: fail('no boot') }), /no boot/);
+  assert.throws(() => bootWith(subject, sound, { name: 'b', boot: fail('no boot') }), { message: 'no boot' });
   const kernel = bootWith(
     subject,
     sound,
     { name: 'b', shutdown: fail('one') },
     { name: 'c', shutdown: fail('two') },
   );
-  assert.throws(() => kernel.shutdown(), { name: 'AggregateError', message: /two.*one/ });
+  assert.throws(() => kernel.shutdown(), { name: 'AggregateError', message: /two; .*one/ });
   assert.deepEqual(stopped, ['a', 'a']);
 });
 
+sample("a second subsystem of one name, and another kernel's save, are refused", (subject) => {
+  assert.throws(() => bootWith(subject, { name: 'a' }, { name: 'a' }), /"a" is registered already/);
+  const [one, other] = ['a', 'b'].map((name) =>
+    bootWith(subject, { name, save() {}, restore() {} }, { name: 'c' }),
+  );
+  assert.throws(() => one?.restore(other?.save() as KernelState), /subsystems with state are \["a"\]\./);
+});
+
+property(
+  'from inside a subsystem the kernel can only be saved, and only by the first or the last of a step',
+  { count: fc.integer({ min: 1, max: 4 }) },
+  ({ count }, { Kernel }) => {
+    const kernel = new Kernel(OPTIONS);
+    const inside = (canSave: boolean) => () => {
+      for (const method of ['tick', 'step', 'shutdown', 'restore', 'boot', 'register', 'save'] as const) {
+        if (method === 'save' && canSave) kernel.save();
+        else
+          assert.throws(
+            () => kernel[method](0 as never),
+            new RegExp(`${method}\\(\\) was called from inside a subsystem`),
+          );
+      }
+    };
+    for (let at = 0; at < count; at++)
+      kernel.register({ name: `${at}`, boot: inside(false), step: inside(at === 0 || at === count - 1) });
+    kernel.boot();
+    assert.equal(kernel.tick(2 / 60).steps, 2);
+  },
+  0.2,
+);
+
 sample(
-  "a second subsystem of one name, a tick within a tick and another kernel's save are refused",
+  "a subsystem's save is copied both ways, but for what cannot be, is frozen, or is an entity",
   (subject) => {
-    assert.throws(() => bootWith(subject, { name: 'a' }, { name: 'a' }), /"a" is registered already/);
-    const kernel: Kernel = bootWith(subject, { name: 'a', step: () => kernel.tick(0) });
-    assert.throws(() => kernel.step(), /tick\(\) was called from inside a subsystem/);
-    const other = bootWith(subject, { name: 'b', save: () => 1, step: () => other.save() });
-    other.step();
-    for (const saved of [other.save(), {}, null])
-      assert.throws(() => kernel.restore(saved as KernelState), /not a save/);
-    kernel.shutdown();
+    let state: Record<string, unknown> = {};
+    const restore = (saved: typeof state) => (state = saved);
+    const kernel = bootWith(subject, {
+      name: 'a',
+      save: () => state,
+      restore,
+      step: (_, { arena }) => arena.alloc(1),
+    });
+    const { entity } = kernel.world.spawn('cube', 0, 0, 0);
+    const kept = { entity, at: entity.transform, rules: Object.freeze({}), made: new Date(0), onHit() {} };
+    const first = Object.defineProperty({ ...kept, list: [1], self: {} }, 'size', { get: () => 5 });
+    state = first.self = first;
+    kernel.step();
+    kernel.restore(kernel.save());
+    for (const [key, value] of Object.entries(kept)) assert.equal(state[key], value);
+    assert.ok(state !== first && state.list !== first.list && state.self === state && state.size === 5);
+    assert.equal(kernel.arena.usedBytes, 0);
   },
 );
+
+sample('when a subsystem refuses its save, every entity is the object that it was', (subject) => {
+  const kernel = bootWith(subject, {
+    name: 'a',
+    save: () => true,
+    restore: (saved) => assert.ok(saved, 'no good'),
+  });
+  const stays = kernel.world.spawn('cube', 0, 0, 0).entity;
+  const saved = { ...kernel.save(), subsystems: [['a', false]] as const };
+  const [younger, data] = [kernel.world.spawn('pearl', 0, 0, 0).entity, { hp: 1 }];
+  stays.data = data;
+  assert.throws(() => kernel.restore(saved), /no good/);
+  assert.ok(kernel.world.all().every((entity, at) => entity === [stays, younger][at]) && stays.data === data);
+  assert.equal(kernel.world.size, 2);
+});
 
 sample('a chain of 20,000 subsystems is put in order', (subject) => {
   const order: number[] = [];

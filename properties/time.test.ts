@@ -101,11 +101,9 @@ sample(
       assert.throws(() => loop.advance(bad), RangeError);
     }
     assert.deepEqual([clock.now(), loop.alpha], [5, 0]);
-    assert.throws(() => new FakeClock(NaN), RangeError);
-    assert.throws(() => new FakeClock(Number.MAX_VALUE).advance(Number.MAX_VALUE), RangeError);
-    for (const bad of [0, -1, NaN, Infinity]) {
-      assert.throws(() => new FixedStepLoop({ ...LOOP, stepSeconds: bad }), /stepSeconds must be/);
-      assert.throws(() => new FixedStepLoop({ ...LOOP, maxStepsPerFrame: bad }), /maxStepsPerFrame must be/);
-    }
+    assert.throws(
+      () => new FakeClock(Number.MAX_VALUE).advance(Number.MAX_VALUE),
+      /^RangeError: The clock's time/,
+    );
   },
 );

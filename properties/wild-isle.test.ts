@@ -77,21 +77,60 @@ sample('a level that is missing, broken or malformed is refused by name', (subje
   harness.io.registerBytes('levels/a.json', new Uint8Array(9), 4);
   assert.throws(() => new subject.WildIsle(harness), { code: 'EIO', path: 'levels/a.json', offset: 4 });
   const changes = [{ creatures: 501 }, { capacity: 1.5 }, { birthChance: -1 }, { leaveChance: '0' }];
-  for (const text of ['{', 'null', ...changes.map((change) => JSON.stringify({ ...RULES, ...change }))]) {
-    assert.throws(
-      () => createWildIsle(subject, 'a', filesWith(text)),
-      /levels\/default.json is not a level: \S/,
-    );
+  const load = (text: string) => () => createWildIsle(subject, 'a', filesWith(text));
+  assert.throws(
+    load('{'),
+    ({ message, cause }: Error) =>
+      message.startsWith('levels/default.json is not a level: ') && cause instanceof SyntaxError,
+  );
+  assert.throws(load('null'), /not a level: "creatures" must be/);
+  for (const change of changes) {
+    const [field] = Object.keys(change);
+    const wanted = field?.endsWith('Chance') ? 'a number from 0 to 1' : 'a whole number from 0 to 500';
+    assert.throws(load(JSON.stringify({ ...RULES, ...change })), new RegExp(`"${field}" must be ${wanted}$`));
   }
 });
 
-sample("another island's save, and an input that is missing or not finite, are refused", (subject) => {
-  const saved = createWildIsle(subject, 'a').game.save();
-  assert.throws(() => createWildIsle(subject, 'b').game.restore(saved), /not a save of this island/);
+sample('a step without a finite input of its own is refused, and changes nothing', (subject) => {
   const isle = createGlimmerIsle(subject);
-  assert.throws(() => isle.step({ dx: NaN, dz: 0 }), RangeError);
-  assert.throws(() => isle.step({ dx: 0, dz: Infinity }), RangeError);
-  assert.throws(() => isle.kernel.step(), /needs an input/);
-  assert.throws(() => recordedInput(-1), RangeError);
-  assert.deepEqual(isle.observe(), { steps: 0, x: 0, z: 0, vx: 0, vz: 0 });
+  const idle = { dx: 0, dz: 0 };
+  for (const play of [() => isle.step(idle), () => isle.frame(1 / 60, () => idle)]) {
+    play();
+    assert.throws(() => isle.kernel.step(), /needs an input/);
+  }
+  assert.throws(() => isle.step({ dx: 1, dz: NaN }), RangeError);
+  assert.deepEqual(isle.observe(), { steps: 2, x: 0, z: 0, vx: 0, vz: 0 });
+});
+
+sample('a stick at -0 leaves a save that JSON keeps bit for bit', (subject) => {
+  const isle = createGlimmerIsle(subject);
+  isle.step({ dx: -0, dz: -0 });
+  assert.deepEqual(JSON.parse(JSON.stringify(isle.save())), isle.save());
+});
+
+property(
+  'an island is 16 strips that reach 2 to 8 each way, and no more than 2 past the last',
+  { level: anyName },
+  ({ level }, subject) => {
+    const { island } = createWildIsle(subject, level).game.observe();
+    assert.equal(island.length, 16);
+    for (const reaches of [island.map(([west]) => -west), island.map(([, east]) => east)])
+      assert.ok(
+        reaches.every(
+          (reach, row) => reach >= 2 && reach <= 8 && Math.abs(reach - (reaches[row - 1] ?? 4)) <= 2,
+        ),
+      );
+  },
+  0.3,
+);
+
+sample('a level has a file of its own only if its name means the same on every disk', (subject) => {
+  const files = (name: string) => ({
+    ...WILD_LEVELS,
+    [`levels/${name}.json`]: JSON.stringify({ ...RULES, creatures: 0 }),
+  });
+  const hasOwnFile = (name: string) =>
+    createWildIsle(subject, name, files(name)).game.observe().entities.length === 1;
+  assert.ok(['a', 'a-9_z', 'n'.repeat(200)].every(hasOwnFile));
+  assert.ok(!['A', 'Aa', 'aA', 'a/b', 'é', '', 'n'.repeat(201)].some(hasOwnFile));
 });

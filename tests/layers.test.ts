@@ -34,8 +34,12 @@ const ALLOWED = {
   vitest: [...SHARED, 'verify', 'report', 'node', 'api', 'packages'],
 };
 
+/** The kernel's suite has no rule, but may hold no circle either. */
 const TEXTS = new Map(
-  readdirSync(SOURCE, { recursive: true })
+  ['.', '../properties']
+    .flatMap((folder) =>
+      readdirSync(join(SOURCE, folder), { recursive: true }).map((file) => join(folder, file)),
+    )
     .filter((file) => /(?<!\.test)\.ts$/.test(file))
     .map((file) => [file.replaceAll('\\', '/'), readFileSync(join(SOURCE, file), 'utf8')]),
 );

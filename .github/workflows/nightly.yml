@@ -34,6 +34,24 @@ jobs:
       - run: npm ci
       - run: npx vitest run properties
 
+  # Fails if the property suite notices less than 95% of the kernel's mutants: see stryker.config.mjs.
+  mutation:
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 20
+          cache: npm
+      - run: npm ci
+      - run: npm run mutation
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
+        with:
+          name: mutation
+          path: coverage/mutation
+
   search:
     needs: seed
     runs-on: ubuntu-latest

@@ -1,14 +1,7 @@
 import type * as fc from 'fast-check';
 import type { Commands } from '../../src/properties/commands.ts';
-import type { PropertyTests } from '../../src/properties/index.ts';
 import { register } from './register.ts';
 import type { Subject } from './subject.ts';
-
-/** A property or a sample, before it is known whether the kernel is the real one or a faulty one. */
-export type Claim = { readonly url: string; readonly name: string } & (
-  | { declare(tests: PropertyTests, subject: Subject, stored: never[]): void }
-  | { sample(subject: Subject): void }
-);
 
 /** What `propertyTests` gives, for the test file at `url`, but with a subject for each check. */
 export function family(url: string) {

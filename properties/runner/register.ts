@@ -1,7 +1,7 @@
 import { test } from 'vitest';
 import counterexamples from '../../fixtures/counterexamples.json' with { type: 'json' };
 import { propertyTests } from '../../src/properties/index.ts';
-import type { Claim } from './family.ts';
+import type { Claim } from './claim.ts';
 import { realSubject } from './subject.ts';
 
 /** Makes a vitest test that checks the claim on the real kernel. */

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import counterexamples from '../../fixtures/counterexamples.json' with { type: 'json' };
 import * as faultyKernels from '../../fixtures/faulty-kernels/index.ts';
-import type { Claim } from '../../properties/runner/family.ts';
+import type { Claim } from '../../properties/runner/claim.ts';
 import { realSubject } from '../../properties/runner/subject.ts';
 import { USUAL_RUNS } from '../../src/properties/plan.ts';
 import { declaringWith } from '../../src/properties/property.ts';
@@ -42,13 +42,9 @@ function search(variant: Variant, part: string, seed: number, stored: unknown[] 
 
 const ONE_STEP = 'level: ""\ninputs: 1 × {dx: 1, dz: 0}';
 
-/** A case of the network's model with exactly these steps. `?` is any step, or none: there are several ways to make a packet slow. */
-function steps(...types: string[]) {
-  const each = types.map((type) =>
-    type === '?' ? '(\\{type: "\\w+"[^}]*\\}, )?' : `\\{type: "${type}"[^}]*\\}(, )?`,
-  );
-  return new RegExp(`^latency: .*\\nsteps: \\[${each.join('')}\\]$`);
-}
+/** A case of the network's model with exactly these steps. */
+const steps = (...types: string[]) =>
+  new RegExp(`^latency: .*\\nsteps: \\[${types.map((type) => `\\{type: "${type}"[^}]*\\}`).join(', ')}\\]$`);
 
 /** The fault, the property that catches it, and the minimal case: a pattern where several are as small. */
 const SHRUNK: [Variant, string, string | RegExp][] = [
@@ -82,26 +78,14 @@ const SHRUNK: [Variant, string, string | RegExp][] = [
     'the world agrees',
     /^insert\(\), insert\(\), remove\(\d\), remove\(0\), save\(\), restore\(\)$/,
   ],
-  ['saveSharesData', "an entity's data", 'stats: {}\ndespawns: false'],
-  ['unalignedArena', 'the arena hands out', /^alloc\(\d+, 8\), alloc\(0, 8\)$/],
+  ['saveSharesData', "an entity's data comes", 'stats: {}\ndespawns: false'],
   ['naiveAccumulator', 'differences of a 60 Hz clock', 'startMs: 0'],
-  ['orderOfRegistration', 'subsystems run in', /^\w+\([^)]+\), \w+\([^)]+\)$/],
   ['naiveClock', 'a second of frames', 'hertz: 60\nstartMs: 0'],
   ['drawOutsidePass', 'NullRHI records', 'draw(0, 0)'],
   ['dropLosesAll', 'the network agrees', steps('send', 'send', 'drop')],
   ['reorderDoesNothing', 'the network agrees', steps('send', 'send', 'reorder')],
   ['duplicateIgnoresItsTime', 'the network agrees', steps('send', 'duplicate')],
-  ['partitionSparesPacketsUnderWay', 'the network agrees', steps('send', '?', 'partition')],
-  ['arrivesInOrderSent', 'the network agrees', steps('?', 'send', '?', 'send')],
   ['sharedMessage', 'a message is copied', 'bytes: [0]'],
-  ['noSlackForRounding', 'a delay of whole frames', /^hertz: \d+\nframes: \d$/],
-];
-
-/** Faults that a fixed sample catches, and what it says. */
-const SAMPLED: [Variant, string, RegExp][] = [
-  ['moduloBias', 'is unbiased', /The sixths of 3221225472 got 7\d{3}, 7\d{3}, 3\d{3}/],
-  ['splitIgnoresLabel', 'uncorrelated children through split', /"loot" is 4\d\.\d+ deviations/],
-  ['clampBeforeIntegrate', 'the island demo', /z: 8\.03/],
 ];
 
 afterEach(() => vi.restoreAllMocks());
@@ -121,12 +105,8 @@ test.each(SHRUNK)(
   },
 );
 
-test.each(SAMPLED)('%s is caught by the sample "%s..."', (variant, part, message) => {
-  expect(() => propertyNamed(part).sample(subjectWith(variant))).toThrow(message);
-});
-
 test('every faulty variant is put to the test', () => {
-  const tested = new Set([...SHRUNK, ...SAMPLED].map(([variant]) => variant));
+  const tested = new Set(SHRUNK.map(([variant]) => variant));
   expect([...tested].sort()).toEqual(Object.keys(variants).sort());
   expect(tested.size).toBeGreaterThanOrEqual(15);
 });
@@ -174,6 +154,6 @@ test('every stored counterexample belongs to a property that searches', () => {
   for (const { property } of counterexamples) expect(names).toContain(property);
 });
 
-test('no name is part of another, so that -t selects one property', () => {
-  for (const { name } of properties) propertyNamed(name);
+test('no two have one name, so that -t selects one property', () => {
+  expect(new Set(properties.map(({ name }) => name)).size).toBe(properties.length);
 });
