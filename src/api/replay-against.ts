@@ -45,8 +45,9 @@ function listEdits(old: OpenedCode, module: string, reads: Record<keyof Edit, Fi
 }
 
 /** With the names that the user knows, and no more source than a report can show. */
-function forReport(result: VersionComparison, { shown }: OpenedCode): VersionComparison {
-  const notes = result.notes.map(shown);
+function forReport(result: VersionComparison, { shown, gaps }: OpenedCode): VersionComparison {
+  const isWhole = 'reproduces' in result && result.reproduces;
+  const notes = [...result.notes.map(shown), ...(isWhole ? [] : gaps)];
   if (result.verdict !== 'diverged')
     return { ...result, notes, ...(result.verdict === 'inconclusive' && { reason: shown(result.reason) }) };
   const cut = ({ file, line, lines }: LineRun) => ({

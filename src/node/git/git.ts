@@ -4,6 +4,9 @@ import { Refusal } from '../../contract/refusal.ts';
 /** A hook that runs the verifier sets these, and they would lead git away from the folder that it is given. */
 const LEFT_OUT = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
+/** A partial clone would fetch what it lacks, which runs programs and writes into the repository. */
+const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
+
 /** git ended with an error. The message is what it printed. */
 export class GitFailure extends Error {
   override readonly name = 'GitFailure';
@@ -13,13 +16,17 @@ export class GitFailure extends Error {
 export function git(
   folder: string,
   args: readonly string[],
-  { env, signal }: { env?: NodeJS.ProcessEnv; signal?: AbortSignal | undefined } = {},
+  { env, signal, input }: { env?: NodeJS.ProcessEnv; signal?: AbortSignal | undefined; input?: string } = {},
 ): Promise<string> {
-  const options = { env: { ...process.env, ...LEFT_OUT, ...env }, maxBuffer: 2 ** 28, windowsHide: true };
+  const options = {
+    env: { ...process.env, ...LEFT_OUT, ...OFFLINE, ...env },
+    maxBuffer: 2 ** 28,
+    windowsHide: true,
+  };
   return new Promise((resolve, reject) => {
-    execFile(
+    const { stdin } = execFile(
       'git',
-      ['-C', folder, ...args],
+      ['-C', folder, '-c', 'core.fsmonitor=', ...args],
       { ...options, ...(signal && { signal }) },
       (error, stdout, stderr) => {
         if (!error) resolve(stdout.replace(/\r?\n$/, ''));
@@ -29,5 +36,7 @@ export function git(
         else reject(new GitFailure(stderr.trim().replace(/^fatal: /, '') || error.message));
       },
     );
+    // If git ends before it has read all, its own error says why.
+    stdin?.on('error', () => {}).end(input);
   });
 }
