@@ -3,7 +3,7 @@ import { type CheckOptions, validateOptions } from '../api/options.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { annotate } from '../node/files/annotate.ts';
 import { writeLcov } from '../node/files/lcov-file.ts';
-import { writeText } from '../node/files/write-text.ts';
+import { checkReportFiles, writeReport } from '../node/files/report-files.ts';
 import { formatJson } from '../report/json.ts';
 import { formatJunit } from '../report/junit.ts';
 import { formatReport } from '../report/terminal.ts';
@@ -82,17 +82,17 @@ async function checkFiles(
   }
   if (isRestart(signal)) return;
   if (html !== undefined) await writeHtml(html, reports, searchFlags(options)).catch(reportError);
-  if (junit !== undefined) await writeText(junit, formatJunit(reports)).catch(reportError);
+  if (junit !== undefined) await writeReport('junit', junit, formatJunit(reports)).catch(reportError);
   if (coverage !== undefined) await writeLcov(coverage, reaches).catch(reportError);
 }
 
-export function checkCommand(files: string[], flags: CheckFlags): Promise<void> {
-  const run = (signal: AbortSignal) => checkFiles(files, flags, signal);
-  if (!flags.watch) return run(interruption());
-  if (flags.bisect)
-    throw new Refusal('--watch never ends by itself, which --bisect needs: leave one of them out.');
-  // No change to a file would mend these.
+export async function checkCommand(files: string[], flags: CheckFlags): Promise<void> {
   const { json, html, junit, watch, bisect, ...options } = flags;
+  await checkReportFiles({ html, junit, coverage: options.coverage });
+  const run = (signal: AbortSignal) => checkFiles(files, flags, signal);
+  if (!watch) return run(interruption());
+  if (bisect) throw new Refusal('--watch never ends by itself, which --bisect needs: leave one of them out.');
+  // No change to a file would mend these.
   validateOptions(options, 'check');
   return runOnChanges(run, interruption());
 }

@@ -1,4 +1,4 @@
-import { writeText } from '../node/files/write-text.ts';
+import { writeReport } from '../node/files/report-files.ts';
 import type { TerminalOptions } from '../report/terminal/palette.ts';
 import type { Report } from '../verify/results/report.ts';
 
@@ -18,5 +18,5 @@ export function print(text: string): void {
 
 export async function writeHtml(file: string, reports: Report[], flags: string[]): Promise<void> {
   const { renderHtml } = await import('../node/files/html-report.ts');
-  await writeText(file, await renderHtml(reports, flags));
+  await writeReport('html', file, await renderHtml(reports, flags));
 }

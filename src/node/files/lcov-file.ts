@@ -1,7 +1,7 @@
 import { formatLcov } from '../../report/lcov.ts';
 import type { CodeReach } from '../../verify/reach/code-reach.ts';
-import { writeText } from './write-text.ts';
+import { writeReport } from './report-files.ts';
 
 export function writeLcov(file: string, reaches: readonly CodeReach[]): Promise<void> {
-  return writeText(file, formatLcov(reaches));
+  return writeReport('coverage', file, formatLcov(reaches));
 }
