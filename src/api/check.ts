@@ -1,9 +1,12 @@
 import { randomInt } from 'node:crypto';
 import { Refusal } from '../contract/refusal.ts';
 import { CorpusFolder } from '../node/files/corpus-folder.ts';
+import { FailureFolder } from '../node/files/failure-folder.ts';
 import { writeLcov } from '../node/files/lcov-file.ts';
+import { isInProject } from '../node/files/named-code.ts';
 import { readReplay } from '../node/files/replay-files.ts';
 import { ReplayFolder } from '../node/files/replay-folder.ts';
+import { checkReportFiles } from '../node/files/report-files.ts';
 import { readLines, shownPath } from '../node/files/source-lines.ts';
 import type { Replay } from '../replay/replay.ts';
 import { type CheckSettings, checkSimulation, INTERRUPTED, type SearchReport } from '../verify/check.ts';
@@ -11,8 +14,9 @@ import type { Context } from '../verify/context.ts';
 import type { ExploreSettings } from '../verify/explore/deep-search.ts';
 import type { CodeReach } from '../verify/reach/code-reach.ts';
 import { ReachTracker } from '../verify/reach/tracker.ts';
-import type { Report } from '../verify/results/report.ts';
+import { isFailed, type Report } from '../verify/results/report.ts';
 import { type CheckOptions, type File, toPath, validateOptions } from './options.ts';
+import { addReplayFlags } from './replay-flags.ts';
 import { select } from './selection.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
@@ -61,6 +65,7 @@ async function readPeer({ peer, from }: CheckOptions) {
 
 /** Options that say just which cases to play turn exploring off, unless it is asked for. */
 async function readExplore(
+  path: string,
   options: CheckOptions,
   { info, holding }: Context,
   warnings: string[],
@@ -74,7 +79,7 @@ async function readExplore(
     usesAllTime: explore !== undefined,
   };
   if (corpus === undefined) return settings;
-  const store = new CorpusFolder(toPath(corpus), info.name, holding.vouched);
+  const store = new CorpusFolder(toPath(corpus), info.name, path, holding.vouched);
   const entries = await store.entries();
   if (entries.length === 0 && explore === 0)
     throw new Refusal(
@@ -93,7 +98,8 @@ export async function checkWithReach(
 ): Promise<{ report: Report; reached: CodeReach[] }> {
   const startedMs = performance.now();
   validateOptions(options, 'check');
-  const { runs, time, from } = options;
+  const { runs, time, from, coverage, hangSeconds } = options;
+  await checkReportFiles({ coverage: coverage === undefined ? undefined : toPath(coverage) });
   const path = toPath(simulation);
   const file = shownPath(path);
   const seed = options.seed ?? randomInt(2 ** 31);
@@ -110,7 +116,8 @@ export async function checkWithReach(
       warnings.push(
         `${given.file} was played with its own \`local\`, but no other was tried; list some under \`local\` in the simulation`,
       );
-    const store = new ReplayFolder(toPath(options.out ?? '.helio'), context.info.name, path);
+    const folder = new ReplayFolder(toPath(options.out ?? '.helio'), context.info.name, path);
+    const store = new FailureFolder(folder, options);
     const report = await checkSimulation(tracker, {
       ...options,
       seed,
@@ -120,7 +127,7 @@ export async function checkWithReach(
       levelsMs: 1000 * (time ? time / 4 : USUAL.secondsForLevels),
       overallMs: overallMs(context, options),
       sharesTime: time !== undefined,
-      explore: await readExplore(options, context, warnings),
+      explore: await readExplore(path, options, context, warnings),
       workers: options.workers ?? 1,
       shard: options.shard ?? { index: 1, count: 1 },
       ...(given ? caseFrom(given, context) : { from: undefined }),
@@ -130,7 +137,12 @@ export async function checkWithReach(
       withHistory: options.history,
       readLines,
     });
-    await store.removeDrafts();
+    warnings.push(...store.warnings);
+    for (const fault of [...report.checks.filter(isFailed), ...report.faults]) {
+      if (fault.replay === undefined) continue;
+      const simulation = isInProject(path, fault.replay) ? undefined : path;
+      addReplayFlags(fault, { simulation, engine: store.programs.get(fault.replay), hangSeconds });
+    }
     return report;
   };
   const { simulation: name, ...findings } = await withSimulation(

@@ -1,25 +1,20 @@
-import { existsSync } from 'node:fs';
 import { Refusal } from '../contract/refusal.ts';
 import { onlyACase, readReplay } from '../node/files/replay-files.ts';
-import { moduleOf } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import { loadWarningsOf } from '../verify/recordings/load-warnings.ts';
 import { comparePeers, type Peer } from '../verify/recordings/peers.ts';
 import type { Comparison } from '../verify/recordings/results.ts';
-import { type File, type RunOptions, toPath, validateOptions } from './options.ts';
+import { type File, type RunOptions, type SimulationChoice, toPath, validateOptions } from './options.ts';
+import { findSimulation } from './replay-choices.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
-export interface CompareOptions extends RunOptions {
-  /** The simulation's module, on which to replay both sides for the fields that differ. */
-  simulation?: File | undefined;
-}
+/** Both sides are replayed on the simulation, for the fields that differ. */
+export interface CompareOptions extends RunOptions, SimulationChoice {}
 
 /** Every two of them are compared. */
 const MAX_RECORDINGS = 64;
 
-type Side = Peer & { module: string | undefined };
-
-async function readSide(given: File): Promise<Side> {
+async function readSide(given: File): Promise<Peer> {
   const file = shownPath(toPath(given));
   const replay = await readReplay(file);
   if (replay.kind === 'failure') {
@@ -28,23 +23,24 @@ async function readSide(given: File): Promise<Side> {
     );
   }
   if (replay.kind === 'case') throw onlyACase(file);
-  const module = moduleOf(replay, file);
-  return { file, replay, module: module && existsSync(module) ? module : undefined };
+  return { file, replay };
 }
 
 async function compareFiles(files: readonly File[], options: CompareOptions): Promise<Comparison> {
   validateOptions(options, 'compare');
   if (files.length < 2 || files.length > MAX_RECORDINGS)
     throw new Refusal(`Give from 2 to ${MAX_RECORDINGS} recordings to compare, not ${files.length}.`);
-  const sides: Side[] = [];
+  const sides: Peer[] = [];
   for (const file of files) sides.push(await readSide(file));
-  const path =
-    options.simulation === undefined
-      ? sides.find(({ module }) => module)?.module
-      : toPath(options.simulation);
   const fromFiles = await comparePeers(sides);
-  if (path === undefined || (fromFiles.verdict !== 'diverged' && options.simulation === undefined))
-    return fromFiles;
+  if (fromFiles.verdict !== 'diverged' && options.simulation === undefined) return fromFiles;
+  const named = sides
+    .filter(({ replay }) => (options.simulation ?? replay.module) !== undefined)
+    .map(({ replay, file }) => findSimulation(replay, file, options));
+  const found = named.find((one) => 'path' in one) ?? named[0];
+  if (!found) return fromFiles;
+  if ('trouble' in found) return { ...fromFiles, notes: [...fromFiles.notes, found.trouble] };
+  const { path } = found;
   const hold = sides.find(({ replay }) => replay.hold)?.replay.hold;
   const replayed = await withSimulation(path, { ...options, hold }, async (context) => {
     const current = { runner: context.runners.open(), info: context.info };
@@ -53,9 +49,12 @@ async function compareFiles(files: readonly File[], options: CompareOptions): Pr
     if (!(error instanceof ImportCrash)) throw error;
     return { ...fromFiles, notes: [...fromFiles.notes, `Nothing was replayed: ${error.message}.`] };
   });
-  return 'next' in replayed
-    ? { ...replayed, next: { simulation: shownPath(path), ...replayed.next } }
-    : replayed;
+  if (!('next' in replayed)) return replayed;
+  const { hangSeconds } = options;
+  return {
+    ...replayed,
+    next: { simulation: shownPath(path), ...replayed.next, ...(hangSeconds && { hangSeconds }) },
+  };
 }
 
 /** Finds where recordings of one match first part. With more than two, it also says which are the odd ones out. */

@@ -67,11 +67,18 @@ export interface CheckOptions extends RunOptions, CaseOptions {
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
-export interface ReplayOptions extends RunOptions {
+export interface SimulationChoice {
   /** The simulation's module, instead of the one that the file names. */
   simulation?: File | undefined;
-  /** Play a golden replay or a recording on this engine. */
+  /** A folder of your project. A file may only name a module of that project. Default: the working directory. */
+  project?: File | undefined;
+}
+
+export interface ReplayOptions extends RunOptions, SimulationChoice {
+  /** Play a golden replay or a recording on this engine; or a failure, in place of the program that it names. */
   engine?: string | undefined;
+  /** The seconds for retrying a failure that does not show every time. Default: 60. */
+  time?: number | undefined;
   /** The seconds for finding a failure's cause, as in `check`. */
   explain?: number | undefined;
   /** A git ref or a module: the old code, to play beside today's if a golden replay or a recording does not match. */
@@ -139,14 +146,16 @@ const SCHEMAS: Record<'check' | 'record' | 'replay' | 'show' | 'compare', Record
   replay: {
     ...RUN,
     simulation: file,
+    project: file,
     engine: v.unknown(),
+    time: seconds,
     against: file,
     explain: secondsFromZero,
     tolerance: between(0, 2 ** 24),
     out: file,
   },
   show: { ...RUN, simulation: file, pause: v.boolean('true or false'), pauseAt: between(0, MAX_FRAMES) },
-  compare: { ...RUN, simulation: file },
+  compare: { ...RUN, simulation: file, project: file },
 };
 
 /** Callers may be plain JavaScript, and an option that is misspelt must not quietly check less. */

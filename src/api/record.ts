@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
 import type { Case } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { HoldName } from '../contract/simulation.ts';
-import { readReplay } from '../node/files/replay-files.ts';
 import { ReplayFolder } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { Screen } from '../protocol/page.ts';
@@ -17,6 +15,7 @@ import type { DigestsMatch, RecordResult } from '../verify/recordings/results.ts
 import type { Reach } from '../verify/results/reach.ts';
 import { type CaseOptions, type File, type RunOptions, toPath, validateOptions } from './options.ts';
 import { takeSteadyImages } from './record-images.ts';
+import { type PlannedGolden, planGoldens } from './record-plan.ts';
 import { reachOfReplays } from './record-reach.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
@@ -39,23 +38,6 @@ export interface RecordReport {
   reach?: Reach;
   /** For a page: files that are missing, and requests that were refused. Absent if there are none. */
   warnings?: string[];
-}
-
-const USUAL_RUNS = 5;
-
-/** The golden replay that recording would replace. Refuses any file that is not this module's to replace. */
-async function readOld(folder: ReplayFolder, name: string): Promise<GoldenReplay | undefined> {
-  const file = folder.path(name);
-  const old = existsSync(file) ? await readReplay(file) : undefined;
-  if (old && old.kind !== 'golden')
-    throw new Refusal(`${file} is not a golden replay, so it was not replaced.`);
-  const owner = old && folder.otherModule(old, file);
-  if (owner) {
-    throw new Refusal(
-      `${file} belongs to ${shownPath(owner)}, which has the same \`name\`, so nothing was recorded. Rename one of them, or give another --out.`,
-    );
-  }
-  return old;
 }
 
 /** Images come first, so that a replay never names one that is not there. Gives their paths. */
@@ -102,34 +84,34 @@ async function recordOne(
 }
 
 async function recordIn(context: Context, path: string, options: RecordOptions): Promise<RecordReport> {
-  const { runs = USUAL_RUNS, frames = USUAL_FRAMES, seed = 0, level } = options;
+  const { frames = USUAL_FRAMES } = options;
   const { info } = context;
   if ((options.images || options.canvas) && !info.page)
     throw new Refusal(
       `${shownPath(path)} is not a page, so it has no screen to keep images of. Give an HTML file, or a module that uses \`definePage\`.`,
     );
-  const cases = await Cases.open(context.sampler, { seed, frames, level, alone: true }, context);
   const folder = new ReplayFolder(toPath(options.out ?? 'golden'), info.name, path);
   const replays: Recorded[] = [];
-  const nameOf = (index: number) => `golden-${seed >>> 0}-${index + 1}`;
-  // All are looked at first, so that a refusal leaves every file as it was.
-  for (let index = 0; index < runs; index++) await readOld(folder, nameOf(index));
-  for (let index = 0; index < runs; index++) {
-    const name = nameOf(index);
-    const old = await readOld(folder, name);
-    // Recording again keeps the cases, so that a diff shows only what the code changed.
-    const keeps =
-      old && options.frames === undefined && level === undefined && (await allowsMoves(context, old.case));
-    const draw = keeps ? { case: () => old.case } : await cases.draw(index);
-    const crash = 'notes' in draw && draw.notes?.crash && crashOf({ ending: draw.notes.crash });
+  const sources = new Map<string, Cases>();
+  const draw = async ({ seed, level, index }: PlannedGolden) => {
+    const key = JSON.stringify([seed, level]);
+    const cases =
+      sources.get(key) ?? (await Cases.open(context.sampler, { seed, frames, level, alone: true }, context));
+    sources.set(key, cases);
+    return cases.draw(index);
+  };
+  for (const planned of await planGoldens(folder, options)) {
+    const { name, old, keepsCase } = planned;
+    const keeps = old && keepsCase && (await allowsMoves(context, old.case));
+    const drawn = keeps ? { case: () => old.case } : await draw(planned);
+    const crash = 'notes' in drawn && drawn.notes?.crash && crashOf({ ending: drawn.notes.crash });
     replays.push(
       crash
         ? { file: folder.path(name), ...crash }
-        : await recordOne(context, folder, { name, played: draw.case(), old }, options),
+        : await recordOne(context, folder, { name, played: drawn.case(), old }, options),
     );
   }
-  await cases.close();
-  await folder.removeDrafts();
+  for (const cases of sources.values()) await cases.close();
   const has = (verdict: Recorded['verdict']) => replays.some((replay) => replay.verdict === verdict);
   // A case in which nothing happens is passed over, as long as another was worth recording.
   const verdict = (['diverged', 'crashed', 'match'] as const).find(has) ?? 'inconclusive';
@@ -143,7 +125,7 @@ async function recordIn(context: Context, path: string, options: RecordOptions):
   };
 }
 
-/** Writes golden replays, or replaces the digests of those that an earlier call with the same seed wrote. */
+/** Writes golden replays, and replaces the digests of those that earlier calls wrote. */
 export async function record(simulation: File, options: RecordOptions = {}): Promise<RecordReport> {
   validateOptions(options, 'record');
   if (options.images === false && options.canvas)

@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
 import { Refusal } from '../contract/refusal.ts';
 import { onlyACase, readReplay } from '../node/files/replay-files.ts';
-import { moduleOf } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
-import type { DigestedReplay, Replay } from '../replay/replay.ts';
+import type { DigestedReplay } from '../replay/replay.ts';
 import type { AgainstResult } from '../verify/against/compare-versions.ts';
 import { heldBy, Unavailable } from '../verify/context.ts';
 import { checkDigests } from '../verify/recordings/golden.ts';
@@ -12,26 +10,17 @@ import type { DigestResult } from '../verify/recordings/results.ts';
 import { replayFailure } from '../verify/replay-failure.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
 import { overallVerdict } from '../verify/search/verdicts.ts';
-import { fromReplay } from '../verify/trial/saved-failure.ts';
 import { type File, type ReplayOptions, toPath, validateOptions } from './options.ts';
+import { failureOf, simulationOf } from './replay-choices.ts';
+import { addReplayFlags } from './replay-flags.ts';
 import { replayImages } from './replay-images.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 /** A failure's result reads like a report of `check` with one case. */
 export type ReplayResult = (Report & { kind: 'failure' }) | (DigestResult & { against?: AgainstResult });
 
-export function simulationOf(replay: Replay, file: string, given: File | undefined): string {
-  if (given !== undefined) return toPath(given);
-  const module = moduleOf(replay, file);
-  if (module && existsSync(module)) return module;
-  const trouble = module
-    ? `names ${shownPath(module)} as its simulation, which does not exist`
-    : 'does not name its simulation';
-  throw new Refusal(`${file} ${trouble}. Give the module with --simulation.`);
-}
-
 function replayDigests(file: string, replay: DigestedReplay, options: ReplayOptions): Promise<DigestResult> {
-  const path = simulationOf(replay, file, options.simulation);
+  const path = simulationOf(replay, file, options);
   const { engine } = options;
   const about = { format: 1, simulation: replay.simulation, kind: replay.kind } as const;
   return withSimulation(path, { ...options, hold: replay.hold }, async (context) => {
@@ -64,7 +53,7 @@ async function replayAndExplain(
     import('../node/git/old-code.ts'),
     import('./replay-against.ts'),
   ]);
-  const module = simulationOf(replay, file, options.simulation);
+  const module = simulationOf(replay, file, options);
   const oldCode = await findOldCode(typeof against === 'string' ? against : toPath(against), module, signal);
   const result = await replayDigests(file, replay, options);
   if (result.verdict === 'match') return result;
@@ -79,17 +68,18 @@ export async function replay(replayFile: File, options: ReplayOptions = {}): Pro
   const read = await readReplay(file);
   if (read.kind === 'case') throw onlyACase(file);
   if (read.kind !== 'failure') return replayAndExplain(file, read, options);
-  const saved = fromReplay(read, file);
-  if (options.engine !== undefined)
-    throw new Refusal(`${file} is a failure, which says itself where it is played: leave out the engine.`);
+  const saved = failureOf(read, file, options.engine);
   if (options.against !== undefined)
     throw new Refusal(
       `${file} is a failure, and --against is for golden replays and recordings. To play it on other code, use --simulation.`,
     );
 
-  const path = simulationOf(read, file, options.simulation);
-  const found = await withSimulation(path, { ...options, hold: read.hold }, async (context) => {
-    const checks = [await replayFailure(context, saved, file)];
+  const path = simulationOf(read, file, options);
+  const { hangSeconds = saved.hangSeconds, time } = options;
+  const found = await withSimulation(path, { ...options, hangSeconds, hold: read.hold }, async (context) => {
+    const checks = [await replayFailure(context, saved, file, time && 1000 * time)];
+    const simulation = options.simulation === undefined ? undefined : path;
+    for (const fault of checks.filter(isFailed)) addReplayFlags(fault, { ...options, simulation });
     const { name } = context.info;
     const warnings =
       name === read.simulation ? [] : [`it was saved from "${read.simulation}", but played on "${name}"`];

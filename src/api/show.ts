@@ -15,9 +15,10 @@ import {
   runsOfTrial,
   type ShownRun,
 } from '../verify/shown-runs.ts';
-import { fromReplay, type SavedFailure } from '../verify/trial/saved-failure.ts';
+import type { SavedFailure } from '../verify/trial/saved-failure.ts';
 import { type File, type RunOptions, toPath, validateOptions } from './options.ts';
-import { replay, simulationOf } from './replay.ts';
+import { replay } from './replay.ts';
+import { failureOf, simulationOf } from './replay-choices.ts';
 import { withSimulation } from './with-simulation.ts';
 
 export interface ShowOptions extends RunOptions {
@@ -105,8 +106,8 @@ export async function show(replayFile: File, options: ShowOptions, tell: Tell): 
   validateOptions(options, 'show');
   const file = shownPath(toPath(replayFile));
   const read = await readReplay(file);
-  const saved = read.kind === 'failure' ? fromReplay(read, file) : undefined;
-  const path = simulationOf(read, file, options.simulation);
+  const saved = read.kind === 'failure' ? failureOf(read, file) : undefined;
+  const path = simulationOf(read, file, options);
   const pauseAt =
     options.pauseAt ?? (options.pause ? await findFailingFrame(file, read, options) : undefined);
   if (pauseAt !== undefined) checkPauseFrame(read.case, pauseAt);

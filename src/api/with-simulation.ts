@@ -7,7 +7,7 @@ import type { PageRunnerFactory } from '../node/page/factory.ts';
 import { childPrograms } from '../node/process/child-programs.ts';
 import { type FactoryOptions, NodeRunnerFactory } from '../node/runners/factory.ts';
 import { NOTHING_HELD, vouchingFor } from '../protocol/holding.ts';
-import { type Context, heldContext, SlowImport, Unavailable } from '../verify/context.ts';
+import { type Context, heldContext, SlowImport, Unavailable, USUAL_HANG_SECONDS } from '../verify/context.ts';
 import { describeCrash } from '../verify/results/describe.ts';
 import type { RunOptions } from './options.ts';
 
@@ -68,7 +68,14 @@ async function startFactory(
 /** Loads a simulation, calls `work` with its context, and leaves no process behind. Refusals get the file's name. */
 export function withSimulation<Result>(
   file: string,
-  { hangSeconds = 10, signal, counts, shown, hold = [], explain = EXPLAIN.seconds }: LoadOptions,
+  {
+    hangSeconds = USUAL_HANG_SECONDS,
+    signal,
+    counts,
+    shown,
+    hold = [],
+    explain = EXPLAIN.seconds,
+  }: LoadOptions,
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
   let latest: Factory | undefined;

@@ -80,6 +80,7 @@ playing('check <simulation...>', 'search for play that does not come out the sam
 playing('replay <file...>', 'run saved failures, golden replays or recordings again; takes folders too')
   .option('--simulation <file>', 'the module to play, instead of the one that the file names')
   .option('--engines <a,b>', 'play golden replays and recordings on these engines', list)
+  .option('--time <seconds>', 'retry a failure that does not always show for this long (default: 60)', number)
   .option(...EXPLAIN)
   .option('--tolerance <pixels>', 'the pixels of a golden image that may differ (default: 0)', number)
   .option('--out <dir>', 'where golden images that differ are written (default: .helio)')

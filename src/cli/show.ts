@@ -8,7 +8,7 @@ import { attempt, exitWith, interruption } from './exit.ts';
 import { print } from './output.ts';
 
 /** The flags of `replay` that are about its verdict. */
-const VERDICT_FLAGS = ['json', 'engines', 'explain', 'tolerance', 'out', 'against', 'bisect'];
+const VERDICT_FLAGS = ['json', 'engines', 'time', 'explain', 'tolerance', 'out', 'against', 'bisect'];
 
 export async function showCommand(paths: string[], options: ShowOptions): Promise<void> {
   const useless = VERDICT_FLAGS.find((flag) => flag in options);

@@ -7,7 +7,7 @@ const text = (pattern: RegExp) => v.exactOptional(v.pipe(v.string(), v.regex(pat
 export const PLACE_FIELDS = {
   /** While the game is imported the date reads `importedAtMs`, or `importedUnder` holds, which needs format 2. */
   process: { importedAtMs: v.exactOptional(ms), importedUnder: v.exactOptional(conditions) },
-  locale: { language: text(/^[\w-]+$/), timeZone: text(/^[\w/+-]+$/) },
+  locale: { language: text(/^[\w-]+$/), timeZone: text(/^\w[\w/+-]*$/) },
   engine: { engine: v.string() },
   /** The game is minified and built for production, or `only` one of the two. It needs format 2. */
   build: { only: v.exactOptional(v.picklist(['minified', 'production'])) },

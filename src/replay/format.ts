@@ -48,8 +48,10 @@ export function formatReplay(replay: FailureReplay | CaseReplay | GoldenReplay):
   if (inputs.some((span) => nestsDeeperThan(span.input, MAX_INPUT_DEPTH))) {
     throw new Refusal(`An input may nest at most ${MAX_INPUT_DEPTH} deep.`);
   }
-  if (replay.kind === 'case')
-    return `${formatHeader({ ...replay, ...replay.case, version: 2 })}${formatKey('inputs', inputs)}\n}\n`;
+  if (replay.kind === 'case') {
+    const keptFor = replay.keptFor ? `${formatKey('keptFor', replay.keptFor)},\n` : '';
+    return `${formatHeader({ ...replay, ...replay.case, version: 2 })}${keptFor}${formatKey('inputs', inputs)}\n}\n`;
+  }
   const images = replay.kind === 'golden' && replay.images;
   const header = formatHeader({ ...replay, ...replay.case, ...(images && { version: 2 }) });
   const start = `${header}${images ? `${formatKey('images', images)},\n` : ''}${formatKey('inputs', inputs)},\n`;

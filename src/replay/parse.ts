@@ -13,7 +13,15 @@ import { DIGEST_ALGORITHM } from '../state/digester.ts';
 import { unescapeData } from './data.ts';
 import { MAX_FILE_BYTES, MAX_IMAGES } from './limits.ts';
 import { PieceReader } from './read-pieces.ts';
-import { FORMAT_NAME, FORMAT_VERSION, type GoldenImages, type Replay, type SavedCase } from './replay.ts';
+import {
+  type CaseReplay,
+  FORMAT_NAME,
+  FORMAT_VERSION,
+  type GoldenImages,
+  type Reached,
+  type Replay,
+  type SavedCase,
+} from './replay.ts';
 import { scanJson } from './scan.ts';
 import {
   asInteger,
@@ -161,10 +169,16 @@ function readDigested(document: JsonObject, kind: 'golden' | 'recording', cut: b
   return { kind, ...digested, ...(images !== undefined && { images: readImages(images, needed - 1) }) };
 }
 
+/** A file may have this key for a purpose of its own, so any other shape is passed over. */
+function readKeptFor({ keptFor }: JsonObject): Pick<CaseReplay, 'keptFor'> {
+  const isReached = isObject(keptFor) && Object.values(keptFor).every((value) => typeof value === 'number');
+  return isReached ? { keptFor: keptFor as Reached } : {};
+}
+
 function readKind({ document, cut }: { document: JsonObject; cut: boolean }): Replay {
   const kind = asText(document.kind, '"kind"');
   if (kind === 'golden' || kind === 'recording') return readDigested(document, kind, cut);
-  if (kind === 'case') return { kind, ...readCase(document, readInputs(document)) };
+  if (kind === 'case') return { kind, ...readCase(document, readInputs(document)), ...readKeptFor(document) };
   if (kind !== 'failure') {
     throw new Refusal(
       `is of the unknown kind ${quote(kind)}; this version reads "failure", "case", "golden" and "recording"`,

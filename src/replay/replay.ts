@@ -31,9 +31,14 @@ export interface FailureReplay extends SavedCase {
   readonly failure: Json;
 }
 
+/** What a case reached, by name: 1 for a block of code, a goal or a label, and the most of a number. */
+export type Reached = Readonly<Record<string, number>>;
+
 /** A case of a corpus. Nothing is claimed of how it plays. */
 export interface CaseReplay extends SavedCase {
   readonly kind: 'case';
+  /** What no other case of its corpus reached, when it was written. */
+  readonly keptFor?: Reached;
 }
 
 interface DigestedCase extends SavedCase {

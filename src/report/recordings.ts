@@ -191,9 +191,9 @@ function peerRows({ groups, odd, pair }: Peers, names: readonly string[], paint:
 }
 
 function nextCommands({ next, explainedBy }: StatesDiverged, { expected, actual }: Labels): string[] {
-  const { simulation, from, peer, engines } = next;
+  const { simulation, from, peer, engines, hangSeconds } = next;
   const files = { a: quotePath(expected), b: quotePath(actual) };
-  const start = `npx helio-verify check ${simulation === undefined ? '<simulation>' : quotePath(simulation)} --from ${files[from]}`;
+  const start = `npx helio-verify check ${simulation === undefined ? '<simulation>' : quotePath(simulation)} --from ${files[from]}${hangSeconds ? ` --hang-seconds ${hangSeconds}` : ''}`;
   const options = [peer && ` --peer ${files[peer]}`, engines.length > 0 && ` --engines ${engines.join()}`];
   return [
     start + options.filter(Boolean).join(''),

@@ -7,6 +7,9 @@ import type { Runner, Sampler } from '../protocol/runner.ts';
 import type { CodeMap } from './reach/code-map.ts';
 import type { Location } from './results/report.ts';
 
+/** A hook that takes longer has hung, unless the user says otherwise. */
+export const USUAL_HANG_SECONDS = 10;
+
 /** A place that cannot be had here, such as an engine that is not installed. Never a pass. */
 export class Unavailable extends Error {
   override readonly name = 'Unavailable';

@@ -30,17 +30,25 @@ export async function replayFailure(
   context: Context,
   saved: SavedFailure,
   file: string,
+  retryMs?: number,
 ): Promise<CheckResult> {
   const { check } = saved.trial;
   const undecided = (reason: string) => ({ check, verdict: 'inconclusive', runs: 0, reason }) as const;
   const obstacle = whyUnplayable(saved, context.info);
   if (obstacle) return undecided(obstacle);
   try {
-    const { context: held, last, attempts, counterexample: failing } = await reproduce(context, saved);
+    const {
+      context: held,
+      last,
+      attempts,
+      doubt,
+      counterexample: failing,
+    } = await reproduce(context, saved, retryMs);
     if (last.outcome.verdict === 'inconclusive') return undecided(last.outcome.reason);
     if (!failing) {
       const unseen = check === 'invariants' ? [] : (last.first.unseen ?? []);
       if (unseen.length > 0) return undecided(describeUnseen(unseen));
+      if (doubt) return undecided(doubt);
       if (saved.rate.failures === 0)
         return undecided('it failed only once, when it was found, so not failing now proves nothing');
       return { check, verdict: 'match', runs: 1, note: `the fault did not show in ${attempts} attempts` };

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { test } from 'vitest';
 import type { File, ReplayOptions } from '../api/options.ts';
 import { findReplays } from '../node/files/replay-folder.ts';
@@ -11,7 +12,9 @@ import { run } from './run.ts';
 export function verifyReplays(fileOrFolder: File, options: ReplayOptions = {}): void {
   for (const file of findReplays(findFile(fileOrFolder)).map(shownPath)) {
     test(options.engine ? `${file} on ${options.engine}` : file, NO_TIMEOUT, async ({ task }) => {
-      const result = await run({ command: 'replay', file, options }, task);
+      // vitest may have been started from outside the project.
+      const project = options.project ?? dirname(task.file.filepath);
+      const result = await run({ command: 'replay', file, options: { ...options, project } }, task);
       for (const warning of result.warnings ?? []) console.warn(visible(`${file}: ${warning}`));
       if (result.verdict !== 'match') fail(formatReplayed(file, result, { color: false }));
     });

@@ -5,8 +5,8 @@ import { dirname, join } from 'node:path';
 import { check } from 'helio-verify';
 import { onTestFinished } from 'vitest';
 import { withSimulation } from '../../src/api/with-simulation.ts';
+import { moduleOf } from '../../src/node/files/named-code.ts';
 import { readReplay } from '../../src/node/files/replay-files.ts';
-import { moduleOf } from '../../src/node/files/replay-folder.ts';
 import { fromReplay, reproduce } from '../../src/verify/trial/saved-failure.ts';
 
 export const ROOT = join(import.meta.dirname, '..', '..');

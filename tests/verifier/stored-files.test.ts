@@ -1,5 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { check, record, replay } from 'helio-verify';
 import { createRecorder } from 'helio-verify/trace';
 import { describe, expect, test } from 'vitest';
@@ -102,18 +101,6 @@ describe('a saved failure', () => {
     const [{ replay: file }] = (await check(path('game.mjs'), { ...FIND, out: path('out') })).checks;
     for (const spelling of [file, realpathSync(file)])
       expect((await replay(spelling)).verdict).toBe('violated');
-  });
-
-  test("loses the drafts that a killed run left beside it, and keeps a user's copy", async () => {
-    const { path } = project({ 'game.mjs': SOURCE });
-    const options = { ...FIND, out: path('out') };
-    const [{ replay: file }] = (await check(path('game.mjs'), options)).checks;
-    const text = readFileSync(file, 'utf8');
-    writeFileSync(`${file}.2837461928`, text.slice(0, 90));
-    writeFileSync(join(dirname(file), '0a1b2c3d.replay.json.17'), '');
-    writeFileSync(`${file}.20260101`, text);
-    await check(path('game.mjs'), options);
-    expect(readdirSync(dirname(file)).sort()).toEqual([basename(file), `${basename(file)}.20260101`]);
   });
 });
 

@@ -6,9 +6,10 @@ import { type Case, mergeSpans } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { HoldName } from '../../contract/simulation.ts';
 import { formatReplay } from '../../replay/format.ts';
+import type { Reached } from '../../replay/replay.ts';
 import type { Corpus, CorpusEntry } from '../../verify/explore/corpus.ts';
 import { readReplay, writeReplay } from './replay-files.ts';
-import { REPLAY_SUFFIX } from './replay-folder.ts';
+import { otherModule, pathToModule, REPLAY_SUFFIX } from './replay-folder.ts';
 import { shownPath } from './source-lines.ts';
 
 /** A folder of cases and recordings. Several simulations may share one, as each file says whose it is. */
@@ -17,26 +18,29 @@ export class CorpusFolder implements Corpus {
   foreign = 0;
   private readonly folder: string;
   private readonly simulation: string;
+  private readonly module: string;
   private readonly hold: readonly HoldName[];
 
-  constructor(folder: string, simulation: string, hold: readonly HoldName[] = []) {
+  constructor(folder: string, simulation: string, module: string, hold: readonly HoldName[] = []) {
     this.hold = hold;
     this.folder = folder;
     this.simulation = simulation;
+    this.module = module;
   }
 
   private replayOf(played: Case) {
     return {
       kind: 'case',
       simulation: this.simulation,
+      module: pathToModule(this.folder, this.module),
       case: { ...played, inputs: mergeSpans(played.inputs) },
     } as const;
   }
 
-  /** From the case alone, so that folders merge by copying, and a file that an editor has saved keeps its name. */
-  private nameOf(played: Case): string {
+  /** From the module and the case, so that folders merge by copying, and a file that an editor has saved keeps its name. */
+  private fileOf(played: Case): string {
     const hash = createHash('sha256').update(formatReplay(this.replayOf(played)));
-    return hash.digest('hex').slice(0, 16) + REPLAY_SUFFIX;
+    return shownPath(join(this.folder, hash.digest('hex').slice(0, 16) + REPLAY_SUFFIX));
   }
 
   private async files(): Promise<string[]> {
@@ -55,18 +59,26 @@ export class CorpusFolder implements Corpus {
     const entries: CorpusEntry[] = [];
     for (const file of await this.files()) {
       const replay = await readReplay(file);
-      const isOurs = replay.kind === 'case' && basename(file) === this.nameOf(replay.case);
-      if (replay.simulation === this.simulation) entries.push({ file, case: replay.case, isOurs });
-      else this.foreign++;
+      if (replay.simulation !== this.simulation) {
+        this.foreign++;
+        continue;
+      }
+      const keptFor = replay.kind === 'case' && replay.keptFor;
+      entries.push({
+        file,
+        case: replay.case,
+        ...(keptFor && file === this.fileOf(replay.case) && { keptFor }),
+        ...(keptFor && otherModule(replay, file, this.module) && { isBorrowed: true }),
+      });
     }
     return entries;
   }
 
-  add(found: Case): Promise<void> {
-    return writeReplay(shownPath(join(this.folder, this.nameOf(found))), {
-      ...this.replayOf(found),
-      hold: this.hold,
-    });
+  async add(found: Case, keptFor: Reached | undefined): Promise<void> {
+    const file = this.fileOf(found);
+    // It is the same case, or else someone has edited it.
+    if (!existsSync(file))
+      await writeReplay(file, { ...this.replayOf(found), hold: this.hold, ...(keptFor && { keptFor }) });
   }
 
   async remove({ file }: CorpusEntry): Promise<void> {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { decodedMappings, originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
@@ -24,6 +24,8 @@ export function shownPath(file: string): string {
 /** None if the file cannot be read. */
 export function readLines(file: string): string[] {
   try {
+    // A saved failure names files, and a device or a pipe may have no end.
+    if (!statSync(file).isFile()) return [];
     return readFileSync(file, 'utf8')
       .replace(/^\uFEFF/, '')
       .split(/\r\n|[\r\n\u2028\u2029]/);

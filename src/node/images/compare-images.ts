@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { readdir, rm, rmdir } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import type { Screen } from '../../protocol/page.ts';
 import type { ImageFailure } from '../../report/image-page.ts';
@@ -70,6 +70,14 @@ async function writeFailures(folder: string, failures: readonly ImageFailure[], 
   return { files, page: await write('index.html', page) };
 }
 
+/** What an earlier failure left would be taken for today's. Any other file there is the user's, and keeps the folder. */
+async function removeFailures(folder: string): Promise<void> {
+  for (const name of await readdir(folder))
+    if (/^(index\.html|frame-\d+\.(expected|actual|difference)\.png)$/.test(name))
+      await rm(join(folder, name));
+  await rmdir(folder);
+}
+
 /** Compares screens with a replay's golden images. For those that differ, it writes all three images and a page of them. */
 export async function compareImages(
   screens: readonly Screen[],
@@ -90,8 +98,7 @@ export async function compareImages(
   // Replays in several folders can have one name.
   const name = `${basename(stemOf(replayFile))}-${shortHash(resolve(replayFile))}.images`;
   const folder = join(out, folderName(simulation), name);
-  // What an earlier failure left would be taken for today's.
-  await rm(folder, { recursive: true }).catch(() => {});
+  await removeFailures(folder).catch(() => {});
   if (failures.length === 0) return comparison;
   try {
     const { files, page } = await writeFailures(

@@ -1,6 +1,6 @@
 import type { Failed, Report } from '../../verify/results/report.ts';
 import { type Content, type Markup, markup } from '../text/markup.ts';
-import { quoteArgument, quoteDownload, quotePath } from '../text/shell.ts';
+import { quoteArgument, quoteDownload, quotePath, replayArguments } from '../text/shell.ts';
 
 /** What a reader needs to make a failure happen again, with nothing but the page and the project's source. */
 export interface Reproducing {
@@ -17,7 +17,7 @@ function command(title: string, line: string, before?: Content): Markup {
 /** The commands at the foot of a failure's card. */
 export function commands(
   report: Report,
-  { replay, screens }: Failed,
+  { replay, replayFlags = [], screens }: Failed,
   { replays, flags }: Reproducing,
 ): Content {
   const game = quotePath(report.file);
@@ -32,7 +32,9 @@ export function commands(
   const base64 = replays.get(replay);
   const name = replay.slice(replay.lastIndexOf('/') + 1);
   // The file names its simulation from the folder that it was saved in.
-  const again = `npx helio-verify replay ${base64 === undefined ? quotePath(replay) : `${quoteDownload(name)} --simulation ${game}`}`;
+  const simulation = replayFlags.includes('--simulation') ? '' : ` --simulation ${game}`;
+  const file = base64 === undefined ? quotePath(replay) : quoteDownload(name) + simulation;
+  const again = `npx helio-verify replay ${replayArguments(file, replayFlags)}`;
   const download =
     base64 !== undefined &&
     markup`<p><a download="${name}" href="data:application/json;base64,${base64}">Download ${name}</a> <span class="muted">and run this in the project. The search saved it as <span class="path">${replay}</span>.</span></p>`;

@@ -102,7 +102,10 @@ function findingRows(failure: Failed, paint: Palette): Row[] {
     ...(failure.otherCauses ?? []).flatMap((other) => causeRows('also', other, labels, paint)),
     ...codeRows(failure, paint),
     ...labelled(paint.warning('note'), [note ?? [], failure.moreFaults ? MORE_FAULTS : []].flat()),
-    ...labelled(paint.strong('again'), replay === undefined ? [] : [paint.link(replayCommand(replay))]),
+    ...labelled(
+      paint.strong('again'),
+      replay === undefined ? [] : [paint.link(replayCommand(replay, failure.replayFlags))],
+    ),
   ];
 }
 

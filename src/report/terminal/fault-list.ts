@@ -1,6 +1,6 @@
 import type { Failed } from '../../verify/results/report.ts';
 import { count } from '../../verify/results/wording.ts';
-import { quotePath } from '../text/shell.ts';
+import { quotePath, replayArguments } from '../text/shell.ts';
 import { cut, SENTENCE_LIMIT, visible } from '../text/visible.ts';
 import { describeFaultBriefly, describeLocation, lineOfFault, MARKS } from '../text/wording.ts';
 import { alignColumns, indent, labelled, paragraphs } from './columns.ts';
@@ -19,7 +19,10 @@ export function faultListLines(
     `${paint[fault.verdict](MARKS[fault.verdict])} ${fault.check}`,
     paint.faint(`frame ${fault.frame}`),
     paint.link(visible(describeLocation(lineOfFault(fault) ?? {}))),
-    [cut(describeFaultBriefly(fault), SUMMARY_LIMIT), fault.replay && paint.faint(quotePath(fault.replay))]
+    [
+      cut(describeFaultBriefly(fault), SUMMARY_LIMIT),
+      fault.replay && paint.faint(replayArguments(quotePath(fault.replay), fault.replayFlags)),
+    ]
       .filter(Boolean)
       .join('   '),
   ]);

@@ -36,6 +36,11 @@ function escapeForPowerShell(character: string): string {
   return /[$`“”„]/.test(character) ? `\`${character}` : character;
 }
 
-export function replayCommand(file: string): string {
-  return `npx helio-verify replay ${quotePath(file)}`;
+/** A failure's file with its flags, as the arguments of `replay`. */
+export function replayArguments(quotedFile: string, flags: readonly string[] = []): string {
+  return [quotedFile, ...flags.map((flag) => quoteArgument(flag))].join(' ');
+}
+
+export function replayCommand(file: string, flags?: readonly string[]): string {
+  return `npx helio-verify replay ${replayArguments(quotePath(file), flags)}`;
 }

@@ -1,18 +1,22 @@
 import { type Case, countFrames } from '../../contract/case.ts';
 import type { Find, Survey } from '../../protocol/exploration.ts';
+import type { Reached } from '../../replay/replay.ts';
 import { type Context, startBudget } from '../context.ts';
+import { textAt } from '../holding/names.ts';
 
 export interface CorpusEntry {
   readonly file: string;
   readonly case: Case;
-  /** A search wrote it. A recording, or any file that a person put there, is never removed. */
-  readonly isOurs: boolean;
+  /** What a search of this module kept it for. Without that, it is never removed. */
+  readonly keptFor?: Reached;
+  /** Another module with the same name wrote it, and may remove it. So it takes the place of none of ours. */
+  readonly isBorrowed?: true;
 }
 
 /** Where cases are kept for later searches to go on from. Each method rejects with a `Refusal` if it cannot be done. */
 export interface Corpus {
   entries(): Promise<CorpusEntry[]>;
-  add(found: Case): Promise<void>;
+  add(found: Case, keptFor: Reached | undefined): Promise<void>;
   remove(entry: CorpusEntry): Promise<void>;
 }
 
@@ -83,31 +87,60 @@ export function asFinds(
   });
 }
 
+/** In names that last when lines move. */
+function nameReached({ code, lines }: Context, { blocks, reached, extremes }: Survey): Map<string, number> {
+  const named = blocks.flatMap(([id]) => {
+    const block = code?.blocks[id];
+    return block ? `${lines.nameOfFile(block.file)} ${block.name} ${block.kind} ${textAt(lines, block)}` : [];
+  });
+  return new Map([...[...named, ...reached].map((name) => [name, 1] as const), ...extremes]);
+}
+
+/** The part of `own` that none of the others reaches. */
+function beyond(own: Iterable<[string, number]>, others: readonly Map<string, number>[]): Reached {
+  const isCovered = ([name, value]: [string, number]) =>
+    others.some((other) => (other.get(name) ?? -Infinity) >= value);
+  return Object.fromEntries([...own].filter((item) => Number.isFinite(item[1]) && !isCovered(item)));
+}
+
 /**
- * Adds the found cases that reach something more, and removes those of ours that add nothing. A case that there was no
- * time to survey is kept, since nothing says that it adds nothing.
+ * Adds the found cases that reach something more. One of ours is removed if those that stay reach all that it does, and
+ * all that it was kept for: on a broken game every case reaches the same, and that says nothing of its worth. A case
+ * that there was no time to survey is kept too.
  */
 export async function updateCorpus(
+  context: Context,
   corpus: Corpus,
   entries: readonly CorpusEntry[],
   found: readonly Case[],
   surveys: Surveys,
 ): Promise<{ added: number; removed: number }> {
-  const candidates = [
-    ...entries.map((entry) => ({ entry, case: entry.case, rank: entry.isOurs ? 1 : 0 })),
-    ...found.map((played) => ({ entry: undefined, case: played, rank: 2 })),
+  const surveyed = [
+    ...entries.flatMap((entry) => (entry.isBorrowed ? [] : { entry, case: entry.case })),
+    ...found.map((played) => ({ entry: undefined, case: played })),
   ].flatMap((one) => {
     const survey = surveys.get(one.case);
-    return survey ? { ...one, survey, frames: countFrames(one.case.inputs) } : [];
+    return survey ? { ...one, survey, reached: nameReached(context, survey) } : [];
   });
+  const today = surveyed.map(({ reached }) => reached);
+  const mayGo = ({ keptFor }: CorpusEntry) =>
+    keptFor !== undefined && Object.keys(beyond(Object.entries(keptFor), today)).length === 0;
+  const candidates = surveyed.map((one) => ({
+    ...one,
+    rank: !one.entry ? 2 : mayGo(one.entry) ? 1 : 0,
+    frames: countFrames(one.case.inputs),
+  }));
   const kept = smallestCover(candidates);
-  const added = [
-    ...[...kept].flatMap((one) => (one.entry ? [] : one.case)),
-    ...found.filter((one) => !surveys.has(one)),
-  ];
+  const added = [...kept].filter((one) => !one.entry).reverse();
+  const unsurveyed = found.filter((one) => !surveys.has(one));
   const removed = candidates.flatMap((one) => (one.entry && !kept.has(one) ? one.entry : []));
   // New files first, so that a search that is killed here loses nothing.
-  for (const played of added) await corpus.add(played);
+  const stored = [...kept].flatMap(({ entry, reached }) => (entry ? reached : []));
+  for (const one of added) {
+    await corpus.add(one.case, beyond(one.reached, stored));
+    stored.push(one.reached);
+  }
+  for (const played of unsurveyed) await corpus.add(played, undefined);
   for (const entry of removed) await corpus.remove(entry);
-  return { added: added.length, removed: removed.length };
+  return { added: added.length + unsurveyed.length, removed: removed.length };
 }

@@ -20,7 +20,7 @@ ${fields}`,
 class MemoryCorpus {
   files = [];
   entries = async () => [...this.files];
-  add = async (found) => void this.files.push({ file: 'found', case: found, isOurs: true });
+  add = async (found, keptFor) => void this.files.push({ file: 'found', case: found, keptFor });
   remove = async (entry) => void this.files.splice(this.files.indexOf(entry), 1);
   settings = (timeMs) => ({ ...EXPLORE, timeMs, corpus: { store: this, entries: [...this.files] } });
 }
@@ -171,7 +171,7 @@ test('a corpus keeps little, drops what adds nothing, and shows a later fault wi
   const kept = [...corpus.files];
   corpus.files.push({
     file: 'idle',
-    isOurs: true,
+    keptFor: {},
     case: { level: 'default', seed: 1, inputs: [{ frames: 3, input: 0 }] },
   });
   await run(lock(''), 2000);

@@ -177,18 +177,19 @@ export class DeepSearch {
       for (const [played, survey] of isInterrupted ? [] : await surveyAll(context, found, surveyMs))
         surveys.set(played, survey);
     } finally {
-      await this.keepFound(store, entries, surveys, result);
+      await this.keepFound(context, store, entries, surveys, result);
     }
   }
 
   private async keepFound(
+    context: Context,
     corpus: Corpus,
     entries: readonly CorpusEntry[],
     surveys: Surveys,
     result: Explored,
   ): Promise<void> {
     try {
-      result.corpus = await updateCorpus(corpus, entries, this.found, surveys);
+      result.corpus = await updateCorpus(context, corpus, entries, this.found, surveys);
     } catch (error) {
       // A finding is worth more than the corpus.
       if (!(error instanceof Refusal)) throw error;

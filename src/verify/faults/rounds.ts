@@ -92,12 +92,13 @@ export class Rounds {
         // The search itself will say that the engine is missing, if it is still asked for.
         (error) => (error instanceof Unavailable ? undefined : Promise.reject(error)),
       );
-      const { last, counterexample } = result ?? {};
-      if (last?.outcome.verdict === 'inconclusive' && isCutShort(last.outcome))
-        warnings.push(`the saved failure ${file} has no verdict: ${last.outcome.reason}`);
+      const { last, counterexample, doubt } = result ?? {};
+      const why =
+        last?.outcome.verdict === 'inconclusive' && isCutShort(last.outcome) ? last.outcome.reason : doubt;
+      if (why) warnings.push(`the saved failure ${file} has no verdict: ${why}`);
       this.reporting.onSaved?.(
         file,
-        counterexample ? 'fails' : last?.outcome.verdict === 'match' ? 'passes' : 'undecided',
+        counterexample ? 'fails' : last?.outcome.verdict === 'match' && !doubt ? 'passes' : 'undecided',
       );
       if (!result || !counterexample) continue;
       const { fault, trial } = counterexample;

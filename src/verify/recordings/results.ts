@@ -120,7 +120,7 @@ export interface StatesDiverged extends SidesDiverged {
    * The options with which `check` looks for the fault: the module, if it is known, a side, and other engines. `peer` is
    * the other side, if its `local` differs.
    */
-  next: { simulation?: string; from: 'a' | 'b'; peer?: 'a' | 'b'; engines: string[] };
+  next: { simulation?: string; from: 'a' | 'b'; peer?: 'a' | 'b'; engines: string[]; hangSeconds?: number };
 }
 
 /** How more than two recordings stand in the first frame in which any part. Each is given by its place among the files, from 0. */

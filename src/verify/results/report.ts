@@ -165,6 +165,8 @@ export interface Failed extends Checked {
   sameAs?: CheckName;
   /** The saved replay, relative to the working directory. */
   replay?: string;
+  /** The arguments that the command `replay` needs after that file, if any. */
+  replayFlags?: string[];
   /** Only gathered for the HTML report. */
   history?: History;
   /** Likewise, for a page: what the runs showed at `frame`, or last before a crash. One run alone is `actual`. */

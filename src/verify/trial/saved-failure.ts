@@ -8,7 +8,7 @@ import { caseSchema, MODE_FIELDS, type PlayMode, unionSchema, whole } from '../.
 import type { FailureReplay } from '../../replay/replay.ts';
 import type { Play } from '../checks/check.ts';
 import { rulesOf } from '../checks/modes.ts';
-import type { Context } from '../context.ts';
+import { type Context, USUAL_HANG_SECONDS } from '../context.ts';
 import { contextsFor, type StoredHolding, storedHolding } from '../holding/stored.ts';
 import { confirm, isHang } from './confirm.ts';
 import { attemptsFor, attemptUntil, type Counterexample, isCertain } from './counterexample.ts';
@@ -37,6 +37,7 @@ const failure = v.object({
   held: v.exactOptional(storedHolding),
   before: plays,
   beforeSecond: plays,
+  hangSeconds: v.exactOptional(v.pipe(v.number(), v.gtValue(0), v.maxValue(USUAL_HANG_SECONDS))),
   fresh: v.boolean(),
   reproduced: v.object({ failures: whole(0, 1e9), attempts: whole(1, 1e9) }),
 });
@@ -50,6 +51,8 @@ export interface HeldInFailure {
 /** A failure as its file tells it: what to run, and how hard to try. */
 export interface SavedFailure extends Omit<Counterexample, 'fault'>, HeldInFailure {
   readonly invariant: string | undefined;
+  /** For a hang that was found under a shorter limit than the usual one: that limit. */
+  readonly hangSeconds?: number;
 }
 
 /** A trial with the keys that its file has. */
@@ -80,6 +83,7 @@ export function toReplay(
   simulation: string,
   { trial, fault, fresh, rate }: Counterexample,
   { hold = [], held }: HeldInFailure = {},
+  hangSeconds = USUAL_HANG_SECONDS,
 ): FailureReplay {
   const { check, second, getters, callsGoals, onlyInvariant, before, beforeSecond } = storedTrial(trial);
   const saved = {
@@ -94,6 +98,7 @@ export function toReplay(
     ...(held && { held }),
     ...(before.length > 0 && { before }),
     ...(beforeSecond.length > 0 && { beforeSecond }),
+    ...(isHang(fault) && hangSeconds < USUAL_HANG_SECONDS && { hangSeconds }),
     fresh,
     reproduced: rate,
   };
@@ -122,7 +127,7 @@ export function fromReplay(replay: FailureReplay, file: string): SavedFailure {
     );
   }
   const { check, verdict, invariant, second, getters, callsGoals, onlyInvariant, held } = parsed.output;
-  const { before, beforeSecond, fresh, reproduced } = parsed.output;
+  const { before, beforeSecond, hangSeconds, fresh, reproduced } = parsed.output;
   const trial: Trial = {
     check,
     case: replay.case,
@@ -147,6 +152,7 @@ export function fromReplay(replay: FailureReplay, file: string): SavedFailure {
     fresh,
     rate: reproduced,
     invariant,
+    ...(hangSeconds && { hangSeconds }),
     ...(replay.hold && { hold: replay.hold }),
     ...(held && { held }),
   };
@@ -158,22 +164,27 @@ interface Reproduction {
   readonly last: Attempt;
   readonly attempts: number;
   readonly counterexample?: Counterexample;
+  /** Why luck may still explain its absence, if the time ran out first. */
+  readonly doubt?: string | undefined;
 }
 
 /** Tries a saved failure, with what its file holds, until it fails or luck no longer explains its absence. */
-export async function reproduce(context: Context, saved: SavedFailure): Promise<Reproduction> {
+export async function reproduce(context: Context, saved: SavedFailure, ms = 60_000): Promise<Reproduction> {
   const { vouched } = vouchingFor(context.holding, saved.hold);
   let result: Reproduction | undefined;
-  for (const held of await contextsFor(context, vouched, saved.held))
-    if (!result?.counterexample) result = await reproduceIn(held, saved);
+  for (const held of await contextsFor(context, vouched, saved.held)) {
+    const next = await reproduceIn(held, saved, ms);
+    if (next.counterexample) return next;
+    result = { ...next, doubt: result?.doubt ?? next.doubt };
+  }
   return result as Reproduction;
 }
 
-async function reproduceIn(context: Context, saved: SavedFailure): Promise<Reproduction> {
+async function reproduceIn(context: Context, saved: SavedFailure, ms: number): Promise<Reproduction> {
   const usual = saved.fresh ? 3 : 8;
   const limit = {
     attempts: isCertain(saved.rate) ? usual : attemptsFor(saved.rate, 1e-6),
-    ms: saved.rate.failures > 0 ? 60_000 : 5000,
+    ms: saved.rate.failures > 0 ? ms : 5000,
   };
   let attempts = 0;
   let cutShort: Attempt | undefined;
@@ -188,7 +199,14 @@ async function reproduceIn(context: Context, saved: SavedFailure): Promise<Repro
     },
     () => ({ first: { inspectEvery: 64 } }),
   );
-  if (!isFault(last.outcome)) return { context, last: cutShort ?? last, attempts };
+  if (!isFault(last.outcome)) {
+    const { failures, attempts: tried } = saved.rate;
+    const doubt =
+      failures > 0 && failures < tried && attempts < limit.attempts && last.outcome.verdict === 'match'
+        ? `it failed in ${failures} of ${tried} attempts when it was found, and the time ran out after ${attempts} of the ${limit.attempts} that would rule it out; allow more with \`replay --time\``
+        : undefined;
+    return { context, last: cutShort ?? last, attempts, doubt };
+  }
   // A tab says where it hangs only when it is told that a hang is coming.
   if (context.info.page && isHang(last.outcome))
     return { context, last, attempts, counterexample: await confirm(context, saved.trial, last.outcome) };

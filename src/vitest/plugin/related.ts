@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { dirname } from 'node:path';
 import pLimit from 'p-limit';
 import type { Vitest } from 'vitest/node';
-import { simulationOf } from '../../api/replay.ts';
+import { simulationOf } from '../../api/replay-choices.ts';
 import { withSimulation } from '../../api/with-simulation.ts';
 import { type FilesRead, mayRead, noReads, noteRead, trackReads } from '../../node/files/reads.ts';
 import { readReplay } from '../../node/files/replay-files.ts';
@@ -12,7 +13,10 @@ import { type NamedGame, namedGames } from './named-games.ts';
 import type { Reruns } from './reruns.ts';
 
 /** Nothing if they cannot be known, or if one does not load. Its test then runs on any change, and says why. */
-async function readsOfGames(games: readonly NamedGame[] | undefined): Promise<FilesRead | undefined> {
+async function readsOfGames(
+  games: readonly NamedGame[] | undefined,
+  project: string,
+): Promise<FilesRead | undefined> {
   if (!games) return undefined;
   const reads = noReads();
   const loadAll = async () => {
@@ -22,7 +26,7 @@ async function readsOfGames(games: readonly NamedGame[] | undefined): Promise<Fi
       reads.folders.add(path);
       for (const file of findReplays(path)) {
         noteRead(file);
-        modules.add(simulationOf(await readReplay(file), file, undefined));
+        modules.add(simulationOf(await readReplay(file), file, { project }));
       }
     }
     for (const module of modules) await withSimulation(module, {}, async () => {});
@@ -40,7 +44,7 @@ export async function relateTests({ projects, config }: Vitest, reruns: Reruns):
     async (file) => {
       const text = readFileSync(file, 'utf8');
       if (!text.match(MENTION)) return;
-      const reads = await readsOfGames(namedGames(text, file));
+      const reads = await readsOfGames(namedGames(text, file), dirname(file));
       tests.set(file, reads);
       if (reads) reruns.follow(file, reads.files);
     },

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { Refusal } from '../contract/refusal.ts';
+import { describeProgram, isInProject, moduleOf, programOf } from '../node/files/named-code.ts';
+import { shownPath } from '../node/files/source-lines.ts';
+import type { FailureReplay, Replay } from '../replay/replay.ts';
+import { fromReplay, type SavedFailure } from '../verify/trial/saved-failure.ts';
+import { type SimulationChoice, toPath } from './options.ts';
+
+/** The module to play a replay on, or why there is none. */
+export function findSimulation(
+  replay: Replay,
+  file: string,
+  { simulation, project = '.' }: SimulationChoice,
+): { path: string } | { trouble: string } {
+  if (simulation !== undefined) return { path: toPath(simulation) };
+  const path = moduleOf(replay, file);
+  const none = (why: string) => ({ trouble: `${file} ${why}. Give the module with --simulation.` });
+  if (path === undefined) return none('does not name its simulation');
+  const named = `names ${shownPath(path)} as its simulation`;
+  if (!existsSync(path)) return none(`${named}, which does not exist`);
+  return isInProject(path, file, toPath(project))
+    ? { path }
+    : none(`${named}, which was not run, since a file may only choose a module of your project`);
+}
+
+export function simulationOf(replay: Replay, file: string, choice: SimulationChoice): string {
+  const found = findSimulation(replay, file, choice);
+  if ('trouble' in found) throw new Refusal(found.trouble);
+  return found.path;
+}
+
+/** A failure that names a program is played only on an `engine` that the user gives in its place. */
+export function failureOf(replay: FailureReplay, file: string, engine?: string): SavedFailure {
+  const saved = fromReplay(replay, file);
+  const [program, { trial }] = [programOf(saved), saved];
+  if (engine === undefined) {
+    if (program === undefined) return saved;
+    throw new Refusal(`${file} ${describeProgram(program)}.`);
+  }
+  if (program === undefined || !trial.second)
+    throw new Refusal(`${file} is a failure, which says itself where it is played: leave out the engine.`);
+  return { ...saved, trial: { ...trial, second: { ...trial.second, place: { kind: 'engine', engine } } } };
+}
