@@ -54,6 +54,7 @@ export function digestTrace(play: Playing, equality: Equality = {}): number[] {
   const listener: WriteListener = {
     start() {},
     primitive() {},
+    nan() {},
     object: (object) => prototypes.add(Object.getPrototypeOf(object)),
   };
   let sawState = false;
