@@ -1,5 +1,5 @@
 import { CHECK_NAMES } from '../contract/simulation.ts';
-import { findEngine, listEngines } from '../node/engines/find.ts';
+import { describeMissing, findEngine, listEngines } from '../node/engines/find.ts';
 import type { CheckSelection } from '../verify/search/verdicts.ts';
 import type { CheckOptions } from './options.ts';
 
@@ -9,8 +9,9 @@ export async function select({ checks, engines }: CheckOptions): Promise<CheckSe
   const listed = checks ? named : CHECK_NAMES;
   if (engines) {
     // This refuses a name that is no engine's before any work is done.
-    await Promise.all(engines.map(findEngine));
-    return { listed, named, engines: [...new Set(engines)], enginesNamed: true };
+    const statuses = await Promise.all([...new Set(engines)].map(findEngine));
+    const missingEngines = statuses.flatMap((status) => (status.found ? [] : describeMissing(status)));
+    return { listed, named, engines: [...new Set(engines)], enginesNamed: true, missingEngines };
   }
   const installed = named.includes('engines') ? await listEngines() : [];
   const others = installed.filter(({ found, name }) => found && name !== 'node').map(({ name }) => name);

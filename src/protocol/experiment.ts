@@ -48,6 +48,8 @@ export interface CallSite {
   readonly name: string;
   /** The game's frames, innermost first. */
   readonly stack: readonly StackFrame[];
+  /** For a sort in a survey: its comparator gave a boolean, two answers to one question, or one answer to both orders. */
+  readonly flaw?: 'boolean' | 'unsteady' | 'one-sided';
 }
 
 /** A module-level variable, or something reached from one, that playing has changed. */

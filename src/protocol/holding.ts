@@ -49,7 +49,8 @@ export const HELD_START_MS = Date.UTC(2030, 0, 15, 12);
 
 export const NOTHING_HELD: Holding<never> = { vouched: [], sources: [], modules: false };
 
-export const isEngineKind = (kind: string) => kind === 'engine-math' || kind === 'sort-order';
+export const isEngineKind = (kind: string): kind is 'engine-math' | 'sort-order' =>
+  kind === 'engine-math' || kind === 'sort-order';
 
 export const holdsAnything = ({ vouched, sources, modules }: Holding<unknown>) =>
   modules || vouched.length + sources.length > 0;

@@ -139,8 +139,6 @@ export interface Trace {
   /** Some state held what only a run with `getters` compares. */
   readonly hasGetters?: boolean;
   readonly getters?: GetterTrace;
-  /** The path of a Proxy whose values cannot be listed. */
-  readonly opaqueProxy?: string;
   /** The path, within an input, of the first value that the game changed. */
   readonly changedInput?: string;
   /** For a `wired` run: the first loss of each field, or in an experiment the last. */

@@ -8,7 +8,14 @@ import { reachCard } from './html/reach.ts';
 import type { MarkScreens } from './html/screens.ts';
 import { Markup, markup } from './text/markup.ts';
 import { cut } from './text/visible.ts';
-import { describeResult, describeSearch, describeVerdict, isSuspect, MARKS } from './text/wording.ts';
+import {
+  describeResult,
+  describeSearch,
+  describeVerdict,
+  engineLines,
+  isSuspect,
+  MARKS,
+} from './text/wording.ts';
 
 /** Goes into the page unescaped. */
 export interface PageAssets {
@@ -73,6 +80,7 @@ function simulation(report: Report, index: number, mark: MarkScreens, reproducin
 <p class="muted">${report.file} · seed ${report.seed} · ${describeSearch(report)}</p>
 </header>
 ${report.reason !== undefined && markup`<p class="notice">${prose(report.reason)}</p>`}
+${engineLines(report).map((text) => markup`<p class="notice">${prose(text)}</p>`)}
 <ul class="checks">${report.checks.map((result) => tile(idOf, report, result))}</ul>
 ${report.warnings.map((warning) => markup`<p class="notice"><b>Warning:</b> ${prose(warning)}</p>`)}
 ${report.faults.map(card)}

@@ -7,7 +7,7 @@ import { faultListLines } from './terminal/fault-list.ts';
 import { createPalette, type Palette, type TerminalOptions } from './terminal/palette.ts';
 import { reachLines } from './terminal/reach.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
-import { describeResult, describeSearch, describeVerdict, MARKS } from './text/wording.ts';
+import { describeResult, describeSearch, describeVerdict, engineLines, MARKS } from './text/wording.ts';
 
 /** All that was found out about one simulation, with no newline at the end. */
 export function formatReport(report: Report, options: TerminalOptions): string {
@@ -32,6 +32,7 @@ export function formatReport(report: Report, options: TerminalOptions): string {
   );
   return paragraphs([heading], ...blocks, apart, faultListLines(faults.slice(1), first, paint), warnings, [
     closingLine(report, paint),
+    ...indent(engineLines(report).map((text) => cut(text, SENTENCE_LIMIT))),
     ...reachLines(report, paint),
   ]).join('\n');
 }

@@ -31,7 +31,7 @@ export interface WriteListener {
   /** A function or a symbol. */
   primitive(value: object | symbol, position: number): void;
   /** A NaN, other than in a typed array. */
-  nan(): void;
+  nan?(): void;
   /** An encoder may pass over plain data. One that knows the object's class passes it on. */
   object(
     object: object,
@@ -103,7 +103,7 @@ export class CellWriter {
   primitive(value: unknown, at: number): number {
     if (typeof value === 'number') {
       if (Number.isNaN(value)) {
-        this.listener?.nan();
+        this.listener?.nan?.();
         return this.cell(0, NAN, at);
       }
       this.floats[at] = value;

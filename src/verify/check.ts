@@ -3,6 +3,7 @@ import type { CheckName } from '../contract/simulation.ts';
 import { inPlayOrder } from './checks/all.ts';
 import { heldBy, SlowImport } from './context.ts';
 import { DeepSearch } from './explore/deep-search.ts';
+import { DefaultEngine, type DefaultEngineResult } from './faults/default-engine.ts';
 import { FaultList } from './faults/fault-list.ts';
 import { type Reporting, type RoundSettings, Rounds } from './faults/rounds.ts';
 import type { FailureStore } from './faults/store.ts';
@@ -18,9 +19,10 @@ import { Findings } from './search/findings.ts';
 import { describeMissedGoals, listGoals } from './search/goals.ts';
 import { casesInShard } from './search/provider.ts';
 import { SearchState } from './search/state.ts';
-import { type CheckSelection, listResults, overallVerdict, whyNotRun } from './search/verdicts.ts';
+import { type CheckSelection, isUnasked, listResults, overallVerdict, whyNotRun } from './search/verdicts.ts';
 import {
   hasImpureObserve,
+  listMissingEngines,
   listWarnings,
   noteImportDays,
   suggestBuild,
@@ -63,6 +65,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
   const { name: simulation, levels } = info;
   const { selection, store, level, recording, signal, onProgress, bail = false } = given;
   const checks = inPlayOrder(selection.listed.filter((check) => !whyNotRun(check, context, selection)));
+  const triesDefaultEngine = isUnasked('engines', context, selection);
   const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(given) } : {};
   const state = new SearchState(new Findings(bail, info.invariants.length));
   const list = new FaultList(state.findings, holding);
@@ -112,6 +115,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
 
   let ignoresInputs = false;
   let impureObserve = false;
+  let unasked: DefaultEngineResult = {};
   let notReproduced: string | undefined;
   let surveyed: Awaited<ReturnType<typeof surveySources>> = [];
   try {
@@ -121,7 +125,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
       else if (given.from) notReproduced = await whyCut(cases);
       if (recording && given.peerRecording)
         notReproduced ??= describeWrongSave(recording, given.peerRecording);
-      warnings.push(...(await rounds.retrySaved(store)));
+      warnings.push(...(await rounds.retrySaved(store, triesDefaultEngine)));
       await rounds.run();
       noteImportDays(info, state);
       const unplayed = (state.isClean && rounds.phases.generated?.unplayedLevels()) || [];
@@ -133,8 +137,10 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
       const looksFurther = state.isClean && given.shard.index === 1;
       ignoresInputs = looksFurther && !(await usesInputs(context, cases, given.runs));
       impureObserve = await hasImpureObserve(rounds.context, rounds.cases, looksFurther ? given.runs : 0);
-      if (!state.findings.hasBailed && !isInterrupted())
-        surveyed = await surveySources(rounds.context, state.tested, rounds.limit.hasCut);
+      if (state.findings.hasBailed || isInterrupted()) return;
+      surveyed = await surveySources(rounds.context, state.tested, rounds.limit.hasCut);
+      if (triesDefaultEngine && state.findings.isOpen('engines') && !list.crash && !rounds.limit.hasCut)
+        unasked = await new DefaultEngine(rounds, state, list).run();
     });
     // What an interrupted round had found is still reported.
     await rounds.settle();
@@ -144,7 +150,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
   }
 
   const { faults, closed } = list;
-  const results = listResults(context, state, selection, list);
+  const results = listResults(context, state, selection, list, unasked.result);
   if (slowImport && faults.length === 0) throw slowImport;
   if (slowImport) warnings.push(`the check was cut short, as ${(slowImport as SlowImport).message}`);
   const { warning: pastLimit } = rounds.limit;
@@ -172,8 +178,10 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
     checks: results,
     faults,
     ...heldBy(context),
+    ...(unasked.engineCalls && { engineCalls: unasked.engineCalls }),
     warnings: [
       ...listWarnings(info, state, ignoresInputs, impureObserve),
+      ...listMissingEngines(selection, results),
       ...suggestBuild(context, selection),
       ...deep.warnings,
       ...warnings,

@@ -56,6 +56,9 @@ export async function findEngine(name: string): Promise<EngineStatus> {
   );
 }
 
+export const describeMissing = ({ name, howToGet }: { name: string; howToGet: string }) =>
+  `${name} was not found: ${howToGet}`;
+
 export function listEngines(): Promise<EngineStatus[]> {
   return Promise.all(ENGINE_NAMES.map(findEngine));
 }

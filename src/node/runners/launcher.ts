@@ -13,7 +13,7 @@ import type { Target } from '../bundle/environment.ts';
 import type { GameBundle } from '../bundle/game.ts';
 import { doesNotLoadOn } from '../bundle/load-errors.ts';
 import { connectTo } from '../engines/engine.ts';
-import { findEngine } from '../engines/find.ts';
+import { describeMissing, findEngine } from '../engines/find.ts';
 import type { SourceLines } from '../files/source-lines.ts';
 import { Lost } from '../process/connection.ts';
 import { startOwnChild } from '../process/own-child.ts';
@@ -93,7 +93,7 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
     return {
       connect: async () => {
         const status = await findEngine(name);
-        if (!status.found) throw new Unavailable(`${name} was not found: ${status.howToGet}`);
+        if (!status.found) throw new Unavailable(describeMissing(status));
         labels.set(name, status.engine.label);
         const { file, project } = await bundle(status.engine.platform, probes, held).catch(cannotLoad);
         return connectTo(status.engine, file, hangMs, project.env);

@@ -10,7 +10,7 @@ import type {
   Report,
   Verdict,
 } from '../../verify/results/report.ts';
-import { count } from '../../verify/results/wording.ts';
+import { count, describeCalls } from '../../verify/results/wording.ts';
 import { describeStart } from './inputs.ts';
 
 export const MARKS: Readonly<Record<Verdict, string>> = {
@@ -161,4 +161,13 @@ export function describeCall(call: NonNullable<Cause['call']>): string {
 /** Named, but not confirmed by experiment. An `unknown` cause claims nothing, so it needs no such mark. */
 export function isSuspect(cause: Cause): boolean {
   return !cause.confirmed && cause.kind !== 'unknown';
+}
+
+/** What stands beside the verdict of a game whose replays may not hold on another engine. */
+export function engineLines({ engineCalls }: Report): string[] {
+  return engineCalls
+    ? [
+        `replays are tied to this engine, as others round these calls differently: ${describeCalls(engineCalls)}`,
+      ]
+    : [];
 }

@@ -100,6 +100,10 @@ export class Holds extends Interceptor implements HeldSupply {
     return source.hold(this, own, args);
   }
 
+  override replaces({ kind, name }: Pick<Source, 'kind' | 'name'>): boolean {
+    return this.find(kind, name) !== undefined;
+  }
+
   /** A held timer never fires, unless the hook that set it is waiting for it. */
   override defer(name: string, callback: Method): Method {
     if (!this.find('timer', name)?.at) return callback;

@@ -1,4 +1,4 @@
-import type { CallKind } from '../../protocol/experiment.ts';
+import type { CallKind, CallSite } from '../../protocol/experiment.ts';
 
 /** The globals of one realm. Those that the game has replaced with its own read as `undefined`. */
 export type Realm = Partial<typeof globalThis>;
@@ -60,6 +60,16 @@ export abstract class Interceptor {
   /** Whether it looks at calls now. If not, nothing need be prepared for it. */
   get watching(): boolean {
     return true;
+  }
+
+  /** Whether it will put another result in the place of this call's, whatever that is. */
+  replaces(_source: Pick<Source, 'kind' | 'name'>): boolean {
+    return false;
+  }
+
+  /** Only while it looks for calls: hears of a sort whose comparator is not consistent. */
+  get onFlaw(): ((name: string, flaw: NonNullable<CallSite['flaw']>) => void) | undefined {
+    return undefined;
   }
 
   /** Runs the verifier's own code, whose calls are not the game's. */

@@ -27,7 +27,6 @@ export class TraceDetails {
   private readonly fields = new Map<string, Uint32Array>();
   private keptBytes = 0;
   private unseen: readonly Unseen[] = [];
-  private opaqueProxy: string | undefined;
   private typeDigests: Uint32Array | undefined;
   private hasGetters = false;
   private readonly getters: GetterDigests | undefined;
@@ -78,8 +77,10 @@ export class TraceDetails {
     const { unseen, opaqueProxy, hasGetters, nans } = inspect(state, this.game.simulation.ignore ?? []);
     this.blanks?.look(frame, state, nans);
     this.wantsLook = false;
+    // A stored digest is still good for all the rest of such a state.
+    if (opaqueProxy !== undefined && this.script.isCompared)
+      unseen.push({ path: opaqueProxy, what: 'a Proxy that does not list its values' });
     this.unseen = unseen;
-    this.opaqueProxy ??= opaqueProxy;
     this.hasGetters ||= hasGetters;
     this.lookForHidden();
   }
@@ -88,7 +89,6 @@ export class TraceDetails {
   private lookForHidden(): void {
     if (!this.types || !this.script.inspectEvery) return;
     this.types.looksForUnseen = this.unseen.length === 0;
-    this.types.looksForProxies = this.unseen.length === 0 && this.opaqueProxy === undefined;
   }
 
   private readGetters(frame: number, state: unknown, isKept: boolean): { copy: unknown } | undefined {
@@ -138,7 +138,6 @@ export class TraceDetails {
       ...(this.typeDigests && { typeDigests: this.typeDigests }),
       ...(this.hasGetters && { hasGetters: true }),
       ...(this.getters && { getters: this.getters.result() }),
-      ...(this.opaqueProxy !== undefined && { opaqueProxy: this.opaqueProxy }),
       ...(keep && { states: this.states }),
       ...(fieldDigests && { fields: Array.from(this.fields, ([name, digests]) => ({ name, digests })) }),
     };

@@ -1,4 +1,4 @@
-import { POWER_GLOBAL } from '../../protocol/experiment.ts';
+import { type CallSite, POWER_GLOBAL } from '../../protocol/experiment.ts';
 import { Digester, digestToHex } from '../../state/digester.ts';
 import type { Interceptor, Realm, Source } from '../globals/interceptor.ts';
 
@@ -45,13 +45,35 @@ function orderOf(items: readonly unknown[], sorted: readonly unknown[]): string 
   return Array.from(sorted, (item) => places.get(item)?.pop()).join();
 }
 
+/** Asks each question again and the other way round, which only a survey may do. Gives the first flaw that shows. */
+function sortExamined(sort: (compare: Compare) => unknown[], compare: Compare) {
+  let flaw: CallSite['flaw'];
+  const sorted = sort((a, b) => {
+    const answer = compare(a, b);
+    if (flaw === 'boolean' || flaw === 'unsteady') return answer;
+    if (typeof answer === 'boolean') flaw = 'boolean';
+    else if (!Object.is(answer, compare(a, b))) flaw = 'unsteady';
+    else if (Math.sign(answer || 0) !== -Math.sign(compare(b, a) || 0)) flaw = 'one-sided';
+    return answer;
+  });
+  return { sorted, flaw };
+}
+
+const keepOrder = () => 0;
+
 function watchSort(probe: Interceptor, prototype: object, name: string): void {
   const real = Reflect.get(prototype, name) as Sort | undefined;
   if (!real) return;
   const digester = new Digester();
   const words = new Uint32Array(2);
   Reflect.set(prototype, name, function (this: unknown[], compare?: unknown) {
-    if (!probe.watching || compare === undefined) return real.call(this, compare);
+    if (!probe.watching || typeof compare !== 'function') return real.call(this, compare);
+    const { onFlaw } = probe;
+    if (onFlaw) {
+      const { sorted, flaw } = sortExamined((examined) => real.call(this, examined), compare as Compare);
+      if (flaw) onFlaw(name, flaw);
+      return sorted;
+    }
     const items = Array.from(this);
     // Only a sort of equal items is held. Otherwise it would cover up, and be blamed for, an earlier fault.
     probe.unwatched(() => digester.write(items, words, 0));
@@ -69,7 +91,8 @@ function watchSort(probe: Interceptor, prototype: object, name: string): void {
         hold: (_, sorted) => Object.assign(sorted, sortAlike(items, compare as Compare)),
       },
       [items.length, identity],
-      real.call(this, compare),
+      // A comparator may draw a number, so a sort that is held must not ask it the engine's own questions as well.
+      real.call(this, probe.replaces({ kind: 'sort-order', name }) ? keepOrder : compare),
     );
   });
 }

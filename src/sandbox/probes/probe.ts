@@ -108,6 +108,14 @@ export class Probe extends Interceptor {
     if (site && this.report(site)) this.surveyed = { calls: 0, nextLookAt: 0 };
   }
 
+  override get onFlaw(): Interceptor['onFlaw'] {
+    if (this.experiment.calls !== 'sites') return undefined;
+    return (name, flaw) => {
+      const site = this.site('sort-order', name);
+      if (site) this.report({ ...site, flaw });
+    };
+  }
+
   noteCollected(site: CallSite | undefined): void {
     const { collected } = this.observations;
     if (!site || collected.length >= MAX_NOTES) return;
@@ -156,8 +164,12 @@ export class Probe extends Interceptor {
     const mark = this.busyCalls?.takeMark() ?? 0;
     if (!this.watching) return own;
     const { calls } = this.experiment;
-    if (calls === 'sites') this.survey(source.kind, source.name);
-    const site = calls === 'sites' || source.pure ? undefined : this.siteOfCall(source, mark);
+    if (calls === 'sites') {
+      // Every engine gets a whole number right.
+      if (source.kind !== 'engine-math' || !Number.isSafeInteger(own)) this.survey(source.kind, source.name);
+      return own;
+    }
+    const site = source.pure ? undefined : this.siteOfCall(source, mark);
     if (!site && !source.pure) return own;
     const { frame, log } = this;
     const shown = args.map(showArgument);

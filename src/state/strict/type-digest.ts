@@ -31,7 +31,6 @@ export class TypeDigest implements WriteListener {
   foundHidden = false;
   nans = 0;
   looksForUnseen = false;
-  looksForProxies = false;
   /** Of the classes in this state. */
   #inherited: Map<ClassInfo, InheritedField[]> | undefined;
 
@@ -78,8 +77,8 @@ export class TypeDigest implements WriteListener {
 
   #lookForHidden(object: object): void {
     this.foundHidden ||=
-      (this.looksForProxies && isOpaqueProxy(object)) ||
-      (this.looksForUnseen && describeHidden(object, { kind: kindOf(object), values: [] }) !== undefined);
+      this.looksForUnseen &&
+      (isOpaqueProxy(object) || describeHidden(object, { kind: kindOf(object), values: [] }) !== undefined);
   }
 
   #addInherited(object: object, info: ClassInfo, scope: Scope | undefined, position: number): void {

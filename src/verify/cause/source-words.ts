@@ -2,6 +2,9 @@ import type { Cause } from '../results/report.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Suspect } from './suspects.ts';
 
+const CHANGES_REPLAYS =
+  'either changes some results, so replays that are stored already will play differently';
+
 function localeWords({ second }: Trial): string {
   const place = second?.place?.kind === 'locale' ? second.place : undefined;
   const parts = [
@@ -54,13 +57,13 @@ export function wordsFor(
         summary: `${code} gives another result on this engine, as the standard allows`,
         fix:
           name === '**'
-            ? 'multiply, or call `pow` from `helio-verify/math`: the operator cannot be patched'
-            : 'use the function from `helio-verify/math`, or call its `installPortableMath()` before the game is imported',
+            ? `multiply, or call \`pow\` from \`helio-verify/math\`, since the operator cannot be patched; ${CHANGES_REPLAYS}`
+            : `use the function from \`helio-verify/math\`, or call its \`installPortableMath()\` before the game is imported; ${CHANGES_REPLAYS}`,
       };
     case 'sort-order':
       return {
         summary: `the comparator given to ${code} is not consistent, so each engine makes another order of it`,
-        fix: 'return a negative number, zero or a positive number, such as `a.score - b.score`',
+        fix: 'return a negative number, zero or a positive number, such as `a.score - b.score`, from the two items alone; to shuffle, swap items and do not sort',
       };
   }
 }

@@ -4,6 +4,7 @@ import { holdAll, narrow, narrowByReplay } from './calls.ts';
 import { explainAsyncOrder, explainGarbage, explainTurn } from './conditions.ts';
 import { findDecidingCall } from './deciding-call.ts';
 import { listDiffering } from './differing-calls.ts';
+import { explainComparator } from './engine-calls.ts';
 import type { ShownPair } from './evidence.ts';
 import type { Experimenter, Setup } from './experimenter.ts';
 import { canReplay } from './recorded-pair.ts';
@@ -110,6 +111,9 @@ export class SourceExplainer {
       blamed = await this.blameCalls(trial);
     }
     if (blamed) causes.push(...(await this.causesOf(blamed.needed, blamed.confirmed)));
+    const comparator =
+      !blamed && suspects.probes === 'engine' && (await explainComparator(experimenter.context, trial));
+    if (comparator) causes.push(comparator);
     if (blamed || suspects.probes !== 'ambient') return;
 
     const condition =

@@ -2,6 +2,7 @@ import type { CheckName } from '../../contract/simulation.ts';
 import type { Holding } from '../../protocol/holding.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import { CHECKS, controlsOf } from '../checks/all.ts';
+import { DEFAULT_ENGINE } from '../checks/engines.ts';
 import { type Context, heldContext, Unavailable } from '../context.ts';
 import type { DeepSearch, DeepSettings } from '../explore/deep-search.ts';
 import { type CaseSettings, Cases } from '../generate/cases.ts';
@@ -82,12 +83,14 @@ export class Rounds {
   }
 
   /** Plays the failures that earlier searches saved, and holds those that are still there. Gives warnings. */
-  async retrySaved(store: FailureStore): Promise<string[]> {
+  async retrySaved(store: FailureStore, triesDefaultEngine: boolean): Promise<string[]> {
     const { context, state, settings } = this;
     const warnings: string[] = [];
     for (const { file, saved } of await store.failures()) {
       const { check, second } = saved.trial;
-      if (!settings.checks.includes(check) || !state.wants(saved.trial, 0)) continue;
+      const isOnDefaultEngine = second?.place?.kind === 'engine' && second.place.engine === DEFAULT_ENGINE;
+      const isChecked = settings.checks.includes(check) || (triesDefaultEngine && isOnDefaultEngine);
+      if (!isChecked || !state.wants(saved.trial, 0)) continue;
       const result = await reproduce(context, saved).catch(
         // The search itself will say that the engine is missing, if it is still asked for.
         (error) => (error instanceof Unavailable ? undefined : Promise.reject(error)),
@@ -110,7 +113,8 @@ export class Rounds {
     return warnings;
   }
 
-  private async hold(holding: Holding): Promise<void> {
+  /** From now on, every process holds this. */
+  async hold(holding: Holding): Promise<void> {
     if (JSON.stringify(holding) === JSON.stringify(this.context.holding)) return;
     await this.cases.close();
     this.context = heldContext(this.context, holding);

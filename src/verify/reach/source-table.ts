@@ -1,17 +1,16 @@
 import type { CheckName } from '../../contract/simulation.ts';
 import { readsAmbient } from '../../contract/validate.ts';
-import { STRAIGHT } from '../../protocol/script.ts';
-import { type Context, startBudget } from '../context.ts';
+import type { Context } from '../context.ts';
 import type { SourceResult } from '../results/reach.ts';
 import type { Cause, CheckResult, Failed } from '../results/report.ts';
 import type { SearchState } from '../search/state.ts';
 import { type CodeSource, LISTED_KINDS, type ListedKind } from './code-map.ts';
 import { byPosition, type CodeReach, hasRun } from './code-reach.ts';
+import { surveyCalls } from './survey.ts';
 import type { TestedCode } from './tested-code.ts';
 
 type Source = Omit<SourceResult, 'status'>;
 
-const SURVEY_MS = 3000;
 /** In the user's own code, the text of these calls has already shown whether they name a locale. */
 const KNOWN_BY_TEXT = /^(Intl\.|toLocale|localeCompare)/;
 const VOUCHED_AS: Partial<Record<ListedKind, string>> = {
@@ -35,26 +34,9 @@ export async function surveySources(
   wasCutShort: boolean,
 ): Promise<Source[]> {
   if (!hasRead && Object.keys(context.info.importReads ?? {}).length === 0) return [];
-  const runner = context.runners.open(context.firstPlace, ['ambient', 'locale']);
-  const found: Source[] = [];
-  let isSpent: (() => boolean) | undefined;
-  try {
-    for (const played of cases) {
-      if (isSpent?.()) break;
-      if (wasCutShort && unmatched.has(played)) continue;
-      const { observations } = await runner.play({
-        case: played,
-        mode: STRAIGHT,
-        experiment: { calls: 'sites' },
-      });
-      isSpent ??= startBudget(context, SURVEY_MS);
-      for (const { kind, name, stack } of observations?.sites ?? [])
-        found.push(...asSource({ kind, name, ...context.lines.locate(stack) }));
-    }
-  } finally {
-    await runner.close();
-  }
-  return found;
+  const played = cases.filter((one) => !wasCutShort || !unmatched.has(one));
+  const sites = await surveyCalls(context, played, ['ambient', 'locale']);
+  return sites.flatMap(({ kind, name, stack }) => asSource({ kind, name, ...context.lines.locate(stack) }));
 }
 
 /** What a search knows of its sources. */

@@ -15,10 +15,24 @@ export class TestedCode {
   /** Whether any of them has read a source. */
   hasRead = false;
 
+  /** The first case, and the first and last few of those that ran code that none before them had. */
+  readonly covering: { readonly case: Case; readonly ordinal: number }[] = [];
+  private readonly covered = new Set<number>();
+
   /** For a case whose checks are over. Its first run's trace comes first. */
-  note(played: Case, traces: readonly Trace[], hasMatched: (check: CheckName) => boolean): void {
+  note(
+    played: Case,
+    ordinal: number,
+    traces: readonly Trace[],
+    hasMatched: (check: CheckName) => boolean,
+  ): void {
     const { blocks, cases } = this;
     const ran = traces.flatMap(({ newBlocks = [] }) => newBlocks);
+    const { covering, covered } = this;
+    const before = covered.size;
+    for (const block of ran) covered.add(block);
+    if (covering.length === 0 || covered.size > before) covering.push({ case: played, ordinal });
+    if (covering.length > 2 * MAX_CASES) covering.splice(MAX_CASES, 1);
     const known = blocks.repeat.size + blocks.locale.size;
     for (const check of ['repeat', 'locale'] as const)
       for (const block of ran.length > 0 && hasMatched(check) ? ran : []) blocks[check].add(block);

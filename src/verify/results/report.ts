@@ -200,6 +200,8 @@ export interface Report {
   faults: Failed[];
   /** What the user has vouched for. Absent if nothing. */
   hold?: HoldName[];
+  /** For a game on one machine: the calls whose results may differ on another engine. Absent if none. */
+  engineCalls?: { name: string; file: string; line: number }[];
   warnings: string[];
   /** There whenever `check` has loaded the game, as is `sources`. */
   reach?: Reach;

@@ -15,3 +15,8 @@ export function listed(items: readonly (string | number)[]): string {
 }
 
 export const describePath = (path: string) => (path ? `\`${path}\`` : 'the root of the state');
+
+/** "`Math.sin` at game.js:3, `sort` at game.js:9". */
+export function describeCalls(calls: readonly { name: string; file?: string; line?: number }[]): string {
+  return listed(calls.map(({ name, file, line }) => `\`${name}\`${file ? ` at ${file}:${line}` : ''}`));
+}

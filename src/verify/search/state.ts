@@ -32,7 +32,6 @@ export class SearchState {
   readonly unavailable = new Map<string, { check: CheckName; reason: string }>();
   private readonly asked = new Set<string>();
   unseen: readonly Unseen[] = [];
-  opaqueProxy: string | undefined;
   changedInput: string | undefined;
   /** One example for each of the first few fields of the input that `wire` has changed. */
   readonly wireLosses = new Map<string, WireLoss>();
@@ -104,7 +103,6 @@ export class SearchState {
     const { unseen = [], unmatchedIgnores, digests } = trace;
     this.hasStepped ||= digests.length > 2;
     if (this.unseen.length === 0) this.unseen = unseen;
-    this.opaqueProxy ??= trace.opaqueProxy;
     this.changedInput ??= trace.changedInput;
     this.noteUnmatched(unmatchedIgnores);
     this.blanks.note(trace);

@@ -17,6 +17,8 @@ export interface CheckSelection {
   readonly named: readonly CheckName[];
   readonly engines: readonly string[];
   readonly enginesNamed: boolean;
+  /** A sentence for each engine that was named and is not installed. */
+  readonly missingEngines?: readonly string[];
 }
 
 const NEVER_CHANGES =
@@ -64,9 +66,14 @@ export function whyNotRun(
   const lacking = lacks?.(info);
   const needs = lacking && ((info.page && PAGE_NEEDS[check]) ?? lacking);
   if (needs) return { reason: `no ${needs}`, needs };
-  const isUnasked = askWith !== undefined && !named.includes(check);
-  return isUnasked ? { reason: `runs only when asked for, with ${askWith}` } : undefined;
+  return askWith !== undefined && !named.includes(check)
+    ? { reason: `runs only when asked for, with ${askWith}` }
+    : undefined;
 }
+
+/** Whether a check is left out only because nobody has asked for it. */
+export const isUnasked = (check: CheckName, { info }: Context, { listed, named }: CheckSelection) =>
+  listed.includes(check) && !named.includes(check) && info.skip[check] === undefined;
 
 /** The result of a check that found no fault. */
 function withoutFault(
@@ -141,6 +148,8 @@ export function listResults(
   state: SearchState,
   selection: CheckSelection,
   list: FaultList,
+  /** Of a check that was not asked for, and has run in part all the same. */
+  unasked?: CheckResult,
 ): CheckResult[] {
   const results: CheckResult[] = [];
   for (const check of CHECK_NAMES) {
@@ -148,6 +157,7 @@ export function listResults(
     const own = list.byCheck.get(check);
     if (own) results.push(foldInto(results, withLaterCauses(own, list.faults)));
     else if (!selection.listed.includes(check)) continue;
+    else if (unasked?.check === check) results.push(unasked);
     else if (skipped) results.push({ check, verdict: 'skipped', runs: 0, ...skipped });
     else if (list.crash) results.push(foldInto(results, { ...list.crash, check }));
     else results.push(withoutFault(check, context, state, selection, list));

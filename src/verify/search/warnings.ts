@@ -6,11 +6,12 @@ import { CHECKS } from '../checks/all.ts';
 import { daysIn } from '../checks/conditions.ts';
 import type { Context } from '../context.ts';
 import type { Cases } from '../generate/cases.ts';
-import { describePath, listed } from '../results/wording.ts';
+import type { CheckResult } from '../results/report.ts';
+import { listed } from '../results/wording.ts';
 import { firstDifference } from '../trial/first-difference.ts';
 import { knownOfObserve, observeChangesWorld } from '../trial/observe.ts';
 import { MIN_CHANGE_SHARE, type SearchState } from './state.ts';
-import type { CheckSelection } from './verdicts.ts';
+import { type CheckSelection, isUnasked } from './verdicts.ts';
 
 const TRIED = { cases: 8, frames: 2400 };
 const OBSERVED = { cases: 3, frames: 600 };
@@ -54,19 +55,26 @@ export function noteImportDays({ importReads }: SimulationInfo, state: SearchSta
 }
 
 /** For a search that has left `build` out only because nobody asked for it. */
-export function suggestBuild({ code, info }: Context, { listed: checks, named }: CheckSelection): string[] {
-  const isUnasked = checks.includes('build') && !named.includes('build') && info.skip.build === undefined;
-  const lines = new Set(code?.nameReads?.map(({ file, line }) => `${file}:${line}`));
-  if (!isUnasked || lines.size === 0) return [];
+export function suggestBuild(context: Context, selection: CheckSelection): string[] {
+  const lines = new Set(context.code?.nameReads?.map(({ file, line }) => `${file}:${line}`));
+  if (!isUnasked('build', context, selection) || lines.size === 0) return [];
   return [
     `the name of a class or a function is read at ${listed([...lines])}, and a minifier changes such names; try --checks build`,
   ];
 }
 
-function listHidden({ opaqueProxy, gettersFail, changedInput }: SearchState): string[] {
+/** A fault, or a check that another has blocked, leaves no room in its result to say so. */
+export function listMissingEngines(
+  { missingEngines = [] }: CheckSelection,
+  results: readonly CheckResult[],
+): string[] {
+  const engines = results.find(({ check }) => check === 'engines');
+  const said = (engines && 'reason' in engines && engines.reason) || '';
+  return missingEngines.filter((sentence) => !said.includes(sentence));
+}
+
+function listHidden({ gettersFail, changedInput }: SearchState): string[] {
   return [
-    opaqueProxy !== undefined &&
-      `the Proxy at ${describePath(opaqueProxy)} does not list its values, so they were not compared; write an \`observe\` that returns them, or \`ignore\` the path`,
     gettersFail &&
       'the game fails when its getters are called, so what they give was not compared; write an `observe` that returns plain data',
     changedInput !== undefined &&

@@ -104,7 +104,7 @@ export class SearchWorker {
       const seconds = runs.trials.flatMap(({ trial, runs: queued }) =>
         hasMatched(trial.check) ? (queued.at(-1)?.played?.trace ?? []) : [],
       );
-      state.tested.note(runs.drawn.case, [first, ...seconds], hasMatched);
+      state.tested.note(runs.drawn.case, ordinal, [first, ...seconds], hasMatched);
     }
     if (runs.drawn.kind === 'generated') state.cases++;
     if (runs.drawn.kind === 'explored') state.exploredCases++;

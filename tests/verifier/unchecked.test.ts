@@ -1,0 +1,182 @@
+// Games on which a match would say nothing, and the sound ones that look like them.
+
+import { describe, expect, test } from 'vitest';
+import { checkSource, game, lineAt } from './project.ts';
+
+const QUICK = { runs: 4, frames: 60 };
+const check = (fields, checks = ['repeat'], preamble = '') =>
+  checkSource(game(fields, preamble), { ...QUICK, checks });
+
+describe('an invariant', () => {
+  const peers = (rule) =>
+    check(
+      `create: () => ({ peers: [{ x: 0 }, { x: 0 }] }),
+      step({ peers }, input) { peers[0].x += input; peers[1].x += input === 3 ? 4 : input; },
+      invariants: { agree: ${rule} },`,
+      ['invariants'],
+    );
+
+  test.each([
+    [
+      '({ peers }) => peers.map((peer) => peer.x === peers[0].x)',
+      'it returned false as item 1 of an array',
+      [],
+    ],
+    [
+      '({ peers }) => peers.map((peer) => ({ expected: peers[0], actual: peer }))',
+      'in item 1 of an array',
+      ['x'],
+    ],
+    [
+      '({ peers: [a, b] }) => ({ expected: a, actual: b, frame: 7 })',
+      '`actual` differs from `expected`',
+      ['x'],
+    ],
+  ])('%s is broken', async (rule, reason, paths) => {
+    const { result } = await peers(rule);
+    expect(result).toMatchObject({ verdict: 'violated', frame: 1, reason: expect.stringContaining(reason) });
+    expect(result.differences.map(({ path }) => path)).toEqual(paths);
+  });
+
+  test.each([
+    ['({ peers: [a, b] }) => ({ ok: a.x === b.x })', 'a new object'],
+    ["({ peers: [a, b] }) => a.x === b.x || 'they differ'", 'a string'],
+    ['({ peers }) => peers.filter((peer) => peer.x !== peers[0].x)', 'an array that has an object'],
+    ['({ peers }) => peers.every', 'a function'],
+  ])('%s is refused', async (rule, what) => {
+    await expect(peers(rule)).rejects.toThrow(`the invariant "agree" returned ${what}`);
+  });
+
+  test('holds with what it has looked up', async () => {
+    expect((await peers('({ peers }) => peers.find((peer) => peer.x >= 0)')).report.verdict).toBe('match');
+  });
+
+  test('that never has anything to compare gives no match', async () => {
+    const { report } = await peers('({ peers: [a, b] }) => ({ expected: a.y, actual: b.y })');
+    expect(report).toMatchObject({
+      verdict: 'inconclusive',
+      reason: expect.stringContaining('both undefined'),
+    });
+  });
+});
+
+test.each([
+  ['goals: { wins: (world) => world.x < 0, later: undefined },', '"later" is undefined'],
+  ['goals: { wins: (world) => [world].filter(({ x }) => x < 0) },', 'the goal "wins" returned an array'],
+])('%s is refused', async (fields, message) => {
+  await expect(check(fields)).rejects.toThrow(message);
+});
+
+describe('what `step` returns', () => {
+  const stepping = (result) =>
+    check(
+      `create: () => ({ log: [], gold: 0 }), step(world, input) { world.log.push(input); return ${result}; },`,
+    );
+
+  test.each(['{ ...world, gold: Math.random() }', 'Promise.resolve([{ ...world, gold: 1 }, []])'])(
+    'gives no match if it is the next world: %s',
+    async (result) => {
+      const { report } = await stepping(result);
+      expect(report).toMatchObject({
+        verdict: 'inconclusive',
+        reason: expect.stringContaining('Object.assign'),
+      });
+    },
+  );
+
+  test.each(['world', 'structuredClone(world)', '{ gold: input }'])('may be %s', async (result) => {
+    expect((await stepping(result)).report.verdict).toBe('match');
+  });
+});
+
+describe('NaN', () => {
+  const world = (start, step) =>
+    check(`create: () => ({ t: 0, ${start} }), step(w, input, dt) { w.t++; ${step}; },`);
+
+  test.each([
+    ['x: 0', 'w.x += Math.random() * dt', '`x` is NaN by frame 1'],
+    ['x: 1 * undefined', 'w.x += Math.random()', '`x` is NaN by frame 0'],
+    ['hero: {}', 'if (w.t >= 45) w.hero.hp -= Math.random()', '`hero.hp` is NaN by frame 45'],
+    ['xs: new Float32Array(9)', 'w.xs[5] += Math.random() * dt', '`xs.5` is NaN'],
+    [
+      'shots: []',
+      'for (const shot of w.shots) shot.x += Math.random() * dt; if (input) w.shots.push({ x: 1 }); if (w.t % 9 === 0) w.shots.shift()',
+      '`shots.0.x` is NaN',
+    ],
+  ])('that stays gives no match: %s', async (start, step, reason) => {
+    const { report } = await world(start, step);
+    expect(report).toMatchObject({ verdict: 'inconclusive', reason: expect.stringContaining(reason) });
+  });
+
+  test.each([
+    ['best: NaN', ''],
+    ['fuse: 9', 'w.fuse = w.fuse > 0 ? w.fuse - 1 : NaN'],
+    ['share: 0, shots: 0', 'if (w.t > 10) w.shots++; w.share = w.shots / w.shots'],
+  ])('that is meant, or goes away, does no harm: %s', async (start, step) => {
+    expect((await world(start, step)).report.verdict).toBe('match');
+  });
+});
+
+describe('a field of `observe`', () => {
+  const warningsOf = async (observe) => {
+    const fields = `create: () => ({ x: 0, t: 0, foes: [{ hp: 3, target: undefined }] }),
+      step(w, input) { w.x += input; w.flash = ++w.t === 50 ? 1 : undefined; }, observe: ${observe},`;
+    return (await check(fields)).report.warnings;
+  };
+
+  test('is named if it is undefined in every frame', async () => {
+    const observe =
+      '(w) => ({ x: w.x, enemies: w.enemies, foes: w.foes.map((foe) => ({ hp: foe.health })) })';
+    expect(await warningsOf(observe)).toEqual([
+      expect.stringContaining('undefined for `enemies` in every frame'),
+      expect.stringContaining('undefined for `foes.*.hp` in every frame'),
+    ]);
+  });
+
+  test("is not, if it has a value in one frame, or is the world's own", async () => {
+    expect(await warningsOf('(w) => ({ x: w.x, flash: w.flash, foes: w.foes })')).toEqual([]);
+  });
+});
+
+describe('a field under a symbol', () => {
+  const HP = "const HP = Symbol('hp');";
+  const create = 'create: () => ({ x: 0, hero: { name: "a", [HP]: 100 } }),';
+
+  test('is compared, also once its shape has an encoder of its own', async () => {
+    const step = 'step(w) {\n if (++w.x === 150)\n w.hero[HP] -= Math.random();\n },';
+    const { result } = await checkSource(game(create + step, HP), {
+      runs: 1,
+      frames: 200,
+      checks: ['repeat'],
+    });
+    expect(result).toMatchObject({ frame: 150, differences: [{ path: 'hero.Symbol(hp)' }] });
+    expect(lineAt(result.cause)).toContain('w.hero[HP] -=');
+  });
+
+  test('is missed by a save of JSON', async () => {
+    const { result } = await check(
+      `${create} save: JSON.stringify, load: (text) => JSON.parse(text),`,
+      ['restore'],
+      HP,
+    );
+    expect(result.cause).toMatchObject({
+      confirmed: true,
+      fields: [{ path: 'hero.Symbol(hp)', how: 'missing' }],
+    });
+  });
+});
+
+test.each([
+  ['process', 'Math.random() < 1e-6', 'ambient-random'],
+  ['locale', "'i'.toLocaleUpperCase() !== 'I'", 'locale'],
+])('%s compares a class that was chosen at import', async (name, isRare, kind) => {
+  const preamble = `class Orc { hp = 1; hit() { return 3; } } class Elf { hp = 1; hit() { return 5; } }
+    const Boss = ${isRare} ? Orc : Elf;`;
+  const { result } = await check('create: () => ({ x: 0, boss: new Boss() }),', [name], preamble);
+  expect(result).toMatchObject({
+    frame: 0,
+    differences: [{ path: 'boss', expected: 'Elf', actual: 'Orc' }],
+    cause: { kind, confirmed: true },
+  });
+  expect(lineAt(result.cause)).toContain('const Boss');
+});
