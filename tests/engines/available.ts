@@ -14,18 +14,26 @@ async function find(name: TestEngine): Promise<EngineStatus> {
   return path ? findEngine(path) : { name, found: false, howToGet: 'set HELIO_NODE24 to its path' };
 }
 
-/**
- * The engine, whose `name` is what `--engines` takes. If it is missing the test is skipped, with a message,
- * or fails when HELIO_REQUIRE_ENGINES=1.
- */
-export async function engineOrSkip(name: TestEngine, context: Pick<TestContext, 'skip'>): Promise<Engine> {
-  const first = !statuses.has(name);
-  if (first) statuses.set(name, find(name));
-  const status = (await statuses.get(name)) as EngineStatus;
-  if (status.found) return status.engine;
-  const message = `${name} is missing: ${status.howToGet}`;
+const mentioned = new Set<string>();
+
+/** For a test that needs a program. Without it the test is skipped, with a message, or fails when HELIO_REQUIRE_ENGINES=1. */
+export function skipUnless(
+  isFound: boolean,
+  message: string,
+  context: Pick<TestContext, 'skip'>,
+): asserts isFound {
+  if (isFound) return;
   if (process.env.HELIO_REQUIRE_ENGINES === '1') throw new Error(message);
   // Straight to the stream: reporters leave out a skipped test's note and its console.
-  if (first) process.stderr.write(`Skipping tests, since ${message}\n`);
-  return context.skip(message);
+  if (!mentioned.has(message)) process.stderr.write(`Skipping tests, since ${message}\n`);
+  mentioned.add(message);
+  context.skip(message);
+}
+
+/** The engine, whose `name` is what `--engines` takes. */
+export async function engineOrSkip(name: TestEngine, context: Pick<TestContext, 'skip'>): Promise<Engine> {
+  if (!statuses.has(name)) statuses.set(name, find(name));
+  const status = (await statuses.get(name)) as EngineStatus;
+  skipUnless(status.found, status.found ? '' : `${name} is missing: ${status.howToGet}`, context);
+  return status.engine;
 }

@@ -1,15 +1,14 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { show } from '../../src/api/show.ts';
 import { showCommand } from '../../src/cli/show.ts';
-import { engineOrSkip } from '../engines/available.ts';
+import { engineOrSkip, skipUnless } from '../engines/available.ts';
 import { CLI, fixture, project, start } from '../verifier/project.ts';
 
 const GOLDEN = fixture('formats/images-2/golden-0-1.replay.json');
 const IS_LINUX = process.platform === 'linux';
-const HAS_XVFB = IS_LINUX && !spawnSync('Xvfb', ['-help']).error;
 const SLOWLY = { timeout: 90_000, interval: 100 };
 
 /** An earlier fault, which the failure's file holds. */
@@ -80,7 +79,11 @@ async function showUntil(context, text, ...args) {
 
 const expectNoBrowser = (folder) => vi.waitFor(() => expect(browsersIn(folder)).toEqual([]), SLOWLY);
 
-describe.runIf(HAS_XVFB)('in a window', () => {
+describe.runIf(IS_LINUX)('in a window', () => {
+  beforeEach((context) =>
+    skipUnless(!spawnSync('Xvfb', ['-help']).error, 'Xvfb is missing: install xvfb', context),
+  );
+
   test('a case pauses at a chosen frame, and Ctrl-C leaves no browser', async (context) => {
     const { child, done, folder } = await showUntil(
       context,

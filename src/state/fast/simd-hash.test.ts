@@ -1,7 +1,9 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
+import { engineOrSkip } from '../../../tests/engines/available.ts';
+import { findEngine } from '../../node/engines/find.ts';
 import { DIGEST_ALGORITHM } from '../digester.ts';
 
 const { algorithm, vectors } = JSON.parse(
@@ -63,10 +65,8 @@ test.each([
   30_000,
 );
 
-test.skipIf(spawnSync('bun', ['--version']).error)(
-  'the pinned digests hold on Bun',
-  () => {
-    check('bun', ['run', '-'], { simd: true, generates: true });
-  },
-  30_000,
-);
+test('the pinned digests hold on Bun', async (context) => {
+  await engineOrSkip('bun', context);
+  const { path } = await findEngine('bun');
+  check(path, ['run', '-'], { simd: true, generates: true });
+}, 30_000);
