@@ -14,7 +14,7 @@ export const MARK_GLOBAL = '__helioMark';
 export const COUNTER_MARK = '/*helio-counter*/';
 
 const INSERTION =
-  /\/\*helio-counter\*\/(?:[({;]__helioHits\[\d+\]=1[,;]|__helioWrote\(|helioImport\(\(a(?:,b)?\)=>|\(a(?:,b)?\)\)|;\(globalThis\.__helioVariables[^;]*;|\.\.\.__helioMark\(\d+,\d+\)|[)}])/g;
+  /\/\*helio-counter\*\/(?:[({;]__helioHits\[\d+\]=1[,;]|else\{__helioHits\[\d+\]=1\}|__helioWrote\(|helioImport\(\(a(?:,b)?\)=>|\(a(?:,b)?\)\)|;\(globalThis\.__helioVariables[^;]*;|\.\.\.__helioMark\(\d+,\d+\)|[)}])/g;
 
 /** Any part of a bundle, as it was before it got its counters. */
 export function withoutCounters(code: string): string {

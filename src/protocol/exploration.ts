@@ -14,6 +14,8 @@ export interface ExplorerSetup {
   /** The blocks that play may yet reach, and those of them that read randomness, a clock or the locale. */
   readonly wantedBlocks: readonly number[];
   readonly sourceBlocks: readonly number[];
+  /** Each is an `else` that is not written, and so is no code to look for. */
+  readonly emptyBlocks?: readonly number[];
   readonly playsLongCases: boolean;
   /** Never go back to a state by a checkpoint or by `load`. */
   readonly replaysOnly: boolean;

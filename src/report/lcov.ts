@@ -3,6 +3,8 @@ import { byPosition, type CodeReach, hasRun } from '../verify/reach/code-reach.t
 import { visible } from './text/visible.ts';
 
 type Counted<Item> = Item & { ran: boolean; reached: boolean };
+/** By the line that chooses among them. */
+type Branches = ReadonlyMap<number, Counted<Block>[]>;
 
 /** By file. An item that several simulations have has run if it has in any. `reached` says that of its parent. */
 function merge<Item extends CodePosition & { kind?: string }>(
@@ -51,31 +53,54 @@ function functionRecords(functions: readonly Counted<Block>[]): string[] {
   ];
 }
 
-function branchRecords(branches: readonly Counted<Block>[]): string[] {
-  let number = 0;
-  const records = branches.map(({ line, ran, reached }, index) => {
-    number = branches[index - 1]?.line === line ? number + 1 : 0;
-    return `BRDA:${line},0,${number},${ran ? 1 : reached ? 0 : '-'}`;
+/** Whether each line is hit, in their order. genhtml wants one for each function and branch too. */
+function hitLines(statements: Counted<CodePosition>[], functions: Counted<Block>[], branches: Branches) {
+  const lines = new Map<number, boolean>();
+  for (const { line, ran } of statements) lines.set(line, ran && lines.get(line) !== false);
+  for (const { line, ran } of functions) if (!lines.has(line)) lines.set(line, ran);
+  for (const [line, ways] of branches)
+    lines.set(line, lines.get(line) === true || ways.some(({ ran }) => ran));
+  return new Map([...lines].sort(([a], [b]) => a - b));
+}
+
+function branchRecords(branches: Branches, lines: ReadonlyMap<number, boolean>): string[] {
+  const records = [...lines].flatMap(([line, isHit]) => {
+    const ways = branches.get(line) ?? [];
+    const own = ways.map(
+      ({ ran, reached }, index) => `BRDA:${line},0,${index},${ran ? 1 : reached ? 0 : '-'}`,
+    );
+    // The way past them all, as past the right of `&&`, has no counter. It is known only where it was the one way taken.
+    const wentPast = isHit && ways.length > 0 && !ways.some(({ ran }) => ran);
+    return wentPast ? [...own, `BRDA:${line},1,0,1`] : own;
   });
   return [
     ...records,
     ...totals(
       'BR',
-      branches.map(({ ran }) => ran),
+      records.map((record) => record.endsWith(',1')),
     ),
   ];
 }
 
-function lineRecords(statements: readonly Counted<CodePosition>[]): string[] {
-  const lines = new Map<number, boolean>();
-  for (const { line, ran } of statements) lines.set(line, ran && lines.get(line) !== false);
+const isFunction = ({ kind }: Block) => kind === 'function' || kind === 'callback';
+
+function fileRecords(blocks: Counted<Block>[], statements: Counted<CodePosition>[]): string[] {
+  const functions = blocks.filter(isFunction);
+  const branches = new Map<number, Counted<Block>[]>();
+  for (const block of blocks) {
+    if (isFunction(block) || block.kind === 'module' || block.kind === 'rest') continue;
+    const line = block.chosenAt ?? block.line;
+    if (!branches.has(line)) branches.set(line, []);
+    branches.get(line)?.push(block);
+  }
+  const lines = hitLines(statements, functions, branches);
   return [
+    ...functionRecords(functions),
+    ...branchRecords(branches, lines),
     ...Array.from(lines, ([line, ran]) => `DA:${line},${Number(ran)}`),
     ...totals('L', [...lines.values()]),
   ];
 }
-
-const isFunction = ({ kind }: Block) => kind === 'function' || kind === 'callback';
 
 /** One tracefile for the code of several simulations. Every count is 0 or 1. */
 export function formatLcov(reaches: readonly CodeReach[]): string {
@@ -94,13 +119,8 @@ export function formatLcov(reaches: readonly CodeReach[]): string {
     ),
   );
   return Array.from(blocks, ([file, found]) =>
-    [
-      'TN:',
-      `SF:${visible(file)}`,
-      ...functionRecords(found.filter(isFunction)),
-      ...branchRecords(found.filter((block) => !isFunction(block) && block.kind !== 'module')),
-      ...lineRecords(statements.get(file) ?? []),
-      'end_of_record\n',
-    ].join('\n'),
+    ['TN:', `SF:${visible(file)}`, ...fileRecords(found, statements.get(file) ?? []), 'end_of_record\n'].join(
+      '\n',
+    ),
   ).join('');
 }

@@ -113,8 +113,8 @@ test('lcov merges simulations statement by statement', () => {
     code: { blocks, statements, sources: [] },
     firstMs: blocks.map((_, id) => (ids.includes(id) ? 0 : Infinity)),
   });
-  expect(formatLcov([ran(0, 1)])).toMatch(/BRDA:2,0,1,0\n[\s\S]*DA:2,0\n/);
+  expect(formatLcov([ran(0, 1)])).toMatch(/BRDA:2,0,1,0\n[\s\S]*DA:2,1\n/);
   expect(formatLcov([ran(0, 1), ran(0, 2)]).replaceAll('\n', ' ')).toBe(
-    'TN: SF:a.js FN:1,f FN:4,f(2) FNDA:1,f FNDA:0,f(2) FNF:2 FNH:1 BRDA:2,0,0,1 BRDA:2,0,1,1 BRDA:5,0,0,- BRF:3 BRH:2 DA:2,1 DA:5,0 LF:2 LH:1 end_of_record ',
+    'TN: SF:a.js FN:1,f FN:4,f(2) FNDA:1,f FNDA:0,f(2) FNF:2 FNH:1 BRDA:2,0,0,1 BRDA:2,0,1,1 BRDA:5,0,0,- BRF:3 BRH:2 DA:1,1 DA:2,1 DA:4,0 DA:5,0 LF:4 LH:2 end_of_record ',
   );
 });

@@ -91,5 +91,5 @@ test('--coverage writes one file for several simulations', async () => {
   expect(stdout).toMatch(/side.mjs:3 +the rest[\s\S]*side.mjs:2 +an `if`/);
   const lcov = readFileSync(path('out/lcov.info'), 'utf8');
   expect(lcov.match(/^SF:.*/gm)).toEqual(['SF:a.mjs', 'SF:b.mjs', 'SF:side.mjs']);
-  expect(lcov).toMatch(/DA:2,1\nDA:3,1\nLF:2\nLH:2\nend_of_record\n$/);
+  expect(lcov).toMatch(/DA:2,1\nDA:3,1\nLF:3\nLH:3\nend_of_record\n$/);
 });

@@ -40,6 +40,7 @@ export class Discoveries {
   /** With the frame in which each was first seen to run. */
   ranBlocks = new Map<number, number>();
   reachedGoals = new Set<string>();
+  emptyBlocks: ReadonlySet<number> = new Set();
   private readonly seen = new Set<string>();
   /** For each field and direction: its first record, its latest, and its latest notable one. */
   private readonly records = new Map<string, { first: number; latest: number; notable: number }>();
@@ -47,7 +48,12 @@ export class Discoveries {
   private ofRun: News[] = [];
 
   /** Makes everything new again that has not been checked, but keeps the cases that it has. */
-  forget({ ranBlocks, reachedGoals }: Pick<ExplorerSetup, 'ranBlocks' | 'reachedGoals'>): void {
+  forget({
+    ranBlocks,
+    reachedGoals,
+    emptyBlocks,
+  }: Pick<ExplorerSetup, 'ranBlocks' | 'reachedGoals' | 'emptyBlocks'>): void {
+    this.emptyBlocks = new Set(emptyBlocks);
     this.ranBlocks = new Map(ranBlocks.map((block) => [block, 0]));
     this.reachedGoals = new Set(reachedGoals);
     this.seen.clear();

@@ -19,10 +19,10 @@ export class RareBlocks {
   private readonly target: number | undefined;
   private skipped = 0;
 
-  constructor(hits: Uint8Array, target: number | undefined) {
+  constructor(hits: Uint8Array, target: number | undefined, empty: ReadonlySet<number>) {
     this.target = target;
     this.hits = hits;
-    this.watched = Array.from(hits.keys());
+    this.watched = Array.from(hits.keys()).filter((block) => !empty.has(block));
     this.counts = new Uint8Array(hits.length);
   }
 

@@ -86,7 +86,7 @@ export class Runs {
     this.driver = driver;
     this.discoveries = discoveries;
     this.features = new Features(compileIgnore(driver.simulation.ignore), buckets, caution);
-    this.blocks = new RareBlocks(driver.game.hits, target);
+    this.blocks = new RareBlocks(driver.game.hits, target, discoveries.emptyBlocks);
     this.hooks = new UserHooks(driver, discoveries, this.features);
   }
 

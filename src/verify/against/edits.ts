@@ -27,7 +27,7 @@ const NO_CODE = /^\s*(\/\/|\/\*|\*|(export )?(type|interface) |import type |[\s{
 /** A line belongs to whatever starts on it, or else to what last started above it. */
 function firstRunsOf({ file, line, lines }: LineRun, { code, firstRuns }: RunCode): FirstRun[] {
   const places = [
-    ...(code?.blocks.map((found, block) => ({ ...found, block })) ?? []),
+    ...(code?.blocks.flatMap((found, block) => (found.unwritten ? [] : { ...found, block })) ?? []),
     ...(code?.statements ?? []),
   ]
     .filter((place) => place.file === file)

@@ -34,8 +34,10 @@ export interface Block extends CodePosition {
   readonly size: number;
   /** The block that has to run first. */
   readonly parent: number | undefined;
-  /** For the `code` probes: the line of the condition that chooses it. */
+  /** The line of the condition that chooses it. */
   readonly chosenAt?: number;
+  /** An `else` that the source does not have, at the place of its `if`'s body. It is a branch, but no code. */
+  readonly unwritten?: true;
   /** Nothing refers to it, so it is not in the bundle and cannot run. These come last, and have no counters. */
   readonly unused?: true;
 }

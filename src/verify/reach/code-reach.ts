@@ -45,7 +45,7 @@ export function listNeverRan(reach: CodeReach): NeverRan[] {
   const isOutermost = ({ parent, kind, file }: Block) =>
     parent === undefined ? kind === 'module' || !unloaded.has(file) : hasRun(reach, parent);
   return blocks
-    .filter((found, block) => !hasRun(reach, block) && isOutermost(found))
+    .filter((found, block) => !hasRun(reach, block) && !found.unwritten && isOutermost(found))
     .sort((a, b) => b.lines - a.lines || b.size - a.size || byPosition(a, b))
     .map(({ file, line, column, name, kind, lines }) => ({
       file,

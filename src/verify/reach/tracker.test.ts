@@ -77,7 +77,7 @@ test('it sees the sampler and every runner, and a line has run only when all of 
   clock.ms = 20;
   await samplingRunner.play(script('b', 1, { newBlocks: [2] }));
   clock.ms = 50;
-  expect(tracker.wanted()).toEqual({ wantedBlocks: [3, 4], sourceBlocks: [] });
+  expect(tracker.wanted()).toEqual({ wantedBlocks: [3, 4], sourceBlocks: [], emptyBlocks: [] });
   await samplingRunner.play(script('b', 1, { newBlocks: [2, 3, 4] }));
   expect(tracker.wanted().wantedBlocks).toEqual([]);
   expect(tracker.summarize(NOTHING, () => []).history.series).toEqual([
@@ -90,7 +90,7 @@ test('it sees the sampler and every runner, and a line has run only when all of 
 test('unused code is reported, but is nothing to look for', () => {
   const code = { ...CODE, blocks: CODE.blocks.map((found) => ({ ...found, unused: true })) };
   const tracker = new ReachTracker({ ...track().tracker.context, code });
-  expect(tracker.wanted()).toEqual({ wantedBlocks: [], sourceBlocks: [] });
+  expect(tracker.wanted()).toEqual({ wantedBlocks: [], sourceBlocks: [], emptyBlocks: [] });
   expect(tracker.summarize(NOTHING).neverRan).not.toEqual([]);
 });
 

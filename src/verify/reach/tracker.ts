@@ -96,17 +96,19 @@ export class ReachTracker implements CodeReach {
     return Array.from(this.firstMs.keys()).filter((block) => hasRun(this, block));
   }
 
-  /** Unused code is left out here, since no play can reach it. */
+  /** Unused code is left out here, since no play can reach it, and so is an `else` with no code. */
   private isUnreached(block: number): boolean {
-    return !hasRun(this, block) && !this.code.blocks[block]?.unused;
+    const { unused, unwritten } = this.code.blocks[block] ?? {};
+    return !hasRun(this, block) && !unused && !unwritten;
   }
 
   /** The blocks that play may yet reach, and those of them that hold a source. */
-  wanted(): Pick<ExplorerSetup, 'wantedBlocks' | 'sourceBlocks'> {
+  wanted(): Pick<ExplorerSetup, 'wantedBlocks' | 'sourceBlocks' | 'emptyBlocks'> {
     const { blocks, sources } = this.code;
     return {
       wantedBlocks: Array.from(blocks.keys()).filter((block) => this.isUnreached(block)),
       sourceBlocks: sources.map(({ block }) => block).filter((block) => this.isUnreached(block)),
+      emptyBlocks: blocks.flatMap(({ unwritten }, block) => (unwritten ? block : [])),
     };
   }
 

@@ -50,7 +50,10 @@ export function newCounts(
   });
   const table = <Item, Value>(items: readonly Item[], value: (item: Item) => Value) =>
     Object.fromEntries(items.map((item, id) => [id, value(item)]));
-  const [functions, branches] = [blocks.filter(isFunction), blocks.filter(isBranch)];
+  const [functions, branches] = [
+    blocks.filter(isFunction),
+    blocks.filter((one) => isBranch(one) && !one.unwritten),
+  ];
   return {
     path,
     statementMap: table(statements, spanOf),
@@ -69,7 +72,9 @@ export function newCounts(
 
 /** Adds 1 to the count of all that has run. In doubt, it has not. */
 export function markCounts(counts: FileCounts, code: FileCode): void {
-  const blocks = code.blocks.toSorted(compare);
+  const sorted = code.blocks.toSorted(compare);
+  const blocks = sorted.filter(({ unwritten }) => !unwritten);
+  const elses = sorted.filter(({ unwritten }) => unwritten);
   const functions = blocks.filter(isFunction);
   const places = [...blocks, ...code.statements].sort(compare);
 
@@ -86,10 +91,10 @@ export function markCounts(counts: FileCounts, code: FileCode): void {
     const span = locations[side] as Span;
     if (type === 'binary-expr' && side === 0) return ranAt(span.start);
     if (type !== 'if') return firstIn(span, isBranch)?.ran === true;
-    const tookThen = firstIn(loc, ({ kind }) => kind === 'if')?.ran;
-    if (side === 0) return tookThen === true;
-    // An `else` that is not written has no counter.
-    if (span.start.line === undefined) return tookThen === false && ranAt(loc.start);
+    const then = firstIn(loc, ({ kind }) => kind === 'if');
+    if (side === 0) return then?.ran === true;
+    if (span.start.line === undefined)
+      return elses.some((one) => then && compare(one, then) === 0 && one.ran);
     return firstIn(span, ({ kind }) => kind === 'else')?.ran === true;
   };
 

@@ -79,8 +79,16 @@ export class BlockFinder {
 
   /** `choice` is the statement or the expression that decides whether the block runs. */
   private noteCondition(id: number, choice: AnyNode): void {
-    const [block, origin] = this.watchesWrites ? [this.blocks[id], this.findOrigin(choice.start)] : [];
+    const [block, origin] = [this.blocks[id], this.findOrigin(choice.start)];
     if (block && origin?.file === block.file) this.blocks[id] = { ...block, chosenAt: origin.line };
+  }
+
+  /** Counts the times that an `if` with no `else` is passed by. `then` is the block of its body. */
+  private addElse(node: AnyNode, then: number): void {
+    const [body, origin] = [this.blocks[then], this.findOrigin(node.start)];
+    if (this.watchesWrites || body?.kind !== 'if' || origin?.file !== body.file) return;
+    const id = this.blocks.push({ ...body, kind: 'else', lines: 1, size: 0, unwritten: true }) - 1;
+    this.insert(node.end, `else{${HITS}[${id}]=1}`);
   }
 
   private count(node: AnyNode, { block }: Scope): void {
@@ -196,6 +204,7 @@ export class BlockFinder {
         const block = this.blocks.length;
         this.part(kind, child, node, scope);
         if (kind !== 'catch') this.noteCondition(block, node);
+        if (node.type === 'IfStatement' && !node.alternate) this.addElse(node, block);
       });
     }
   }
