@@ -84,11 +84,12 @@ function checkKeys(fields: Fields): void {
   }
 }
 
-/** A Map or a class instance has no entries to list, so it would pass for an empty table. */
+/** A Map, or an instance with methods, has no fields to list, so it would pass for an empty table. */
 function checkTable(key: string, table: unknown, type: 'function' | 'string', entry: string): void {
   if (table === undefined) return;
   const shape = `\`${key}\` must be an object with ${entry}`;
-  demand(isFields(table) && !Object.getPrototypeOf(Object.getPrototypeOf(table) ?? Object.prototype), shape);
+  const isPlain = () => !Object.getPrototypeOf(Object.getPrototypeOf(table) ?? Object.prototype);
+  demand(isFields(table) && (Object.keys(table).length > 0 || isPlain()), shape);
   for (const [name, value] of Object.entries(table))
     demand(typeof value === type, `${shape}, and "${name}" is ${value === null ? 'null' : typeof value}`);
 }

@@ -98,15 +98,21 @@ test('a MobX store is sound', async () => {
   expect(report).toMatchObject({ verdict: 'match', warnings: [] });
 });
 
-test.each([
-  ['the Proxy at `stats`', 'create: () => ({ x: 0, stats: new Proxy({}, { get: (_, key) => key }) }),'],
-  [
-    '`step` changes its input, at `jump`',
-    'input: fc.record({ jump: fc.boolean() }), step(world, input) { if (input.jump) world.x++; input.jump = false; },',
-  ],
-])('warns: %s', async (warning, fields) => {
+test('a Proxy that does not list its values gives no match', async () => {
+  const fields = 'create: () => ({ x: 0, stats: new Proxy({}, { get: (_, key) => key }) }),';
   const { report } = await checkSource(game(fields), REPEAT);
-  expect(report).toMatchObject({ verdict: 'match', warnings: [expect.stringContaining(warning)] });
+  expect(report.verdict).toBe('inconclusive');
+  expect(report.reason).toContain('a Proxy that does not list its values at `stats`');
+});
+
+test('a `step` that changes its input earns a warning', async () => {
+  const fields =
+    'input: fc.record({ jump: fc.boolean() }), step(world, input) { if (input.jump) world.x++; input.jump = false; },';
+  const { report } = await checkSource(game(fields), REPEAT);
+  expect(report).toMatchObject({
+    verdict: 'match',
+    warnings: [expect.stringContaining('`step` changes its input, at `jump`')],
+  });
 });
 
 const DRAINING = `create: () => ({ x: 0, events: [] }),

@@ -48,8 +48,15 @@ test.each(['local: [0, 1],', 'wire: (input) => input,'])(
   },
 );
 
-test('maths that does not reach the state matches on QuickJS', async () => {
+test('maths that does not reach the state is no suspect, and ties nothing', async () => {
   const source = game('step(w, input) { w.x += Math.round(Math.hypot(input, 0.1)); }, local: [0, 1],');
+  const checked = await checkSource(source, QUICK);
+  expect([checked.report.verdict, enginesOf(checked).verdict]).toEqual(['match', 'skipped']);
+  expect(checked.report).not.toHaveProperty('engineCalls');
+});
+
+test('a suspect on which QuickJS agrees matches', async () => {
+  const source = game('step(w, input) { w.x += Math.atan(input); }, local: [0, 1],');
   expect(enginesOf(await checkSource(source, QUICK))).toMatchObject({ verdict: 'match', runs: 3 });
 });
 

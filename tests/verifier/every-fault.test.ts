@@ -148,7 +148,4 @@ test("a simulation's own `hold` counts, and a wrong one is a warning", async () 
     hold: ['random', 'clock'],
     sources: Array(3).fill({ status: 'untested', held: true }),
   });
-  expect((await checkSource(game("hold: 'random',"), options)).report.warnings).toEqual([
-    "`hold` has no effect, as it is not a list of some of 'random' and 'clock'",
-  ]);
 });

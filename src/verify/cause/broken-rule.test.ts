@@ -82,27 +82,18 @@ test.each([
 });
 
 test.each([
-  '{}',
-  '[]',
-  '{ expected: 1 }',
-  "{ name: 'row', expected: 1, actual: 2 }",
-  'new (class Row { expected = 1; actual = 2; })()',
-])('%s is no pair, and holds as any truthy value does', async (answer) => {
-  expect((await check(`() => (${answer})`, { runs: 1 })).result.verdict).toBe('match');
+  ['[]', 'match'],
+  ['[[true], [true, { expected: a.x, actual: a.x }]]', 'match'],
+  ['{ expected: [, a.seen][frame], actual: [, b.seen][frame] }', 'match'],
+  ['[[true], [true, 0]]', 'violated'],
+  ['new (class Row { expected = 1; actual = 2; })()', 'violated'],
+])('a rule that returns %s gives %s', async (answer, verdict) => {
+  const { report } = await check(`({ a, b, frame }) => (${answer})`, { runs: 2 });
+  expect(report).toMatchObject({ verdict, warnings: [] });
 });
 
-test.each([
-  ["{ expected: a, actual: b, message: 'they differ' }", ['among other fields']],
-  ['[{ expected: a, actual: b }]', ['in an array']],
-  ['{ expected: a.typo, actual: b.typo }', ['both undefined every time']],
-  ['{ expected: [, a.seen][frame], actual: [, b.seen][frame] }', []],
-  ['[a, b]', []],
-])('a rule that returns %s warns of %j', async (answer, words) => {
-  const { report } = await check(`({ a, b, frame }) => (${answer})`, { runs: 2 });
-  expect(report).toMatchObject({
-    verdict: 'match',
-    warnings: words.map((text) => expect.stringContaining(text)),
-  });
+test.each(['{}', '{ expected: 1 }', '[a, b]'])('a rule that returns %s is refused', async (answer) => {
+  await expect(check(`({ a, b }) => (${answer})`)).rejects.toThrow('would hold whatever it says');
 });
 
 test('a pair that equality cannot see into is refused', async () => {

@@ -8,9 +8,9 @@ const versionOf = ({ store, result }) => JSON.parse(store.files.get(result.repla
 describe('a rare draw', () => {
   test.each([
     ['Math.random() < 1e-6', 0],
-    ['Math.random() === 0', 0],
+    ['Math.random() < 1e-9', 0],
     ['Math.random() > 0.999999', 1],
-    ['Math.random() === 0.5', 0.5],
+    ['Math.abs(Math.random() - 0.5) < 1e-9', 0.5],
     ['crypto.getRandomValues(new Uint32Array(1))[0] < 4000', 0],
   ])('%s is found in the first case, and saved in format 2', async (chance, near) => {
     const found = await checkGame(stepping(`world.x += input;\nif (${chance}) world.x++;`), REPEAT);

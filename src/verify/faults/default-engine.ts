@@ -8,7 +8,7 @@ import { inWholeKinds, withoutEngineKinds } from '../holding/causes.ts';
 import type { CheckResult, Report } from '../results/report.ts';
 import { describeCalls, listed } from '../results/wording.ts';
 import type { SearchState } from '../search/state.ts';
-import { cutAtFault } from '../trial/judge.ts';
+import { cutAtFault, isCutShort } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
 import { withTrialRunner } from '../trial/trial-runner.ts';
 import type { FaultList } from './fault-list.ts';
@@ -66,6 +66,8 @@ export class DefaultEngine {
         const trial: Trial = { check: 'engines', case: played, second, before: [], beforeSecond: [] };
         const { outcome } = await trials.run(trial);
         isSpent ??= startBudget(context, SEARCH_MS);
+        // Rounding its maths may have made a stored move one that is not allowed.
+        if (isCutShort(outcome)) continue;
         if (outcome.verdict === 'match') this.runs++;
         else if (
           outcome.verdict === 'diverged' &&
@@ -91,10 +93,10 @@ export class DefaultEngine {
   }
 
   private resultFor(suspects: readonly EngineCall[]): CheckResult {
-    const { runs, obstacle } = this;
+    const { runs, obstacle = runs > 0 ? undefined : 'no case could be compared' } = this;
     const check = 'engines';
     const label = this.rounds.context.runners.engineLabel(DEFAULT_ENGINE);
-    if (runs > 0 && !obstacle) return { check, verdict: 'match', runs, note: label };
+    if (!obstacle) return { check, verdict: 'match', runs, note: label };
     const reason = `engines differ in ${describeCalls(suspects)}, but ${obstacle}; ${NAME_ANOTHER}`;
     // Many comparators give -1 for equal items, and most of those never meet two that can be told apart.
     const isHarmless = suspects.every(({ flaw }) => flaw === 'one-sided');

@@ -6,7 +6,7 @@ import type { Cause, CheckResult, Failed } from '../results/report.ts';
 import type { SearchState } from '../search/state.ts';
 import { type CodeSource, LISTED_KINDS, type ListedKind } from './code-map.ts';
 import { byPosition, type CodeReach, hasRun } from './code-reach.ts';
-import { surveyCalls } from './survey.ts';
+import { sitesIn, survey } from './survey.ts';
 import type { TestedCode } from './tested-code.ts';
 
 type Source = Omit<SourceResult, 'status'>;
@@ -35,7 +35,7 @@ export async function surveySources(
 ): Promise<Source[]> {
   if (!hasRead && Object.keys(context.info.importReads ?? {}).length === 0) return [];
   const played = cases.filter((one) => !wasCutShort || !unmatched.has(one));
-  const sites = await surveyCalls(context, played, ['ambient', 'locale']);
+  const sites = sitesIn(await survey(context, played, ['ambient', 'locale']));
   return sites.flatMap(({ kind, name, stack }) => asSource({ kind, name, ...context.lines.locate(stack) }));
 }
 

@@ -6,7 +6,8 @@ const ALWAYS = () => 'not installed';
 
 describe('what proves nothing is no pass', () => {
   test.each([
-    ['the state never changed', 'step: (world) => ({ x: world.x + 1 })', {}],
+    ['the state never changed', 'create: () => 0, step: (x) => x + 1', {}],
+    ['`step` returned a new world in frame 1', 'step: (world) => ({ x: world.x + 1 })', {}],
     ['cannot see a WeakMap at `cache`', 'create: () => ({ x: 0, cache: new WeakMap() })', {}],
     ['`loop` never called `nextInput`', 'observe: ({ x }) => x, loop() {}', { checks: ['pacing'] }],
     [
