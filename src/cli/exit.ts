@@ -1,5 +1,5 @@
 import { Refusal } from '../contract/refusal.ts';
-import { visible } from '../report/text/visible.ts';
+import { cut } from '../report/text/visible.ts';
 
 /** The exit status of each outcome, the most important first. */
 const USUAL = {
@@ -25,6 +25,9 @@ const FOR_BISECT = {
   match: 0,
 };
 
+/** A message may quote a file, in which a name can have any length. */
+const MESSAGE_LIMIT = 10_000;
+
 let statuses: Record<Outcome, number> = USUAL;
 const outcomes = new Set<string>();
 
@@ -45,7 +48,7 @@ export function forgetOutcomes(): void {
 export function reportError(error: unknown): void {
   const refused = error instanceof Refusal;
   const text = refused
-    ? visible(error.message)
+    ? cut(error.message, MESSAGE_LIMIT)
     : `an internal error, which is worth reporting: ${(error as Error)?.stack ?? error}`;
   process.stderr.write(`helio-verify: ${text}\n`);
   // Our own fault is no verdict on the game, and must not read as a divergence.

@@ -50,16 +50,24 @@ function unescapeText(text: string): string | number {
   throw new Refusal(`is damaged: "${ESCAPE}" in a string must be followed by -0 or a quoted string`);
 }
 
-/** Undoes `escapeData`. The caller has bounded the depth. */
+/** Undoes `escapeData`, in place where it can. The caller has bounded the depth. */
 export function unescapeData(value: Json): Json {
   if (typeof value === 'string') return unescapeText(value);
   if (value === Infinity || value === -Infinity) throw new Refusal('is damaged: a number is out of range');
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(unescapeData);
-  // Assigning would lose a key named __proto__.
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [unescapeText(key), unescapeData(item)]),
-  );
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) value[index] = unescapeData(value[index]);
+    return value;
+  }
+  const fields = value as Record<string, Json>;
+  let hasEscapedKey = false;
+  for (const key in fields) {
+    fields[key] = unescapeData(fields[key] as Json);
+    hasEscapedKey ||= key.startsWith(ESCAPE);
+  }
+  return hasEscapedKey
+    ? Object.fromEntries(Object.entries(fields).map(([key, item]) => [unescapeText(key), item]))
+    : fields;
 }
 
 export function nestsDeeperThan(value: Json, depth: number): boolean {

@@ -7,9 +7,11 @@ export function formatDigests(words: Uint32Array): string {
   return toBase64(new Uint8Array(view.buffer));
 }
 
+export const countDigests = (text: string) => Math.floor((text.length * 6) / 64);
+
 /** Undefined unless the text holds one or more whole digests. */
 export function parseDigests(text: string): Uint32Array | undefined {
-  const count = Math.floor((text.length * 6) / 64);
+  const count = countDigests(text);
   if (count === 0 || Math.ceil((count * 64) / 6) !== text.length || /[^A-Za-z0-9+/]/.test(text))
     return undefined;
   const view = new DataView(fromBase64(text).buffer);

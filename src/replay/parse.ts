@@ -1,6 +1,5 @@
 import {
   type CaseStart,
-  countFrames,
   type InputSpan,
   type Json,
   MAX_FRAMES,
@@ -11,10 +10,12 @@ import { Refusal } from '../contract/refusal.ts';
 import { HOLD_NAMES, isHoldList } from '../contract/simulation.ts';
 import { DIGEST_ALGORITHM } from '../state/digester.ts';
 import { unescapeData } from './data.ts';
+import { isView, PART_LENGTH, parseJson, readJson, replaceViews } from './lazy-json.ts';
 import { MAX_FILE_BYTES, MAX_IMAGES } from './limits.ts';
 import { PieceReader } from './read-pieces.ts';
 import {
   type CaseReplay,
+  type FailureReplay,
   FORMAT_NAME,
   FORMAT_VERSION,
   type GoldenImages,
@@ -34,11 +35,14 @@ import {
   isObject,
   type JsonObject,
 } from './shapes.ts';
+import { SpanList } from './span-list.ts';
 
 const NOT_A_REPLAY = `is not a replay file: it lacks "format": "${FORMAT_NAME}"`;
 const TRUNCATED = 'is truncated: it ends in the middle. Get the whole file, or make it again';
 const UPGRADE = 'Upgrade helio-verify to read it';
 
+export const NOT_TEXT =
+  'is not text in UTF-8, nor in UTF-16 with a byte order mark. If it is a replay file, save it again as UTF-8';
 export const TOO_LARGE = `is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB, which is the limit for a replay file`;
 
 /** Text from the file, made safe for a message. */
@@ -46,18 +50,10 @@ function quote(text: string): string {
   return `"${text.slice(0, 60).replace(/[^ -~]/g, '?')}"`;
 }
 
-function parseJson(text: string): Json {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    // The engine's message may quote the file.
-    return damaged(`it is not valid JSON (${(error as Error).message.replace(/[^ -~]+/g, ' ')})`);
-  }
-}
-
 function parseDocument(text: string): { document: JsonObject; cut: boolean } {
   if (text.length > MAX_FILE_BYTES) throw new Refusal(TOO_LARGE);
   if (!/\S/.test(text)) throw new Refusal('is empty');
+  if (text.slice(0, 2).includes('\0')) throw new Refusal(NOT_TEXT);
   if (!/^\s*\{/.test(text)) {
     if (/"format":\s*"helio-verify replay"/.test(text)) damaged('there is text before its opening brace');
     throw new Refusal(NOT_A_REPLAY);
@@ -68,9 +64,12 @@ function parseDocument(text: string): { document: JsonObject; cut: boolean } {
       .startsWith(text.slice(0, 200).replace(/\s/g, ''));
     throw new Refusal(isStart ? TRUNCATED : NOT_A_REPLAY);
   }
-  const { json, cut } = scanJson(text);
-  if (json === undefined) throw new Refusal(TRUNCATED);
-  const document = parseJson(json);
+  const { close, intactLength } = scanJson(text, 0);
+  const cut = close === undefined;
+  if (cut && intactLength === 0) throw new Refusal(TRUNCATED);
+  const json = cut ? `${text.slice(0, intactLength)}]}` : text;
+  const document =
+    json.length > PART_LENGTH ? readJson(json, { start: 0, end: json.length }) : parseJson(json);
   if (!isObject(document) || document.format !== FORMAT_NAME) throw new Refusal(NOT_A_REPLAY);
   const version = asInteger(document.version, '"version"', 1);
   if (version > FORMAT_VERSION) {
@@ -79,14 +78,16 @@ function parseDocument(text: string): { document: JsonObject; cut: boolean } {
     );
   }
   if (cut && (document.kind !== 'recording' || !document.pieces)) throw new Refusal(TRUNCATED);
-  return { document: unescapeData(document as Json) as JsonObject, cut };
+  // Only now, as a newer format may have other escapes.
+  return { document: isView(document) ? document : (unescapeData(document as Json) as JsonObject), cut };
 }
 
-function readInputs(document: JsonObject): InputSpan[] {
-  return asList(document.inputs, '"inputs"').map((item, index) => {
+function readInputs(document: JsonObject, list: SpanList): InputSpan[] {
+  asList(document.inputs, '"inputs"').forEach((item, index) => {
     const { frames, input } = asObject(item, `inputs[${index}]`);
-    return asSpan(frames, input, `inputs[${index}]`);
+    list.add(asSpan(frames, input, `inputs[${index}]`));
   });
+  return list.spans;
 }
 
 function readSave(value: Json): StartingSave {
@@ -105,8 +106,6 @@ function readPlayer({ version, local, save }: JsonObject): Pick<CaseStart, 'loca
 }
 
 function readCase(document: JsonObject, inputs: InputSpan[]): SavedCase {
-  if (countFrames(inputs) > MAX_FRAMES)
-    throw new Refusal(`holds more than ${MAX_FRAMES} frames, which is the limit`);
   const { hold } = document;
   if (hold !== undefined && !isHoldList(hold))
     damaged(`"hold" must be a list of some of ${HOLD_NAMES.join(' and ')}`);
@@ -133,7 +132,12 @@ function readImages(value: Json, lastFrame: number): GoldenImages {
   return { frames: [...new Set(numbers)].sort((a, b) => a - b), of };
 }
 
-function readDigested(document: JsonObject, kind: 'golden' | 'recording', cut: boolean): Replay {
+function readDigested(
+  document: JsonObject,
+  kind: 'golden' | 'recording',
+  cut: boolean,
+  list: SpanList,
+): Replay {
   const algorithm = asText(document.algorithm, '"algorithm"');
   if (algorithm !== DIGEST_ALGORITHM) {
     throw new Refusal(
@@ -141,9 +145,9 @@ function readDigested(document: JsonObject, kind: 'golden' | 'recording', cut: b
     );
   }
   const firstFrame = readPlayer(document).save?.frame ?? 0;
-  const pieces = new PieceReader(asList(document.pieces, '"pieces"'), kind === 'recording', firstFrame);
+  const pieces = new PieceReader(asList(document.pieces, '"pieces"'), kind === 'recording', firstFrame, list);
   const digested = {
-    ...readCase(document, kind === 'recording' ? mergeSpans(pieces.spans) : readInputs(document)),
+    ...readCase(document, kind === 'recording' ? list.spans : readInputs(document, list)),
     algorithm,
     ignore: asTexts(document.ignore, '"ignore"'),
     engine: asText(document.engine, '"engine"'),
@@ -162,7 +166,7 @@ function readDigested(document: JsonObject, kind: 'golden' | 'recording', cut: b
       cutOff: cut || !pieces.ended,
     };
   }
-  const needed = firstFrame + countFrames(digested.case.inputs) + 1;
+  const needed = firstFrame + list.frames + 1;
   const held = digested.digests.length / 2;
   if (held !== needed) damaged(`its inputs need ${needed} digests, but it holds ${held}. Record it again`);
   const { images } = document;
@@ -171,28 +175,48 @@ function readDigested(document: JsonObject, kind: 'golden' | 'recording', cut: b
 
 /** A file may have this key for a purpose of its own, so any other shape is passed over. */
 function readKeptFor({ keptFor }: JsonObject): Pick<CaseReplay, 'keptFor'> {
-  const isReached = isObject(keptFor) && Object.values(keptFor).every((value) => typeof value === 'number');
+  const isReached =
+    isObject(keptFor) &&
+    !isView(keptFor) &&
+    Object.values(keptFor).every((value) => typeof value === 'number');
   return isReached ? { keptFor: keptFor as Reached } : {};
 }
 
-function readKind({ document, cut }: { document: JsonObject; cut: boolean }): Replay {
+function readKind({ document, cut }: { document: JsonObject; cut: boolean }, keeps: boolean): Replay {
+  const list = new SpanList(keeps);
   const kind = asText(document.kind, '"kind"');
-  if (kind === 'golden' || kind === 'recording') return readDigested(document, kind, cut);
-  if (kind === 'case') return { kind, ...readCase(document, readInputs(document)), ...readKeptFor(document) };
+  if (kind === 'golden' || kind === 'recording') return readDigested(document, kind, cut, list);
+  if (kind === 'case')
+    return { kind, ...readCase(document, readInputs(document, list)), ...readKeptFor(document) };
   if (kind !== 'failure') {
     throw new Refusal(
       `is of the unknown kind ${quote(kind)}; this version reads "failure", "case", "golden" and "recording"`,
     );
   }
   const failure = asObject(document.failure, '"failure"') as Json;
-  return { kind, ...readCase(document, readInputs(document)), failure };
+  return { kind, ...readCase(document, readInputs(document, list)), failure };
 }
 
-/** Reads the text of a replay's file, or throws a `Refusal` that begins with `fileName`. */
-export function parseReplay(text: string, fileName: string): Replay {
+/**
+ * Reads the text of a replay's file, or throws a `Refusal` that begins with `fileName`. `checkFailure` may refuse the
+ * details of a long failure in the same way, before they are all in memory.
+ */
+export function parseReplay(
+  text: string,
+  fileName: string,
+  checkFailure?: (replay: FailureReplay) => void,
+): Replay {
   try {
-    return readKind(parseDocument(text.replace(/^\uFEFF+/, '')));
+    const parsed = parseDocument(text.replace(/^\uFEFF+/, ''));
+    // A long file is first read through with nothing kept, so that damage at its end costs no memory either.
+    if (isView(parsed.document)) readKind(parsed, false);
+    const replay = readKind(parsed, true);
+    if (replay.kind === 'failure' && isView(replay.failure)) checkFailure?.(replay);
+    replaceViews(replay);
+    if (replay.kind !== 'recording') return replay;
+    return { ...replay, case: { ...replay.case, inputs: mergeSpans(replay.case.inputs) } };
   } catch (error) {
-    throw error instanceof Refusal ? new Refusal(`${fileName} ${error.message}.`) : error;
+    const lacksName = error instanceof Refusal && !error.message.startsWith(`${fileName} `);
+    throw lacksName ? new Refusal(`${fileName} ${error.message}.`) : error;
   }
 }

@@ -1,11 +1,21 @@
-import { countFrames, type InputSpan, type Json } from '../contract/case.ts';
+import type { Json } from '../contract/case.ts';
 import type { Unseen } from '../state/unseen.ts';
 import { isSnapshot } from '../state/validate.ts';
-import { parseDigests } from './digests.ts';
+import { countDigests, parseDigests } from './digests.ts';
 import { type FieldPrints, readPrints } from './fingerprints.ts';
 import { MAX_FIELDS } from './limits.ts';
 import type { Recording } from './replay.ts';
-import { asInteger, asList, asObject, asSpan, asText, damaged, type JsonObject } from './shapes.ts';
+import {
+  asInteger,
+  asList,
+  asObject,
+  asSpan,
+  asText,
+  checkFrames,
+  damaged,
+  type JsonObject,
+} from './shapes.ts';
+import type { SpanList } from './span-list.ts';
 
 /** Puts the pieces of a golden replay or a recording together. */
 export class PieceReader {
@@ -13,14 +23,17 @@ export class PieceReader {
   readonly unseen: Unseen[] = [];
   ended = false;
   private readonly prints = new Map<string, FieldPrints>();
-  readonly spans: InputSpan[] = [];
+  private readonly list: SpanList;
   private readonly chunks: Uint32Array[] = [];
   private readonly firstFrame: number;
   private nextFrame: number;
+  private lastStateFrame: number;
 
-  constructor(pieces: readonly Json[], withInputs: boolean, firstFrame: number) {
+  constructor(pieces: readonly Json[], withInputs: boolean, firstFrame: number, list: SpanList) {
+    this.list = list;
     this.firstFrame = firstFrame;
     this.nextFrame = firstFrame;
+    this.lastStateFrame = firstFrame - 1;
     pieces.forEach((item, index) => {
       const where = `pieces[${index}]`;
       const piece = asObject(item, where);
@@ -50,7 +63,9 @@ export class PieceReader {
     const start = this.nextFrame;
     if (piece.frame !== start)
       damaged(`${where} must start at frame ${start}; a piece is missing or out of order`);
-    const words = parseDigests(asText(piece.digests, `${where}.digests`));
+    const digests = asText(piece.digests, `${where}.digests`);
+    checkFrames(start - this.firstFrame + countDigests(digests) - 1);
+    const words = parseDigests(digests);
     if (!words) damaged(`${where}.digests must be 64-bit digests in base64`);
     this.chunks.push(words);
     this.nextFrame += words.length / 2;
@@ -66,13 +81,13 @@ export class PieceReader {
   }
 
   private readInputs(piece: JsonObject, where: string, frames: number): void {
-    const spans = asList(piece.inputs, where).map((item, index) => {
+    const before = this.list.frames;
+    asList(piece.inputs, where).forEach((item, index) => {
       const [held, input] = asList(item, `${where}[${index}]`);
-      return asSpan(held, input, `${where}[${index}]`);
+      this.list.add(asSpan(held, input, `${where}[${index}]`));
     });
-    if (countFrames(spans) !== frames)
-      damaged(`${where} last ${countFrames(spans)} frames, but the digests ${frames}`);
-    for (const span of spans) this.spans.push(span);
+    const read = this.list.frames - before;
+    if (read !== frames) damaged(`${where} last ${read} frames, but the digests ${frames}`);
   }
 
   private readUnseen(piece: JsonObject, where: string): void {
@@ -85,7 +100,7 @@ export class PieceReader {
 
   private readState({ frame, state }: JsonObject, where: string): void {
     if (!isSnapshot(state)) damaged(`${where}.state is not a kept state`);
-    const earliest = (this.states.at(-1)?.frame ?? this.firstFrame - 1) + 1;
-    this.states.push({ frame: asInteger(frame, `${where}.frame`, earliest, this.nextFrame - 1), state });
+    this.lastStateFrame = asInteger(frame, `${where}.frame`, this.lastStateFrame + 1, this.nextFrame - 1);
+    if (this.list.keeps) this.states.push({ frame: this.lastStateFrame, state });
   }
 }

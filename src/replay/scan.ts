@@ -1,8 +1,10 @@
 import { Refusal } from '../contract/refusal.ts';
-import { MAX_FILE_DEPTH } from './limits.ts';
+import { MAX_FILE_DEPTH, MAX_FILE_OBJECTS } from './limits.ts';
+
+const [QUOTE, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x22, 0x2c, 0x5b, 0x5d, 0x7b, 0x7d];
 
 /** The quote that closes the string opened at `start`, or the text's length. */
-function closingQuote(text: string, start: number): number {
+export function closingQuote(text: string, start: number): number {
   for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
     let before = at - 1;
     while (text[before] === '\\') before--;
@@ -11,26 +13,41 @@ function closingQuote(text: string, start: number): number {
   return text.length;
 }
 
+interface Scanned {
+  /** Where its closing bracket is. Absent if the text ends first. */
+  readonly close?: number;
+  readonly depth: number;
+  /** Where the last whole object of an array directly inside it ends; 0 if it has no such array. */
+  readonly intactLength: number;
+}
+
 /**
- * Follows the brackets of a JSON text, to refuse deep nesting before it is parsed. For a text that was cut,
- * `json` ends after the last whole object of a top-level array, with the missing brackets added.
+ * Follows the brackets of the array or object that opens at `open`, and builds nothing, so that a text which is past a
+ * limit is refused before it is parsed. `onComma` hears of the commas between its own members.
  */
-export function scanJson(text: string): { json: string | undefined; cut: boolean } {
+export function scanJson(text: string, open: number, onComma?: (at: number) => void): Scanned {
   let depth = 0;
+  let deepest = 0;
+  let objects = 0;
   let inList = false;
   let intactLength = 0;
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') at = closingQuote(text, at);
-    else if (character === '[' || character === '{') {
-      if (++depth > MAX_FILE_DEPTH)
+  for (let at = open; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) at = closingQuote(text, at);
+    else if (code === COMMA) {
+      if (depth === 1) onComma?.(at);
+    } else if (code === OPEN_LIST || code === OPEN_OBJECT) {
+      if (++depth > deepest) deepest = depth;
+      if (depth > MAX_FILE_DEPTH)
         throw new Refusal(`nests more than ${MAX_FILE_DEPTH} deep, which is the limit`);
-      if (depth === 2) inList = character === '[';
+      if (++objects > MAX_FILE_OBJECTS)
+        throw new Refusal(`holds more than ${MAX_FILE_OBJECTS} arrays and objects, which is the limit`);
+      if (depth === 2) inList = code === OPEN_LIST;
       if (depth === 2 && inList) intactLength = at + 1;
-    } else if (character === ']' || character === '}') {
-      if (--depth <= 0) return { json: text, cut: false };
+    } else if (code === CLOSE_LIST || code === CLOSE_OBJECT) {
+      if (--depth === 0) return { close: at, depth: deepest, intactLength };
       if (depth === 2 && inList) intactLength = at + 1;
     }
   }
-  return { json: intactLength > 0 ? `${text.slice(0, intactLength)}]}` : undefined, cut: true };
+  return { depth: deepest, intactLength };
 }

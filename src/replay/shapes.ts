@@ -1,6 +1,7 @@
-import { type InputSpan, type Json, MAX_INPUT_DEPTH } from '../contract/case.ts';
+import { type InputSpan, type Json, MAX_FRAMES, MAX_INPUT_DEPTH } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { nestsDeeperThan } from './data.ts';
+import { depthOfView, isView } from './lazy-json.ts';
 
 // These check the type of a value in a parsed file. `parseReplay` puts the file's name before the message.
 
@@ -27,6 +28,7 @@ export function asText(value: unknown, where: string): string {
 }
 
 export function asTexts(value: unknown, where: string): string[] {
+  if (isView(value)) damaged(`${where} is far too long`);
   return asList(value, where).map((item, index) => asText(item, `${where}[${index}]`));
 }
 
@@ -36,9 +38,14 @@ export function asInteger(value: unknown, where: string, min: number, max = Infi
   return damaged(`${where} must be a whole number from ${min} ${max === Infinity ? 'up' : `to ${max}`}`);
 }
 
+export function checkFrames(frames: number): void {
+  if (frames > MAX_FRAMES) throw new Refusal(`holds more than ${MAX_FRAMES} frames, which is the limit`);
+}
+
 export function asSpan(frames: unknown, input: Json | undefined, where: string): InputSpan {
   if (input === undefined) damaged(`${where} has no input`);
-  if (nestsDeeperThan(input, MAX_INPUT_DEPTH)) {
+  const depth = depthOfView(input);
+  if (depth === undefined ? nestsDeeperThan(input, MAX_INPUT_DEPTH) : depth > MAX_INPUT_DEPTH) {
     throw new Refusal(
       `has an input, ${where}, that nests more than ${MAX_INPUT_DEPTH} deep, which is the limit`,
     );

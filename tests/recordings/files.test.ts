@@ -68,7 +68,6 @@ test.each([
   ['a BOM and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
   ['UTF-16, as PowerShell writes it', (text) => utf16(`\ufeff${text}`)],
   ['big-endian UTF-16', (text) => utf16(`\ufeff${text}`).swap16()],
-  ['UTF-16 with no mark', utf16],
 ])('a file with %s reads like a clean one', async (_, save) => {
   const file = await saved(save(await readFile(sample('golden'), 'utf8')));
   expect(await readReplay(file)).toEqual(await readReplay(sample('golden')));
@@ -88,6 +87,10 @@ test.each([
   [
     'is not text in UTF-8',
     async () => saved(Buffer.from(await readFile(sample('golden'), 'utf8'), 'latin1')),
+  ],
+  [
+    'is not text in UTF-8, nor in UTF-16 with a byte order mark',
+    async () => saved(utf16(await readFile(sample('golden'), 'utf8'))),
   ],
   ['is truncated', async () => saved((await readFile(sample('golden'))).subarray(0, -9))],
   [

@@ -1,4 +1,4 @@
-import { MAX_FILE_BYTES } from '../limits.ts';
+import { MAX_FILE_BYTES, MAX_FILE_OBJECTS } from '../limits.ts';
 import {
   END_PIECE,
   formatHeader,
@@ -11,9 +11,13 @@ import {
 /** Takes a file's text, one part after another. */
 export type Sink = (text: string) => void;
 
+/** Room for this many bytes is room for one array or object, so that a file stays within both limits. */
+const BYTES_PER_OBJECT = MAX_FILE_BYTES / MAX_FILE_OBJECTS;
+
 /** At least the text's length in UTF-8. */
 function countBytes(text: string): number {
-  return text.length + 2 * text.replace(/[ -~]+/g, '').length;
+  const bytes = text.length + 2 * text.replace(/[ -~]+/g, '').length;
+  return Math.max(bytes, Math.ceil(BYTES_PER_OBJECT * text.replace(/[^[{]+/g, '').length));
 }
 
 /** A recording's file as it grows. It stays within the size that can be read again. */
@@ -55,7 +59,7 @@ export class RecorderFile {
   #ending(lastPieces: readonly string[]): string {
     if (this.full) return PIECES_CLOSE;
     const parts = [...lastPieces, END_PIECE].map((piece) => PIECES_SEPARATOR + piece);
-    let overBytes = countBytes(parts.slice(0, -1).join('')) - this.#roomBytes;
+    let overBytes = parts.slice(0, -1).reduce((sum, part) => sum + countBytes(part), 0) - this.#roomBytes;
     while (overBytes > 0) overBytes -= countBytes(parts.shift() as string);
     return parts.join('') + PIECES_CLOSE;
   }
