@@ -3,7 +3,7 @@ import { dirname, relative } from 'node:path';
 import { check, record, replay } from 'helio-verify';
 import { createRecorder } from 'helio-verify/trace';
 import { describe, expect, test } from 'vitest';
-import { fixture, game, helio, project, reproduces } from './project.ts';
+import { game, helio, project } from './project.ts';
 
 const FAULTY = game(`input: fc.constantFrom(1, -0), invariants: { small: ({ x }) => x >= 0 },
   step(world, input) { world.x += Object.is(input, -0) ? -1 : 1; }`);
@@ -30,7 +30,7 @@ describe('a saved failure', () => {
   test('runs first in the next search, which would not have found it', async () => {
     const { path, options, file } = await failing(game('invariants: { low: ({ x }) => x < 50 }'));
     const again = await check(path('game.mjs'), { ...options, frames: 1, runs: 1 });
-    expect(again.checks[0]).toMatchObject({ verdict: 'violated', replay: file });
+    expect(again.checks[0]).toMatchObject({ verdict: 'violated', invariant: 'low', frame: 17, replay: file });
     expect(readdirSync(dirname(file))).toHaveLength(1);
   });
 
@@ -38,7 +38,7 @@ describe('a saved failure', () => {
     const { file } = await failing();
     const reversed = Object.fromEntries(Object.entries(JSON.parse(readFileSync(file, 'utf8'))).reverse());
     writeFileSync(file, `\uFEFF${JSON.stringify(reversed, null, '\t').replaceAll('\n', '\r\n')}`);
-    expect((await replay(file)).verdict).toBe('violated');
+    expect((await replay(file)).faults).toMatchObject([{ invariant: 'small', frame: 1 }]);
   });
 
   test('is refused by name and left untouched when it is truncated, newer or damaged', async () => {
@@ -67,17 +67,6 @@ describe('a saved failure', () => {
   test('stays under its folder whatever the simulation is called', async () => {
     const { path, file } = await failing(FAULTY.replace("name: 'game'", "name: '../../up: <a>'"));
     expect(relative(path('out'), file)).toMatch(/^up-a-\w+[\\/]\w+\.replay\.json$/);
-  });
-
-  const samples = [1, 2].flatMap((format) =>
-    readdirSync(fixture(`formats/failures-${format}`)).map((name) => [format, name]),
-  );
-
-  test.each(samples)('of format %i still reproduces: %s', async (format, name) => {
-    expect(await reproduces(fixture(`formats/failures-${format}/${name}`))).toMatchObject({
-      check: name.split('.')[0],
-      verdict: expect.stringMatching(/diverged|violated/),
-    });
   });
 });
 

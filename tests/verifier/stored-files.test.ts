@@ -42,7 +42,7 @@ describe('check --from', () => {
     const source = game('step(world, input) { world.x += input === 3 ? Math.random() : input; }');
     expect(await checkFrom(recording(asToday), source)).toMatchObject({
       status: 1,
-      stdout: expect.stringMatching(/Math\.random[\s\S]*they part at frame 3/),
+      stdout: expect.stringMatching(/Math\.random[\s\S]*they part at frame 3, in `x`/),
     });
   });
 });
@@ -61,7 +61,10 @@ test('the command that compare suggests finds a fault between two engines', asyn
   );
   expect(command).toBe('check game.mjs --from b.json --engines quickjs');
   const { status, stdout } = await helio(folder, ...command.split(' '), '--checks', 'engines', '--json');
-  expect([status, JSON.parse(stdout).checks]).toMatchObject([1, [{ check: 'engines', verdict: 'diverged' }]]);
+  expect([status, JSON.parse(stdout).checks]).toMatchObject([
+    1,
+    [{ check: 'engines', verdict: 'diverged', frame: 1, differences: [{ path: 'x' }] }],
+  ]);
 });
 
 test("record replaces another module's golden replays only once that module is gone", async () => {
@@ -81,6 +84,7 @@ test("record replaces another module's golden replays only once that module is g
 describe('a saved failure', () => {
   const SOURCE = game('invariants: { low: ({ x }) => x < 50 }');
   const FIND = { checks: ['invariants'], seed: 1 };
+  const FAULT = { verdict: 'violated', invariant: 'low', frame: 17, read: [{ path: 'x' }] };
   /** Too short to find the fault by itself. */
   const RERUN = { ...FIND, frames: 1, runs: 1 };
 
@@ -92,7 +96,7 @@ describe('a saved failure', () => {
     symlinkSync(path('real'), path('link'), 'junction');
     const [{ replay: file }] = (await check(path(`${first}/game.mjs`), { ...FIND, out: path('out') })).checks;
     const again = await check(path(`${second}/game.mjs`), { ...RERUN, out: path('out') });
-    expect(again.checks).toMatchObject([{ verdict: 'violated', replay: file }]);
+    expect(again.checks).toMatchObject([{ ...FAULT, replay: file }]);
   });
 
   test('under a linked folder replays through the link and without it', async () => {
@@ -100,7 +104,7 @@ describe('a saved failure', () => {
     symlinkSync(path('far/away'), path('out'), 'junction');
     const [{ replay: file }] = (await check(path('game.mjs'), { ...FIND, out: path('out') })).checks;
     for (const spelling of [file, realpathSync(file)])
-      expect((await replay(spelling)).verdict).toBe('violated');
+      expect((await replay(spelling)).faults).toMatchObject([FAULT]);
   });
 });
 
