@@ -7,13 +7,14 @@ import { isInProject } from '../node/files/named-code.ts';
 import { readReplay } from '../node/files/replay-files.ts';
 import { ReplayFolder } from '../node/files/replay-folder.ts';
 import { checkReportFiles } from '../node/files/report-files.ts';
-import { readLines, shownPath } from '../node/files/source-lines.ts';
+import { shownPath } from '../node/files/source-lines.ts';
 import type { Replay } from '../replay/replay.ts';
 import { type CheckSettings, checkSimulation, INTERRUPTED, type SearchReport } from '../verify/check.ts';
 import type { Context } from '../verify/context.ts';
 import type { ExploreSettings } from '../verify/explore/deep-search.ts';
 import type { CodeReach } from '../verify/reach/code-reach.ts';
 import { ReachTracker } from '../verify/reach/tracker.ts';
+import { whyPageIsIncomplete } from '../verify/recordings/load-warnings.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
 import { type CheckOptions, type File, toPath, validateOptions } from './options.ts';
 import { addReplayFlags } from './replay-flags.ts';
@@ -135,7 +136,7 @@ export async function checkWithReach(
       store,
       onSaved,
       withHistory: options.history,
-      readLines,
+      readLines: (source) => [...context.lines.lines(source)],
     });
     warnings.push(...store.warnings);
     for (const fault of [...report.checks.filter(isFailed), ...report.faults]) {
@@ -143,7 +144,7 @@ export async function checkWithReach(
       const simulation = isInProject(path, fault.replay) ? undefined : path;
       addReplayFlags(fault, { simulation, engine: store.programs.get(fault.replay), hangSeconds });
     }
-    return report;
+    return { ...report, ...(report.verdict === 'match' && whyPageIsIncomplete(context)) };
   };
   const { simulation: name, ...findings } = await withSimulation(
     path,

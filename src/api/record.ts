@@ -9,7 +9,7 @@ import { type Context, heldBy } from '../verify/context.ts';
 import { Cases, USUAL_FRAMES } from '../verify/generate/cases.ts';
 import { allowsMoves, engineOf, recordGolden } from '../verify/recordings/golden.ts';
 import { chooseImages, type ImageChoice } from '../verify/recordings/images.ts';
-import { loadWarningsOf } from '../verify/recordings/load-warnings.ts';
+import { loadWarningsOf, whyPageIsIncomplete } from '../verify/recordings/load-warnings.ts';
 import { crashOf } from '../verify/recordings/no-verdict.ts';
 import type { DigestsMatch, RecordResult } from '../verify/recordings/results.ts';
 import type { Reach } from '../verify/results/reach.ts';
@@ -70,6 +70,8 @@ async function recordOne(
   const [runner, another] = [context.runners.open(), context.runners.open()];
   const result = await recordGolden(runner, context.info, played, another);
   await Promise.all([runner.close(), another.close()]);
+  const incomplete = whyPageIsIncomplete(context);
+  if (incomplete) return { file, ...incomplete };
   if (result.verdict !== 'match') return { file, ...result };
   const taken = images ? await takeSteadyImages(context, played, images) : { screens: [] };
   if ('verdict' in taken) return { file, ...taken };

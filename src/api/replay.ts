@@ -5,7 +5,7 @@ import type { DigestedReplay } from '../replay/replay.ts';
 import type { AgainstResult } from '../verify/against/compare-versions.ts';
 import { heldBy, Unavailable } from '../verify/context.ts';
 import { checkDigests } from '../verify/recordings/golden.ts';
-import { loadWarningsOf } from '../verify/recordings/load-warnings.ts';
+import { loadWarningsOf, whyPageIsIncomplete } from '../verify/recordings/load-warnings.ts';
 import type { DigestResult } from '../verify/recordings/results.ts';
 import { replayFailure } from '../verify/replay-failure.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
@@ -25,7 +25,9 @@ function replayDigests(file: string, replay: DigestedReplay, options: ReplayOpti
   const about = { format: 1, simulation: replay.simulation, kind: replay.kind } as const;
   return withSimulation(path, { ...options, hold: replay.hold }, async (context) => {
     const runner = context.runners.open(engine === undefined ? undefined : { kind: 'engine', engine });
-    const digests = await checkDigests(runner, context.info, replay).finally(() => runner.close());
+    const played = await checkDigests(runner, context.info, replay).finally(() => runner.close());
+    const incomplete = played.verdict === 'match' && whyPageIsIncomplete(context);
+    const digests = incomplete ? { ...about, ...incomplete, notes: played.notes } : played;
     const result =
       replay.kind === 'golden' ? await replayImages(context, { file, replay }, digests, options) : digests;
     const label = context.runners.engineLabel(engine);

@@ -100,6 +100,7 @@ export function withSimulation<Result>(
         lines,
         code,
         loadWarnings: () => runners.warnings,
+        missingScripts: () => ('missingScripts' in runners ? runners.missingScripts : []),
         todayMs: Date.now(),
         nowMs: Date.now,
         shrinkBudgetMs,

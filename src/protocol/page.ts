@@ -24,8 +24,8 @@ export const DEFINITION_PATH = '/.helio/definition.js';
 export interface PageSetup {
   /** From the root of the site, with any query. */
   readonly path: string;
-  /** The document, if it can be written into an empty frame. That takes a tenth of the time of going to it. */
-  readonly markup: string | undefined;
+  /** The document, to be written into an empty frame. That takes a tenth of the time of going to it. */
+  readonly markup: string;
   readonly hasDefinition: boolean;
   /** How many counters its scripts have. */
   readonly blocks: number;

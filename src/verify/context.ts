@@ -68,6 +68,8 @@ export interface Context {
   readonly code?: CodeMap | undefined;
   /** What has gone wrong with loading the game so far, short of keeping it from being played. */
   loadWarnings?(): readonly string[];
+  /** For a page: the scripts that it has asked for so far, and not got. */
+  missingScripts?(): readonly string[];
   /** The real date, around which the calendar is tried. */
   readonly todayMs: number;
   /** The clock on which every budget is measured. Unit tests give one that counts runs. */

@@ -21,14 +21,13 @@ export function shownPath(file: string): string {
   return (near.startsWith(`..${sep}..${sep}`) ? file : near).split(sep).join('/');
 }
 
+const asUtf8 = (bytes: Buffer) => new TextDecoder().decode(bytes);
+
 /** None if the file cannot be read. */
-export function readLines(file: string): string[] {
+export function readLines(file: string, decode = asUtf8): string[] {
   try {
     // A saved failure names files, and a device or a pipe may have no end.
-    if (!statSync(file).isFile()) return [];
-    return readFileSync(file, 'utf8')
-      .replace(/^\uFEFF/, '')
-      .split(/\r\n|[\r\n\u2028\u2029]/);
+    return statSync(file).isFile() ? decode(readFileSync(file)).split(/\r\n|[\r\n\u2028\u2029]/) : [];
   } catch {
     return [];
   }
@@ -57,8 +56,16 @@ export class SourceLines implements SourceLocator {
     if (!this.maps.has(file)) this.maps.set(file, undefined);
   }
 
+  protected decode(bytes: Buffer, _file: string): string {
+    return asUtf8(bytes);
+  }
+
   lines(file: string): string[] {
-    if (!this.texts.has(file)) this.texts.set(file, readLines(file));
+    if (!this.texts.has(file))
+      this.texts.set(
+        file,
+        readLines(file, (bytes) => this.decode(bytes, file)),
+      );
     return this.texts.get(file) as string[];
   }
 

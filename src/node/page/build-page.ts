@@ -9,7 +9,7 @@ import { ownEntries } from '../bundle/own-entries.ts';
 import { findConfiguredVite, findViteOfPage } from '../bundle/vite/find.ts';
 import { paddingAt, readMarkup, type ScriptTag } from './markup.ts';
 import { pathOf, type SiteFile, SiteFiles } from './site-files.ts';
-import { type Decoded, decodeText } from './text-files.ts';
+import { decodeMarkup } from './text-files.ts';
 
 /** Vite may take this long whatever `--hang-seconds` says. */
 const MIN_VITE_MS = 120_000;
@@ -46,7 +46,7 @@ async function bundleModule(file: string, forProduction: boolean, inline?: strin
 async function bundleInlineModules(
   file: string,
   path: string,
-  { text: html, encoding }: Decoded,
+  html: string,
   modules: readonly ScriptTag[],
   forProduction: boolean,
 ): Promise<Map<string, SiteFile>> {
@@ -59,7 +59,8 @@ async function bundleInlineModules(
     const { bytes } = await bundleModule(file, forProduction, paddingAt(html, start) + code);
     bundled.set(bundlePath, { bytes, file: `${file}.${start}.js` });
     changed = `${changed.slice(0, start)}import${JSON.stringify(bundlePath)}${code.replace(/./g, '')}${changed.slice(end)}`;
-    bundled.set(path, { bytes: Buffer.from(changed, encoding), file, keepsLines: true });
+    // The mark overrides whichever encoding the document declares.
+    bundled.set(path, { bytes: Buffer.from(`\uFEFF${changed}`), file, keepsLines: true });
   }
   return bundled;
 }
@@ -76,8 +77,8 @@ export async function buildPage(
   forProduction = false,
 ): Promise<SiteFiles> {
   const folder = root ?? dirname(file);
-  const decoded = decodeText(readFileSync(file));
-  const { scripts, hasImportMap } = readMarkup(decoded.text);
+  const html = decodeMarkup(readFileSync(file));
+  const { scripts, hasImportMap } = readMarkup(html);
   const modules = hasImportMap ? [] : scripts.filter(({ isModule }) => isModule);
   const setup = modules.length > 0 && findViteOfPage(file);
   if (setup) {
@@ -101,7 +102,7 @@ export async function buildPage(
     }
   }
   const path = pathOf(folder, file);
-  const bundled = await bundleInlineModules(file, path, decoded, modules, forProduction);
+  const bundled = await bundleInlineModules(file, path, html, modules, forProduction);
   for (const { src } of modules) {
     const url =
       src === undefined || !URL.canParse(src, 'http://localhost')

@@ -129,6 +129,10 @@ export class PageRunnerFactory implements RunnerFactory {
     return this.site.warnings;
   }
 
+  get missingScripts(): string[] {
+    return this.site.missingScripts;
+  }
+
   private async buildSite(build: Build): Promise<Site> {
     const { file, info, options, closing } = this;
     const page = info.page as NonNullable<SimulationInfo['page']>;

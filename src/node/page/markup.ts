@@ -8,6 +8,7 @@ const ATTACH = `<script>parent.${ATTACH_GLOBAL}?.(window);document.currentScript
 export interface ScriptTag {
   readonly isModule: boolean;
   readonly src: string | undefined;
+  readonly charset: string | undefined;
   /** Where its own text is. */
   readonly start: number;
   readonly end: number;
@@ -70,6 +71,7 @@ export function readMarkup(html: string): ParsedMarkup {
     scripts.push({
       isModule: type === 'module',
       src: attribute('src'),
+      charset: attribute('charset'),
       start,
       end: location.endTag?.startOffset ?? start,
     });

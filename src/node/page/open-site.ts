@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Malformed } from '../../contract/refusal.ts';
@@ -10,6 +10,7 @@ import { realPath } from '../files/paths.ts';
 import { noteRead } from '../files/reads.ts';
 import { shownPath } from '../files/source-lines.ts';
 import { buildPage } from './build-page.ts';
+import { readEntryDocument } from './entry-document.ts';
 import { isMarkup } from './page-scripts.ts';
 import { Site } from './site.ts';
 import { isInside, pathOf } from './site-files.ts';
@@ -48,5 +49,5 @@ export async function openSite(
   const files = await buildPage(realpathSync(file), root, hangMs, signal, build?.production);
   const path = pathOf(files.folders.at(-1) as string, file);
   if (!files.read(path)) throw new Malformed(`${subject}it cannot be read, or is hidden`);
-  return { site: new Site(files, build), path: path + rest };
+  return { site: new Site(files, readEntryDocument(readFileSync(file), path), build), path: path + rest };
 }

@@ -10,6 +10,7 @@ import { looksLikeLibrary } from './libraries.ts';
 import { isMarkup, sourceMapOf } from './page-scripts.ts';
 import { ORIGINS, type Serving, type Site } from './site.ts';
 import { isInside, pathOf } from './site-files.ts';
+import { decodeMarkup, decodeText } from './text-files.ts';
 
 const SERVINGS = Object.keys(ORIGINS) as Serving[];
 
@@ -53,6 +54,10 @@ export class PageLines extends SourceLines {
     if (serving && !this.onDisk.has(url))
       this.onDisk.set(url, this.findOnDisk(new URL(url).pathname, serving));
     return this.onDisk.get(url);
+  }
+
+  protected override decode(bytes: Buffer, file: string): string {
+    return isMarkup(file) ? decodeMarkup(bytes) : decodeText(bytes, this.site.encodingOfFile(resolve(file)));
   }
 
   protected override isLibrary(file: string): boolean {

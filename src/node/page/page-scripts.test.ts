@@ -7,7 +7,7 @@ function sourcesIn(files) {
   const { path } = project(files);
   const read = (name) => ({ file: path(name), bytes: readFileSync(path(name)) });
   const paths = Object.keys(files).map((name) => `/${name}`);
-  const { map } = new PageScripts({ read }, paths).instrument(false);
+  const { map } = new PageScripts({ read }, paths, () => 'UTF-8').instrument(false);
   return map.sources.map(({ name, line }) => [name, line]);
 }
 

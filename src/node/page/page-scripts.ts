@@ -11,12 +11,13 @@ import { ScriptInstrumenter } from '../bundle/coverage/instrument.ts';
 import { type FindOrigin, isFile, originsIn, ownOrigins } from '../bundle/coverage/origins.ts';
 import { type Insertion, insertAll } from '../bundle/insertions.ts';
 import { shownPath } from '../files/source-lines.ts';
+import type { EntryDocument } from './entry-document.ts';
 import { looksLikeLibrary } from './libraries.ts';
 import { paddingAt, readMarkup } from './markup.ts';
 import { minifyDocument, minifyScript } from './minify-page.ts';
 import { exposeTopLevel, importsOf, watchImports } from './script-facts.ts';
 import type { SiteFile, SiteFiles } from './site-files.ts';
-import { decodeText } from './text-files.ts';
+import { decodeText, encodingOfMarkup } from './text-files.ts';
 
 export const isMarkup = (file: string) => /\.html?$/i.test(file);
 
@@ -69,7 +70,7 @@ export function sourceMapOf(files: SiteFiles, path: string): TraceMap | undefine
       url?.protocol === 'data:'
         ? { bytes: Buffer.from(url.pathname.split(',')[1] ?? '', 'base64'), file }
         : url && files.read(url.pathname);
-    const map = found && new TraceMap(decodeText(found.bytes).text, pathToFileURL(found.file).href);
+    const map = found && new TraceMap(decodeText(found.bytes), pathToFileURL(found.file).href);
     return map?.resolvedSources.some((source) => source.startsWith('file:') && isFile(new URL(source)))
       ? map
       : undefined;
@@ -81,16 +82,20 @@ export function sourceMapOf(files: SiteFiles, path: string): TraceMap | undefine
 
 /** The user's own scripts among those that a page loads, inline ones included. */
 export class PageScripts {
-  /** Why some have no counters. */
+  /** Why some have no counters, or may be misread. */
   readonly warnings: string[] = [];
+  /** Of each, by its file. */
+  readonly encodings = new Map<string, string>();
   private readonly own = new Map<string, OwnFile>();
   /** The paths that are loaded as modules, which their text does not always show. */
   private readonly modules = new Set<string>();
   private readonly files: SiteFiles;
+  private readonly encodingOf: EntryDocument['encodingOf'];
 
   /** `paths` are the documents and scripts that the page has asked for. What those import is added. */
-  constructor(files: SiteFiles, paths: Iterable<string>) {
+  constructor(files: SiteFiles, paths: Iterable<string>, encodingOf: EntryDocument['encodingOf']) {
     this.files = files;
+    this.encodingOf = encodingOf;
     const pending = new Set(paths);
     for (const path of pending) {
       const found = files.read(path);
@@ -120,16 +125,30 @@ export class PageScripts {
     }
   }
 
-  private readScript(path: string, { bytes, file }: SiteFile): OwnFile | undefined {
-    const { text } = decodeText(bytes);
+  private noteEncoding({ bytes, file }: SiteFile, encoding: string, text: string): void {
+    this.encodings.set(file, encoding);
+    if (text.includes('\uFFFD') && !bytes.includes('\uFFFD'))
+      this.warnings.push(
+        `${shownPath(file)} has bytes that are not ${encoding}, so some of its text is lost; save it as UTF-8, or declare its encoding with <meta charset> at the top of the page`,
+      );
+  }
+
+  private readScript(path: string, found: SiteFile): OwnFile | undefined {
+    const { bytes, file } = found;
+    const encoding = this.modules.has(path) ? 'UTF-8' : this.encodingOf(path);
+    const text = decodeText(bytes, encoding);
     const map = sourceMapOf(this.files, path);
     if (!map && (looksLikeLibrary(path, text) || !isFile(file))) return undefined;
+    this.noteEncoding(found, encoding, text);
     const findOrigin = map ? originsIn(text, map) : ownOrigins(text, file);
     return { file, text, units: this.unit(file, text, findOrigin), always: [] };
   }
 
-  private readDocument({ bytes, file, keepsLines }: SiteFile): OwnFile {
-    const { text, scripts, handlers, attach } = readMarkup(decodeText(bytes).text);
+  private readDocument(found: SiteFile): OwnFile {
+    const { bytes, file, keepsLines } = found;
+    const encoding = encodingOfMarkup(bytes);
+    const { text, scripts, handlers, attach } = readMarkup(decodeText(bytes, encoding));
+    this.noteEncoding(found, encoding, text);
     const inline = [
       ...scripts.flatMap(({ src, start, end, isModule }) =>
         src === undefined ? ({ start, end, form: isModule ? 'module' : 'script' } as const) : [],

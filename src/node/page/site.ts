@@ -6,10 +6,11 @@ import type { CodeMap } from '../../verify/reach/code-map.ts';
 import { listed } from '../../verify/results/wording.ts';
 import { insertAll } from '../bundle/insertions.ts';
 import { ISOLATED } from '../engines/page-server.ts';
+import type { EntryDocument } from './entry-document.ts';
 import { forWriting, readMarkup } from './markup.ts';
 import { isMarkup, PageScripts } from './page-scripts.ts';
 import type { SiteFile, SiteFiles } from './site-files.ts';
-import { decodeText } from './text-files.ts';
+import { decodeMarkup, encodingOfMarkup } from './text-files.ts';
 
 function describeSkipped({ skippedSteps }: SiteFiles): string {
   return skippedSteps.length > 0
@@ -45,24 +46,27 @@ export class Site {
   readonly files: SiteFiles;
   /** The module with the definition's hooks, if there is one. */
   definition: string | undefined;
+  private readonly entry: EntryDocument;
   private readonly build: Build | undefined;
   private scripts: PageScripts | undefined;
   private readonly requestedCode = new Set<string>();
   private readonly instrumented = new Map<Serving, ReturnType<PageScripts['instrument']>>();
-  private readonly written = new Map<Serving, string | undefined>();
+  private readonly written = new Map<Serving, string>();
   private readonly missing = new Set<string>();
+  private readonly missingCode = new Set<string>();
   private readonly refused = new Set<string>();
   private readonly others = new Set<string>();
 
   /** With a `build`, it is for that check's second runs, whose reach is not counted. */
-  constructor(files: SiteFiles, build?: Build) {
+  constructor(files: SiteFiles, entry: EntryDocument, build?: Build) {
+    this.entry = entry;
     this.build = build;
     this.files = files;
   }
 
   /** Call once the page has been loaded as it is. The scripts that it asked for are those that get counters. */
   findScripts(requested: Iterable<string> = this.requestedCode): PageScripts {
-    this.scripts ??= new PageScripts(this.files, requested);
+    this.scripts ??= new PageScripts(this.files, requested, this.entry.encodingOf);
     return this.scripts;
   }
 
@@ -86,41 +90,40 @@ export class Site {
     const found = this.files.read(path);
     const changed = this.instrument(serving)?.texts.get(path);
     if (changed !== undefined || !found || !isMarkup(found.file)) return changed;
-    const { text, attach } = readMarkup(decodeText(found.bytes).text);
+    const { text, attach } = readMarkup(decodeMarkup(found.bytes));
     return insertAll(text, [attach]);
   }
 
-  /** Nothing for a document in an old encoding, which only going to it gets right. */
-  markupToWrite(address: string, serving: Serving): string | undefined {
+  markupToWrite(address: string, serving: Serving): string {
     const path = address.replace(/[?#].*/, '');
     this.requestedCode.add(path);
-    if (!this.written.has(serving)) {
-      const isUnicode = decodeText((this.files.read(path) as SiteFile).bytes).encoding === 'utf8';
+    if (!this.written.has(serving))
       this.written.set(
         serving,
-        isUnicode
-          ? forWriting(this.changedText(path, serving) as string, ORIGINS[serving] + path)
-          : undefined,
+        forWriting(this.changedText(path, serving) as string, ORIGINS[serving] + path),
       );
-    }
-    return this.written.get(serving);
+    return this.written.get(serving) as string;
   }
 
-  private send(
-    response: ServerResponse,
-    { bytes, file }: SiteFile,
-    changed: string | undefined,
-    isScript: boolean,
-  ): void {
+  /** Documents are sent on as UTF-8, so a file that would have taken its encoding from the page has to be told it. */
+  private charsetOf(path: string, { bytes }: SiteFile, type: string): string | undefined {
+    if (type === 'text/html') return encodingOfMarkup(bytes);
+    if (type === 'text/css' && bytes.toString('latin1', 0, 10) === '@charset "') return undefined;
+    if (type === 'text/css' || type === 'text/javascript') return this.entry.encodingOf(path);
+    return type.startsWith('text/') ? 'utf-8' : undefined;
+  }
+
+  private send(response: ServerResponse, path: string, changed: string | undefined, isScript: boolean): void {
+    const found = this.files.read(path) as SiteFile;
     const type =
-      isScript && !file.endsWith('.json')
+      isScript && !found.file.endsWith('.json')
         ? 'text/javascript'
-        : (mime.getType(file) ?? 'application/octet-stream');
-    const encoding = type.startsWith('text/') ? decodeText(bytes).encoding : undefined;
-    const body = changed === undefined ? bytes : Buffer.from(changed, encoding);
-    const charset = encoding === 'utf8' ? '; charset=utf-8' : '';
+        : (mime.getType(found.file) ?? 'application/octet-stream');
+    const body = changed === undefined ? found.bytes : Buffer.from(changed);
+    const charset = changed === undefined ? this.charsetOf(path, found, type) : 'utf-8';
+    const contentType = charset ? `${type}; charset=${charset.toLowerCase()}` : type;
     response
-      .writeHead(200, { ...HEADERS, 'content-type': type + charset, 'content-length': body.length })
+      .writeHead(200, { ...HEADERS, 'content-type': contentType, 'content-length': body.length })
       .end(body);
   }
 
@@ -142,18 +145,29 @@ export class Site {
         .end(this.definition);
     const isRead = method === 'GET' || method === 'HEAD';
     const found = isRead ? this.files.read(path) : undefined;
+    const use = String(headers['sec-fetch-dest']);
     if (!found) {
+      if (use === 'script' || use === 'worker') note(this.missingCode, path.slice(1));
       if (!isRead) this.noteRefused(`${method} ${path}`);
       else if (!ASKED_BY_BROWSER.includes(path)) note(this.missing, path.slice(1));
       return response.writeHead(isRead ? 404 : 405, HEADERS).end();
     }
-    const use = String(headers['sec-fetch-dest']);
     // Media never play, and a browser would keep a connection open for each.
     if (use === 'audio' || use === 'video') return response.writeHead(204, ISOLATED).end();
     if (use === 'script' || use === 'iframe') this.requestedCode.add(path);
     // A document that the page only reads is data.
     const runs = use !== 'empty' || !isMarkup(found.file);
-    return this.send(response, found, runs ? this.changedText(path, serving) : undefined, use === 'script');
+    return this.send(response, path, runs ? this.changedText(path, serving) : undefined, use === 'script');
+  }
+
+  /** The scripts that the page has asked for in vain. Of those on other machines, a game may well do without some. */
+  get missingScripts(): string[] {
+    return [...this.missingCode, ...this.entry.remoteScripts].sort();
+  }
+
+  /** The encoding in which a script of the user's is read. */
+  encodingOfFile(file: string): string | undefined {
+    return this.scripts?.encodings.get(file);
   }
 
   noteRefused(address: string): void {

@@ -62,7 +62,7 @@ export class PageWorld {
 
   async load({ path, markup }: PageSetup, settings: WindowSettings): Promise<void> {
     const { frame, services, scheduler, arrivals } = this;
-    const isWritten = markup !== undefined && services.shortcuts.allows('writing');
+    const isWritten = services.shortcuts.allows('writing');
     const shared: SharedByDocuments = {
       ...{ ...services, scheduler, arrivals, settings, cookies: new Map() },
       onError: this.onError,
