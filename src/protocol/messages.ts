@@ -45,7 +45,12 @@ export type Request =
 export type Message =
   | { readonly type: 'answer'; readonly value: unknown }
   | { readonly type: 'refusal'; readonly text: string }
-  | { readonly type: 'heartbeat'; readonly position: BatchPosition }
+  /** `newBlocks` have run since the last one. They are all that is left of a run that takes the process down. */
+  | {
+      readonly type: 'heartbeat';
+      readonly position: BatchPosition;
+      readonly newBlocks?: readonly number[] | undefined;
+    }
   /** The process cannot go on, and is to be ended. */
   | { readonly type: 'hung' | 'fatal'; readonly text: string; readonly stack?: string | undefined };
 

@@ -62,6 +62,8 @@ export interface ChromiumTab {
   debug(onPause?: (stack: string) => void): Promise<unknown>;
   pause(): void;
   resume(): void;
+  /** In the top window, also while the page is paused. */
+  evaluate(expression: string): Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -151,6 +153,9 @@ export class Chromium {
       },
       pause: () => void ask('Debugger.pause').catch(() => {}),
       resume: () => void ask('Debugger.resume').catch(() => {}),
+      evaluate: async (expression) =>
+        (await ask<{ result: { value: unknown } }>('Runtime.evaluate', { expression, returnByValue: true }))
+          .result.value,
       async close() {
         devTools.listen(sessionId);
         const disposed = devTools.ask('Target.disposeBrowserContext', context).catch(() => {});

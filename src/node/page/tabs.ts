@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { noAnswerIn, type Request } from '../../protocol/messages.ts';
+import { type Message, noAnswerIn, type Request } from '../../protocol/messages.ts';
 import type { Place } from '../../protocol/places.ts';
 import { bundleProgram } from '../bundle/own-programs.ts';
 import { openInBrowser } from '../engines/browsers.ts';
@@ -101,8 +101,13 @@ export async function openChromiumTab(
       const hangMs = hangMsOf(request as Request);
       if (hangMs) {
         let isDue = false;
-        const onPause = (stack: string) =>
-          isDue ? receive({ type: 'hung', text: noAnswerIn(hangMs), stack }) : tab.resume();
+        const onPause = async (stack: string) => {
+          if (!isDue) return tab.resume();
+          // A paused page can send nothing, so it is asked for the code that ran in the frame that hangs.
+          const last = await tab.evaluate('helioLastHeartbeat()').catch(() => undefined);
+          if (last) receive(last as Message);
+          receive({ type: 'hung', text: noAnswerIn(hangMs), stack });
+        };
         await tab.debug(onPause).catch(() => {});
         watchdog = setTimeout(() => {
           isDue = true;

@@ -22,11 +22,14 @@ export class Lost extends Error {
   readonly crash: Crash;
   /** Which of the scripts that were sent together it was playing. */
   readonly script: number;
+  /** The blocks of the user's code that are known to have run in it. */
+  readonly blocks: readonly number[];
 
-  constructor(crash: Crash, script: number) {
+  constructor(crash: Crash, script: number, blocks: readonly number[] = []) {
     super(crash.message);
     this.crash = crash;
     this.script = script;
+    this.blocks = blocks;
   }
 }
 
@@ -50,6 +53,7 @@ export class Connection {
   private readonly hangMs: number | undefined;
   private waiting: { resolve(value: unknown): void; reject(error: Error): void } | undefined;
   private silence: NodeJS.Timeout | undefined;
+  private readonly blocks = new Set<number>();
   private asked = 0;
   private failure: Error | undefined;
 
@@ -76,6 +80,7 @@ export class Connection {
     else if (message.type === 'refusal') this.waiting?.reject(new Malformed(message.text));
     else if (message.type === 'heartbeat') {
       this.position = message.position;
+      for (const block of message.newBlocks ?? []) this.blocks.add(block);
       this.silence?.refresh();
     } else this.lose(message.type === 'hung' ? 'hung' : 'exited', message.text, message.stack);
   }
@@ -83,7 +88,9 @@ export class Connection {
   private lose(kind: 'hung' | 'exited', text: string, stack?: string): void {
     const { script, ...position } = this.position;
     const message = kind === 'hung' ? text : this.prefix + text;
-    void this.close(new Lost({ kind, ...position, message, ...(stack && { stack }) }, script));
+    void this.close(
+      new Lost({ kind, ...position, message, ...(stack && { stack }) }, script, [...this.blocks]),
+    );
   }
 
   /** Rejects with `Lost` when the game takes the process down. */

@@ -76,7 +76,8 @@ export class RemoteRunner implements Runner {
       throwIfSlowImport(error.crash);
       // The last heartbeat of a process that died without warning may be from an earlier, longer request.
       const lostAt = Math.min(error.script, scripts.length - 1);
-      return scripts.map((_, index) => (index === lostAt ? lostTrace(error.crash) : undefined));
+      const lost = { ...lostTrace(error.crash), newBlocks: error.blocks };
+      return scripts.map((_, index) => (index === lostAt ? lost : undefined));
     });
   }
 

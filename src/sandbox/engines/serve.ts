@@ -15,8 +15,8 @@ export function serve(bundleUrl: string, write: (line: string) => void) {
   const send = (message: Message) => write(toLine(message));
   const fatal = (what: string) => (error: unknown) =>
     send({ type: 'fatal', text: `${what}: ${describe(error)}` });
-  Reflect.set(globalThis, 'helioHeartbeat', (position: BatchPosition) =>
-    send({ type: 'heartbeat', position }),
+  Reflect.set(globalThis, 'helioHeartbeat', (position: BatchPosition, newBlocks?: number[]) =>
+    send({ type: 'heartbeat', position, newBlocks }),
   );
 
   const handler = import(bundleUrl)

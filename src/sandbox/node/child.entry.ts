@@ -6,6 +6,7 @@ import { Refusal } from '../../contract/refusal.ts';
 import { answer, type Message, type Request } from '../../protocol/messages.ts';
 import { HOOK_CODES, IDLE, POSITION, readBatchPosition } from '../../protocol/position.ts';
 import { loadAccelerator } from '../../state/fast/simd-hash.ts';
+import { Coverage } from '../coverage.ts';
 import { answerExploreRequest } from '../explore/requests.ts';
 import { createSampler } from '../sampler.ts';
 import { Sandbox } from '../sandbox.ts';
@@ -31,14 +32,22 @@ Reflect.deleteProperty(process, 'send');
 
 const position = new Int32Array(new SharedArrayBuffer(4 * POSITION.words));
 position[POSITION.hook] = IDLE;
-new Worker(watchdog, { workerData: { position, hangMs: Number(hangMs) }, execArgv: [] }).unref();
+const watching = new Worker(watchdog, { workerData: { position, hangMs: Number(hangMs) }, execArgv: [] });
+watching.unref();
+let hits: Uint8Array | undefined;
 
 let stray: { error: unknown } | undefined;
 const noteStray = (error: unknown) => {
   stray ??= { error };
 };
 process.on('uncaughtException', noteStray).on('unhandledRejection', noteStray);
-process.on('exit', () => writeMessage({ type: 'heartbeat', position: readBatchPosition(position) }));
+process.on('exit', () =>
+  writeMessage({
+    type: 'heartbeat',
+    position: readBatchPosition(position),
+    newBlocks: new Coverage(hits).takeNew(),
+  }),
+);
 process.on('disconnect', () => exit(0));
 
 let aliveBytes = 0;
@@ -67,7 +76,11 @@ const sandbox = loadAccelerator().then(
         stray = undefined;
         if (thrown) throw thrown.error;
       },
-      importHits: async () => (await import(game)).getHits?.(),
+      async importHits() {
+        hits = (await import(game)).getHits?.();
+        watching.postMessage(hits);
+        return hits;
+      },
       async importGame() {
         loaded = await (await import(game)).importGame();
         return loaded;

@@ -1,7 +1,8 @@
 /** A thread beside the game that sends its heartbeats, and ends the process if it hangs or takes too much memory. */
-import { workerData } from 'node:worker_threads';
+import { parentPort, workerData } from 'node:worker_threads';
 import { type Message, noAnswerIn } from '../../protocol/messages.ts';
 import { HOOK_CODES, IDLE, POSITION, readBatchPosition } from '../../protocol/position.ts';
+import { Coverage } from '../coverage.ts';
 import { stuckStack } from './stuck-stack.ts';
 import { writeMessage } from './write-line.ts';
 
@@ -17,8 +18,13 @@ let isEnding = false;
 // Counted in polls rather than read off a clock, so that a suspended laptop is no hang.
 let stillMs = 0;
 
-function sendHeartbeat(): void {
-  writeMessage({ type: 'heartbeat', position: readBatchPosition(position) });
+let coverage = new Coverage();
+parentPort?.once('message', (hits?: Uint8Array) => {
+  coverage = new Coverage(hits);
+});
+
+function sendHeartbeat(newBlocks = coverage.takeNew()): void {
+  writeMessage({ type: 'heartbeat', position: readBatchPosition(position), newBlocks });
 }
 
 function end(reason: Message): void {
@@ -47,5 +53,8 @@ setInterval(() => {
   if (stillMs >= limitMs) void endHang(noAnswerIn(Math.max(hangMs, limitMs)));
   else if (process.memoryUsage.rss() > MAX_MEMORY_GIB * 2 ** 30)
     end({ type: 'fatal', text: `out of memory, past ${MAX_MEMORY_GIB} GiB` });
-  else if (moved) sendHeartbeat();
+  else {
+    const newBlocks = coverage.takeNew();
+    if (moved || newBlocks.length > 0) sendHeartbeat(newBlocks);
+  }
 }, POLL_MS);

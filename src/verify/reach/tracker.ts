@@ -53,22 +53,17 @@ export class ReachTracker implements CodeReach {
 
   private watch(runner: Runner): Runner {
     return {
-      play: async (script) => {
-        const trace = await runner.play(script);
-        this.noteRun(script, trace);
-        return trace;
-      },
-      playAll: async (scripts) => {
-        const traces = await runner.playAll(scripts);
-        for (const [index, trace] of traces.entries())
-          if (trace) this.noteRun(scripts[index] as Script, trace);
-        return traces;
-      },
+      play: async (script) => this.noteRun(script, await runner.play(script)),
+      playAll: async (scripts) =>
+        (await runner.playAll(scripts)).map(
+          (trace, index) => trace && this.noteRun(scripts[index] as Script, trace),
+        ),
       close: () => runner.close(),
     };
   }
 
-  private noteRun(script: Script, trace: Trace): void {
+  /** A lost run has the blocks of every case that its process played, so those go no further than the reach. */
+  private noteRun(script: Script, trace: Trace): Trace {
     this.noteBlocks(trace.newBlocks);
     this.incomplete ||= isLost(trace);
     const { ending, digests, firstFrame } = trace;
@@ -76,6 +71,7 @@ export class ReachTracker implements CodeReach {
     const beforeCrash = isLost(trace) && 'frame' in ending ? ending.frame - 1 : -1;
     const lastFrame = Math.max(digests.length / 2 - 1, beforeCrash);
     if (lastFrame >= 0) this.notePlay(script.case.level, lastFrame - firstFrame);
+    return isLost(trace) ? { ...trace, newBlocks: [] } : trace;
   }
 
   private notePlay(level: string, frames: number): void {

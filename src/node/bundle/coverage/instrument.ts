@@ -92,8 +92,8 @@ export function instrument(
   const instrumenter = new ScriptInstrumenter(forProbes);
   const insertions = instrumenter.add(code, parseModule(blankPackages(code)), findOrigin);
   const { map } = instrumenter;
-  // V8 stores more slowly through an exported variable, and into a small array that has no buffer yet.
-  const array = `const ${HITS} = new Uint8Array(new ArrayBuffer(${map.blocks.length})); export const getHits = () => ${HITS}; const ${MARK_GLOBAL} = globalThis.${MARK_GLOBAL} ?? (() => []);`;
+  // V8 stores more slowly through an exported variable. The buffer is shared with the watchdog, which outlasts a hang.
+  const array = `const ${HITS} = new Uint8Array(new SharedArrayBuffer(${map.blocks.length})); export const getHits = () => ${HITS}; const ${MARK_GLOBAL} = globalThis.${MARK_GLOBAL} ?? (() => []);`;
   return {
     code: `${insertAll(code, insertions)}\n${forProbes ? `const ${HITS} = ${CODE_GLOBALS.blocks};` : array}\n`,
     map,
