@@ -1,8 +1,6 @@
 import { Refusal } from '../contract/refusal.ts';
 import { MAX_FILE_DEPTH, MAX_FILE_OBJECTS } from './limits.ts';
 
-const [QUOTE, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x22, 0x2c, 0x5b, 0x5d, 0x7b, 0x7d];
-
 /** The quote that closes the string opened at `start`, or the text's length. */
 export function closingQuote(text: string, start: number): number {
   for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
@@ -31,22 +29,29 @@ export function scanJson(text: string, open: number, onComma?: (at: number) => v
   let objects = 0;
   let inList = false;
   let intactLength = 0;
-  for (let at = open; at < text.length; at++) {
+  for (let at = open, { length } = text; at < length; at++) {
     const code = text.charCodeAt(at);
-    if (code === QUOTE) at = closingQuote(text, at);
-    else if (code === COMMA) {
-      if (depth === 1) onComma?.(at);
-    } else if (code === OPEN_LIST || code === OPEN_OBJECT) {
-      if (++depth > deepest) deepest = depth;
-      if (depth > MAX_FILE_DEPTH)
-        throw new Refusal(`nests more than ${MAX_FILE_DEPTH} deep, which is the limit`);
-      if (++objects > MAX_FILE_OBJECTS)
-        throw new Refusal(`holds more than ${MAX_FILE_OBJECTS} arrays and objects, which is the limit`);
-      if (depth === 2) inList = code === OPEN_LIST;
-      if (depth === 2 && inList) intactLength = at + 1;
-    } else if (code === CLOSE_LIST || code === CLOSE_OBJECT) {
-      if (--depth === 0) return { close: at, depth: deepest, intactLength };
-      if (depth === 2 && inList) intactLength = at + 1;
+    switch (code) {
+      case 0x22: // "
+        at = closingQuote(text, at);
+        break;
+      case 0x2c: // ,
+        if (depth === 1) onComma?.(at);
+        break;
+      case 0x5b: // [
+      case 0x7b: // {
+        if (++depth > deepest) deepest = depth;
+        if (depth > MAX_FILE_DEPTH)
+          throw new Refusal(`nests more than ${MAX_FILE_DEPTH} deep, which is the limit`);
+        if (++objects > MAX_FILE_OBJECTS)
+          throw new Refusal(`holds more than ${MAX_FILE_OBJECTS} arrays and objects, which is the limit`);
+        if (depth === 2) inList = code === 0x5b;
+        if (depth === 2 && inList) intactLength = at + 1;
+        break;
+      case 0x5d: // ]
+      case 0x7d: // }
+        if (--depth === 0) return { close: at, depth: deepest, intactLength };
+        if (depth === 2 && inList) intactLength = at + 1;
     }
   }
   return { depth: deepest, intactLength };

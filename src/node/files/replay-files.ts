@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { Refusal } from '../../contract/refusal.ts';
 import { formatReplay } from '../../replay/format.ts';
 import { MAX_FILE_BYTES } from '../../replay/limits.ts';
@@ -13,7 +13,8 @@ async function readBytes(file: string): Promise<Buffer> {
     const stats = await stat(file);
     if (stats.isDirectory()) throw new Refusal(`${file} is a folder. Name the replay files in it.`);
     if (stats.size > MAX_FILE_BYTES) throw new Refusal(`${file} ${TOO_LARGE}.`);
-    // A pipe has no size, so the reading is bounded too.
+    if (stats.isFile()) return await readFile(file);
+    // A pipe has no size, so its reading is bounded.
     const bytes = Buffer.concat(
       await createReadStream(file, { end: MAX_FILE_BYTES, highWaterMark: 2 ** 20 }).toArray(),
     );
