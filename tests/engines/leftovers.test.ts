@@ -38,15 +38,8 @@ it.runIf(process.platform === 'linux').for([
   launcher.send('end');
   await exited;
 
-  // A launcher that is killed leaves its own small scripts, but never a profile.
-  const isLeftover = (file: string) => !ending.startsWith('SIG') || /chrom|firefox/i.test(file);
   await vi.waitFor(
-    () =>
-      expect([
-        ...processesMarked(dir),
-        ...readdirSync(temp).filter(isLeftover),
-        ...readdirSync(home),
-      ]).toEqual([]),
+    () => expect([...processesMarked(dir), ...readdirSync(temp), ...readdirSync(home)]).toEqual([]),
     { timeout: 20_000, interval: 100 },
   );
 });

@@ -19,7 +19,6 @@ export async function childPrograms(): Promise<Record<'loader' | 'sandbox' | 'wa
     programFile('node/process/cached-script.entry.ts'),
     ownProgram(`${CHILD} as a script`, asScript),
     programFile('sandbox/node/watchdog.entry.ts'),
-    programFile('node/process/orphan-guard.entry.ts'),
   ]);
   return { loader, sandbox, watchdog };
 }

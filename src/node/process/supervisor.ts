@@ -2,6 +2,7 @@ import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process'
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { programFile } from '../bundle/own-programs.ts';
+import { watchScratch } from '../files/scratch.ts';
 import { cleanUp, type ProcessRecord, removeScratch } from './clean-up.ts';
 
 const STDERR_TAIL_CHARS = 8192;
@@ -34,18 +35,22 @@ export interface Supervised {
 }
 
 const running = new Set<ProcessRecord>();
-/** One for all the processes, for as long as there are any. */
+/** One for all the processes and the folder of temporary files, for as long as there is any of them. */
 let orphanGuard: ChildProcess | undefined;
+let scratch: string | undefined;
 
 process.on('exit', () => running.forEach(cleanUp));
 
-function updateOrphanGuard(script: string): void {
-  if (running.size === 0) {
+const findGuardScript = () => programFile('node/process/orphan-guard.entry.ts');
+
+/** With its script, the guard is started if need be. */
+function updateOrphanGuard(script?: string): void {
+  if (running.size === 0 && scratch === undefined) {
     orphanGuard?.kill('SIGKILL');
     orphanGuard = undefined;
     return;
   }
-  if (!orphanGuard) {
+  if (!orphanGuard && script) {
     // The user's options and certificates would only slow its start.
     const env = { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined };
     orphanGuard = spawn(process.execPath, [script], {
@@ -55,13 +60,22 @@ function updateOrphanGuard(script: string): void {
     });
     // A check can do without it, as long as this process is not killed.
     orphanGuard.on('error', () => {}).stdin?.on('error', () => {});
+    orphanGuard.unref();
   }
-  orphanGuard.stdin?.write(`${JSON.stringify([...running])}\n`);
+  orphanGuard?.stdin?.write(`${JSON.stringify({ running: [...running], scratch })}\n`);
 }
+
+// vitest ends its workers with no `exit` event, so there the guard is the only one who can remove the folder.
+watchScratch((folder) => {
+  scratch = folder;
+  updateOrphanGuard();
+  // In a later turn, since the script is itself a file of that folder.
+  if (folder) queueMicrotask(() => void (scratch && findGuardScript().then(updateOrphanGuard, () => {})));
+});
 
 /** Starts a process that cannot outlive this one, however this one ends. Rejects if it cannot be started. */
 export async function startProcess({ file, args, scratchDir, ...options }: Command): Promise<Supervised> {
-  const guardScript = await programFile('node/process/orphan-guard.entry.ts');
+  const guardScript = await findGuardScript();
   const child = spawn(file, args, { stdio: ['ignore', 'ignore', 'pipe'], ...options, ...DETACHED });
   if (child.pid === undefined) throw (await once(child, 'error'))[0];
   const record: ProcessRecord = { pid: child.pid, scratchDir };
@@ -78,7 +92,7 @@ export async function startProcess({ file, args, scratchDir, ...options }: Comma
   function kill(): void {
     if (!running.delete(record)) return;
     cleanUp(record);
-    updateOrphanGuard(guardScript);
+    updateOrphanGuard();
   }
 
   const drained = once(child, 'close');
