@@ -64,7 +64,7 @@ export class Overlay {
   /** Likewise, with all that a folder has on the disk. */
   whole(path: string): string {
     const stored = this.forWriting(path);
-    if (this.forReading(path) !== stored)
+    if (this.forReading(path) !== stored && statsOf(path)?.isDirectory())
       cpSync(path, stored, { recursive: true, force: false, filter: (inner) => !this.isRemoved(inner) });
     return stored;
   }

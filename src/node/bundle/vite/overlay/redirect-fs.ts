@@ -37,10 +37,18 @@ function opensToWrite(flags: unknown): boolean {
   return typeof flags === 'string' && /[wa+]/.test(flags);
 }
 
+const list = (folder: string, options?: object) =>
+  fs.readdirSync(folder, options as never) as (string | fs.Dirent)[];
+const nameOf = (entry: string | fs.Dirent) => String(entry instanceof fs.Dirent ? entry.name : entry);
+
 function routesInto(overlay: Overlay): Record<string, Route> {
   const isThere = (path: string) => statsOf(overlay.forReading(path)) !== undefined;
   const isInBoth = (path: string) =>
     overlay.forReading(path) !== overlay.stored(path) && statsOf(overlay.stored(path));
+  const onDisk = (path: string, options?: object) =>
+    (isInBoth(path) ? list(path, options) : []).filter(
+      (entry) => !overlay.isRemoved(join(path, nameOf(entry))),
+    );
   const read: Route = (path, rest) => [overlay.forReading(path), ...rest];
   const write: Route = (path, rest) => [overlay.forWriting(path), ...rest];
   const copy: Route = (path, [to, ...rest]) => {
@@ -53,6 +61,9 @@ function routesInto(overlay: Overlay): Record<string, Route> {
   };
   const remove: Route = (path, rest) => {
     const stored = overlay.forWriting(path);
+    const isFull = statsOf(stored)?.isDirectory() && onDisk(path).length > 0;
+    // The real function refuses this, as it would any folder that is not empty.
+    if (isFull && !(rest[0] as fs.RmOptions | undefined)?.recursive) return [overlay.folder, ...rest];
     overlay.remove(path);
     return stored === overlay.stored(path) ? [stored, ...rest] : { result: undefined };
   };
@@ -66,21 +77,19 @@ function routesInto(overlay: Overlay): Record<string, Route> {
       result: fs.copyFileSync(overlay.forReading(path), overlay.forWriting(toPath(to))),
     }),
     rename(path, [to, ...rest]) {
-      const moved = [overlay.whole(path), overlay.forWriting(toPath(to)), ...rest];
+      const moved = [overlay.whole(path), overlay.whole(toPath(to)), ...rest];
       overlay.remove(path);
       return moved;
     },
     realpath: (path, rest) =>
       overlay.forReading(path) !== path && isThere(path) ? { result: path } : read(path, rest),
     readdir(path, rest) {
-      const options = (typeof rest[0] === 'function' ? {} : rest[0]) as object;
-      const list = (folder: string) => fs.readdirSync(folder, options as never) as (string | fs.Dirent)[];
       if (!isInBoth(path)) return read(path, rest);
-      const nameOf = (entry: string | fs.Dirent) => String(entry instanceof fs.Dirent ? entry.name : entry);
-      const onDisk = list(path).filter((entry) => !overlay.isRemoved(join(path, nameOf(entry))));
-      const names = new Set(onDisk.map(nameOf));
-      const added = list(overlay.stored(path)).filter((entry) => !names.has(nameOf(entry)));
-      return { result: [...onDisk, ...added].sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1)) };
+      const options = (typeof rest[0] === 'function' ? {} : rest[0]) as object;
+      const kept = onDisk(path, options);
+      const names = new Set(kept.map(nameOf));
+      const added = list(overlay.stored(path), options).filter((entry) => !names.has(nameOf(entry)));
+      return { result: [...kept, ...added].sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1)) };
     },
   };
 }
