@@ -1,8 +1,12 @@
-import { type BuildOptions, build, stop } from 'esbuild';
+import type { BuildOptions } from 'esbuild';
 
 const SERVICE_ENDED = /^The service (was stopped|is no longer running)/;
 
+/** Not at the top: esbuild throws when it is imported under jsdom, where a test file imports this by way of our vitest lines. */
+const loadEsbuild = () => import('esbuild');
+
 async function buildOnce(options: BuildOptions): Promise<string> {
+  const { build } = await loadEsbuild();
   const { outputFiles } = await build({
     bundle: true,
     format: 'esm',
@@ -22,7 +26,7 @@ export async function bundle(options: BuildOptions): Promise<string> {
   } catch (error) {
     if (!SERVICE_ENDED.test((error as Error).message)) throw error;
     // Ctrl-C reaches esbuild's process too, and the HTML report is bundled after that. Stopping lets another start.
-    await stop();
+    await (await loadEsbuild()).stop();
     return buildOnce(options);
   }
 }
