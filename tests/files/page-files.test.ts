@@ -20,6 +20,15 @@ describe('a page whose script is missing', () => {
     expect(stdout).toContain(`the page did not get ${src}`);
   });
 
+  test('gets none if it fetches that code by itself', async () => {
+    const { folder } = project({
+      'index.html': `${page('a.js')}<script>fetch('game.wasm')</script>`,
+      'a.js': '',
+    });
+    const recorded = await helio(folder, 'record', 'index.html', ...FLAGS);
+    expect(recorded).toMatchObject({ status: 3, stdout: expect.stringContaining('did not get game.wasm') });
+  });
+
   test('is no match for replay or for check, unless an empty file says that it is not needed', async () => {
     const { folder, path } = project({
       'index.html': `${page('game.js')}<script>var n = 0; setInterval(() => { document.querySelector('button').textContent = n++; }, 16);</script>`,

@@ -147,7 +147,7 @@ export class Site {
     const found = isRead ? this.files.read(path) : undefined;
     const use = String(headers['sec-fetch-dest']);
     if (!found) {
-      if (use === 'script' || use === 'worker') note(this.missingCode, path.slice(1));
+      if (use === 'script' || /\.(m?js|wasm)$/.test(path)) note(this.missingCode, path.slice(1));
       if (!isRead) this.noteRefused(`${method} ${path}`);
       else if (!ASKED_BY_BROWSER.includes(path)) note(this.missing, path.slice(1));
       return response.writeHead(isRead ? 404 : 405, HEADERS).end();
