@@ -93,7 +93,7 @@ describe('a corpus', () => {
     else world.opened = 'blue';
   }`);
   const explore = (folder, file) =>
-    helio(folder, 'check', file, ...QUICK, '--checks', 'repeat', '--explore', '1.5', '--corpus', 'corpus');
+    helio(folder, 'check', file, ...QUICK, '--checks', 'repeat', '--corpus', 'corpus');
 
   test('loses nothing to runs on a broken game', async () => {
     const { folder, path, write } = project({ 'game.mjs': doors() });

@@ -109,7 +109,7 @@ test('a corpus is written, merged by copying, read as people save it, and never 
   const { folder, path, write } = project({ 'game.mjs': lock('world.prize = 1;') });
   const run = (...flags) =>
     helio(folder, 'check', 'game.mjs', '--checks', 'repeat', '--runs', '1', '--seed', '1', ...flags);
-  const first = await run('--corpus', 'a', '--explore', '2', '--workers', '2');
+  const first = await run('--corpus', 'a', '--workers', '2');
   expect(first).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/the corpus gained \d cases? and lost 0/),
