@@ -39,11 +39,18 @@ test('the page gets what plugins copy and generate, nothing is released, and the
   onTestFinished(() => void server.close());
   await once(server, 'listening');
   const upload = `http://127.0.0.1:${server.address().port}/`;
-  const paths = ['static/deep/a.txt', 'by-option.txt', 'hard-coded/deep/a.txt', 'closing.txt', 'atlas.txt'];
+  const paths = [
+    'static/deep/a.txt',
+    'by-option.txt',
+    'hard-coded/deep/a.txt',
+    'closing.txt',
+    'late/deep/a.txt',
+    'atlas.txt',
+  ];
   const { folder } = viteProject(
     `(await Promise.all(${JSON.stringify(paths)}.map(async (path) => (await fetch(path)).text()))).join('') + level;
     import { level } from './made/level';
-    if (shown !== 'AAAAT7') throw new Error(shown)`,
+    if (shown !== 'AAAAAT7') throw new Error(shown)`,
     {
       'art/deep/a.txt': 'A',
       'public/.keep': '',
@@ -51,7 +58,7 @@ test('the page gets what plugins copy and generate, nothing is released, and the
       'game.js': game('', "import './made/level';"),
       'vite.config.js': `import { execFile, execFileSync } from 'node:child_process';
         import { copyFileSync, cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-        import { copyFile } from 'node:fs/promises';
+        import { copyFile, cp } from 'node:fs/promises';
         import { get } from 'node:http';
         import { viteStaticCopy } from 'vite-plugin-static-copy';
         const release = [process.execPath, ['-e', 'fs.writeFileSync("released", "")']];
@@ -69,9 +76,9 @@ test('the page gets what plugins copy and generate, nothing is released, and the
           viteStaticCopy({ targets: [{ src: 'art/*', dest: 'static' }] }),
           { name: 'by-option', writeBundle: ({ dir }) => copyFile('art/deep/a.txt', dir + '/by-option.txt') },
           { name: 'hard-coded', writeBundle() { if (!existsSync('dist/hard-coded')) cpSync('art', 'dist/hard-coded', { recursive: true }); } },
-          { name: 'assets', closeBundle() { copyFileSync('art/deep/a.txt', 'dist/closing.txt'); execFileSync(...release); } },
+          { name: 'assets', closeBundle() { copyFileSync('art/deep/a.txt', 'dist/closing.txt'); cp('art', 'dist/late', { recursive: true }); execFileSync(...release); } },
           { name: 'zip', closeBundle: { sequential: true, handler() { writeFileSync('game.zip', ''); rmSync('art', { recursive: true }); } } },
-        ] };`,
+        ], build: { rollupOptions: { output: { plugins: [{ name: 'of-output', writeBundle: () => execFileSync(...release) }] } } } };`,
       'made/stale.ts': '',
     },
   );

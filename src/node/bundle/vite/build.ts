@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import type * as Vite from 'vite';
 import { currentReads, noteRead } from '../../files/reads.ts';
 import { type Overlay, statsOf } from './overlay/overlay.ts';
@@ -32,17 +33,16 @@ function writingTo(stored: string, outDir: string, steps: ReleaseSteps): Vite.Pl
     options: { order: 'post', handler: (options) => void steps.disarm(options.plugins, copiers) },
     outputOptions: {
       order: 'post',
-      handler: ({ file: _, ...options }) => ({
-        ...options,
-        dir: stored,
-        // Rolldown would still remove the code that nothing uses.
-        minify: false,
-        sourcemapPathTransform: (source, map) =>
+      handler({ file: _, ...options }) {
+        steps.disarm(options.plugins);
+        const sourcemapPathTransform = (source: string, map: string) =>
           relative(join(outDir, relative(stored, dirname(map))), resolve(dirname(map), source)).replaceAll(
             '\\',
             '/',
-          ),
-      }),
+          );
+        // Without `minify`, Rolldown would still remove the code that nothing uses.
+        return { ...options, dir: stored, minify: false, sourcemapPathTransform };
+      },
     },
   };
 }
@@ -107,6 +107,9 @@ export async function buildIntoOverlay(
       writingTo(overlay.stored(outDir), outDir, steps),
     ],
   });
+  // `vite build` also lasts until a copy is made that a hook has not awaited.
+  while (process.getActiveResourcesInfo().some((kind) => /^(FSReq|CloseReq|FileHandleCloseReq)/.test(kind)))
+    await delay(5);
   const files = [publicDir, outDir].filter(Boolean).flatMap((written) => filesWritten(overlay, written));
   return { root, publicDir, files, skipped: [...steps.skipped] };
 }
