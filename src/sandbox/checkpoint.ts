@@ -1,5 +1,5 @@
 import { isBinary, kindOf } from '../state/kinds.ts';
-import { bytesOf, hasSymbols, symbolKeys } from '../state/parts.ts';
+import { bytesOf, reading } from '../state/parts.ts';
 import { isObject, isOffLimits, sameItems } from './probes/contents.ts';
 
 type Key = string | symbol;
@@ -128,8 +128,10 @@ function capture(object: object, visit: Visit, restores: Restore[], keysOf: (obj
   }
 }
 
-const comparedKeys = (object: object): Key[] =>
-  hasSymbols(object) ? [...Object.keys(object), ...symbolKeys(object).values()] : Object.keys(object);
+function comparedKeys(object: object): Key[] {
+  const symbols = reading.symbolKeys?.(object);
+  return symbols ? [...Object.keys(object), ...symbols.values()] : Object.keys(object);
+}
 
 /**
  * Copies all that can be reached from `root`, and gives a function that puts it back into the same objects, any

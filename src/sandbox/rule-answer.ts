@@ -1,6 +1,6 @@
 import { Refusal } from '../contract/refusal.ts';
 import type { ExpectedAndActual } from '../contract/simulation.ts';
-import { Digester } from '../state/digester.ts';
+import { areEqual, Digester } from '../state/digester.ts';
 import { isObject } from '../state/kinds.ts';
 import { findUnseen } from '../state/unseen.ts';
 import { atOnce, describeValue } from './play-hooks.ts';
@@ -30,7 +30,7 @@ function refuse(invariant: string, what: string): never {
 
 function readOne(value: unknown): RuleAnswer {
   return isPair(value)
-    ? { holds: digester.areEqual(value.expected, value.actual), value, pairs: [value] }
+    ? { holds: areEqual(digester, value.expected, value.actual), value, pairs: [value] }
     : { holds: Boolean(value), value, pairs: [] };
 }
 

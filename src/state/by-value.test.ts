@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { digestByValue } from './by-value.ts';
 import { diffSnapshots } from './diff.ts';
-import { Digester, digestToHex } from './digester.ts';
+import { areEqual, Digester, digestToHex } from './digester.ts';
 import { compileIgnore } from './ignore.ts';
 import { snapshot } from './snapshot.ts';
 
@@ -26,7 +26,7 @@ test('a constant may be shared or copied in a state with cycles, but not changed
       const shared = army(() => type);
       expect(digest(army(() => structuredClone(type)))).toBe(digest(shared));
       const changed = army((at) => (at === 1 ? { stats: other } : type));
-      expect(digest(changed) === digest(shared)).toBe(new Digester().areEqual(one, other));
+      expect(digest(changed) === digest(shared)).toBe(areEqual(new Digester(), one, other));
     }),
     { seed: 1 },
   );

@@ -69,14 +69,6 @@ export class Digester {
     this.#writer.finish(at, out, offset);
   }
 
-  areEqual(a: unknown, b: unknown): boolean {
-    if (Object.is(a, b)) return true;
-    const words = new Uint32Array(4);
-    this.write(a, words, 0);
-    this.write(b, words, 2);
-    return words[0] === words[2] && words[1] === words[3];
-  }
-
   /** A digest for each field of an object or entry of a Map, by name. Any other state is one field, `''`. */
   fields(state: unknown): FieldDigest[] {
     this.#writer.listener = undefined;
@@ -116,6 +108,14 @@ export class Digester {
     const at = attempt(this.#quickest);
     return at === TOO_DEEP ? attempt(this.#generic) : at;
   }
+}
+
+export function areEqual(digester: Digester, a: unknown, b: unknown): boolean {
+  if (Object.is(a, b)) return true;
+  const words = new Uint32Array(4);
+  digester.write(a, words, 0);
+  digester.write(b, words, 2);
+  return words[0] === words[2] && words[1] === words[3];
 }
 
 type Scoped = readonly [value: unknown, scope: Scope | undefined];

@@ -20,31 +20,12 @@ export interface Parts {
 const ERROR_KEYS = ['name', 'message', 'cause', 'errors'];
 
 /** How states are read. Digests that are stored are made with neither of these. */
-export const reading = {
+export const reading: {
   /** Gives what to read in place of an object. */
-  substitute: undefined as ((object: object) => object) | undefined,
-  /** Asking an object for its symbols is slow, so it is done only for a game that makes any. */
-  hasSymbolKeys: false,
-};
-
-export function readStates(how: typeof reading): void {
-  Object.assign(reading, how);
-}
-
-/** An object's enumerable symbol keys, by the names that paths give them: `Symbol(hp)`. Not those of the language. */
-export function symbolKeys(object: object): Map<string, symbol> {
-  const named = new Map<string, symbol>();
-  for (const symbol of Object.getOwnPropertySymbols(object)) {
-    const { enumerable } = Object.getOwnPropertyDescriptor(object, symbol) ?? {};
-    if (!enumerable || symbol.description?.startsWith('Symbol.')) continue;
-    const name = String(symbol);
-    named.set(named.has(name) || name in object ? `${name} ${named.size + 1}` : name, symbol);
-  }
-  return named;
-}
-
-export const hasSymbols = (object: object) =>
-  reading.hasSymbolKeys && Object.getOwnPropertySymbols(object).length > 0;
+  substitute?: ((object: object) => object) | undefined;
+  /** Gives its fields under symbols, by name. Asking is slow, so it is done only for a game that makes any. */
+  symbolKeys?: ((object: object) => Map<string, symbol> | undefined) | undefined;
+} = { substitute: undefined, symbolKeys: undefined };
 
 export function readParts(given: object, scope: Scope | undefined): Parts {
   const object = reading.substitute ? reading.substitute(given) : given;
@@ -78,7 +59,7 @@ function add(parts: Parts, value: unknown, scope: Scope | undefined | typeof IGN
 }
 
 function readFields(parts: Parts, object: object, named: string[], scope: Scope | undefined): void {
-  const symbols = hasSymbols(object) ? symbolKeys(object) : undefined;
+  const symbols = reading.symbolKeys?.(object);
   const keys = symbols ? [...named, ...symbols.keys()] : named;
   const shape = shapeOf(keys);
   let absent: Set<string> | undefined;

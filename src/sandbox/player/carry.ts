@@ -1,5 +1,5 @@
 import type { FieldPath, Sharing } from '../../protocol/experiment.ts';
-import { hasSymbols, symbolKeys } from '../../state/parts.ts';
+import { reading } from '../../state/parts.ts';
 import { parsePath } from '../../state/path.ts';
 import { extentOf } from './sharing.ts';
 
@@ -15,7 +15,7 @@ function accessIn(owner: unknown, key: string): FieldAccess | undefined {
     return { read: () => owner.get(found), write: (value) => owner.set(found, value) };
   }
   if (owner instanceof Set) return { read: () => [...owner][Number(key)], write: () => {} };
-  const field = (hasSymbols(owner) && symbolKeys(owner).get(key)) || key;
+  const field = reading.symbolKeys?.(owner)?.get(key) ?? key;
   return {
     read: () => Reflect.get(owner, field),
     write: (value) =>

@@ -1,4 +1,4 @@
-import type { Digester } from '../../state/digester.ts';
+import { areEqual, type Digester } from '../../state/digester.ts';
 import { isObject, kindOf } from '../../state/kinds.ts';
 
 /**
@@ -17,5 +17,5 @@ export function isNextWorld(result: unknown, world: unknown, digester: Digester)
     Object.values(world).some((held) => held === next || (Array.isArray(held) && held.includes(next)))
   )
     return false;
-  return keys.some((key) => !digester.areEqual(Reflect.get(world, key), Reflect.get(next, key)));
+  return keys.some((key) => !areEqual(digester, Reflect.get(world, key), Reflect.get(next, key)));
 }

@@ -1,10 +1,11 @@
-import { readStates } from '../../state/parts.ts';
+import { reading } from '../../state/parts.ts';
 import { byEntries, withoutBookkeeping } from '../../state/strict/collections.ts';
+import { symbolKeys } from '../../state/symbol-keys.ts';
 import type { LoadedGame } from './loaded-game.ts';
 
 /** For digests that are stored, which have to stay as they are. */
 export function readAsStored(): void {
-  readStates({ substitute: undefined, hasSymbolKeys: false });
+  reading.substitute = reading.symbolKeys = undefined;
 }
 
 /** For digests that are only compared. `onCollection` asks for any class that lists its entries to be read by those. */
@@ -14,5 +15,6 @@ export function readForComparing({ makesSymbols = false }: LoadedGame, onCollect
     if (entries) onCollection?.();
     return entries ?? withoutBookkeeping(object);
   };
-  readStates({ substitute: onCollection ? listing : withoutBookkeeping, hasSymbolKeys: makesSymbols });
+  reading.substitute = onCollection ? listing : withoutBookkeeping;
+  reading.symbolKeys = makesSymbols ? symbolKeys : undefined;
 }

@@ -3,7 +3,7 @@
 
 import { ARRAY, type CellWriter, CONSTANT, FULL_CELLS, OBJECT } from '../cell-writer.ts';
 import type { Scope } from '../ignore.ts';
-import { hasSymbols } from '../parts.ts';
+import { reading } from '../parts.ts';
 import { type Shape, shapeOf } from '../shapes.ts';
 import type { ClassInfo } from '../strict/classes.ts';
 import { isWorthHearing } from '../strict/type-digest.ts';
@@ -114,7 +114,7 @@ export function generateObjectEncoder<Cache extends InlineCache>(
       getPrototypeOf: Object.getPrototypeOf,
       isArray: Array.isArray,
       isView: ArrayBuffer.isView,
-      hasSymbols,
+      reading,
       hasOwn: Object.prototype.hasOwnProperty,
     },
     ...Object.fromEntries(
@@ -133,7 +133,7 @@ export function generateObjectEncoder<Cache extends InlineCache>(
     runtime,
     constants,
     `let count = 0;
-    if (isArray(object) || isView(object) || hasSymbols(object)) return ${MISS};
+    if (isArray(object) || isView(object) || reading.symbolKeys?.(object)) return ${MISS};
     ${loop}key !== keys[count++]) return ${MISS};
     if (count !== ${keys.length}) return ${MISS};
     ${values.map((value, at) => `const ${value} = object[key${at}];`).join('\n')}

@@ -4,7 +4,7 @@ import { CellWriter } from '../cell-writer.ts';
 import { Digester } from '../digester.ts';
 import { specialise } from '../fast/specialise.ts';
 import { compileIgnore } from '../ignore.ts';
-import { readStates } from '../parts.ts';
+import { reading } from '../parts.ts';
 import { snapshot } from '../snapshot.ts';
 import { withoutBookkeeping } from './collections.ts';
 import { diffExpanded } from './diff.ts';
@@ -125,11 +125,11 @@ test.each([false, true])(
 );
 
 describe('MobX', () => {
-  afterEach(() => readStates({ substitute: undefined }));
+  afterEach(() => Object.assign(reading, { substitute: undefined }));
   const store = (hp) => [observable.map({ hp }), observable.set([1]), observable.box(2)];
 
   test('is compared by its contents in checks', () => {
-    readStates({ substitute: withoutBookkeeping });
+    reading.substitute = withoutBookkeeping;
     const digester = accelerated();
     expect(digests(digester, store(1))).toEqual(digests(digester, store(1)));
     expect(digests(digester, store(1)).visible).not.toBe(digests(digester, store(2)).visible);
