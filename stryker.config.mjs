@@ -7,7 +7,7 @@ export default {
   ignorePatterns: ['/*', '!/package.json', '!/src', '!/properties', '!/fixtures'],
   thresholds: { high: 98, low: 95, break: 95 },
   // A timeout counts as a kill, so a busy machine must not cause one.
-  timeoutMS: 60_000,
+  timeoutMS: 30_000,
   dryRunTimeoutMinutes: 15,
   reporters: ['clear-text', 'progress', 'html', 'json'],
   clearTextReporter: { logTests: false, reportTests: false },

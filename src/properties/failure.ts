@@ -21,8 +21,8 @@ function describeError(error: unknown): string {
     : `It threw ${describeValue(error)}.`;
 }
 
-const UNSTEADY = `It did not fail when it was made again from its seed. So the outcome also depends on something else, such as
-earlier cases, a clock or Math.random, and the case above may not be the cause.`;
+const UNSTEADY = `It did not fail when it was made again from its seed and its path. Either it is drawn during the run, as with fc.gen(),
+or the outcome also depends on something else, such as earlier cases, a clock or Math.random.`;
 
 function titleOf({ place, caveat }: FailingCase): string {
   if (place.kind === 'stored') return 'A stored counterexample fails:';
