@@ -66,11 +66,11 @@ property(
       assert.deepEqual(io.list(folder), expected);
       assert.ok(io.exists(folder) && !io.exists(`${folder}/missing`));
       assert.throws(() => io.list(`${folder}/missing`), { code: 'ENOENT' });
-      assert.throws(() => io.readBytes(folder), { code: 'EISDIR', path: folder });
+      assert.throws(() => io.readBytes(folder), { code: 'EISDIR', path: folder, message: /a folder where/ });
     }
     for (const { plain } of files) {
       assert.ok(io.exists(plain) && !io.exists(`${plain}/under`));
-      assert.throws(() => io.list(plain), { code: 'ENOTDIR', path: plain });
+      assert.throws(() => io.list(plain), { code: 'ENOTDIR', path: plain, message: /a file where/ });
     }
   },
 );
@@ -138,23 +138,45 @@ property(
   3,
 );
 
+sample('on both sides of every limit of UTF-8, and in a long file, text is as Node has it', ({ FakeIO }) => {
+  const around = (limits: number[]) => limits.flatMap((limit) => [limit - 1, limit]);
+  const io = new FakeIO();
+  for (const point of around([0x80, 0x800, 0xd800, 0xe000, 0x10000, 0x10ffff])) {
+    const text = String.fromCodePoint(point);
+    assert.deepEqual([...io.registerText('a', text).readBytes('a')], [...Buffer.from(text)]);
+  }
+  const leads = around([0x80, 0xc2, 0xe0, 0xe1, 0xed, 0xee, 0xf0, 0xf1, 0xf4, 0xf5]);
+  const sequences = leads.flatMap((lead) =>
+    around([0x80, 0x90, 0xa0, 0xc0]).map((next) => [lead, next, 0x80, 0x80]),
+  );
+  const nearMarks = [0, 1, 2].map((at) => [0xef, 0xbb, 0xbf].with(at, 0x61));
+  // More characters than a function can take arguments.
+  for (const bytes of [...sequences, ...nearMarks, new Uint8Array(150_000)]) {
+    const raw = new Uint8Array(bytes);
+    assert.ok(
+      io.registerBytes('a', raw).readText('a') === new TextDecoder().decode(raw),
+      `${raw.slice(0, 4)}`,
+    );
+  }
+});
+
 sample('the root has many spellings, and paths that no disk can hold are refused', ({ FakeIO }) => {
   const io = new FakeIO();
   for (const root of ['', '.', './', '/', '\\', 'a/..'])
     assert.deepEqual([io.exists(root), io.list(root)], [true, []]);
   const longest = ['n'.repeat(255), `${'é'.repeat(127)}n`, '岛'.repeat(85), `${'🌊'.repeat(63)}nnn`];
   for (const name of longest) assert.equal(normalizePath(name), name);
-  for (const path of [
-    '..',
-    '/..',
-    'a/../../a',
-    'a\0',
-    '\ud800',
-    'a\udc00/..',
-    ...longest.map((name) => `${name}n`),
-  ]) {
-    for (const method of METHODS)
-      assert.throws(() => io[method](path), { name: 'IoError', code: 'EINVAL', path });
-    assert.throws(() => io.registerText(path, ''), { code: 'EINVAL', path });
+  const refused = [
+    [/above the root/, '..', '/..', 'a/../../a'],
+    [/a NUL/, 'a\0'],
+    [/a lone surrogate/, '\ud800', 'a\udc00/..'],
+    [/longer than 255 bytes/, ...longest.map((name) => `${name}n`)],
+  ] as const;
+  for (const [message, ...paths] of refused) {
+    for (const path of paths) {
+      for (const method of METHODS)
+        assert.throws(() => io[method](path), { name: 'IoError', code: 'EINVAL', path, message });
+      assert.throws(() => io.registerText(path, ''), { code: 'EINVAL', path });
+    }
   }
 });

@@ -130,6 +130,12 @@ sample('named streams keep their pinned values', ({ Rng }) => {
     draw(new Rng(61953241).stream('微光').stream('🌊'), 3),
     [1053124063, 4222593763, 1408874345],
   );
+  // Enough names that some increments are mixed again, and some only just not.
+  const firsts = Array.from({ length: 500 }, (_, n) => new Rng(42).stream(`${n}`).nextU32());
+  assert.equal(
+    firsts.reduce((sum, value) => sum + value),
+    1069997719295,
+  );
 });
 
 property(
@@ -191,6 +197,29 @@ property(
     }
   },
 );
+
+property(
+  'in a span over 2^31, nextInt() keeps the draw just below the span and not the one equal to it',
+  { seed: anySeed },
+  ({ seed }, { Rng }) => {
+    const first = new Rng(seed).nextU32();
+    fc.pre(first > 2 ** 31);
+    assert.equal(new Rng(seed).nextInt(0, first + 1), first);
+    const next = draw(new Rng(seed), 50).find((value) => value < first);
+    assert.equal(new Rng(seed).nextInt(0, first), next);
+  },
+  0.2,
+);
+
+sample('a stream that was held through a restore is in later saves, however deep it lies', ({ Rng }) => {
+  const rng = new Rng(1);
+  const saved = rng.save();
+  const held = rng.stream('units').stream('ann');
+  const parent = rng.stream('units');
+  rng.restore(saved);
+  parent.stream('ann').nextU32();
+  assert.equal(Rng.from(rng.save()).stream('units').stream('ann').nextU32(), held.nextU32());
+});
 
 sample('nextInt() is unbiased, over a die and over a span of 3 * 2^30', ({ Rng }) => {
   for (const span of [6, 3 * 2 ** 30]) {

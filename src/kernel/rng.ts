@@ -14,7 +14,7 @@ export interface RngState {
   readonly streams: readonly (readonly [label: string, state: RngState])[];
 }
 
-const isUint32 = (value: number) => typeof value === 'number' && value >>> 0 === value;
+const isUint32 = (value: number) => value >>> 0 === value;
 
 function isRngState(saved: RngState | undefined): boolean {
   return (

@@ -35,7 +35,7 @@ export class DataLoader extends Copier {
   /** Nothing if the save was written in a format that left the value out. */
   private find(data: readonly unknown[], path: readonly DataKey[]): unknown {
     return path.reduce((owner: unknown, key) => {
-      if (typeof key === 'string') return Object(owner)[key];
+      if (typeof key === 'string') return Object.getOwnPropertyDescriptor(Object(owner), key)?.value;
       const items = this.items.get(owner) ?? Array.from(Object(owner));
       this.items.set(owner, items);
       return items[key];

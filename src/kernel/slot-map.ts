@@ -6,7 +6,7 @@ export interface Handle {
   readonly generation: number;
 }
 
-export const isHandle = (value: Handle | undefined) => isCount(value?.index) && isCount(value?.generation);
+export const isHandle = (value: Handle) => isCount(value?.index) && isCount(value.generation);
 
 /** A slot's generation counts its removals. It is a double, so it does not wrap. */
 type Slot<Value> = { readonly generation: number; readonly value?: Value };

@@ -45,6 +45,9 @@ function checkedLatency(latency: Latency): Required<Latency> {
   return { delayMs, jitterMs: [...jitterMs] };
 }
 
+const copyMessage = <Message>(from: string, to: string, message: Message) =>
+  new Copier().copy(message, `The message from "${from}" to "${to}"`);
+
 /** A FakeClock rounds to the nanosecond. Without this slack, a delay of one frame would now and then take two. */
 const SLACK_MS = 2e-6;
 
@@ -108,7 +111,7 @@ export class FakeNetwork<Message = unknown> {
 
   private send(from: string, to: string, message: Message): void {
     const link = this.link(from, to);
-    const copy = new Copier().copy(message, `The message from "${from}" to "${to}"`);
+    const copy = copyMessage(from, to, message);
     const nowMs = this.clock.now();
     const { delayMs, jitterMs } = link.latency;
     const takesMs = delayMs + (jitterMs[link.sent++ % jitterMs.length] ?? 0);
@@ -137,7 +140,7 @@ export class FakeNetwork<Message = unknown> {
     if (event.type === 'drop') this.packets.splice(this.packets.indexOf(last), 1);
     else if (event.type === 'delay') last.arrivesAtMs = arrivesAtMs;
     else if (event.type === 'duplicate')
-      this.packets.push({ from, to, message: new Copier().copy(last.message, 'A message'), arrivesAtMs });
+      this.packets.push({ from, to, message: copyMessage(from, to, last.message), arrivesAtMs });
     else if (previous) [last.message, previous.message] = [previous.message, last.message];
     else return false;
     return true;
