@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import reference from '../fixtures/reference-values.json' with { type: 'json' };
-import { seedFromString } from '../src/kernel/index.ts';
+import { type Subsystem, seedFromString } from '../src/kernel/index.ts';
 import {
   ISLE_KERNEL,
   type IsleInput,
@@ -9,6 +9,7 @@ import {
   runHarnessDemo,
 } from '../src/kernel/isle/index.ts';
 import { KernelHarness } from '../src/kernel/testing/index.ts';
+import { createGlimmerIsle, createWildIsle } from './generators/scenes.ts';
 import { anyName } from './generators/texts.ts';
 import { family } from './runner/family.ts';
 
@@ -87,3 +88,36 @@ property('a harness starts from its level and its files alone', { level: anyName
   assert.equal(harness.io.setDelay('a/b.txt', 5).readText('a/b.txt'), 'text');
   assert.deepEqual([harness.tick, harness.clock.now()], [1, 255]);
 });
+
+sample('a game runs its subsystems in one order, under the names that your own can depend on', (subject) => {
+  const order: string[] = [];
+  class Kernel extends subject.Kernel {
+    override register(subsystem: Subsystem) {
+      const boot = subsystem.boot?.bind(subsystem);
+      subsystem.boot = (context) => {
+        order.push(subsystem.name);
+        boot?.(context);
+      };
+      return super.register(subsystem);
+    }
+  }
+  createGlimmerIsle({ ...subject, Kernel } as never);
+  assert.equal(order.splice(0).join(), 'steer,time,move,clamp');
+  createWildIsle({ ...subject, Kernel } as never, 'a');
+  assert.equal(order.join(), 'steer,time,footing,wander,move,shore,hunt');
+});
+
+sample(
+  'a save of Wild Isle without a quarry opens, and has the names that released saves have',
+  (subject) => {
+    const rules = JSON.stringify({ creatures: 0, capacity: 0, birthChance: 0, leaveChance: 0 });
+    const { game } = createWildIsle(subject, 'a', { 'levels/default.json': rules });
+    game.restore(JSON.parse(JSON.stringify(game.save())));
+    const { kernel, rng } = game.save();
+    assert.equal(
+      JSON.stringify(kernel.subsystems),
+      '[["time",{"steps":0,"seconds":0}],["hunt",{"score":0,"quarry":null}]]',
+    );
+    assert.equal(rng.streams.map(([label]) => label).join(), 'island,life,loot,wander');
+  },
+);

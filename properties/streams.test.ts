@@ -130,7 +130,7 @@ sample('named streams keep their pinned values', ({ Rng }) => {
     draw(new Rng(61953241).stream('微光').stream('🌊'), 3),
     [1053124063, 4222593763, 1408874345],
   );
-  // Enough names that some increments are mixed again, and some only just not.
+  // Enough names that some increments have too few changes of bit, and are mixed again.
   const firsts = Array.from({ length: 500 }, (_, n) => new Rng(42).stream(`${n}`).nextU32());
   assert.equal(
     firsts.reduce((sum, value) => sum + value),

@@ -54,7 +54,6 @@ export function digestTrace(play: Playing, equality: Equality = {}): number[] {
   const listener: WriteListener = {
     start() {},
     primitive() {},
-    nan() {},
     object: (object) => prototypes.add(Object.getPrototypeOf(object)),
   };
   let sawState = false;
