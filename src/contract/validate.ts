@@ -3,8 +3,9 @@ import { Refusal } from './refusal.ts';
 import { CHECK_NAMES, type CheckName, type HoldName, isHoldList, type Simulation } from './simulation.ts';
 import { nearest } from './spelling.ts';
 
-/** `clock` is the monotonic time, `date` the wall clock, `calendar` its day or hour, and `garbage` weak references. */
-export type ReadKind = 'random' | 'clock' | 'date' | 'calendar' | 'timer' | 'locale' | 'async' | 'garbage';
+/** `clock` is the monotonic time, `date` the wall clock, `calendar` its day or hour, `garbage` weak references, and `host` the machine or a folder's order. */
+export type ReadKind =
+  'random' | 'clock' | 'date' | 'calendar' | 'timer' | 'locale' | 'async' | 'garbage' | 'host';
 
 /** The first frame in which each kind of source was read. */
 export type Reads = Partial<Record<ReadKind, number>>;

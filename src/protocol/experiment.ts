@@ -1,12 +1,6 @@
 import type { Snapshot } from '../state/stored.ts';
 import type { SkewedClock } from './play-modes.ts';
-
-/** What a process watches. `ambient` is randomness, clocks, timers, async work and garbage. `code` is branches and writes. */
-export type ProbeSet = 'ambient' | 'locale' | 'engine' | 'modules' | 'code';
-
-export type CallKind = 'ambient-random' | 'wall-clock' | 'locale' | 'engine-math' | 'sort-order';
-
-export type SourceKind = CallKind | 'timer' | 'async-order' | 'garbage-collection';
+import type { SourceKind } from './source-kinds.ts';
 
 /** A position in the code as it runs, before source maps. */
 export interface StackFrame {

@@ -1,5 +1,5 @@
 import type { HoldName } from '../contract/simulation.ts';
-import type { SourceKind } from './experiment.ts';
+import type { SourceKind } from './source-kinds.ts';
 
 /** A line of the user's source or of a dependency, as reports name it. */
 export interface SourceLine {
@@ -48,9 +48,6 @@ export interface Holding<Where = SourceLine> {
 export const HELD_START_MS = Date.UTC(2030, 0, 15, 12);
 
 export const NOTHING_HELD: Holding<never> = { vouched: [], sources: [], modules: false };
-
-export const isEngineKind = (kind: string): kind is 'engine-math' | 'sort-order' =>
-  kind === 'engine-math' || kind === 'sort-order';
 
 export const holdsAnything = ({ vouched, sources, modules }: Holding<unknown>) =>
   modules || vouched.length + sources.length > 0;

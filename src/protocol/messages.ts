@@ -1,6 +1,6 @@
 import type { Json } from '../contract/case.ts';
 import type { SimulationInfo } from '../contract/validate.ts';
-import type { Experiment, ProbeSet } from './experiment.ts';
+import type { Experiment } from './experiment.ts';
 import type { ExploreRequest } from './exploration.ts';
 import type { CodeSpan, Holding } from './holding.ts';
 import type { PackedScripts } from './packed-scripts.ts';
@@ -8,6 +8,7 @@ import type { PageSetup } from './page.ts';
 import type { Conditions } from './play-modes.ts';
 import type { BatchPosition } from './position.ts';
 import type { Sampler } from './runner.ts';
+import type { ProbeSet } from './source-kinds.ts';
 import type { Crash } from './trace.ts';
 
 export interface LoadRequest {

@@ -1,5 +1,5 @@
 import { withoutCounters } from '../protocol/counters.ts';
-import { type Realm, wrapMethod } from './globals/interceptor.ts';
+import { type Realm, wrapMethod } from './patching.ts';
 
 /** The blocks of the user's code that have run in this process. Empty if the bundle has no counters. */
 export class Coverage {

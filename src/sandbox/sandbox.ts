@@ -11,11 +11,11 @@ import { Digester, type DigesterOptions } from '../state/digester.ts';
 import { watchProxies } from '../state/strict/proxies.ts';
 import { Coverage, hideCounters } from './coverage.ts';
 import type { ExploredGame } from './explore/driver.ts';
-import { Globals } from './globals/globals.ts';
 import { isolateWorlds } from './isolation.ts';
 import type { LoadedGame, Runtime } from './player/loaded-game.ts';
 import { playAll, threw } from './player/play.ts';
 import { Probes } from './probes/probes.ts';
+import { Outside } from './sources/outside.ts';
 
 /** What a sandbox needs of the engine that it is in. */
 export interface Platform extends Pick<Runtime, 'nextTurn' | 'packSave' | 'unpackSave' | 'rethrowStray'> {
@@ -23,7 +23,7 @@ export interface Platform extends Pick<Runtime, 'nextTurn' | 'packSave' | 'unpac
   readonly heartbeat?: () => void;
   readonly accelerator?: DigesterOptions['accelerator'];
   /** Patches the clocks and sources that only this runtime has. */
-  patch?(globals: Globals): void;
+  patch?(outside: Outside): void;
   /** Whether the process should be replaced before the game's leaks end it. */
   isShortOfMemory?(): boolean;
   /** The counters of the game's bundle, if it has any. Runs none of the game. */
@@ -76,19 +76,19 @@ export class Sandbox {
     const { platform } = this;
     const { position, accelerator, heartbeat } = platform;
     const probes = sets && new Probes(sets, position, experiment);
-    const globals = new Globals(position, platform.nextTurn, holding, probes);
-    platform.patch?.(globals);
-    globals.log.take();
+    const outside = new Outside(position, platform.nextTurn, holding, probes);
+    platform.patch?.(outside);
+    outside.log.take();
     watchProxies();
 
     let exported: unknown;
     try {
       position[POSITION.hook] = HOOK_CODES.import;
-      globals.setConditions(importedUnder);
+      outside.setConditions(importedUnder);
       this.coverage = new Coverage(await platform.importHits?.());
       if (this.coverage.hits.length > 0 || sets?.includes('code')) hideCounters(globalThis);
       exported = (await platform.importGame()).default;
-      globals.setConditions(undefined);
+      outside.setConditions(undefined);
     } catch (error) {
       const crash = threw(error, readPosition(position));
       return { crash: { ...crash, message: plainMessage(crash.message) } };
@@ -105,12 +105,12 @@ export class Sandbox {
       info.isolate || holding.modules ? isolateWorlds(first, () => this.importAgain()) : first;
     const runtime: Runtime = {
       ...platform,
-      beginRun: (seed, stepMs) => globals.beginRun(seed, stepMs),
-      fireFrameTimers: globals.frameTimers?.fireDue.bind(globals.frameTimers),
-      setConditions: (conditions) => globals.setConditions(conditions),
-      turn: () => globals.turn(),
-      countAmbientReads: () => globals.log.ambientReads,
-      takeReads: () => globals.takeReads(),
+      beginRun: (seed, stepMs) => outside.beginRun(seed, stepMs),
+      fireFrameTimers: outside.frameTimers?.fireDue.bind(outside.frameTimers),
+      setConditions: (conditions) => outside.setConditions(conditions),
+      turn: () => outside.turn(),
+      countAmbientReads: () => outside.log.ambientReads,
+      takeReads: () => outside.takeReads(),
     };
     const digester = new Digester({ ignore: info.ignore, accelerator });
     const saveDigester = new Digester({ accelerator });
@@ -119,10 +119,10 @@ export class Sandbox {
       usualLocal,
       makesSymbols,
       hits: this.coverage.hits,
-      nowMs: () => globals.clocks.peekMs(),
+      nowMs: () => outside.clocks.peekMs(),
       isShortOfMemory: () => platform.isShortOfMemory?.() ?? false,
     };
-    return { info: { ...info, importReads: globals.takeReads() } };
+    return { info: { ...info, importReads: outside.takeReads() } };
   }
 
   /** In the middle of a hook, which goes on afterwards. */

@@ -1,9 +1,10 @@
 import type { SimulationInfo } from '../contract/validate.ts';
-import type { ProbeSet, StackFrame } from '../protocol/experiment.ts';
+import type { StackFrame } from '../protocol/experiment.ts';
 import type { ExplorerProcess } from '../protocol/exploration.ts';
 import type { Holding } from '../protocol/holding.ts';
 import type { Place } from '../protocol/places.ts';
 import type { Runner, Sampler } from '../protocol/runner.ts';
+import type { ProbeSet } from '../protocol/source-kinds.ts';
 import type { CodeMap } from './reach/code-map.ts';
 import type { Location } from './results/report.ts';
 

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import type { Json } from '../../src/contract/case.ts';
-import type { ProbeSet } from '../../src/protocol/experiment.ts';
 import { forExploring, type Holding, NOTHING_HELD, withSpans } from '../../src/protocol/holding.ts';
 import type { Place } from '../../src/protocol/places.ts';
 import type { Script } from '../../src/protocol/script.ts';
+import type { ProbeSet } from '../../src/protocol/source-kinds.ts';
 import type { Context, SourceLocator } from '../../src/verify/context.ts';
 import { GAME_FILE, RealmRunner, withCodeProbes } from './realm-runner.ts';
 

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
-import type { ProbeSet } from '../../protocol/experiment.ts';
 import type { Build } from '../../protocol/places.ts';
+import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import type { Target } from './environment.ts';
 import { bundleGame, type GameBundle, NotCounted } from './game.ts';
 import { type Project, plainProject, viteProject } from './project.ts';

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { Refusal } from '../../contract/refusal.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
-import type { ProbeSet } from '../../protocol/experiment.ts';
 import type { ExplorerProcess } from '../../protocol/exploration.ts';
 import { forExploring, type Holding, NOTHING_HELD, withSpans } from '../../protocol/holding.ts';
 import type { Loaded } from '../../protocol/messages.ts';
 import type { PageControls } from '../../protocol/page.ts';
 import { type Build, buildFor, type Place } from '../../protocol/places.ts';
 import type { Runner, Sampler } from '../../protocol/runner.ts';
+import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { type RunnerFactory, Unavailable } from '../../verify/context.ts';
 import { pageSampler } from '../../verify/generate/page-inputs.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import threads from 'node:worker_threads';
-import type { AsyncOrder } from '../globals/async-order.ts';
-import { watchInstances, wrapMethod } from '../globals/interceptor.ts';
+import { watchInstances, wrapMethod } from '../patching.ts';
 import { gameStack } from '../probes/stack.ts';
+import type { AsyncOrder } from '../sources/async-order.ts';
 
 const FILE_READS = ['readFile', 'readdir', 'readlink', 'realpath', 'stat', 'lstat', 'access', 'open'];
 

@@ -11,8 +11,8 @@ import { answerExploreRequest } from '../explore/requests.ts';
 import { createSampler } from '../sampler.ts';
 import { Sandbox } from '../sandbox.ts';
 import { trustLater } from './extra-certificates.ts';
-import { collectGarbage, patchNode } from './globals.ts';
 import { packSave, unpackSave } from './packed-saves.ts';
+import { collectGarbage, patchNode } from './sources.ts';
 import { writeMessage } from './write-line.ts';
 
 /** Well short of the limits that end a process. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire, syncBuiltinESMExports } from 'node:module';
 import type { SecureContextOptions } from 'node:tls';
-import { wrapMethod } from '../globals/interceptor.ts';
+import { wrapMethod } from '../patching.ts';
 
 /**
  * Stands in for `NODE_EXTRA_CA_CERTS`. With that variable, Node parses every certificate as it starts, which takes

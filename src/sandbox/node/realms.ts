@@ -1,5 +1,5 @@
 import vm from 'node:vm';
-import { type Realm, watchCalls, wrapMethod } from '../globals/interceptor.ts';
+import { type Realm, watchCalls, wrapMethod } from '../patching.ts';
 import { isObject } from '../probes/contents.ts';
 
 const { runInContext } = vm.Script.prototype;

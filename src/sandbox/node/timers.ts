@@ -1,6 +1,6 @@
 import timers from 'node:timers';
 import promises from 'node:timers/promises';
-import type { Globals } from '../globals/globals.ts';
+import type { Outside } from '../sources/outside.ts';
 
 interface WaitOptions {
   readonly signal?: AbortSignal;
@@ -34,13 +34,13 @@ function sleeper(start: typeof setTimeout) {
 }
 
 /** Makes `node:timers` and `node:timers/promises` use the tracked timers. */
-export function patchTimerModules(globals: Globals): void {
+export function patchTimerModules(outside: Outside): void {
   Object.assign(timers, { setTimeout, setInterval, setImmediate, clearTimeout, clearInterval });
-  const wait = sleeper(globals.timerNamed('scheduler.wait'));
-  const interval = sleeper(globals.timerNamed('setInterval'));
+  const wait = sleeper(outside.timerNamed('scheduler.wait'));
+  const interval = sleeper(outside.timerNamed('setInterval'));
   promises.scheduler.wait = (delayMs, options) => wait<void>(delayMs, undefined, options);
   Object.assign(promises, {
-    setTimeout: sleeper(globals.timerNamed('setTimeout')),
+    setTimeout: sleeper(outside.timerNamed('setTimeout')),
     async *setInterval<Value>(delayMs?: number, value?: Value, options?: WaitOptions) {
       for (;;) yield await interval(delayMs, value, options);
     },

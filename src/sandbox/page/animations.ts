@@ -1,4 +1,4 @@
-import { watchCalls } from '../globals/interceptor.ts';
+import { watchCalls } from '../patching.ts';
 import { fix, forEachRoot, type GameWindow, wrapAccessor } from './page-window.ts';
 import type { Scheduler } from './scheduler.ts';
 

@@ -1,4 +1,4 @@
-import { watchInstances, wrapMethod } from '../globals/interceptor.ts';
+import { watchInstances, wrapMethod } from '../patching.ts';
 import { forEachPromisingMethod } from './interfaces.ts';
 import { type GameWindow, wrapAccessor } from './page-window.ts';
 

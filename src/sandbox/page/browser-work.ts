@@ -1,4 +1,4 @@
-import { type Method, watchInstances, wrapMethod } from '../globals/interceptor.ts';
+import { type Method, watchInstances, wrapMethod } from '../patching.ts';
 import type { Arrivals } from './arrivals.ts';
 import { fix, type GameWindow } from './page-window.ts';
 

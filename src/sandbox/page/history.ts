@@ -1,4 +1,4 @@
-import { watchCalls, wrapMethod } from '../globals/interceptor.ts';
+import { watchCalls, wrapMethod } from '../patching.ts';
 import type { Arrivals } from './arrivals.ts';
 import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
 

@@ -1,4 +1,4 @@
-import { watchCalls, watchInstances, wrapMethod } from '../globals/interceptor.ts';
+import { watchCalls, watchInstances, wrapMethod } from '../patching.ts';
 import type { Arrivals } from './arrivals.ts';
 import { watchPromises } from './browser-promises.ts';
 import { watchBrowserWork } from './browser-work.ts';

@@ -11,9 +11,10 @@ import { Digester } from '../../state/digester.ts';
 import { specialise } from '../../state/fast/specialise.ts';
 import { Coverage, hideCounters } from '../coverage.ts';
 import type { ExploredGame } from '../explore/driver.ts';
-import { Globals } from '../globals/globals.ts';
 import { UNPATCHED } from '../player/loaded-game.ts';
 import { Probes } from '../probes/probes.ts';
+import { monotonicClock } from '../sources/clock-sources.ts';
+import { Outside } from '../sources/outside.ts';
 import { Painting } from './canvas/painting.ts';
 import { PageSimulation } from './page-simulation.ts';
 import { fix, type GameWindow, nextTurn } from './page-window.ts';
@@ -53,11 +54,11 @@ export class PageSandbox {
       dateShiftMs: () => this.page.dateShiftMs,
       steps: () => this.page.steps(),
     };
-    const globals = new Globals(position, nextTurn, holding, probes, time);
+    const outside = new Outside(position, nextTurn, holding, probes, time);
     this.coverage = new Coverage(new Uint8Array(new ArrayBuffer(setup.blocks)));
     const patch = (window: GameWindow) => {
-      globals.clocks.restart();
-      globals.patchRealm(window);
+      outside.clocks.restart();
+      outside.patchRealm(window);
       hideCounters(window);
       const none: never[] = [];
       fix(window, { [HITS]: Reflect.get(window, CODE_GLOBALS.blocks) ?? this.coverage.hits });
@@ -75,9 +76,8 @@ export class PageSandbox {
         survivesThrows: holding.throws === true,
       },
       // Engines number their textures as those arrive, so what is drawn rightly depends on the order.
-      turnOf: (name) => observe && globals.asyncOrder.takeTurn(name),
-      readClockMs: (name) =>
-        globals.clocks.reading(name, globals.clocks.monotonicMs(), (held) => held.elapsedMs()),
+      turnOf: (name) => observe && outside.asyncOrder.takeTurn(name),
+      readClockMs: (name) => outside.reader.read(monotonicClock(name)),
     };
     this.page = new PageSimulation(definition, setup, services, position);
     probes?.imported();
@@ -91,10 +91,10 @@ export class PageSandbox {
       makesSymbols: observe !== undefined,
       runtime: {
         ...UNPATCHED,
-        beginRun: (seed, stepMs) => globals.beginRun(seed, stepMs),
-        setConditions: (conditions) => globals.setConditions(conditions),
-        countAmbientReads: () => globals.log.ambientReads,
-        takeReads: () => globals.takeReads(),
+        beginRun: (seed, stepMs) => outside.beginRun(seed, stepMs),
+        setConditions: (conditions) => outside.setConditions(conditions),
+        countAmbientReads: () => outside.log.ambientReads,
+        takeReads: () => outside.takeReads(),
       },
       hits: this.coverage.hits,
       nowMs: () => performance.now(),

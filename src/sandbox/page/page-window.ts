@@ -1,4 +1,4 @@
-import { watchCalls } from '../globals/interceptor.ts';
+import { watchCalls } from '../patching.ts';
 
 export type GameWindow = Window & typeof globalThis;
 

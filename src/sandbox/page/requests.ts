@@ -1,4 +1,4 @@
-import { watchInstances, wrapMethod } from '../globals/interceptor.ts';
+import { watchInstances, wrapMethod } from '../patching.ts';
 import type { Arrivals } from './arrivals.ts';
 import type { GameWindow } from './page-window.ts';
 

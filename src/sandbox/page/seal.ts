@@ -1,5 +1,5 @@
 import type { WindowSettings } from '../../protocol/page.ts';
-import { wrapMethod } from '../globals/interceptor.ts';
+import { wrapMethod } from '../patching.ts';
 import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
 import type { Scheduler } from './scheduler.ts';
 

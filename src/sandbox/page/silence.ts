@@ -1,4 +1,4 @@
-import { wrapClass, wrapMethod } from '../globals/interceptor.ts';
+import { wrapClass, wrapMethod } from '../patching.ts';
 import type { Arrivals } from './arrivals.ts';
 import type { Hold } from './browser-promises.ts';
 import { fix, type GameWindow, wrapAccessor } from './page-window.ts';

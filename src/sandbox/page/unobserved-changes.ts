@@ -1,4 +1,4 @@
-import { watchCalls } from '../globals/interceptor.ts';
+import { watchCalls } from '../patching.ts';
 import { type GameWindow, wrapAccessor } from './page-window.ts';
 
 /** Setters and methods that change what is shown, and of which no `MutationObserver` hears. By class. */

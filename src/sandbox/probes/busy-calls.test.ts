@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { MARK_GLOBAL } from '../../protocol/counters.ts';
-import { CallMarks } from '../globals/call-marks.ts';
+import { CallMarks } from '../sources/call-marks.ts';
 import { BusyCalls } from './busy-calls.ts';
 
 /** Gives a function that makes calls as a probe sees them, and says how many of them needed a stack. */

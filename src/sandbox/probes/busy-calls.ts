@@ -1,5 +1,5 @@
 import type { CallSite } from '../../protocol/experiment.ts';
-import type { CallMarks } from '../globals/call-marks.ts';
+import type { CallMarks } from '../sources/call-marks.ts';
 
 const BUSY_CALLS = 200;
 

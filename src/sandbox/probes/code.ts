@@ -1,7 +1,7 @@
 import { CODE_GLOBALS } from '../../protocol/counters.ts';
 import { showArgument } from '../../protocol/experiment.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
-import type { Realm } from '../globals/interceptor.ts';
+import type { Realm } from '../patching.ts';
 import type { Probe } from './probe.ts';
 import { gameStack } from './stack.ts';
 

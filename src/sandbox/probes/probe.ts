@@ -6,11 +6,12 @@ import {
   showArgument,
 } from '../../protocol/experiment.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
-import type { CallMarks } from '../globals/call-marks.ts';
-import { Interceptor, type Method, type Source } from '../globals/interceptor.ts';
+import { type ProbeSet, SOURCE_KINDS, type SourceKind } from '../../protocol/source-kinds.ts';
+import type { Method } from '../patching.ts';
+import type { CallMarks } from '../sources/call-marks.ts';
+import type { Call, Source, SourcePolicy } from '../sources/source.ts';
 import { BusyCalls } from './busy-calls.ts';
 import { CallLog, MAX_NOTES } from './call-log.ts';
-import { PROMISE_THEN } from './deferred.ts';
 import { gameStack, stackId } from './stack.ts';
 
 /** Taking a stack costs microseconds. After this many calls without a new site, a survey looks at fewer and fewer. */
@@ -20,9 +21,10 @@ const UNSAMPLED_CALLS = 2000;
  * Holds sources equal in two runs. The first run plays as it would and is recorded; in the second, chosen
  * calls return what they returned in the first. Holding so never changes what the first run does.
  */
-export class Probe extends Interceptor {
+export class Probe implements SourcePolicy {
   experiment: Experiment = {};
   observations: Observations = noObservations();
+  private readonly sets: readonly ProbeSet[];
   private readonly position: Int32Array;
   private log = new CallLog([], this.observations);
   private wantedKeys: ReadonlySet<string> | undefined;
@@ -34,9 +36,13 @@ export class Probe extends Interceptor {
   private muted = 0;
   private surveyed = { calls: 0, nextLookAt: 0 };
 
-  constructor(position: Int32Array) {
-    super();
+  constructor(sets: readonly ProbeSet[], position: Int32Array) {
+    this.sets = sets;
     this.position = position;
+  }
+
+  covers(kind: SourceKind): boolean {
+    return this.sets.includes(SOURCE_KINDS[kind].probes);
   }
 
   readMarks(marks: CallMarks): void {
@@ -59,7 +65,8 @@ export class Probe extends Interceptor {
     this.begin({ timers: this.experiment.timers ?? [] }, noObservations());
   }
 
-  override unwatched<Result>(work: () => Result): Result {
+  /** Runs the verifier's own code, whose calls are not the game's. */
+  unwatched<Result>(work: () => Result): Result {
     this.muted++;
     try {
       return work();
@@ -68,7 +75,7 @@ export class Probe extends Interceptor {
     }
   }
 
-  override get watching(): boolean {
+  private get watching(): boolean {
     return this.experiment.calls !== undefined && this.muted === 0 && this.position[POSITION.aside] === 0;
   }
 
@@ -108,8 +115,8 @@ export class Probe extends Interceptor {
     if (site && this.report(site)) this.surveyed = { calls: 0, nextLookAt: 0 };
   }
 
-  override get onFlaw(): Interceptor['onFlaw'] {
-    if (this.experiment.calls !== 'sites') return undefined;
+  get onFlaw(): SourcePolicy['onFlaw'] {
+    if (this.experiment.calls !== 'sites' || this.muted > 0) return undefined;
     return (name, flaw) => {
       const site = this.site('sort-order', name);
       if (site) this.report({ ...site, flaw });
@@ -132,7 +139,7 @@ export class Probe extends Interceptor {
   }
 
   /** A timer that is set by another timer counts as the first one, since that is the one that the user's code started. */
-  override defer(name: string, callback: Method): Method {
+  defer(name: string, callback: Method): Method {
     if (this.experiment.calls === 'sites') {
       if (name.startsWith('set')) this.survey('timer', name);
       return callback;
@@ -144,7 +151,7 @@ export class Probe extends Interceptor {
       const hook = this.position[POSITION.hook];
       const isBetweenSteps = hook === HOOK_CODES.timer || hook === HOOK_CODES.observe;
       // A hook may be waiting for a promise's callback, and would hang without it.
-      const canDrop = isBetweenSteps || name !== PROMISE_THEN;
+      const canDrop = isBetweenSteps || name !== 'promise.then';
       if (canDrop && this.experiment.timers?.includes(site.id)) return undefined;
       if (isBetweenSteps) this.report(site);
       const outer = this.running;
@@ -160,7 +167,7 @@ export class Probe extends Interceptor {
     };
   }
 
-  intercept<Result>(source: Source<Result>, args: readonly unknown[], own: Result): Result {
+  intercept<Result>(source: Source<Result>, call: Call, own: Result, args: readonly unknown[]): Result {
     const mark = this.busyCalls?.takeMark() ?? 0;
     if (!this.watching) return own;
     const { calls } = this.experiment;
@@ -179,7 +186,7 @@ export class Probe extends Interceptor {
     if (calls !== 'record') {
       const first = log.compare(key, result, source.pure === true);
       if (!first) return own;
-      return source.unpack ? source.unpack(first.result, own) : (first.result as Result);
+      return source.unpack ? source.unpack(first.result, own, call) : (first.result as Result);
     }
     if (source.pure && this.wantedKeys?.has(key) === false) return own;
     const located = source.pure && this.wantedKeys ? this.site(source.kind, source.name) : site;

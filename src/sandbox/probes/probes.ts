@@ -1,52 +1,32 @@
-import {
-  type Experiment,
-  noObservations,
-  type Observations,
-  type ProbeSet,
-} from '../../protocol/experiment.ts';
-import type { Realm } from '../globals/interceptor.ts';
+import { type Experiment, noObservations, type Observations } from '../../protocol/experiment.ts';
+import type { ProbeSet } from '../../protocol/source-kinds.ts';
+import type { Realm } from '../patching.ts';
 import type { ProbeHooks } from '../player/loaded-game.ts';
-import { watchAmbient } from './ambient.ts';
 import { CodeProbe } from './code.ts';
-import { watchTimers } from './deferred.ts';
-import { watchEngine } from './engine.ts';
-import { watchLocale } from './locale.ts';
 import { ModuleState } from './modules.ts';
 import { Probe } from './probe.ts';
 
 /** Looking through all modules is slow, and another world's first few moves show what it touches. */
 const SURVEYED_MOVES = 4;
 
-const WATCHERS: Record<ProbeSet, ((probe: Probe, realm: Realm) => void)[]> = {
-  ambient: [watchAmbient, watchTimers],
-  locale: [watchLocale],
-  engine: [watchEngine],
-  modules: [],
-  code: [],
-};
-
 /** The probes of one process. It exists only while a cause is being looked for. */
 export class Probes implements ProbeHooks {
   readonly probe: Probe;
-  private readonly sets: readonly ProbeSet[];
   private readonly modules: ModuleState | undefined;
   private readonly code: CodeProbe | undefined;
   private readonly atImport = noObservations();
   private surveysLeft = 0;
 
   constructor(sets: readonly ProbeSet[], position: Int32Array, experiment: Experiment) {
-    this.probe = new Probe(position);
-    this.sets = sets;
+    this.probe = new Probe(sets, position);
     this.modules = sets.includes('modules') ? new ModuleState() : undefined;
     this.modules?.install();
     this.code = sets.includes('code') ? new CodeProbe(this.probe, position) : undefined;
     this.probe.begin(experiment, this.atImport, true);
   }
 
-  /** Call before the game is imported, so that the functions it captures are the watched ones. */
-  install(realm: Realm, hasFrameTimers: boolean): void {
-    const watchers = this.sets.flatMap((set) => WATCHERS[set]);
-    for (const watch of watchers) if (watch !== watchTimers || !hasFrameTimers) watch(this.probe, realm);
+  /** Call before the game is imported. */
+  install(realm: Realm): void {
     this.code?.install(realm);
   }
 

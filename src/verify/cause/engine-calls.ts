@@ -1,6 +1,7 @@
 import type { Case } from '../../contract/case.ts';
 import type { CallSite } from '../../protocol/experiment.ts';
-import { type Holding, isEngineKind } from '../../protocol/holding.ts';
+import type { Holding } from '../../protocol/holding.ts';
+import { isEngineKind } from '../../protocol/source-kinds.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import { type Context, heldContext } from '../context.ts';
 import { sitesIn, survey } from '../reach/survey.ts';

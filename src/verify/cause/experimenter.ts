@@ -1,5 +1,5 @@
 import { Refusal } from '../../contract/refusal.ts';
-import type { ProbeSet } from '../../protocol/experiment.ts';
+import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { type Context, startBudget, Unavailable } from '../context.ts';
 import { effortFor } from '../effort.ts';
 import { attemptsFor, type Counterexample, isCertain } from '../trial/counterexample.ts';

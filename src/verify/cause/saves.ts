@@ -1,5 +1,5 @@
 import { Refusal } from '../../contract/refusal.ts';
-import type { ProbeSet } from '../../protocol/experiment.ts';
+import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { diffSnapshots } from '../../state/diff.ts';
 import { fewest } from '../minimize.ts';
 import type { Cause } from '../results/report.ts';

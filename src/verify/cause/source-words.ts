@@ -31,6 +31,16 @@ export function wordsFor(
         summary: `the state depends on ${code}, which reads the real time`,
         fix: 'count steps in the world, and measure time in those',
       };
+    case 'listing-order':
+      return {
+        summary: `the state depends on the order in which ${code} lists a folder, which differs between systems`,
+        fix: 'sort the names before you use them',
+      };
+    case 'machine':
+      return {
+        summary: `the state depends on ${code}, which differs between players' machines`,
+        fix: 'use a constant of the game, and let the machine decide only how the work is done',
+      };
     case 'timer':
       return {
         summary: `a callback given to ${code} changes the game between two steps${changedAfterFrame === undefined ? '' : `, after frame ${changedAfterFrame}`}`,

@@ -1,6 +1,8 @@
-import type { CallSite, Experiment, FirstResults, ProbeSet } from '../../protocol/experiment.ts';
+import type { CallSite, Experiment, FirstResults } from '../../protocol/experiment.ts';
 import { isSameLine } from '../../protocol/holding.ts';
 import { type PlayMode, steadyClock } from '../../protocol/play-modes.ts';
+import type { ProbeSet } from '../../protocol/source-kinds.ts';
+import { KINDS_IN_ORDER } from '../../protocol/source-kinds.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
 import type { Location } from '../results/report.ts';
@@ -25,16 +27,6 @@ export interface Additions {
   readonly second?: Experiment;
   readonly probes?: readonly ProbeSet[];
 }
-
-/** Later kinds can follow from earlier ones, so those are blamed where either would do. */
-const ORDER: CallSite['kind'][] = [
-  'ambient-random',
-  'wall-clock',
-  'timer',
-  'locale',
-  'engine-math',
-  'sort-order',
-];
 
 const ANOTHER_DAY = { ...steadyClock(Date.UTC(2011, 6, 9, 3)), perStepMs: 7001, perReadMs: 3 };
 
@@ -81,7 +73,7 @@ export class Suspects {
   list(): Suspect[] {
     const all = [...this.byLine.values()]
       .filter(({ kind, keys }) => kind === 'timer' || keys.size > 0)
-      .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+      .sort((a, b) => KINDS_IN_ORDER.indexOf(a.kind) - KINDS_IN_ORDER.indexOf(b.kind));
     const free = all.filter((suspect) => !this.isHeldBySearch(suspect));
     return free.length > 0 ? free : all;
   }

@@ -90,6 +90,8 @@ export function rareConditions(
     const seeds = [...(isFirstVisit ? [0] : []), random.uint32()];
     varied.push(...seeds.map((asyncOrder) => ({ clock, asyncOrder })));
   }
+  // Any conditions are another machine, and the date on which their clock starts says which.
+  if (isDue('host', 1, 16)) varied.push(...[0, 1, 2].map(() => ({ clock: steadyClock(someDateMs(random)) })));
   if (isDue('garbage', 3, 16)) varied.push({ clock, collectGarbage: true });
   return varied;
 }

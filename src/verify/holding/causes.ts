@@ -1,18 +1,9 @@
-import type { SourceKind } from '../../protocol/experiment.ts';
-import {
-  type HeldSource,
-  type Holding,
-  isEngineKind,
-  type SourceLine,
-  wholeKind,
-} from '../../protocol/holding.ts';
+import { type HeldSource, type Holding, type SourceLine, wholeKind } from '../../protocol/holding.ts';
+import { isEngineKind, isSourceKind, SOURCE_KINDS, type SourceKind } from '../../protocol/source-kinds.ts';
 import { hashText } from '../../state/strict/labels.ts';
 import type { Context } from '../context.ts';
 import type { Cause } from '../results/report.ts';
 import { textAt, twinsOf } from './names.ts';
-
-/** Kinds that are held line by line. Garbage is collected for a whole process, and other engines cannot tell lines. */
-const BY_LINE: readonly string[] = ['ambient-random', 'wall-clock', 'timer', 'locale', 'async-order'];
 
 const lineOf = ({ file, line }: SourceLine): SourceLine => ({ file, line });
 
@@ -29,10 +20,10 @@ function streamOf({ lines }: Context, name: string, places: readonly SourceLine[
 
 /** The sources to hold for a cause. None for one that is no source. */
 export function sourcesOf(context: Context, cause: Cause): HeldSource[] {
-  const kind = cause.kind as SourceKind;
-  if (isEngineKind(kind)) return [{ kind, name: cause.name ?? kind }];
-  if (kind === 'garbage-collection') return [wholeKind(kind)];
-  if (!BY_LINE.includes(kind)) return [];
+  const { kind } = cause;
+  if (!isSourceKind(kind)) return [];
+  const { heldBy } = SOURCE_KINDS[kind];
+  if (heldBy !== 'line') return [heldBy === 'kind' ? wholeKind(kind) : { kind, name: cause.name ?? kind }];
   return (cause.races ?? [cause]).map(({ file, line, via, name = kind }) => {
     // Code that was evaluated from a string has no line to find again.
     if (file === undefined || line === undefined || textAt(context.lines, { file, line }) === '')

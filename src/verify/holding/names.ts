@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { HeldSource, SourceLine } from '../../protocol/holding.ts';
 import { whole } from '../../protocol/play-modes.ts';
+import { KINDS_IN_ORDER } from '../../protocol/source-kinds.ts';
 import type { Context, SourceLocator } from '../context.ts';
 import type { CodeMap } from '../reach/code-map.ts';
 
@@ -16,10 +17,7 @@ const lineName = v.object({
 });
 
 export const sourceName = v.object({
-  kind: v.picklist([
-    ...(['ambient-random', 'wall-clock', 'timer', 'async-order', 'garbage-collection'] as const),
-    ...(['locale', 'engine-math', 'sort-order'] as const),
-  ]),
+  kind: v.picklist(KINDS_IN_ORDER),
   name: v.string(),
   at: v.exactOptional(lineName),
   via: v.exactOptional(lineName),

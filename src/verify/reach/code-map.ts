@@ -1,3 +1,5 @@
+import type { SourceKind } from '../../protocol/source-kinds.ts';
+
 /**
  * `callback` is a function with no name, and `module` a file's top level. `rest` follows a statement that may leave,
  * `branch` is a side of `?:` or the right of `&&`, `||` or `??`, and `value` a default or a field's first value.
@@ -51,19 +53,8 @@ export interface HiddenWrite extends CodeStatement {
   readonly name: string;
 }
 
-/** The kinds of source that a report lists. */
-export const LISTED_KINDS = [
-  'ambient-random',
-  'wall-clock',
-  'timer',
-  'locale',
-  'garbage-collection',
-] as const;
-
-export type ListedKind = (typeof LISTED_KINDS)[number];
-
 export interface CodeSource extends CodeStatement {
-  readonly kind: ListedKind;
+  readonly kind: SourceKind;
   /** `Math.random`, `new Date`, `localeCompare`. */
   readonly name: string;
   /** It is not called here, but on some other line. */

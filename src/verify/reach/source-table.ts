@@ -1,10 +1,11 @@
 import type { CheckName } from '../../contract/simulation.ts';
 import { readsAmbient } from '../../contract/validate.ts';
+import { isSourceKind, SOURCE_KINDS } from '../../protocol/source-kinds.ts';
 import type { Context } from '../context.ts';
 import type { SourceResult } from '../results/reach.ts';
 import type { Cause, CheckResult, Failed } from '../results/report.ts';
 import type { SearchState } from '../search/state.ts';
-import { type CodeSource, LISTED_KINDS, type ListedKind } from './code-map.ts';
+import type { CodeSource } from './code-map.ts';
 import { byPosition, type CodeReach, hasRun } from './code-reach.ts';
 import { sitesIn, survey } from './survey.ts';
 import type { TestedCode } from './tested-code.ts';
@@ -13,18 +14,12 @@ type Source = Omit<SourceResult, 'status'>;
 
 /** In the user's own code, the text of these calls has already shown whether they name a locale. */
 const KNOWN_BY_TEXT = /^(Intl\.|toLocale|localeCompare)/;
-const VOUCHED_AS: Partial<Record<ListedKind, string>> = {
-  'ambient-random': 'random',
-  'wall-clock': 'clock',
-  timer: 'clock',
-};
-
 const keyOf = ({ name, file, line, via }: Source) => JSON.stringify([name, file, line, via?.file, via?.line]);
 
 function asSource({ kind, name = kind, file, line, via }: Partial<Cause> & Pick<Cause, 'kind'>): Source[] {
-  const listed = LISTED_KINDS.find((known) => known === kind);
-  if (!listed || file === undefined || line === undefined) return [];
-  return [{ kind: listed, file, line, name, ...(via && { via: { file: via.file, line: via.line } }) }];
+  if (!isSourceKind(kind) || !SOURCE_KINDS[kind].isListed || file === undefined || line === undefined)
+    return [];
+  return [{ kind, file, line, name, ...(via && { via: { file: via.file, line: via.line } }) }];
 }
 
 /** Plays some cases with probes, to find the sources that no text shows: those in dependencies, and a date's local parts. */
@@ -59,7 +54,8 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
 
   function whenRun(source: Source, block?: number, isInDoubt = false): Pick<SourceResult, 'status' | 'held'> {
     const { kind } = source;
-    if (holding.vouched.some((name) => name === VOUCHED_AS[kind])) return { status: 'untested', held: true };
+    if (holding.vouched.some((name) => name === SOURCE_KINDS[kind].vouchedAs))
+      return { status: 'untested', held: true };
     const check = kind === 'locale' ? 'locale' : 'repeat';
     const isVaried =
       hasVaried(check) &&

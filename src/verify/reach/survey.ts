@@ -1,6 +1,7 @@
 import type { Case } from '../../contract/case.ts';
-import type { CallSite, ProbeSet } from '../../protocol/experiment.ts';
+import type { CallSite } from '../../protocol/experiment.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
+import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import { type Context, startBudget } from '../context.ts';
 

@@ -1,4 +1,5 @@
-import type { BlockKind, ListedKind } from '../reach/code-map.ts';
+import type { SourceKind } from '../../protocol/source-kinds.ts';
+import type { BlockKind } from '../reach/code-map.ts';
 import type { GoalResult } from './goal.ts';
 
 /** A function that never ran, or a branch of one that did. */
@@ -16,7 +17,7 @@ export interface NeverRan {
 
 /** A place in the code that reads something from outside. */
 export interface SourceResult {
-  kind: ListedKind;
+  kind: SourceKind;
   file: string;
   line: number;
   /** `no-effect`: it was given other values, and the state stayed the same. `untested`: it ran, and no more is known. */

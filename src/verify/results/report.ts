@@ -1,23 +1,17 @@
 import type { Case } from '../../contract/case.ts';
 import type { CheckName, HoldName } from '../../contract/simulation.ts';
 import type { Screen } from '../../protocol/page.ts';
+import type { SourceKind } from '../../protocol/source-kinds.ts';
 import type { Difference } from '../../state/diff.ts';
 import type { Reach, SourceResult } from './reach.ts';
 
 export type Verdict = 'match' | 'diverged' | 'violated' | 'crashed' | 'inconclusive' | 'skipped';
 
 export type CauseKind =
-  | 'ambient-random'
-  | 'wall-clock'
-  | 'timer'
-  | 'async-order'
-  | 'garbage-collection'
+  | SourceKind
   | 'shared-state'
   | 'incomplete-save'
   | 'variable-step'
-  | 'engine-math'
-  | 'sort-order'
-  | 'locale'
   | 'local-state'
   | 'view-write'
   | 'lossy-input'

@@ -1,6 +1,6 @@
-import type { ProbeSet } from '../../protocol/experiment.ts';
 import type { Place } from '../../protocol/places.ts';
 import { type GetterSettings, type Script, STRAIGHT } from '../../protocol/script.ts';
+import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { isLost, type Trace } from '../../protocol/trace.ts';
 import { CHECKS } from '../checks/all.ts';
 import type { Play } from '../checks/check.ts';

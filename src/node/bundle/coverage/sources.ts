@@ -1,12 +1,13 @@
 import type { AnyNode, CallExpression, NewExpression } from 'acorn';
-import type { CodeSource, ListedKind } from '../../../verify/reach/code-map.ts';
+import type { SourceKind } from '../../../protocol/source-kinds.ts';
+import type { CodeSource } from '../../../verify/reach/code-map.ts';
 import { GlobalPaths, type SharedAliases } from './global-paths.ts';
 import type { FindOrigin } from './origins.ts';
 import { keyOf } from './syntax.ts';
 
 type Found = Pick<CodeSource, 'kind' | 'name'>;
 
-const FUNCTIONS: readonly [ListedKind, RegExp][] = [
+const FUNCTIONS: readonly [SourceKind, RegExp][] = [
   ['ambient-random', /^(Math\.random|crypto\.(getRandomValues|random(Bytes|Fill|FillSync|Int|UUID)))$/],
   ['wall-clock', /^((Date|performance)\.now|process\.(uptime|hrtime(\.bigint)?)|Temporal\.Now\.\w+)$/],
   ['timer', /^(set(Timeout|Interval|Immediate)|AbortSignal\.timeout)$/],

@@ -1,6 +1,6 @@
 import type { PagePicture } from '../../../contract/page.ts';
 import { hashText } from '../../../state/strict/labels.ts';
-import { type Method, wrapMethod } from '../../globals/interceptor.ts';
+import { type Method, wrapMethod } from '../../patching.ts';
 import type { ElementNames } from '../element-names.ts';
 import type { GameWindow } from '../page-window.ts';
 import { argumentNames } from './argument-names.ts';

@@ -1,6 +1,6 @@
 import { kindOf, viewAs } from '../../../state/kinds.ts';
 import { bytesOf } from '../../../state/parts.ts';
-import { watchInstances, wrapMethod } from '../../globals/interceptor.ts';
+import { watchInstances, wrapMethod } from '../../patching.ts';
 import { withoutBlobIds } from '../document-state.ts';
 import type { ElementNames } from '../element-names.ts';
 import type { GameWindow } from '../page-window.ts';

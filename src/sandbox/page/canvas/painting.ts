@@ -1,4 +1,4 @@
-import { wrapMethod } from '../../globals/interceptor.ts';
+import { wrapMethod } from '../../patching.ts';
 import type { GameWindow } from '../page-window.ts';
 import type { Shortcuts } from '../shortcuts.ts';
 

@@ -1,6 +1,6 @@
 import type { PageControls } from '../../../protocol/page.ts';
 import { VIEWPORT } from '../../../protocol/page.ts';
-import { wrapMethod } from '../../globals/interceptor.ts';
+import { wrapMethod } from '../../patching.ts';
 import type { ElementNames } from '../element-names.ts';
 import { forEachHandler } from '../interfaces.ts';
 import { type GameWindow, wrapAccessor } from '../page-window.ts';

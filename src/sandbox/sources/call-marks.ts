@@ -1,5 +1,5 @@
 import { MARK_GLOBAL } from '../../protocol/counters.ts';
-import type { Realm } from './interceptor.ts';
+import type { Realm } from '../patching.ts';
 
 /**
  * The bundle marks each call of randomness or a clock in the user's code, just before it is made. A mark says where the

@@ -1,12 +1,13 @@
 import { POSITION } from '../../protocol/position.ts';
+import type { Method } from '../patching.ts';
 import { sameHookCall } from './holds.ts';
-import { wrapMethod } from './interceptor.ts';
+import type { TimerLayer } from './timers.ts';
 
 /**
  * Makes the timeouts that one hook waits for fire in the order of their delays. Left alone, two that are a millisecond
  * apart fire in either order on a busy machine, and holding what chose their delays would not end a divergence.
  */
-export function orderAwaitedTimers(position: Int32Array): void {
+export function orderAwaitedTimers(position: Int32Array): TimerLayer {
   /** The times of those that the present hook has set, counted from its start, in the order of setting. */
   const waiting = new Map<unknown, number>();
   let call = -1;
@@ -18,8 +19,7 @@ export function orderAwaitedTimers(position: Int32Array): void {
     return next?.[0] === handle;
   }
 
-  wrapMethod(globalThis, 'setTimeout', (set, _self, [callback, delay, ...args]) => {
-    if (typeof callback !== 'function') return set(callback, delay, ...args);
+  function setTimeout(set: Method, [callback, delay, ...args]: unknown[]): unknown {
     if (call !== position[POSITION.count]) {
       waiting.clear();
       [call, nowMs] = [position[POSITION.count] as number, 0];
@@ -33,16 +33,15 @@ export function orderAwaitedTimers(position: Int32Array): void {
         nowMs = dueMs;
       }
       waiting.delete(handle);
-      return callback.apply(handle, args);
+      return (callback as Method).apply(handle, args);
     };
     const handle = set(fire, delay);
     waiting.set(handle, dueMs);
     return handle;
-  });
-  for (const key of ['clearTimeout', 'clearInterval']) {
-    wrapMethod(globalThis, key, (clear, _self, [handle]) => {
-      waiting.delete(handle);
-      return clear(handle);
-    });
   }
+
+  return {
+    set: (real, key, args) => (key === 'setTimeout' ? setTimeout(real, args) : real(...args)),
+    clear: (handle) => void waiting.delete(handle),
+  };
 }

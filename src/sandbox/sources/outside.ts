@@ -2,27 +2,28 @@ import type { ReadKind, Reads } from '../../contract/validate.ts';
 import { IMPORT_GLOBAL } from '../../protocol/experiment.ts';
 import { type CodeSpan, type Holding, holdsAnything } from '../../protocol/holding.ts';
 import type { Conditions } from '../../protocol/play-modes.ts';
-import { watchAmbient } from '../probes/ambient.ts';
-import { watchDeferred, watchTimers } from '../probes/deferred.ts';
-import { watchEngine } from '../probes/engine.ts';
-import { watchLocale } from '../probes/locale.ts';
+import { type Method, type Realm, wrapMethod } from '../patching.ts';
 import type { Probes } from '../probes/probes.ts';
 import { AsyncOrder } from './async-order.ts';
 import { orderAwaitedTimers } from './awaited-timers.ts';
 import { CallMarks } from './call-marks.ts';
+import { CLOCKS, patchClockUsers } from './clock-sources.ts';
 import { Clocks } from './clocks.ts';
+import { MATHS, patchPower, patchSorts } from './engine.ts';
 import { FrameTimers } from './frame-timers.ts';
 import { Garbage } from './garbage.ts';
 import type { PageTime } from './held-values.ts';
 import { Holds } from './holds.ts';
-import { type Interceptor, type Realm, wrapMethod } from './interceptor.ts';
-import { patchClocks } from './patch-clocks.ts';
+import { LOCALE } from './locale.ts';
+import { RANDOMNESS } from './randomness.ts';
 import { RareDraws } from './rare-draws.ts';
 import { ReadLog } from './read-log.ts';
-import { patchAbortTimeout, Timers } from './timers.ts';
+import { Reader } from './reader.ts';
+import type { SourcePolicy, SourceRow, Variation } from './source.ts';
+import { patchAbortTimeout, patchTimers, type TimerLayer, Timers, through } from './timers.ts';
 
-const Collator = globalThis.Intl?.Collator;
-let language: string | undefined;
+/** The sources that every engine has. Node's own are in `node/sources.ts`. */
+const SOURCES: readonly SourceRow[] = [...RANDOMNESS, ...CLOCKS, ...LOCALE, ...MATHS];
 
 /** The reads that no second run need vary, once the user vouches for them. */
 const VOUCHED_READS: Record<Holding['vouched'][number], ReadKind[]> = {
@@ -30,36 +31,26 @@ const VOUCHED_READS: Record<Holding['vouched'][number], ReadKind[]> = {
   clock: ['clock', 'date', 'calendar', 'timer'],
 };
 
-/** V8 ignores the default locale in these two. The standard and other engines do not, so a game must not. */
-function localizeCase(prototype: object | undefined): void {
-  for (const name of ['toLocaleUpperCase', 'toLocaleLowerCase'] as const) {
-    wrapMethod(prototype, name, (real, text, [locales]) => {
-      language ??= new Collator().resolvedOptions().locale;
-      return real.call(text, locales ?? language);
-    });
-  }
-}
-
 /** Everything that a game can read from outside itself, patched so that a run can vary it or hold it. */
-export class Globals {
+export class Outside implements Variation {
   readonly log: ReadLog;
   readonly clocks: Clocks;
   readonly rareDraws: RareDraws;
   readonly asyncOrder: AsyncOrder;
-  readonly probes: Probes | undefined;
-  /** The holds and then the probe, so that a probe finds no difference in what is held. */
-  readonly interceptors: readonly Interceptor[];
+  readonly reader: Reader;
   /** Only if the user vouches for the clock. */
   readonly frameTimers: FrameTimers | undefined;
   /** Set by an engine that can be told to. */
   collectGarbage: (() => void) | undefined;
+  private readonly probes: Probes | undefined;
   private readonly marks = new CallMarks();
   private readonly holds: Holds;
   private readonly unvaried: readonly ReadKind[];
   private readonly garbage: Garbage;
   private readonly timers: Timers;
-  /** The game's `setTimeout`, before any interceptor has wrapped it. */
-  private readonly setTimeout: typeof setTimeout;
+  /** How this realm's timers are run, after the policies have seen them. */
+  private readonly scheduling: readonly TimerLayer[];
+  private readonly realSetTimeout = setTimeout as Method;
   private readonly nextTurn: () => Promise<void>;
   private readonly isPage: boolean;
   private conditions: Conditions | undefined;
@@ -79,23 +70,21 @@ export class Globals {
     this.holds = holds;
     this.nextTurn = nextTurn;
     this.probes = probes;
-    this.interceptors = [...(holdsAnything(holding) ? [holds] : []), ...(probes ? [probes.probe] : [])];
     this.unvaried = holding.vouched.flatMap((name) => VOUCHED_READS[name]);
     this.log = new ReadLog(position);
-    this.clocks = new Clocks(position, this.log, this.interceptors, page);
-    this.rareDraws = new RareDraws(position, this.log);
+    // The probe comes last, so that it finds no difference in what is held.
+    const policies = [...(holdsAnything(holding) ? [holds] : []), ...(probes ? [probes.probe] : [])];
+    this.reader = new Reader(this, policies, this.log);
+    this.clocks = new Clocks(position, this.log, page);
+    this.rareDraws = new RareDraws(position);
     this.asyncOrder = new AsyncOrder(position, this.log, nextTurn, holds, probes?.probe);
-    this.garbage = new Garbage(this.log, probes?.probe, holds.has('garbage-collection'));
-    this.timers = new Timers(this.clocks);
-    this.setTimeout = setTimeout;
+    this.garbage = new Garbage(this.log, probes?.probe, holds.covers('garbage-collection'));
+    this.timers = new Timers(this.clocks, this.log);
+    this.frameTimers =
+      holding.vouched.includes('clock') && !page ? new FrameTimers(position, holds.values) : undefined;
+    const ordering = policies.length > 0 ? orderAwaitedTimers(position) : undefined;
+    this.scheduling = [this.frameTimers, ordering, this.timers].flatMap((layer) => layer ?? []);
     if (page) return;
-    this.timers.install();
-    if (this.interceptors.length > 0) orderAwaitedTimers(position);
-    this.frameTimers = holding.vouched.includes('clock')
-      ? new FrameTimers(position, holds.values)
-      : undefined;
-    this.frameTimers?.install();
-    this.setTimeout = setTimeout;
     this.patchRealm(globalThis);
     Object.defineProperty(globalThis, IMPORT_GLOBAL, {
       value: (imported: Promise<unknown>) => this.asyncOrder.hold('import', imported),
@@ -103,29 +92,59 @@ export class Globals {
     patchAbortTimeout(this.timerNamed('AbortSignal.timeout'));
   }
 
+  /** The conditions start the clock on a date of their own, so that date stands for all of them. */
+  get seed(): number | undefined {
+    return this.conditions?.clock.startMs;
+  }
+
+  /** A page's timers go by its frames, so no probe watches them. */
+  private get timerPolicies(): SourcePolicy[] {
+    return this.reader
+      .policiesFor({ kind: 'timer' })
+      .filter((policy) => !this.isPage || policy === this.holds);
+  }
+
+  /** Shows a callback to these policies. A cause calls it by `name`, or else by the name of its global. */
+  private deferring(policies: readonly SourcePolicy[], name?: string): TimerLayer {
+    return {
+      set: (real, key, [callback, ...rest]) =>
+        real(
+          policies.reduceRight((given, policy) => policy.defer(name ?? key, given), callback as Method),
+          ...rest,
+        ),
+    };
+  }
+
+  /** For a function that takes a callback for later, and is no timer that a run can fire early. */
+  watchDeferred(owner: object | undefined, key: string, name = key, policies = this.timerPolicies): void {
+    if (policies.length === 0) return;
+    const layers = [this.deferring(policies, name)];
+    wrapMethod(owner, key, (real, self, args) => through(layers, key, real.bind(self))(...args));
+  }
+
   /** Call for each realm that the game makes, before any code runs in it. */
   patchRealm(realm: Realm): void {
-    const { holds } = this;
-    patchClocks(this.clocks, realm);
-    this.rareDraws.install(realm);
+    const { holds, reader, probes, timerPolicies } = this;
+    const isOwn = realm === globalThis;
+    if (holds.covers('ambient-random') || holds.covers('wall-clock') || probes) this.marks.install(realm);
+    patchClockUsers(reader, realm);
+    reader.install(SOURCES, realm);
+    if (reader.policiesFor({ kind: 'sort-order' }).length > 0)
+      patchSorts(reader, realm, (work) => (probes ? probes.unwatched(work) : work()));
+    if (isOwn) patchPower(reader);
+    if (isOwn || timerPolicies.length > 0)
+      patchTimers(realm, [this.deferring(timerPolicies), ...(isOwn ? this.scheduling : [])]);
+    this.watchDeferred(realm, 'queueMicrotask');
+    this.watchDeferred(realm.Promise?.prototype, 'then', 'promise.then');
     if (!this.isPage) this.asyncOrder.install(realm);
     this.garbage.install(realm);
-    if (typeof Intl === 'object') localizeCase(realm.String?.prototype);
-    watchLocale(this.log, realm);
-    const holdsCalls = holds.has('ambient-random', 'wall-clock');
-    if (holdsCalls || this.probes) this.marks.install(realm);
-    if (holdsCalls) watchAmbient(holds, realm);
-    if (holds.has('timer')) watchTimers(holds, realm);
-    if (holds.has('locale')) watchLocale(holds, realm);
-    if (holds.has('engine-math', 'sort-order')) watchEngine(holds, realm);
-    this.probes?.install(realm, this.isPage);
+    probes?.install(realm);
   }
 
   /** A `setTimeout` to build another timer on. A cause calls it by that timer's name. */
   timerNamed(name: string): typeof setTimeout {
-    const owner = { setTimeout: this.setTimeout };
-    for (const interceptor of this.interceptors) watchDeferred(interceptor, owner, 'setTimeout', name);
-    return owner.setTimeout;
+    const layers = [this.deferring(this.reader.policies, name), ...this.scheduling];
+    return through(layers, 'setTimeout', this.realSetTimeout) as typeof setTimeout;
   }
 
   /** A world is about to be made, or to go back to an earlier frame. */

@@ -1,5 +1,5 @@
+import { type Method, type Realm, wrapClass, wrapMethod } from '../patching.ts';
 import type { Probe } from '../probes/probe.ts';
-import { type Method, type Realm, wrapClass, wrapMethod } from './interceptor.ts';
 import type { ReadLog } from './read-log.ts';
 
 /** Watches the two ways in which a game can learn of collected garbage. */

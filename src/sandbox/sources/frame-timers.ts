@@ -1,7 +1,8 @@
 import { POSITION } from '../../protocol/position.ts';
+import type { Method } from '../patching.ts';
 import type { HeldValues } from './held-values.ts';
 import { sameHookCall } from './holds.ts';
-import { type Method, wrapMethod } from './interceptor.ts';
+import type { TimerLayer } from './timers.ts';
 
 interface FrameTimer {
   readonly dueMs: number;
@@ -13,7 +14,7 @@ interface FrameTimer {
 const LEAST_DELAY_MS = 1;
 
 /** Runs the game's timers by the frame: each fires just before the first step at or after its time. */
-export class FrameTimers {
+export class FrameTimers implements TimerLayer {
   private readonly position: Int32Array;
   private readonly values: HeldValues;
   private readonly realClear = clearTimeout.bind(globalThis);
@@ -28,12 +29,11 @@ export class FrameTimers {
     this.values = values;
   }
 
-  private set(real: Method, key: string, [callback, ...rest]: unknown[]): unknown {
-    if (typeof callback !== 'function') return real(callback, ...rest);
+  set(real: Method, key: string, [callback, ...rest]: unknown[]): unknown {
     const [delay, ...args] = key === 'setImmediate' ? [0, ...rest] : rest;
     const delayMs = Math.max(Number(delay) || 0, LEAST_DELAY_MS);
     const everyMs = key === 'setInterval' ? delayMs : undefined;
-    const fire = () => callback.apply(handle, args);
+    const fire = () => (callback as Method).apply(handle, args);
     const isAwaited = sameHookCall(this.position);
     // No frame passes while a hook waits for a timer, so that one goes by the real time.
     const handle = real(() => {
@@ -48,15 +48,8 @@ export class FrameTimers {
     return handle;
   }
 
-  install(): void {
-    for (const key of ['setTimeout', 'setInterval', 'setImmediate'])
-      wrapMethod(globalThis, key, (real, _self, args) => this.set(real, key, args));
-    for (const key of ['clearTimeout', 'clearInterval', 'clearImmediate']) {
-      wrapMethod(globalThis, key, (real, _self, [handle]) => {
-        this.pending.delete(handle);
-        return real(handle);
-      });
-    }
+  clear(handle: unknown): void {
+    this.pending.delete(handle);
   }
 
   /** Forgets the timers of earlier worlds. */

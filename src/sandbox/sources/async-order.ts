@@ -1,8 +1,8 @@
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
+import { type Realm, wrapMethod } from '../patching.ts';
 import type { Probe } from '../probes/probe.ts';
 import { gameStack } from '../probes/stack.ts';
 import type { Holds } from './holds.ts';
-import { type Realm, wrapMethod } from './interceptor.ts';
 import type { ReadLog } from './read-log.ts';
 
 /** Finished work waits for the rest in slices of this long. When a run has used them up, it waits no more. */
@@ -82,7 +82,7 @@ export class AsyncOrder {
     this.log.note('async');
     const { holds, probe } = this;
     const reordered = probe?.experiment.reordered;
-    if (this.seed === undefined && !reordered && !holds.has('async-order')) return undefined;
+    if (this.seed === undefined && !reordered && !holds.covers('async-order')) return undefined;
     const site = reordered && probe?.site('async-order', name);
     const isHeld = holds.find('async-order', name) || (reordered && !reordered.includes(site?.id ?? ''));
     const seed = isHeld ? undefined : this.seed;

@@ -1,8 +1,6 @@
 import type { Conditions } from '../../protocol/play-modes.ts';
 import { POSITION } from '../../protocol/position.ts';
 import { gameStack, stackId } from '../probes/stack.ts';
-import { type Realm, wrapMethod } from './interceptor.ts';
-import type { ReadLog } from './read-log.ts';
 
 /** A call site is this many of the game's frames, so that each caller of a `random()` helper is one. */
 const SITE_FRAMES = 4;
@@ -10,12 +8,6 @@ const SITE_FRAMES = 4;
 const UNSAMPLED_CALLS = 2000;
 /** Rare values lie within this distance of their target: just under one in a million. */
 const SPREAD = 2 ** -20;
-
-/**
- * How close `Math.random` comes to its target: one draw in three billion. The exact value, one in 2^53, never comes in
- * life, and has too few digits for an id that is cut out of them.
- */
-const CLOSEST = Math.SQRT2 * 2 ** -32;
 
 /** 0, 1/2, 1/4, 3/4, 1/8, …: each as far as can be from all before it. */
 function vanDerCorput(index: number): number {
@@ -28,7 +20,6 @@ function vanDerCorput(index: number): number {
  */
 export class RareDraws {
   private readonly position: Int32Array;
-  private readonly log: ReadLog;
   /** How many draws each site has been seen to make. */
   private readonly sites = new Map<string, number>();
   private given = 0;
@@ -36,9 +27,8 @@ export class RareDraws {
   private idleCalls = 0;
   private nextLookAt = 0;
 
-  constructor(position: Int32Array, log: ReadLog) {
+  constructor(position: Int32Array) {
     this.position = position;
-    this.log = log;
   }
 
   set(settings: Conditions['rareDraws']): void {
@@ -47,9 +37,8 @@ export class RareDraws {
     this.given = this.idleCalls = this.nextLookAt = 0;
   }
 
-  /** The fraction from 0 up to 1 that the current call has to give, or nothing if it is left to chance. */
+  /** The fraction from 0 up to 1 that the current call has to give, or nothing if it is left to chance. One site's is `closest` from its target. */
   next(closest = 0): number | undefined {
-    this.log.note('random');
     const { settings, sites } = this;
     if (!settings || (this.position[POSITION.frame] as number) <= settings.afterFrame) return undefined;
     const calls = this.idleCalls++;
@@ -67,24 +56,5 @@ export class RareDraws {
     const known = this.given++;
     const offset = known === settings.exactAt ? closest : SPREAD * vanDerCorput(known + 1);
     return settings.near === 1 ? 1 - Number.EPSILON / 2 - offset : settings.near + offset;
-  }
-
-  install(realm: Realm): void {
-    if (realm.Math) {
-      const real = realm.Math.random;
-      const random = () => this.next(CLOSEST) ?? real();
-      realm.Math.random = random;
-    }
-    wrapMethod(realm.crypto, 'randomUUID', (real, self, args) => {
-      this.log.note('random');
-      return real.apply(self, args);
-    });
-    wrapMethod(realm.crypto, 'getRandomValues', (real, self, args) => {
-      const array = Reflect.apply(real, self, args) as Uint32Array;
-      const fraction = this.next();
-      if (fraction !== undefined && array.BYTES_PER_ELEMENT <= 4)
-        array[0] = Math.floor(fraction * 256 ** array.BYTES_PER_ELEMENT);
-      return array;
-    });
   }
 }

@@ -1,7 +1,6 @@
 import type { SkewedClock } from '../../protocol/play-modes.ts';
 import { POSITION } from '../../protocol/position.ts';
 import type { PageTime } from './held-values.ts';
-import type { Interceptor, Source } from './interceptor.ts';
 import type { ReadLog } from './read-log.ts';
 
 const NEAR_MS = 2 * 86_400_000;
@@ -12,8 +11,7 @@ const NEAR_MS = 2 * 86_400_000;
  */
 export class Clocks {
   private readonly position: Int32Array;
-  readonly log: ReadLog;
-  private readonly interceptors: readonly Interceptor[];
+  private readonly log: ReadLog;
   private readonly realDateNow = Date.now;
   private readonly realMonotonicMs = performance.now.bind(performance);
   private readonly page: PageTime | undefined;
@@ -23,10 +21,9 @@ export class Clocks {
   private dateOffsetMs = 0;
   private lastDateMs = Number.NaN;
 
-  constructor(position: Int32Array, log: ReadLog, interceptors: readonly Interceptor[], page?: PageTime) {
+  constructor(position: Int32Array, log: ReadLog, page?: PageTime) {
     this.page = page;
     this.log = log;
-    this.interceptors = interceptors;
     this.position = position;
   }
 
@@ -90,11 +87,5 @@ export class Clocks {
   /** A date that is near the last one read is taken to come from the clock. Others are the game's own. */
   noteCalendar(ms: number): void {
     if (Math.abs(ms - this.lastDateMs) < NEAR_MS) this.log.note('calendar');
-  }
-
-  /** Passes on a reading that none of the watched functions made. */
-  reading(name: string, value: number, hold: Source<number>['hold']): number {
-    const source = { kind: 'wall-clock', name, hold } as const;
-    return this.interceptors.reduce((own, interceptor) => interceptor.intercept(source, [], own), value);
   }
 }

@@ -1,16 +1,12 @@
-import type { SourceKind, StackFrame } from '../../protocol/experiment.ts';
-import {
-  type CodeSpan,
-  type HeldSource,
-  type Holding,
-  isEngineKind,
-  wholeKind,
-} from '../../protocol/holding.ts';
+import type { StackFrame } from '../../protocol/experiment.ts';
+import { type CodeSpan, type HeldSource, type Holding, wholeKind } from '../../protocol/holding.ts';
 import { HOOK_CODES, IDLE, POSITION } from '../../protocol/position.ts';
+import { isEngineKind, type SourceKind } from '../../protocol/source-kinds.ts';
+import type { Method } from '../patching.ts';
 import { gameStack } from '../probes/stack.ts';
 import type { CallMarks } from './call-marks.ts';
 import { HeldValues, type PageTime } from './held-values.ts';
-import { type HeldSupply, Interceptor, type Method, type Source } from './interceptor.ts';
+import type { Call, HeldSupply, Source, SourcePolicy } from './source.ts';
 
 type Spanned = HeldSource<CodeSpan[]>;
 
@@ -30,7 +26,7 @@ export function sameHookCall(position: Int32Array): () => boolean {
  * Gives held sources the same values in every run, so that the search can go on past their faults. Unlike a probe's
  * results, these do not depend on a first run, so a case plays the same in a replay and beside the explorer.
  */
-export class Holds extends Interceptor implements HeldSupply {
+export class Holds implements SourcePolicy, HeldSupply {
   readonly values: HeldValues;
   private readonly position: Int32Array;
   private readonly byKind = new Map<SourceKind, Spanned[]>();
@@ -46,7 +42,6 @@ export class Holds extends Interceptor implements HeldSupply {
     marks: CallMarks,
     page?: PageTime,
   ) {
-    super();
     this.marks = marks;
     this.takeMark = marks.reader();
     this.position = position;
@@ -55,9 +50,8 @@ export class Holds extends Interceptor implements HeldSupply {
       this.byKind.set(source.kind, [...(this.byKind.get(source.kind) ?? []), source]);
   }
 
-  /** Whether any source of these kinds is held. */
-  has(...kinds: SourceKind[]): boolean {
-    return kinds.some((kind) => this.byKind.has(kind));
+  covers(kind: SourceKind): boolean {
+    return this.byKind.has(kind);
   }
 
   hasWhole(kind: SourceKind): boolean {
@@ -93,19 +87,19 @@ export class Holds extends Interceptor implements HeldSupply {
     return held;
   }
 
-  intercept<Result>(source: Source<Result>, args: readonly unknown[], own: Result): Result {
+  intercept<Result>(source: Source<Result>, call: Call, own: Result): Result {
     const held = this.findMarked(source);
     if (!held) return own;
     this.stream = held.stream ?? 0;
-    return source.hold(this, own, args);
+    return source.hold(this, own, call);
   }
 
-  override replaces({ kind, name }: Pick<Source, 'kind' | 'name'>): boolean {
+  replaces({ kind, name }: Pick<Source, 'kind' | 'name'>): boolean {
     return this.find(kind, name) !== undefined;
   }
 
   /** A held timer never fires, unless the hook that set it is waiting for it. */
-  override defer(name: string, callback: Method): Method {
+  defer(name: string, callback: Method): Method {
     if (!this.find('timer', name)?.at) return callback;
     const isAwaited = sameHookCall(this.position);
     return function (this: unknown, ...args) {

@@ -1,28 +1,20 @@
 import type { ReadKind, Reads } from '../../contract/validate.ts';
 import { POSITION } from '../../protocol/position.ts';
-import { Interceptor } from './interceptor.ts';
 
 /** Notes which kinds of source a run reads, so that the search varies those and spends little on the rest. */
-export class ReadLog extends Interceptor {
+export class ReadLog {
   /** How often a clock or randomness has been read. */
   ambientReads = 0;
   private readonly position: Int32Array;
   private reads: Reads = {};
 
   constructor(position: Int32Array) {
-    super();
     this.position = position;
   }
 
   note(kind: ReadKind): void {
     if (kind === 'random' || kind === 'clock' || kind === 'date') this.ambientReads++;
     this.reads[kind] ??= this.position[POSITION.frame] as number;
-  }
-
-  /** Only the locale is watched through this. The other sources are too hot for it, and call `note`. */
-  intercept<Result>(_source: unknown, _args: unknown, own: Result): Result {
-    this.note('locale');
-    return own;
   }
 
   /** Gives what was read since the last call. The locale stays read, since games keep what it told them. */

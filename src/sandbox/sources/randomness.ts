@@ -1,0 +1,61 @@
+import { bytesOf } from '../../state/parts.ts';
+import { callReal, row, type SourceRow } from './source.ts';
+
+/**
+ * How close `Math.random` comes to the value that a rare draw aims at: one draw in three billion. The exact value,
+ * one in 2^53, never comes in life, and has too few digits for an id that is cut out of them.
+ */
+const CLOSEST = Math.SQRT2 * 2 ** -32;
+
+const viewOf = (data: ArrayBufferView | ArrayBuffer) =>
+  ArrayBuffer.isView(data) ? bytesOf(data) : new Uint8Array(data);
+
+export const RANDOM = { kind: 'ambient-random', reads: 'random' } as const;
+
+/** Returns a buffer filled with random bytes, or nothing when it is given a callback. */
+export function randomBytes(name: string, owner: SourceRow['owner']): SourceRow<ArrayBufferView | undefined> {
+  return {
+    ...RANDOM,
+    name,
+    owner,
+    pack: (own) => own && viewOf(own).join(),
+    unpack(packed, own) {
+      if (own) viewOf(own).set(String(packed).split(',').map(Number));
+      return own;
+    },
+    hold(supply, own) {
+      if (own) viewOf(own).set(viewOf(own).map(() => 256 * supply.draw()));
+      return own;
+    },
+  };
+}
+
+export const randomUuid = (owner: SourceRow['owner']) =>
+  row<string>({
+    ...RANDOM,
+    name: 'crypto.randomUUID',
+    owner,
+    hold: (supply) =>
+      'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, () => Math.floor(16 * supply.draw()).toString(16)),
+  });
+
+export const RANDOMNESS: readonly SourceRow[] = [
+  row<number>({
+    ...RANDOM,
+    name: 'Math.random',
+    owner: (realm) => realm.Math,
+    vary: ({ rareDraws }, { real }) => rareDraws.next(CLOSEST) ?? (real() as number),
+    hold: (supply) => supply.draw(),
+  }),
+  row({
+    ...randomBytes('crypto.getRandomValues', (realm) => realm.crypto),
+    vary({ rareDraws }, call) {
+      const array = callReal<Uint32Array>(call);
+      const fraction = rareDraws.next();
+      if (fraction !== undefined && array.BYTES_PER_ELEMENT <= 4)
+        array[0] = Math.floor(fraction * 256 ** array.BYTES_PER_ELEMENT);
+      return array;
+    },
+  }),
+  randomUuid((realm) => realm.crypto),
+];
