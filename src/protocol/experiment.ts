@@ -82,7 +82,7 @@ export interface Experiment {
   readonly reordered?: readonly string[];
   /** Variables that other worlds are kept from changing; `survey` only reports those that change. */
   readonly variables?: 'survey' | readonly string[];
-  /** Keep the whole world when it is new, just before each save and just after each load. */
+  /** Keep the whole world when it is new, on both sides of each save, and just after each load. */
   readonly worlds?: boolean;
   /** Keep the whole world in this frame. */
   readonly worldAt?: number;
@@ -98,6 +98,8 @@ export interface Experiment {
   readonly branchesFrom?: number;
   /** Note what changes this field. */
   readonly writes?: WatchedField;
+  /** Note the assignments and calls that this hook makes, whatever they change. Its world cannot be watched yet. */
+  readonly tracedHook?: 'create' | 'load' | 'loadInto';
   /** Fields of the input that get past `wire` unchanged. */
   readonly unwired?: readonly string[];
 }
@@ -114,11 +116,13 @@ export interface Sharing {
 /** A world at one moment. */
 export interface WorldNote {
   readonly frame: number;
-  readonly when: 'created' | 'saved' | 'loaded' | 'played';
+  readonly when: 'created' | 'saved' | 'after saving' | 'loaded' | 'played';
   readonly world: Snapshot;
   /** What `observe` gives, if there is one. */
   readonly state?: Snapshot;
   readonly sharing: readonly Sharing[];
+  /** The path and the class of each object that has one. */
+  readonly classes: readonly (readonly [path: string, name: string])[];
 }
 
 /** One change of a watched field. */
@@ -127,8 +131,8 @@ export interface Write {
   /** Its place among the writes to anything since the watch began. */
   readonly order?: number;
   readonly value: string;
-  /** It was made by `view`. */
-  readonly inView?: true;
+  /** The hook that was running. */
+  readonly hook: string | undefined;
   /** How many of its frame's `branches` had been noted by then. */
   readonly blocks: number;
   readonly stack: readonly StackFrame[];
@@ -150,6 +154,10 @@ export interface Observations {
   /** Each frame's blocks, in the order in which they ran. */
   readonly branches: { frame: number; blocks: number[] }[];
   readonly writes: Write[];
+  /** Those of mispredicted frames, and of worlds that a load has replaced. */
+  readonly undoneWrites: Write[];
+  /** For `tracedHook`. The `value` of each is that of its expression. */
+  readonly traced: Write[];
   /** The first frame after which the state changed with no step. */
   changedAfterFrame?: number;
 }
@@ -157,7 +165,7 @@ export interface Observations {
 export function noObservations(): Observations {
   return {
     ...{ calls: [], sites: [], differing: [], races: [], collected: [] },
-    ...{ variables: [], worlds: [], branches: [], writes: [] },
+    ...{ variables: [], worlds: [], branches: [], writes: [], undoneWrites: [], traced: [] },
   };
 }
 

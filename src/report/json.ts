@@ -1,6 +1,7 @@
 import {
   type Cause,
   type CheckResult,
+  type Failed,
   isFailed,
   type Location,
   type Report,
@@ -27,7 +28,7 @@ function trimResult(result: CheckResult): CheckResult {
     screens: undefined,
     thrownAt: withoutExcerpt(result.thrownAt),
     branch: withoutExcerpt(result.branch),
-    write: withoutExcerpt(result.write),
+    write: result.write && trimWrite(result.write),
     cause: result.cause && trimCause(result.cause),
     otherCauses: result.otherCauses?.map(trimCause),
   };
@@ -40,6 +41,10 @@ function trimCause(cause: Cause): Cause {
     via: withoutExcerpt(place.via),
   });
   return { ...trim(cause), races: cause.races?.map(trim) };
+}
+
+function trimWrite({ excerpt: _, callers, ...write }: NonNullable<Failed['write']>) {
+  return { ...write, ...(callers && { callers: callers.map(({ file, line }) => ({ file, line })) }) };
 }
 
 function withoutExcerpt<Place extends Location>(location: Place | undefined): Place | undefined {

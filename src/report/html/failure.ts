@@ -66,13 +66,17 @@ ${moreFields(failure.moreChanges)}</div>
 
 function codeLines(failure: Failed): Content {
   const { branch, write } = failure;
-  const finding = (title: string, text: string, location: Location) => markup`<section class="finding">
+  const finding = (
+    title: string,
+    text: string,
+    location: Location & { callers?: Location[] },
+  ) => markup`<section class="finding">
 <div><h4>${title}</h4><p>${prose(cut(text, SENTENCE_LIMIT))}</p></div>
-<div>${sourceBlock('at', location)}</div>
+<div>${sourceBlock('at', location)}${location.callers?.map((caller) => sourceBlock('from', caller))}</div>
 </section>`;
   return [
     branch && finding('The first branch that differs', describeBranch(failure) ?? '', branch),
-    write && finding('The last write', describeWrite(write), write),
+    write && finding('The write', describeWrite(write), write),
   ];
 }
 

@@ -86,6 +86,9 @@ function codeRows(failure: Failed, paint: Palette): Row[] {
   return [
     ...(branch ? rows('branch', branch, describeBranch(failure) ?? '') : []),
     ...(write ? rows('write', write, describeWrite(write)) : []),
+    ...(write?.callers ?? []).flatMap((caller) =>
+      labelled(paint.faint('from'), locationLines(caller, paint)),
+    ),
   ];
 }
 

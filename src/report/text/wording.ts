@@ -111,7 +111,7 @@ export function describeBranch({ branch, labels }: Failed): string | undefined {
 }
 
 export const describeWrite = ({ path }: NonNullable<Failed['write']>) =>
-  `\`${describePath(path)}\` was last written here`;
+  `\`${describePath(path)}\` is written here`;
 
 export function describeWorld(world: Failed['case']): string {
   return `${describeStart(world)}, ${count(countFrames(world.inputs), 'frame')}`;

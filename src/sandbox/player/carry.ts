@@ -1,5 +1,6 @@
 import type { FieldPath, Sharing } from '../../protocol/experiment.ts';
-import { reading } from '../../state/parts.ts';
+import { isObject } from '../../state/kinds.ts';
+import { reading, readParts } from '../../state/parts.ts';
 import { parsePath } from '../../state/path.ts';
 import { extentOf } from './sharing.ts';
 
@@ -11,8 +12,14 @@ interface FieldAccess {
 function accessIn(owner: unknown, key: string): FieldAccess | undefined {
   if (typeof owner !== 'object' || owner === null) return undefined;
   if (owner instanceof Map) {
-    const found = [...owner.keys()].find((candidate) => String(candidate) === key) ?? key;
-    return { read: () => owner.get(found), write: (value) => owner.set(found, value) };
+    const keys = [...owner.keys()];
+    // A path does not say whether a key that is not there yet is a number.
+    const isNumber = String(Number(key)) === key && !keys.some((other) => typeof other === 'string');
+    const found = keys.find((candidate) => String(candidate) === key) ?? (isNumber ? Number(key) : key);
+    return {
+      read: () => owner.get(found),
+      write: (value) => (value === undefined ? owner.delete(found) : owner.set(found, value)),
+    };
   }
   if (owner instanceof Set) return { read: () => [...owner][Number(key)], write: () => {} };
   const field = reading.symbolKeys?.(owner)?.get(key) ?? key;
@@ -29,9 +36,22 @@ export function accessAt(world: unknown, path: string): FieldAccess | undefined 
   return access;
 }
 
+/** A clone's objects are plain, so they are given the classes of their originals. */
+function withClasses(clone: unknown, original: unknown): unknown {
+  const pairs = new Map([[clone, original]]);
+  for (const [copied, from] of pairs) {
+    if (!isObject(copied) || !isObject(from) || ArrayBuffer.isView(copied)) continue;
+    Object.setPrototypeOf(copied, Object.getPrototypeOf(from));
+    const values = readParts(from, undefined).values;
+    for (const [at, value] of readParts(copied, undefined).values.entries())
+      if (isObject(value) && !pairs.has(value)) pairs.set(value, values[at]);
+  }
+  return clone;
+}
+
 function copy(value: unknown): unknown {
   try {
-    return structuredClone(value);
+    return withClasses(structuredClone(value), value);
   } catch {
     return value;
   }

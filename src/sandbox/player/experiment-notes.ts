@@ -2,7 +2,7 @@ import type { Experiment, FieldPath, Observations, Sharing, WorldNote } from '..
 import { snapshot } from '../../state/snapshot.ts';
 import { accessAt, copyFields, type Roots } from './carry.ts';
 import type { LoadedGame } from './loaded-game.ts';
-import { findSharing } from './sharing.ts';
+import { findLayout } from './sharing.ts';
 
 /** What the last run of this process has copied for the next one. */
 let transferred: ((to: Roots) => void) | undefined;
@@ -25,7 +25,7 @@ export class ExperimentNotes {
   }
 
   private sharingIn(world: unknown): Sharing[] {
-    return findSharing(world, (object) => this.game.probes?.moduleName(object));
+    return findLayout(world, (object) => this.game.probes?.moduleName(object)).sharing;
   }
 
   private keep(when: WorldNote['when'], frame: number, world: unknown): void {
@@ -35,8 +35,13 @@ export class ExperimentNotes {
       when,
       world: snapshot(world),
       ...(observe && { state: snapshot(this.rootsOf(world).state(), { ignore }) }),
-      sharing: this.sharingIn(world),
+      ...findLayout(world, (object) => this.game.probes?.moduleName(object)),
     });
+  }
+
+  /** A variable can be watched before there is a world. */
+  begin(): void {
+    if (this.experiment.writes?.of === 'variable') this.watchField(-1, undefined);
   }
 
   /** `frame` is -1 for a world that has just been made. */
@@ -77,10 +82,13 @@ export class ExperimentNotes {
     return (loaded) => paste(this.rootsOf(loaded));
   }
 
+  noteSaved(frame: number, world: unknown): void {
+    if (this.experiment.worlds) this.keep('after saving', frame, world);
+  }
+
   noteLoad(frame: number, world: unknown): void {
     if (this.experiment.worlds) this.keep('loaded', frame, world);
-    // Those were made in mispredicted frames, or in a world that is gone.
-    this.observations.writes.length = 0;
+    this.observations.undoneWrites.push(...this.observations.writes.splice(0));
     this.watchField(frame, world);
   }
 }

@@ -87,6 +87,7 @@ export async function play(game: LoadedGame, script: Script): Promise<Trace> {
   if (script.experiment?.clock) runtime.setConditions({ clock: script.experiment.clock });
   game.page?.begin(script);
   probes?.begin(script.experiment ?? {}, playback.observations);
+  playback.experiment?.begin();
   await (PLAYERS[script.mode.kind] as Player<ModeKind>)(playback, script.mode).then((played) => {
     result = played;
   }, fail);

@@ -3,14 +3,21 @@ import type { FrameRange, Script } from '../../protocol/script.ts';
 import type { Violation } from '../../protocol/trace.ts';
 import { askRule, HOLDS, isPair, type RuleAnswer, refuseUnseen } from '../rule-answer.ts';
 import { KeptPairs } from './kept-pairs.ts';
-import { readsOf } from './rule-reads.ts';
+import { type RuleValues, readsOf, valuesOf } from './rule-reads.ts';
 
 interface Rule {
   readonly name: string;
   readonly ask: (state: unknown) => unknown;
   isBroken: boolean;
   pairs?: KeptPairs;
+  /** What it read in the latest frame that is kept, and in which it held. */
+  before?: RuleValues | undefined;
 }
+
+const asking =
+  ({ name, ask }: Rule) =>
+  (state: unknown) =>
+    askRule(name, ask, state);
 
 /** Looking for hidden state is slow, so it is done in frames 0, 1, 2, 4, 8 and so on. */
 const isInspected = (frame: number) => (frame & (frame - 1)) === 0;
@@ -36,7 +43,12 @@ export class Rules {
       const answer = this.answerOf(rule, state);
       if (answer !== HOLDS) this.notePairs(rule, answer, frame);
       if (!rule.isBroken && !answer.holds) this.noteViolation(rule, answer, state, frame);
+      if (!rule.isBroken && this.keeps(frame)) rule.before = valuesOf(asking(rule), state);
     }
+  }
+
+  private keeps(frame: number): boolean {
+    return this.keep !== undefined && frame >= this.keep.from && frame <= this.keep.to;
   }
 
   private answerOf({ name, ask }: Rule, state: unknown): RuleAnswer {
@@ -56,14 +68,14 @@ export class Rules {
         pairs.some(({ expected, actual }) => expected !== undefined || actual !== undefined),
       );
     if (isInspected(frame)) for (const pair of pairs) refuseUnseen(rule.name, pair);
-    if (!isPair(value) || !this.keep || frame < this.keep.from || frame > this.keep.to) return;
+    if (!isPair(value) || !this.keeps(frame)) return;
     rule.pairs ??= new KeptPairs();
     rule.pairs.add(frame, value, rule.isBroken);
   }
 
   private noteViolation(rule: Rule, { value, item }: RuleAnswer, state: unknown, frame: number): void {
     const pairs = isPair(value) && (rule.pairs?.kept ?? []);
-    const reads = this.keep && readsOf((watched) => askRule(rule.name, rule.ask, watched), state);
+    const reads = this.keep && readsOf(asking(rule), state, rule.before);
     this.violations.push({
       frame,
       invariant: rule.name,

@@ -14,7 +14,9 @@ export async function save(playback: Playback, handle: WorldHandle): Promise<Sav
   const carry = playback.experiment?.noteSave(playback.frame, handle.world);
   playback.enter('save');
   const result = playback.simulation.save?.(handle.world);
-  return { saved: isThenable(result) ? await result : result, carry };
+  const saved = isThenable(result) ? await result : result;
+  playback.experiment?.noteSaved(playback.frame, handle.world);
+  return { saved, carry };
 }
 
 function afterLoading(playback: Playback, handle: WorldHandle, { carry }: SaveHandle): WorldHandle {

@@ -2,6 +2,7 @@ import type { Sharing } from '../../protocol/experiment.ts';
 import { isObject } from '../../state/kinds.ts';
 import { keysTo, readParts } from '../../state/parts.ts';
 import { formatPath } from '../../state/path.ts';
+import { classOf } from '../../state/strict/classes.ts';
 
 const MAX_OBJECTS = 50_000;
 const MAX_DEPTH = 12;
@@ -14,8 +15,11 @@ export function extentOf(value: unknown): { buffer: ArrayBufferLike; from: numbe
   return { buffer: value.buffer, from: value.byteOffset, to: value.byteOffset + value.byteLength };
 }
 
-/** The paths that lead to what a shorter path, or a module, leads to as well. */
-export function findSharing(world: unknown, moduleName: (object: object) => string | undefined): Sharing[] {
+/** What a snapshot does not show: the paths that lead to what a shorter path or a module leads to as well, and classes. */
+export function findLayout(
+  world: unknown,
+  moduleName: (object: object) => string | undefined,
+): { sharing: Sharing[]; classes: [string, string][] } {
   const reached = new Map<object, string[]>(isObject(world) ? [[world, []]] : []);
   const views: (NonNullable<ReturnType<typeof extentOf>> & { path: string })[] = [];
   const shared: Sharing[] = [];
@@ -43,5 +47,9 @@ export function findSharing(world: unknown, moduleName: (object: object) => stri
       views.push({ ...extent, path });
     }
   }
-  return shared;
+  const classes = [...reached].flatMap(([object, keys]): [string, string][] => {
+    const name = classOf(object)?.label?.name;
+    return name === undefined ? [] : [[formatPath(keys), name]];
+  });
+  return { sharing: shared, classes };
 }

@@ -1,6 +1,7 @@
 import { CODE_GLOBALS } from '../../protocol/counters.ts';
 import { showArgument } from '../../protocol/experiment.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
+import { HOOKS } from '../../protocol/trace.ts';
 import type { Realm } from '../patching.ts';
 import type { Probe } from './probe.ts';
 import { gameStack } from './stack.ts';
@@ -40,6 +41,7 @@ export class CodeProbe {
     const counters = new Proxy({}, { set: (_, block) => this.noteBlock(Number(block)) });
     const wrote = (value: unknown) => {
       if (this.field && !this.isReading) this.noteWrite(this.field);
+      if (this.probe.experiment.tracedHook && !this.isReading) this.trace(value);
       return value;
     };
     Object.defineProperties(realm, {
@@ -84,12 +86,20 @@ export class CodeProbe {
     const [frame, latest] = [this.position[POSITION.frame] as number, branches.at(-1)];
     writes.push({
       frame,
-      ...(this.position[POSITION.hook] === HOOK_CODES.view && { inView: true }),
+      hook: HOOKS[this.position[POSITION.hook] as number],
       blocks: latest?.frame === frame ? latest.blocks.length : 0,
       order,
       value: showArgument(value),
       stack: gameStack(),
     });
+  }
+
+  private trace(value: unknown): void {
+    const { experiment, observations } = this.probe;
+    const hook = HOOKS[this.position[POSITION.hook] as number];
+    if (hook !== experiment.tracedHook || observations.traced.length >= MAX_WRITES) return;
+    const frame = this.position[POSITION.frame] as number;
+    observations.traced.push({ frame, hook, blocks: 0, value: showArgument(value), stack: gameStack(8) });
   }
 
   private noteBlock(block: number): true {

@@ -1,4 +1,5 @@
 import type { FieldPath, Observations, Write } from '../../protocol/experiment.ts';
+import { isSameLine } from '../../protocol/holding.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
 import type { BlockKind, CodeMap } from '../reach/code-map.ts';
@@ -35,13 +36,23 @@ export async function catchFailure(
 
 export const writesOf = (trace: Trace | undefined): Write[] => trace?.observations?.writes ?? [];
 
+const MAX_CALLERS = 3;
+
+/** A function that writes is often shared, so the user's lines that led to it come with it. */
 export function locateWrite(
   { lines }: Context,
   write: Write | undefined,
-  { path }: FieldPath,
+  { path }: Pick<FieldPath, 'path'>,
 ): Failed['write'] {
   const found = write && lines.locate(write.stack);
-  return found && { ...(found.via ?? found), path };
+  if (!found) return undefined;
+  const at = found.via ?? found;
+  const stack = write.stack.flatMap((frame) => lines.locate([frame]) ?? []);
+  const callers = stack
+    .filter((line, index) => stack.findIndex((other) => isSameLine(other, line)) === index)
+    .filter((line) => line.excerpt && !isSameLine(line, at) && !/(^|\/)node_modules\//.test(line.file))
+    .slice(0, MAX_CALLERS);
+  return { ...at, path, ...(callers.length > 0 && { callers }) };
 }
 
 /** A function's first block says that it was called, and one after a `return` that the code went on: neither is the choice. */

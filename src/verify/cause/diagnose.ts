@@ -69,9 +69,9 @@ export async function diagnose(
   let why = 'no experiment ended the divergence';
   experimenter.limitTo(causeBudgetMs);
   const explainer = {
-    sources: { explain: () => sources?.explain(), suspect: () => sources?.listSuspects() ?? [] },
+    sources: { explain: () => sources?.explain(result), suspect: () => sources?.listSuspects() ?? [] },
     save: {
-      explain: async () => (await explainLateJoin(experimenter)) ?? explainSave(experimenter),
+      explain: async () => (await explainLateJoin(experimenter)) ?? explainSave(experimenter, result),
       suspect: suspectSave,
     },
     pacing: { explain: explainPacing, suspect: suspectPacing },

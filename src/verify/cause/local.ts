@@ -1,6 +1,8 @@
 import type { Json } from '../../contract/case.ts';
-import type { FieldPath } from '../../protocol/experiment.ts';
+import type { FieldPath, Write } from '../../protocol/experiment.ts';
+import { parseIndex, parsePath } from '../../state/path.ts';
 import { otherLocalOf } from '../checks/modes.ts';
+import type { Context } from '../context.ts';
 import {
   differingSettings,
   nameSetting,
@@ -14,10 +16,11 @@ import type { Cause, Failed } from '../results/report.ts';
 import { listed } from '../results/wording.ts';
 import { withOtherLocal } from '../shrink/locals.ts';
 import { modeOf, type Trial } from '../trial/trial.ts';
-import { hookLine } from './code-lines.ts';
-import type { Experimenter } from './experimenter.ts';
+import { catchFailure, hookLine, locateWrite, watching } from './code-lines.ts';
+import { type Experimenter, unlessUnprobed } from './experimenter.ts';
 import { diffWorlds, findNeededFields, inWorld } from './hidden-fields.ts';
 import { findParting, lineOf } from './parting.ts';
+import { inBoth } from './suspects.ts';
 
 const playersOf = (trial: Trial) => [ownLocal(trial.case), otherLocalOf(modeOf(trial)) as Json] as const;
 
@@ -57,6 +60,35 @@ async function findHiddenField(experimenter: Experimenter, frame: number): Promi
   );
   const [needed] = await findNeededFields(experimenter, frame - 1, later);
   return needed && inWorld(needed);
+}
+
+/** Of a hook's traced expressions, the last that gives `value` on a line which assigns to a field of this name. */
+function findAssignment(
+  { lines }: Context,
+  traced: readonly Write[],
+  path: string,
+  value: string,
+): Write | undefined {
+  const name = parsePath(path).findLast((key) => parseIndex(key) === undefined) ?? '';
+  const assigns = new RegExp(String.raw`\b${name.replace(/\W/g, '\\$&')}(\[.*\])?\s*(:|[-+*/%|&^?]*=(?!=))`);
+  return traced.findLast((write) => {
+    const at = write.value === value ? lines.locate(write.stack.slice(0, 1)) : undefined;
+    return at !== undefined && assigns.test(lines.lines(at.file)[at.line - 1] ?? '');
+  });
+}
+
+/** Where `create` works a hidden field out from the settings, if that field is what makes the runs differ. */
+async function findEntry(experimenter: Experimenter): Promise<Failed['write']> {
+  const { context, counterexample } = experimenter;
+  if (context.info.page) return undefined;
+  const [own, other] = playersOf(counterexample.trial);
+  const values = differingSettings(own, other).map((setting) => showSetting(other, setting));
+  const [field] = await findNeededFields(experimenter, 0, await diffWorlds(experimenter, 0));
+  // A setting that is only kept says less than the line that acts on it.
+  if (!field || values.includes(field.actual)) return undefined;
+  const attempt = await catchFailure(experimenter, watching(inBoth({ tracedHook: 'create' }, 'code')));
+  const traced = attempt?.second?.observations?.traced ?? [];
+  return locateWrite(context, findAssignment(context, traced, field.path, field.actual), field);
 }
 
 function wordsFor(
@@ -100,11 +132,13 @@ export async function explainLocal(experimenter: Experimenter, result: Failed): 
     result,
     await findHiddenField(experimenter, result.frame),
   );
+  const entry = await findEntry(experimenter).catch(unlessUnprobed);
+  if (entry) result.write = entry;
   const atStart = result.frame === 0 && !context.info.page ? hookLine(context, 'create') : undefined;
   return {
     ...cause,
     confirmed: true,
-    ...lineOf(branch ?? write ?? atStart),
+    ...lineOf(entry ?? branch ?? write ?? atStart),
     ...wordsFor(experimenter, text),
   };
 }

@@ -5,7 +5,7 @@ import { slotAt } from '../../state/lookup.ts';
 import type { Snapshot } from '../../state/stored.ts';
 import type { LostField } from '../results/report.ts';
 import type { Attempt } from '../trial/trial-runner.ts';
-import { SHARED_WITH } from './save-words.ts';
+import { PLAIN_OBJECT, SHARED_WITH } from './save-words.ts';
 
 export const MAX_COMPARED = 200;
 
@@ -14,8 +14,8 @@ export interface Loss extends FieldPath {
   readonly field: LostField;
   /** `load` has given it a value that is not that of a new world. */
   readonly isRecomputed?: boolean;
-  /** It was one of a module's objects. Most such references do no harm as copies. */
-  readonly isOfModule?: boolean;
+  /** It is listed only if an experiment shows that it matters, as a copy of a module's object seldom does. */
+  readonly isOftenHarmless?: boolean;
 }
 
 function isRounded(before: number, after: number): boolean {
@@ -78,8 +78,33 @@ function unshared(saved: WorldNote, loaded: WorldNote): Loss[] {
       of: 'world',
       path,
       field: { path, before: `${SHARED_WITH[how]} ${first}`, after: 'a copy', how: 'unshared' },
-      isOfModule: how === 'module',
+      isOftenHarmless: how === 'module',
     }));
+}
+
+/** Instances that have come back without their class. Most do no harm, as nothing calls their methods. */
+function unclassed(saved: WorldNote, loaded: WorldNote): Loss[] {
+  const kept = new Set(loaded.classes.map(([path]) => path));
+  return saved.classes
+    .filter(([path]) => path !== '' && !kept.has(path) && slotAt(loaded.world, path) !== undefined)
+    .slice(0, MAX_COMPARED)
+    .map(([path, name]) => ({
+      of: 'world',
+      path,
+      field: { path, before: `an instance of ${name}`, after: PLAIN_OBJECT, how: 'changed' },
+      isOftenHarmless: true,
+    }));
+}
+
+/** What `save` itself has changed in the world, the first time that it changed anything. */
+export function listChangesBySave({ second }: Attempt): Loss[] {
+  const worlds = second?.observations?.worlds ?? [];
+  for (const [at, after] of worlds.entries()) {
+    const before = after.when === 'after saving' ? worlds[at - 1] : undefined;
+    const changed = before ? changedIn('world', before, after, undefined) : [];
+    if (changed.length > 0) return changed;
+  }
+  return [];
 }
 
 /** The whole world just before each save against the same just after each load; the first pair that differs. */
@@ -96,6 +121,7 @@ export function listLosses({ first, second }: Attempt): Loss[] {
       ...changed.filter((loss) => !isOrder(loss)),
       ...unshared(saved, loaded),
       ...changed.filter(isOrder),
+      ...unclassed(saved, loaded),
     ];
     if (losses.length > 0) return losses;
   }

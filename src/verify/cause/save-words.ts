@@ -8,6 +8,8 @@ export const SHARED_WITH: Record<Sharing['how'], string> = {
   memory: 'the same memory as',
 };
 
+export const PLAIN_OBJECT = 'a plain object';
+
 const UNSHARED_FIXES = [
   [
     SHARED_WITH.module,
@@ -63,11 +65,18 @@ export function describeLoss(
         fix: 'remove what the save does not have, or give the field a value from the start',
       };
     case 'changed':
+      if (after === PLAIN_OBJECT)
+        return {
+          summary: `${field} was ${before}, and is ${after} after loading, so it has lost its methods`,
+          fix: 'make it an instance of its class again when loading',
+        };
       return {
         summary: isRecomputed
-          ? `\`load\` works out ${field} afresh, to another value ${values}: either the save is short, or the live value is a stale cache`
+          ? `\`load\` works out ${field} afresh, to another value ${values}`
           : `the save leaves out ${field} ${values}`,
-        fix: 'if the live value is right, write it in `save` and restore it when loading; if it is a stale cache, refresh it wherever its inputs change',
+        fix: isRecomputed
+          ? 'if the live value is right, save it, and restore it after all else that changes it; if it is a stale cache, refresh it wherever its inputs change'
+          : 'write it in `save` and restore it when loading',
       };
     default:
       return {

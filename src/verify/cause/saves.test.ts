@@ -77,9 +77,8 @@ describe('a save', () => {
         save: ({ x, level }) => ({ x, level }), load: ({ x, level }) => ({ x, level, top: 2 * level })`),
       RESTORE,
     );
-    expect(result.cause.summary).toMatch(
-      /^`load` works out `top` afresh.* the save is short, or the live value is a stale cache$/,
-    );
+    expect(result.cause.summary).toMatch(/^`load` works out `top` afresh/);
+    expect(result.cause.fix).toMatch(/if the live value is right.*if it is a stale cache/);
   });
 
   test('is found at its own line, and not at another `save`', async () => {
@@ -118,7 +117,10 @@ save: () => 0, loadInto(world) { world.x = 0; }`),
 
   async function expectToChangeWorld(hooks) {
     const { result } = await checkGame(game(hooks), RESTORE);
-    expect(result.cause).toMatchObject({ kind: 'unknown', confirmed: false, fix: 'make `save` only read' });
+    expect(result.cause).toMatchObject({
+      confirmed: true,
+      summary: expect.stringMatching(/^`save` changes `(x|saves)`/),
+    });
   }
 
   test('that changes the world is not blamed for leaving something out', () =>

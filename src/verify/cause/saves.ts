@@ -2,13 +2,14 @@ import { Refusal } from '../../contract/refusal.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { diffSnapshots } from '../../state/diff.ts';
 import { fewest } from '../minimize.ts';
-import type { Cause } from '../results/report.ts';
+import type { Cause, Failed, LostField } from '../results/report.ts';
 import { marksOf, modeOf, type Trial } from '../trial/trial.ts';
 import { bothRuns } from '../trial/trial-runner.ts';
 import { catchFailure, hookLine } from './code-lines.ts';
 import { type Experimenter, OutOfTime } from './experimenter.ts';
-import { type Loss, listLosses, lostField, MAX_COMPARED } from './lost-fields.ts';
+import { type Loss, listChangesBySave, listLosses, lostField, MAX_COMPARED } from './lost-fields.ts';
 import { describeHiddenState, describeLoss } from './save-words.ts';
+import { findSaveWrite, traceLoss } from './save-writes.ts';
 
 const MAX_LISTED = 12;
 
@@ -68,13 +69,49 @@ export async function suspectSave(experimenter: Experimenter): Promise<Cause> {
   };
 }
 
+function loaderOf(trial: Trial): 'load' | 'loadInto' {
+  const mode = modeOf(trial);
+  return (mode.kind === 'rolled-back' && mode.rollbacks[0]?.hook) || 'load';
+}
+
+/** For runs that differ even when the save is never loaded. */
+async function explainSaveItself(
+  experimenter: Experimenter,
+  savedOnly: Trial,
+  result: Failed,
+): Promise<Cause> {
+  const attempt = await catchFailure(
+    experimenter,
+    { extras: bothRuns({ experiment: { worlds: true } }) },
+    savedOnly,
+  );
+  const changed = variedFirst(attempt ? listChangesBySave(attempt) : []).slice(0, MAX_LISTED);
+  const [chief] = changed;
+  const where = hookLine(experimenter.context, 'save');
+  const fix = 'make `save` only read: change a copy, and not the world';
+  if (!chief) {
+    const summary =
+      'the runs differ even when the save is never loaded, so `save` itself may change the world';
+    return { kind: 'unknown', confirmed: false, ...where, summary, fix };
+  }
+  const write = await findSaveWrite(experimenter, savedOnly, chief);
+  if (write) result.write = write;
+  return {
+    kind: 'incomplete-save',
+    confirmed: true,
+    ...where,
+    summary: `\`save\` changes \`${chief.path}\` in the running game, so a machine that saves plays on differently`,
+    fix,
+    fields: changed.map(({ field }) => field),
+  };
+}
+
 async function explainChangedSave(experimenter: Experimenter): Promise<Cause | undefined> {
   const { context } = experimenter;
   const attempt = await catchFailure(experimenter, { extras: bothRuns({ keep: { from: 0, to: 0 } }) });
   const ending = attempt?.second?.ending;
   if (ending?.kind !== 'save-changed' || !ending.states) return undefined;
-  const mode = modeOf(experimenter.counterexample.trial);
-  const loader = (mode.kind === 'rolled-back' && mode.rollbacks[0]?.hook) || 'load';
+  const loader = loaderOf(experimenter.counterexample.trial);
   const { differences } = diffSnapshots(...ending.states, MAX_LISTED);
   return {
     kind: 'incomplete-save',
@@ -93,34 +130,36 @@ function variedFirst(losses: readonly Loss[]): Loss[] {
   return [...new Set([...losses.filter(isFirst), ...losses])];
 }
 
-export async function explainSave(experimenter: Experimenter): Promise<Cause | undefined> {
+export async function explainSave(experimenter: Experimenter, result: Failed): Promise<Cause | undefined> {
   const { trial, fault } = experimenter.counterexample;
   if (fault.verdict === 'diverged' && fault.how === 'save-changed') return explainChangedSave(experimenter);
   const mode = modeOf(trial);
   const rollbacks = marksOf(mode).map((frame) => ({ frame, hook: 'load', detours: [] }) as const);
   const savedOnly: Trial = { ...trial, second: { mode: { kind: 'rolled-back', rollbacks } } };
-  const where = hookLine(experimenter.context, 'save');
-  if ((await experimenter.test(savedOnly, { decisive: true })) !== 'agree') {
-    const summary =
-      'the runs differ even when the save is never loaded, so `save` itself may change the world';
-    return { kind: 'unknown', confirmed: false, ...where, summary, fix: 'make `save` only read' };
-  }
+  if ((await experimenter.test(savedOnly, { decisive: true })) !== 'agree')
+    return explainSaveItself(experimenter, savedOnly, result);
   const { all, needed = [], hasDiverged } = await findAllLosses(experimenter);
-  const others = all.filter((loss) => !needed.includes(loss) && !loss.isOfModule);
+  const others = all.filter((loss) => !needed.includes(loss) && !loss.isOftenHarmless);
   const [chief] = [...needed, ...others];
   const changed = others.filter(({ field }) => field.how !== 'unshared').length;
+  const { write, by } = chief ? await traceLoss(experimenter, chief, loaderOf(trial)) : {};
+  const isOfLoad = by === 'load';
+  // What looks rounded may be a mispredicted frame's own value.
+  const fieldOf = (loss: Loss): LostField =>
+    loss === chief && by === 'neither' ? { ...loss.field, how: 'changed' } : loss.field;
+  if (write) result.write = write;
   return {
     kind: 'incomplete-save',
     confirmed: hasDiverged,
-    ...where,
+    ...hookLine(experimenter.context, isOfLoad ? loaderOf(trial) : 'save'),
     ...(chief
-      ? describeLoss(chief.field, chief.isRecomputed ?? false)
+      ? describeLoss(fieldOf(chief), isOfLoad)
       : describeHiddenState(mode.kind === 'saving', Boolean(experimenter.context.info.page))),
     ...(needed.length === 0 &&
       changed > 1 && {
         summary: `the loaded world differs from the saved one in ${changed}${changed < MAX_COMPARED ? '' : ' or more'} fields`,
-        fix: 'save and restore those that the next step reads, such as contacts and caches',
+        fix: 'save and restore all of those that a later step reads',
       }),
-    fields: [...needed, ...variedFirst(others)].slice(0, MAX_LISTED).map(({ field }) => field),
+    fields: [...needed, ...variedFirst(others)].slice(0, MAX_LISTED).map(fieldOf),
   };
 }

@@ -5,10 +5,11 @@ import { STRAIGHT } from '../../protocol/script.ts';
 import { rulesOf } from '../checks/modes.ts';
 import type { Context } from '../context.ts';
 import { fewest } from '../minimize.ts';
-import type { Cause, Location } from '../results/report.ts';
+import type { Cause, Failed, Location } from '../results/report.ts';
 import { count } from '../results/wording.ts';
-import { otherWorlds, type Trial, withoutHistory } from '../trial/trial.ts';
-import { type Experimenter, OutOfTime } from './experimenter.ts';
+import { otherWorlds, type Trial, withoutHistory, withoutSecond } from '../trial/trial.ts';
+import { catchFailure, locateWrite, watching, writesOf } from './code-lines.ts';
+import { type Experimenter, OutOfTime, unlessUnprobed } from './experimenter.ts';
 import { inBoth, type Suspects } from './suspects.ts';
 
 /** The same two runs, each alone in a fresh process. */
@@ -40,6 +41,20 @@ async function findVariables(experimenter: Experimenter, suspects: Suspects): Pr
   if (verdict !== 'differ' || changed.size === 0 || !(await agreeWith([...changed.values()]))) return [];
   const needed = await fewest([...changed.values()], agreeWith);
   return (await agreeWith(needed, true)) ? needed : [];
+}
+
+/** The first write that changes a variable, in this case or in one of those that disturb it. */
+async function findWrite(experimenter: Experimenter, { id, name }: Variable): Promise<Failed['write']> {
+  const { context, counterexample } = experimenter;
+  const { trial } = counterexample;
+  const writes = { of: 'variable', path: id, after: -1, deep: true } as const;
+  const setup = { ...watching(inBoth({ writes }, 'modules', 'code')), needsOwnProcesses: true, attempts: 1 };
+  for (const played of [...otherWorlds(trial).slice(0, 2), trial.case]) {
+    const alone = { ...withoutSecond(withoutHistory(trial)), case: played };
+    const [write] = writesOf((await catchFailure(experimenter, setup, alone))?.first);
+    if (write) return locateWrite(context, write, { path: name.replace(/^exports\./, '') });
+  }
+  return undefined;
 }
 
 function declarationOf(context: Context, { name, declared }: Variable): Location | undefined {
@@ -81,7 +96,11 @@ function fixFor(places: readonly (Location | undefined)[], { info, holding }: Co
 }
 
 /** For when the runs are known to agree in fresh processes and to differ in used ones. */
-export async function explainSharedState(experimenter: Experimenter, suspects: Suspects): Promise<Cause> {
+export async function explainSharedState(
+  experimenter: Experimenter,
+  suspects: Suspects,
+  result: Pick<Failed, 'write'>,
+): Promise<Cause> {
   let unnamed = '';
   const variables = await findVariables(experimenter, suspects).catch((error) => {
     // Not every dependency can be bundled for probing, and the cause stands without its variable.
@@ -89,6 +108,8 @@ export async function explainSharedState(experimenter: Experimenter, suspects: S
     else if (!(error instanceof OutOfTime)) throw error;
     return [];
   });
+  const write = variables[0] && (await findWrite(experimenter, variables[0]).catch(unlessUnprobed));
+  if (write) result.write = write;
   const names = variables.map(({ name }) => `\`${name.replace(/^exports\./, '')}\``).join(' and ');
   const where = variables.every(({ declared }) => declared) ? ' at module level' : '';
   const what = names ? `worlds share ${names}${where}` : 'worlds share state outside themselves';

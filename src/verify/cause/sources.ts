@@ -1,4 +1,4 @@
-import type { Cause } from '../results/report.ts';
+import type { Cause, Failed } from '../results/report.ts';
 import { type Trial, withoutSecond } from '../trial/trial.ts';
 import { holdAll, narrow, narrowByReplay } from './calls.ts';
 import { explainAsyncOrder, explainGarbage, explainTurn } from './conditions.ts';
@@ -93,7 +93,7 @@ export class SourceExplainer {
     if (blamed?.confirmed) this.causes.push(...(await this.causesOf(blamed.needed, true)));
   }
 
-  async explain(): Promise<void> {
+  async explain(result: Failed): Promise<void> {
     const { experimenter, suspects, causes, pair } = this;
     const { trial, fresh } = experimenter.counterexample;
     const replayed =
@@ -123,7 +123,7 @@ export class SourceExplainer {
     if (condition) return void causes.push(condition);
     const apart = isolated(trial);
     if ((await holdAll(experimenter, suspects, apart, { fresh: true, decisive: true })) !== 'agree') return;
-    causes.push(await explainSharedState(experimenter, suspects));
+    causes.push(await explainSharedState(experimenter, suspects, result));
     if (suspects.list().length === 0 || (await experimenter.test(apart, { fresh: true })) !== 'differ')
       return;
     const { needed, confirmed } = await narrow(experimenter, suspects, apart, { fresh: true });

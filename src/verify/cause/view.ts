@@ -81,7 +81,7 @@ async function findWrite(experimenter: Experimenter, { watched }: Written) {
   const probes = watched.of === 'variable' ? VARIABLE_PROBES : (['code'] as const);
   const setup = watching(inBoth({ writes: { ...watched, after: 0, deep: true } }, ...probes));
   const attempt = await catchFailure(experimenter, setup).catch(unlessUnprobed);
-  const write = writesOf(attempt?.second).findLast(({ inView }) => inView);
+  const write = writesOf(attempt?.second).findLast(({ hook }) => hook === 'view');
   const found = write && context.lines.locate(write.stack);
   const at = found?.via ?? found;
   return write && at && { at, caller: lineOutsideSteps(context, write, writesOf(attempt?.first)) };

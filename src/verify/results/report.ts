@@ -141,8 +141,8 @@ export interface Failed extends Checked {
   moreChanges?: number;
   /** For a cause that no source explains: the first block that only one of the runs took. */
   branch?: Location & { frame: number; takenBy: 'expected' | 'actual' };
-  /** For such a cause, and for `violated`: what last wrote the first field that is listed. */
-  write?: Location & { path: string };
+  /** The write of the field or the variable at fault, with the user's lines that led to it, innermost first. */
+  write?: Location & { path: string; callers?: Location[] };
   /** For a throw: where it came from. For a hang: the loop. */
   thrownAt?: Location;
   /** How often the shrunk case failed when it was run again. */

@@ -1,0 +1,59 @@
+// The lines that write a field which saving and loading do not keep.
+
+import type { Write } from '../../protocol/experiment.ts';
+import type { Failed } from '../results/report.ts';
+import { marksOf, modeOf, type Trial } from '../trial/trial.ts';
+import { catchFailure, locateWrite, watching, writesOf } from './code-lines.ts';
+import { type Experimenter, unlessUnprobed } from './experimenter.ts';
+import type { Loss } from './lost-fields.ts';
+import { PLAIN_OBJECT } from './save-words.ts';
+import { inBoth } from './suspects.ts';
+
+const placeOf = ({ stack: [at] }: Write) => `${at?.file}:${at?.line}`;
+
+/** For a `save` that changes this field of the world. */
+export async function findSaveWrite(
+  experimenter: Experimenter,
+  trial: Trial,
+  { of, path }: Loss,
+): Promise<Failed['write']> {
+  const setup = watching(inBoth({ writes: { of, path, after: 0, deep: true } }, 'code'));
+  const attempt = await catchFailure(experimenter, setup, trial).catch(unlessUnprobed);
+  const write = writesOf(attempt?.second).find(({ hook }) => hook === 'save');
+  return locateWrite(experimenter.context, write, { path });
+}
+
+/** Whose doing a loss is: the save's, the load's, or neither's as they both leave the field alone. */
+export interface TracedLoss extends Pick<Failed, 'write'> {
+  readonly by: 'save' | 'load' | 'neither';
+}
+
+/** The write to look at is one that a load shares with play, or else the last that play made and the load did not. */
+export async function traceLoss(
+  experimenter: Experimenter,
+  loss: Loss,
+  loader: 'load' | 'loadInto',
+): Promise<TracedLoss> {
+  const { context, counterexample } = experimenter;
+  const { of, path, field, isRecomputed = false } = loss;
+  if (field.after === PLAIN_OBJECT) return { by: 'load' };
+  if (!['changed', 'missing', 'precision-lost'].includes(field.how)) return { by: 'save' };
+  const setup = watching(inBoth({ writes: { of, path, after: 0, deep: true }, tracedHook: loader }, 'code'));
+  const attempt = await catchFailure(experimenter, setup).catch(unlessUnprobed);
+  const { undoneWrites = [], traced = [] } = attempt?.second?.observations ?? {};
+  const savedAt = marksOf(modeOf(counterexample.trial)).at(-1) ?? 0;
+  const inPlay = [
+    ...writesOf(attempt?.first).filter(({ frame }) => frame <= savedAt),
+    ...undoneWrites,
+  ].filter(({ hook }) => hook === 'step');
+  const result = (by: TracedLoss['by'], found: Write | undefined) => {
+    const write = locateWrite(context, found, loss);
+    return { by, ...(write && { write }) };
+  };
+  if (loader === 'loadInto' && undoneWrites.at(-1)?.hook === 'step') return result('neither', inPlay.at(-1));
+  if (field.how !== 'changed') return result('save', inPlay.at(-1));
+  // A load that plays the game again, or sets the field through the game's own methods.
+  const places = new Set(inPlay.map(placeOf));
+  const shared = traced.findLast((write) => places.has(placeOf(write)));
+  return result(shared || isRecomputed ? 'load' : 'save', shared ?? inPlay.at(-1));
+}
