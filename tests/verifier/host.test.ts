@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withSimulation } from '../../src/api/with-simulation.ts';
 import { checkFile, game, lineAt, project, reproduces } from './project.ts';
 
 const PREAMBLE = `import fs from 'node:fs'; import os from 'node:os'; import { promisify } from 'node:util';
@@ -62,4 +63,9 @@ test('a package that picks its binary is told the true platform', async () => {
   };
   const { report } = await check(reading('load()'), 'repeat', "import { load } from 'native';", files);
   expect(report.verdict).toBe('match');
+});
+
+test("the verifier's own work in a game's process is no source", async () => {
+  const file = project().write('game.mjs', game());
+  expect(await withSimulation(file, { counts: true }, async ({ info }) => info.importReads)).toEqual({});
 });

@@ -81,8 +81,7 @@ test('an isolated `load` must still return its world', async () => {
   );
 });
 
-test('a near miss of `isolate` is only warned of, and a wrong value is refused', async () => {
-  const { report } = await checkSource(game('isolated: true'), { checks: ['repeat'], runs: 1, frames: 20 });
-  expect([report.verdict, report.warnings]).toEqual(['match', [expect.stringContaining('`isolated`')]]);
+test('a near miss of `isolate` is refused, as is a wrong value', async () => {
+  await expect(checkSource(game('isolated: true'))).rejects.toThrow('did you mean `isolate`?');
   await expect(checkSource(game("isolate: 'yes'"))).rejects.toThrow('`isolate` must be true or false');
 });

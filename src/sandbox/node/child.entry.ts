@@ -34,6 +34,8 @@ const position = new Int32Array(new SharedArrayBuffer(4 * POSITION.words));
 position[POSITION.hook] = IDLE;
 const watching = new Worker(watchdog, { workerData: { position, hangMs: Number(hangMs) }, execArgv: [] });
 watching.unref();
+// Taken now, or it would count as the game's own async work.
+const tellWatchdog = watching.postMessage.bind(watching);
 let hits: Uint8Array | undefined;
 
 let stray: { error: unknown } | undefined;
@@ -78,7 +80,7 @@ const sandbox = loadAccelerator().then(
       },
       async importHits() {
         hits = (await import(game)).getHits?.();
-        watching.postMessage(hits);
+        tellWatchdog(hits);
         return hits;
       },
       async importGame() {
