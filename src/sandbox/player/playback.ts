@@ -7,8 +7,6 @@ import type { ModeKind, PlayMode } from '../../protocol/play-modes.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
 import type { PackedSave, Script } from '../../protocol/script.ts';
 import type { Ending, Hook, Trace } from '../../protocol/trace.ts';
-import { digestByValue } from '../../state/by-value.ts';
-import { compileIgnore, type Scope } from '../../state/ignore.ts';
 import type { TypeDigest } from '../../state/strict/type-digest.ts';
 import { createWorld } from '../starts.ts';
 import { isThenable } from '../thenable.ts';
@@ -17,8 +15,8 @@ import { ExperimentNotes } from './experiment-notes.ts';
 import { HookCalls } from './hook-calls.ts';
 import { InputCursor } from './inputs.ts';
 import type { LoadedGame } from './loaded-game.ts';
-import { readAsStored, readForComparing } from './reading.ts';
 import { Rules } from './rules.ts';
+import { RunDigester } from './run-digester.ts';
 import { TraceDetails } from './trace-details.ts';
 
 const { step: STEP, observe: OBSERVE, invariants: INVARIANTS } = HOOK_CODES;
@@ -46,7 +44,7 @@ export class Playback {
   readonly experiment: ExperimentNotes | undefined;
   /** What a player adds to the trace, even if the run then throws. */
   readonly notes: {
-    -readonly [Key in 'prepared' | 'skipped' | 'wireLosses' | 'droppedResultAt' | 'hasLayout']?: Trace[Key];
+    -readonly [Key in 'prepared' | 'skipped' | 'wireLosses' | 'droppedResultAt']?: Trace[Key];
   } = {};
   /** The frame that the world is at, or that the running step is making. */
   frame = 0;
@@ -56,7 +54,7 @@ export class Playback {
   private readonly digests: Uint32Array;
   private readonly details: TraceDetails;
   private readonly types: TypeDigest | undefined;
-  private readonly scope: Scope | undefined;
+  private readonly digester: RunDigester;
   private nextNote = 0;
   private readonly rules: Rules;
   private readonly hasFrameTimers: boolean;
@@ -73,9 +71,7 @@ export class Playback {
     this.digests = new Uint32Array(2 * (this.lastFrame + 1));
     this.details = new TraceDetails(game, script, this.lastFrame, () => this.mark(OBSERVE));
     this.types = this.details.types;
-    if (script.isCompared) readForComparing(game, script.byValue && (() => this.noteLayout()));
-    else readAsStored();
-    this.scope = script.byValue && compileIgnore(game.simulation.ignore);
+    this.digester = new RunDigester(game, script);
     this.rules = new Rules(game.simulation, script);
     this.experiment = script.experiment && new ExperimentNotes(game, script.experiment, this.observations);
     this.hasFrameTimers = game.runtime.fireFrameTimers !== undefined;
@@ -220,28 +216,10 @@ export class Playback {
     return this.simulation.observe === undefined ? world : this.simulation.observe(world);
   }
 
-  private digest(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {
-    if (this.game.probes === undefined) this.write(state, out, offset, types);
-    else this.digestUnwatched(state, out, offset, types);
-  }
-
-  private digestUnwatched(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {
-    this.game.probes?.unwatched(() => this.write(state, out, offset, types));
-  }
-
-  private write(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {
-    if (!this.script.byValue) this.game.digester.write(state, out, offset, types);
-    else if (digestByValue(state, this.scope, out, offset)) this.noteLayout();
-  }
-
-  private noteLayout(): void {
-    this.notes.hasLayout = true;
-  }
-
   record(world: unknown): void {
     const { types } = this;
     const state = this.observe(world);
-    this.digest(state, this.digests, 2 * this.frame, types);
+    this.digester.write(state, this.digests, 2 * this.frame, types);
     this.recorded = this.frame;
     if (types?.heard && this.details.addTypes(this.frame, types)) this.nextNote = this.frame;
     if (this.frame >= this.nextNote) this.note(state);
@@ -252,7 +230,7 @@ export class Playback {
 
   digestOf(state: unknown): Uint32Array {
     const words = new Uint32Array(2);
-    this.digest(state, words, 0);
+    this.digester.write(state, words, 0);
     return words;
   }
 
@@ -285,6 +263,7 @@ export class Playback {
       ...this.details.result(),
       ...this.hooks.result(),
       ...this.notes,
+      ...(this.digester.hasLayout && { hasLayout: true }),
       ...(changedInput !== undefined && { changedInput }),
       ...(violations.length > 0 && { violations }),
       ...(hasCompared.size > 0 && { hasCompared: [...hasCompared] }),

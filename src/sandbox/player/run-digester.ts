@@ -1,0 +1,39 @@
+import type { Script } from '../../protocol/script.ts';
+import { digestByValue } from '../../state/by-value.ts';
+import { compileIgnore, type Scope } from '../../state/ignore.ts';
+import type { TypeDigest } from '../../state/strict/type-digest.ts';
+import type { LoadedGame } from './loaded-game.ts';
+import { readAsStored, readForComparing } from './reading.ts';
+
+/** Digests one run's states in the way that its script asks. Making one sets how states are read from then on. */
+export class RunDigester {
+  /** For a run `byValue`: some state had a cycle or a collection. */
+  hasLayout = false;
+  private readonly game: LoadedGame;
+  private readonly byValue: { readonly scope: Scope | undefined } | undefined;
+
+  constructor(game: LoadedGame, { isCompared, byValue }: Script) {
+    this.game = game;
+    this.byValue = byValue && { scope: compileIgnore(game.simulation.ignore) };
+    const onCollection = () => {
+      this.hasLayout = true;
+    };
+    if (isCompared) readForComparing(game, byValue && onCollection);
+    else readAsStored();
+  }
+
+  write(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {
+    if (this.game.probes === undefined) this.digest(state, out, offset, types);
+    else this.digestUnwatched(state, out, offset, types);
+  }
+
+  /** Apart, so that a run with no probes makes no closure in each frame. */
+  private digestUnwatched(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {
+    this.game.probes?.unwatched(() => this.digest(state, out, offset, types));
+  }
+
+  private digest(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {
+    if (this.byValue === undefined) this.game.digester.write(state, out, offset, types);
+    else if (digestByValue(state, this.byValue.scope, out, offset)) this.hasLayout = true;
+  }
+}
