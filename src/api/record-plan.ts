@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../contract/refusal.ts';
 import { readReplay } from '../node/files/replay-files.ts';
 import { folderName, otherModule, type ReplayFolder } from '../node/files/replay-folder.ts';
@@ -51,7 +52,17 @@ async function listWritten(folder: ReplayFolder): Promise<PlannedGolden[]> {
     const planned = { name, seed: Number(seed), level, index: Number(number) - 1, old, keepsCase: true };
     if (name === nameOf(planned)) written.push(planned);
   }
-  return written.sort((a, b) => a.seed - b.seed || a.index - b.index);
+  // Ours are numbered from 1 with no gap, and no two have one case. So `golden-2026-12` is a dated copy.
+  const ours: PlannedGolden[] = [];
+  for (const one of written.sort((a, b) => a.seed - b.seed || a.index - b.index)) {
+    const follows =
+      one.index === 0 || ours.some(({ name }) => name === nameOf({ ...one, index: one.index - 1 }));
+    const isCopy = ours.some(
+      (other) => other.seed !== one.seed && isDeepStrictEqual(other.old?.case, one.old?.case),
+    );
+    if (follows && !isCopy) ours.push(one);
+  }
+  return ours;
 }
 
 function nameOf({ level, seed, index }: Pick<PlannedGolden, 'level' | 'seed' | 'index'>): string {

@@ -40,10 +40,15 @@ describe('record', () => {
     const before = goldens();
     const copy = before['golden-0-1.replay.json'];
     write('game.mjs', walker(2));
-    write('golden/game/golden-0-1.old.replay.json', copy);
+    const copies = ['0-1.old', '2026-12', '2027-1', '0-99'].map((name) => `golden-${name}.replay.json`);
+    for (const name of copies) write(`golden/game/${name}`, copy);
     expect(await record()).toEqual([1, 2, 3, 4, 5, 6, 7].map((n) => `golden-0-${n}`).concat('golden-3-1'));
-    const { 'golden-0-1.old.replay.json': kept, ...after } = goldens();
-    expect([kept, casesOf(after)]).toEqual([copy, casesOf(before)]);
+    const after = goldens();
+    for (const name of copies) {
+      expect(after[name]).toEqual(copy);
+      delete after[name];
+    }
+    expect(casesOf(after)).toEqual(casesOf(before));
     const last = ['golden/game/golden-0-7.replay.json', 'golden/game/golden-3-1.replay.json'];
     expect((await helio(folder, 'replay', ...last)).status).toBe(0);
   });
