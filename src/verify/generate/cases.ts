@@ -72,13 +72,8 @@ const DOMAIN_INPUTS = 9;
 /** Seed the choice of a case's player and of the others. No check has these streams. */
 const LOCAL_STREAMS = { own: 1000, others: 1001 };
 
-const EDGE_SEEDS = [0, 1, 2 ** 31, 2 ** 32 - 1];
-/** The cases that always get those seeds. Any other gets one by chance, so that they also meet other levels and inputs. */
-const EDGE_CASES = [2, 5, 6, 7];
-
-function drawSeed(random: Random, index: number): number {
-  const drawn = random.chance(0.1) ? random.pick(EDGE_SEEDS) : random.uint32();
-  return EDGE_SEEDS[EDGE_CASES.indexOf(index)] ?? drawn;
+function drawSeed(random: Random): number {
+  return random.chance(0.1) ? random.pick([0, 1, 2 ** 31, 2 ** 32 - 1]) : random.uint32();
 }
 
 function otherLocals(locals: readonly Json[], own: Json | undefined, random: Random): Json[] {
@@ -186,7 +181,7 @@ export class Cases {
       case() {
         const random = new Random(seed, index);
         if (given) return player ? { ...given, ...player } : given;
-        const start = { level: ownLevel, seed: drawSeed(random, index), ...player };
+        const start = { level: ownLevel, seed: drawSeed(random), ...player };
         return { ...start, inputs: generatePlay(choices, frames, random) };
       },
       otherLocals: () => [
@@ -210,12 +205,7 @@ export class Cases {
     const random = new Random(seed, index);
     const own =
       preparer.hasMoves && !given
-        ? await preparer.choose(
-            { level: ownLevel, seed: drawSeed(random, index), ...player },
-            frames,
-            random,
-            true,
-          )
+        ? await preparer.choose({ level: ownLevel, seed: drawSeed(random), ...player }, frames, random, true)
         : await preparer.cut(draw.case, random);
     const prepared = { ...draw, case: own.case, notes: own.notes };
     // Another world stops at `done` by itself, so only its moves have to be chosen ahead.

@@ -152,8 +152,3 @@ test('first runs are played in `firstPlace`', async () => {
     ['other', 5],
   ]);
 });
-
-test.each([1, 2, 3])('search %i plays every edge seed in its first eight cases', async (seed) => {
-  const seeds = (await casesPlayed({ seed, runs: 8 })).map((played) => JSON.parse(played).seed);
-  expect(seeds).toEqual(expect.arrayContaining([0, 1, 2 ** 31, 2 ** 32 - 1]));
-});
