@@ -46,12 +46,15 @@ export function isDone(simulation: Simulation, state: unknown): boolean {
 }
 
 export function reachesGoal(simulation: Simulation, name: string, state: unknown): boolean {
-  const answer = atOnce(`the goal "${name}"`, simulation.goals?.[name]?.(state));
-  // What `filter` or `map` gives is truthy, whatever it holds.
-  const isList = Array.isArray(answer) && answer.every((item) => typeof item === 'boolean');
-  if (!isList && typeof answer !== 'function') return Boolean(answer);
+  const ask = () => atOnce(`the goal "${name}"`, simulation.goals?.[name]?.(state));
+  const answer = ask();
+  // These are truthy whatever they say. An object that was looked up is the same one when it is asked for again.
+  const isAlwaysTruthy = Array.isArray(answer)
+    ? answer.every((item) => typeof item === 'boolean')
+    : typeof answer === 'function' || (typeof answer === 'object' && answer !== null && ask() !== answer);
+  if (!isAlwaysTruthy) return Boolean(answer);
   throw new Refusal(
-    `the goal "${name}" returned ${isList ? 'an array' : 'a function'}, so it would always count as reached; return true or false`,
+    `the goal "${name}" returned ${Array.isArray(answer) ? 'an array' : describeValue(answer)}, so it would always count as reached; return true or false`,
   );
 }
 

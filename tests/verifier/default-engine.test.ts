@@ -74,7 +74,7 @@ test('any other game is told beside its verdict which calls tie its replays to o
   expect(stdout).toMatch(
     /✓ match .*\n +replays are tied to this engine.*Math.hypot.* at game.mjs:9, .*\*\*.* at game.mjs:10/,
   );
-  expect(stdout).not.toContain('warning');
+  expect(stdout).not.toMatch(/warning|fast-check/);
 });
 
 test('an engine that was named and not found is mentioned beside a fault', async () => {

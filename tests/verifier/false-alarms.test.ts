@@ -22,6 +22,17 @@ describe('units that share a constant and point back to their world', () => {
     expect((await army('')).verdict).toBe('match');
   });
 
+  test('may not get copies of what one of them changes', async () => {
+    const result = await restore(
+      `create: () => link({ units: Array(2).fill({ gold: 0 }).map((purse) => ({ purse })) }),
+      step({ units }, input) { units[0].purse.gold += input; },
+      save: ({ units }) => units.map(({ purse }) => purse.gold),
+      load: (golds) => link({ units: golds.map((gold) => ({ purse: { gold } })) }),`,
+      'const link = (world) => { for (const unit of world.units) unit.world = world; return world; };',
+    );
+    expect(result.cause.fields).toMatchObject([{ path: 'units.1.purse', how: 'unshared' }]);
+  });
+
   test('may not lose anything else', async () => {
     const result = await army('world.units[1].x = Math.min(world.units[1].x, 5)');
     expect(result).toMatchObject({
@@ -74,6 +85,18 @@ describe('a ring buffer', () => {
   test('may not lose a field that its entries do not show', async () => {
     expect((await ring('0')).differences).toMatchObject([{ path: 'ring.gold', actual: '0' }]);
   });
+});
+
+test.each([
+  ['skips some', 'for (const member of this.members) if (member.isAlive) yield member;'],
+  ['gives only a part of each', 'for (const member of this.members) yield member.isAlive;'],
+])('a class whose iterator %s is compared by all of its fields', async (_, listing) => {
+  const result = await restore(
+    `create: () => new Party(), step(party, input) { party.members[0].xp += input; party.turn++; },
+    save: ({ turn }) => turn, load: (turn) => Object.assign(new Party(), { turn }),`,
+    `class Party { members = [{ isAlive: false, xp: 0 }]; size = 1; turn = 0; *[Symbol.iterator]() { ${listing} } }`,
+  );
+  expect(result.differences).toMatchObject([{ path: 'members.0.xp' }]);
 });
 
 test('digests that were stored of such states still verify, and are made again the same', async () => {

@@ -63,6 +63,7 @@ describe('an invariant', () => {
 test.each([
   ['goals: { wins: (world) => world.x < 0, later: undefined },', '"later" is undefined'],
   ['goals: { wins: (world) => [world].filter(({ x }) => x < 0) },', 'the goal "wins" returned an array'],
+  ['goals: { wins: ({ x }) => ({ expected: -1, actual: x }) },', 'the goal "wins" returned an object'],
 ])('%s is refused', async (fields, message) => {
   await expect(check(fields)).rejects.toThrow(message);
 });
@@ -73,16 +74,17 @@ describe('what `step` returns', () => {
       `create: () => ({ log: [], gold: 0 }), step(world, input) { world.log.push(input); return ${result}; },`,
     );
 
-  test.each(['{ ...world, gold: Math.random() }', 'Promise.resolve([{ ...world, gold: 1 }, []])'])(
-    'gives no match if it is the next world: %s',
-    async (result) => {
-      const { report } = await stepping(result);
-      expect(report).toMatchObject({
-        verdict: 'inconclusive',
-        reason: expect.stringContaining('Object.assign'),
-      });
-    },
-  );
+  test.each([
+    '{ ...world, gold: Math.random() }',
+    '{ ...world, loot: Math.random() }',
+    'Promise.resolve([{ ...world, gold: 1 }, []])',
+  ])('gives no match if it is the next world: %s', async (result) => {
+    const { report } = await stepping(result);
+    expect(report).toMatchObject({
+      verdict: 'inconclusive',
+      reason: expect.stringContaining('Object.assign'),
+    });
+  });
 
   test.each(['world', 'structuredClone(world)', '{ gold: input }'])('may be %s', async (result) => {
     expect((await stepping(result)).report.verdict).toBe('match');
@@ -91,11 +93,15 @@ describe('what `step` returns', () => {
 
 describe('NaN', () => {
   const world = (start, step) =>
-    check(`create: () => ({ t: 0, ${start} }), step(w, input, dt) { w.t++; ${step}; },`);
+    check(
+      `create: () => ({ t: 0, ${start} }), step(w, input, dt) { w.t++; ${step}; },`,
+      ['repeat'],
+      'const NONE = NaN; function rangeAt(t) { const far = t > 9; return far ? NaN : t; }',
+    );
 
   test.each([
     ['x: 0', 'w.x += Math.random() * dt', '`x` is NaN by frame 1'],
-    ['x: 1 * undefined', 'w.x += Math.random()', '`x` is NaN by frame 0'],
+    ['target: NaN, x: 1 * undefined', 'w.x += Math.random()', '`x` is NaN by frame 0'],
     ['hero: {}', 'if (w.t >= 45) w.hero.hp -= Math.random()', '`hero.hp` is NaN by frame 45'],
     ['xs: new Float32Array(9)', 'w.xs[5] += Math.random() * dt', '`xs.5` is NaN'],
     [
@@ -110,6 +116,8 @@ describe('NaN', () => {
 
   test.each([
     ['best: NaN', ''],
+    ['best: NONE', ''],
+    ['range: 0', 'w.range = rangeAt(w.t)'],
     ['fuse: 9', 'w.fuse = w.fuse > 0 ? w.fuse - 1 : NaN'],
     ['share: 0, shots: 0', 'if (w.t > 10) w.shots++; w.share = w.shots / w.shots'],
   ])('that is meant, or goes away, does no harm: %s', async (start, step) => {
@@ -131,6 +139,10 @@ describe('a field of `observe`', () => {
       expect.stringContaining('undefined for `enemies` in every frame'),
       expect.stringContaining('undefined for `foes.*.hp` in every frame'),
     ]);
+  });
+
+  test('is named by its place in a pair', async () => {
+    expect(await warningsOf('(w) => [w.x, w.y]')).toEqual([expect.stringContaining('undefined for `1` in')]);
   });
 
   test("is not, if it has a value in one frame, or is the world's own", async () => {

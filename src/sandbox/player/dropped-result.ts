@@ -17,5 +17,7 @@ export function isNextWorld(result: unknown, world: unknown, digester: Digester)
     Object.values(world).some((held) => held === next || (Array.isArray(held) && held.includes(next)))
   )
     return false;
-  return keys.some((key) => !areEqual(digester, Reflect.get(world, key), Reflect.get(next, key)));
+  return Object.keys(next).some(
+    (key) => !areEqual(digester, Reflect.get(world, key), Reflect.get(next, key)),
+  );
 }

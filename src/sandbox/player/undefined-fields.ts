@@ -33,11 +33,17 @@ export class UndefinedFields {
     if (!isObject(value) || value === earlier || keys.length >= LIMITS.depth) return;
     const isArray = Array.isArray(value);
     if (!isArray && Object.getPrototypeOf(value) !== Object.prototype) return;
+    // Where only some items are undefined, each place has a meaning of its own.
+    const isTuple =
+      isArray &&
+      value.length <= LIMITS.items &&
+      value.includes(undefined) &&
+      value.some((item) => item !== undefined);
     for (const key of Object.keys(isArray ? value.slice(0, LIMITS.items) : value)) {
       const below = scope?.step(key);
       const before: unknown = isObject(earlier) ? Reflect.get(earlier, key) : undefined;
       if (below !== IGNORED)
-        this.look(Reflect.get(value, key), before, below, [...keys, isArray ? undefined : key]);
+        this.look(Reflect.get(value, key), before, below, [...keys, isArray && !isTuple ? undefined : key]);
     }
   }
 

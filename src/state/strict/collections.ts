@@ -3,6 +3,7 @@
 // was built. Both mark each of their classes on the prototype.
 
 import { isObject, kindOf } from '../kinds.ts';
+import { sourceOf } from './labels.ts';
 import { usageOf } from './usage.ts';
 
 const MOBX_MARKS = [
@@ -71,19 +72,41 @@ export function withoutBookkeeping(object: object): object {
   return MOBX_MARKS.includes(mark) ? contentsOfMobx(object, mark) : contentsOfImmutable(object, mark);
 }
 
-/** The fields that a method reads of its object, also through that object's other methods. */
-function fieldsReadBy(object: object, method: object): Set<string> {
-  const fields = new Set(usageOf(method).members);
-  for (const field of fields) {
-    const member: unknown = Object.hasOwn(object, field) || Reflect.get(object, field);
-    if (typeof member === 'function') for (const inner of usageOf(member).members) fields.add(inner);
+/** The fields that an iterator reads, also through its object's methods. Nothing if it may leave an entry out. */
+function fieldsListedBy(object: object, iterator: object): Set<string> | undefined {
+  const methods = new Set([iterator]);
+  const fields = new Set<string>();
+  for (const method of methods) {
+    if (/\b(if|filter|continue)\b/.test(sourceOf(method))) return undefined;
+    for (const field of usageOf(method).members) {
+      const member: unknown = Object.hasOwn(object, field) || Reflect.get(object, field);
+      if (typeof member === 'function') methods.add(member);
+      else fields.add(field);
+    }
   }
   return fields;
 }
 
+/** Whether these values are only slots and links around the entries: no object in them has a value of its own besides. */
+function holdOnly(storage: readonly unknown[], entries: readonly unknown[]): boolean {
+  const listed = new Set([...entries, ...entries.flat()]);
+  const reached = new Set(storage.filter(isObject));
+  for (const object of reached) {
+    if (listed.has(object) || ArrayBuffer.isView(object)) continue;
+    const values =
+      object instanceof Map || object instanceof Set ? [...object].flat() : Object.values(object);
+    for (const value of values) {
+      if (isObject(value)) reached.add(value);
+      else if (value !== null && value !== undefined && !Array.isArray(object) && !listed.has(value))
+        return false;
+    }
+  }
+  return true;
+}
+
 /**
- * An instance of any other class that has a size and lists its entries, as a ring buffer or a tree does. Its entries
- * stand for the fields that listing them reads, and for those that are private by their name. The rest are kept.
+ * An instance of any other class that has a size and lists all of its entries, as a ring buffer or a linked list does.
+ * Its entries stand for the fields that listing them reads. The rest are kept.
  */
 export function byEntries(object: object): object | undefined {
   const prototype: object | null = Object.getPrototypeOf(object);
@@ -93,12 +116,18 @@ export function byEntries(object: object): object | undefined {
     const collection = object as Iterable<unknown> & { size?: unknown; length?: unknown };
     const measure = collection.size ?? collection.length;
     const size: unknown = typeof measure === 'function' ? measure.call(object) : measure;
-    if (!Number.isSafeInteger(size)) return undefined;
+    const listed = Number.isSafeInteger(size) && fieldsListedBy(object, collection[Symbol.iterator]);
+    if (!listed) return undefined;
     const entries: unknown[] = [];
     for (const entry of collection) if (entries.push(entry) > (size as number)) return undefined;
-    const listed = fieldsReadBy(object, collection[Symbol.iterator]);
-    const isPrivate = (key: string) => key.startsWith('_') && !(key.replace(/^_+/, '') in object);
-    const kept = Object.entries(object).filter(([key]) => !listed.has(key) && !isPrivate(key));
+    if (
+      !holdOnly(
+        [...listed].map((key) => Reflect.get(object, key)),
+        entries,
+      )
+    )
+      return undefined;
+    const kept = Object.entries(object).filter(([key]) => !listed.has(key));
     return { ...Object.fromEntries(kept), '(entries)': entries };
   } catch {
     return undefined;

@@ -33,6 +33,8 @@ export async function findEngineCalls(context: Context, cases: readonly Case[]):
   for (const { kind, name, flaw, stack } of sitesIn(traces)) {
     const at = context.lines.locate(stack);
     const key = [name, at?.file, at?.line].join(':');
+    // It only makes inputs, and those are the same on every engine.
+    if (/(^|\/)node_modules\/(fast-check|pure-rand)\//.test(at?.file ?? '')) continue;
     if (isEngineKind(kind) && !byLine.has(key)) byLine.set(key, { kind, name, ...at, ...(flaw && { flaw }) });
   }
   const calls = [...byLine.values()];

@@ -51,9 +51,10 @@ function changedIn(
   const [before, after] = [saved[of], loaded[of]];
   const differences =
     before && after ? diffSnapshots(before, after, MAX_COMPARED, { keyOrder: true }).differences : [];
-  // An address in WebAssembly memory says nothing about what is there.
+  // An address in WebAssembly memory says nothing about what is there, and `unshared` tells of lost sharing.
   return differences
     .filter(({ path }) => !/(^|\.)(__wbg_ptr|ptr)$/.test(path))
+    .filter(({ expected }) => !expected.startsWith(SHARED_WITH.object))
     .map((difference) => {
       const { path } = difference;
       const atFirst = valueAt(created?.[of], path);

@@ -9,19 +9,26 @@ function neverTrue(known: ReadonlyMap<string, boolean>): string[] {
   return [...known].flatMap(([key, isTrue]) => (isTrue ? [] : key));
 }
 
-/** The user's own code, with a space between any two tokens and no comments or strings. */
-function ownCode({ code, lines }: Context): string {
+/** Gives a test of whether the user's code marks a field of this name with NaN, as it might for "none". */
+function findMarks({ code, lines }: Context): (field: string) => boolean {
   const files = [...new Set(code?.blocks.map(({ file }) => file))];
-  return files.flatMap((file) => tokenize(lines.lines(file).join('\n')).map(({ text }) => text)).join(' ');
-}
-
-/** NaN is a mark for "none" where the code gives it to a field of that name, or starts with it and names it at all. */
-function isDeliberate(field: string, frame: number, code: string): boolean {
-  const name = parsePattern(field).findLast((key) => key !== undefined) ?? '';
-  const given = new RegExp(
-    String.raw` ${name.replace(/\W/g, '\\$&')} (\[ [^;]*?\] )?(:|= (?!=)|\. fill )[^,;{}]*?\bNaN `,
-  );
-  return given.test(code) || (frame === 0 && code.includes(' NaN '));
+  const tokens = files.flatMap((file) => tokenize(lines.lines(file).join('\n')));
+  // `NaN` itself, and each top-level constant or function that has it.
+  const marks = new Set(['NaN']);
+  let declared: string | undefined;
+  for (const [at, { text, depth }] of tokens.entries()) {
+    if (depth === 0 && /^(const|let|var|function|class|default)$/.test(text)) declared = tokens[at + 1]?.text;
+    if (text === 'NaN' && /^[\w$]+$/.test(declared ?? '')) marks.add(declared as string);
+  }
+  const text = ` ${tokens.map((token) => token.text).join(' ')} `;
+  const literally = (word: string) => word.replace(/\W/g, '\\$&');
+  const anyMark = [...marks].map(literally).join('|');
+  return (field) => {
+    const name = literally(parsePattern(field).findLast((key) => key !== undefined) ?? '');
+    return new RegExp(
+      String.raw` ${name} (\[ [^;]*?\] )?(:|=(?! =)|\. fill)[^,;{}]*? (${anyMark}) (?!\.)`,
+    ).test(text);
+  };
 }
 
 /** What the first runs of a search have shown to be equal whatever the game does. */
@@ -43,8 +50,9 @@ export class Blanks {
 
   private describeNaNs(context: Context): string | undefined {
     const lasting = [...this.nans].flatMap(([field, at]) => (at ? { field, ...at } : []));
-    const code = lasting.length > 0 ? ownCode(context) : '';
-    const [first, ...others] = lasting.filter(({ field, frame }) => !isDeliberate(field, frame, code));
+    if (lasting.length === 0) return undefined;
+    const isMark = findMarks(context);
+    const [first, ...others] = lasting.filter(({ field }) => !isMark(field));
     if (!first) return undefined;
     const more =
       others.length > 0
