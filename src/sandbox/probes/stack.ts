@@ -8,7 +8,7 @@ interface V8Frame {
   isAsync(): boolean;
 }
 
-/** Room for our own frames, which lie on top of the game's. */
+/** Room for our own frames, which lie on top of the game's. Each frame costs time, so more are taken only if needed. */
 const OWN_FRAMES = 8;
 
 /** V8 only. Other engines never need to know where a call came from: they find its held result by its key. */
@@ -29,22 +29,25 @@ function inlineScriptOf(site: V8Frame): string | undefined {
 }
 
 /** The game's frames, innermost first. Empty when the caller is the verifier or Node itself. */
-export function gameStack(most = 32): StackFrame[] {
-  const sites = callSites(most + OWN_FRAMES);
+export function gameStack(most = 32, room = OWN_FRAMES): StackFrame[] {
+  const sites = callSites(most + room);
   const ownFile = sites[0]?.getFileName();
   const stack: StackFrame[] = [];
+  let onTop = 0;
   for (const site of sites) {
     const file = site.getFileName() || inlineScriptOf(site);
+    if (stack.length === 0 && (!file || file === ownFile)) onTop++;
     if (!file || file.startsWith('wasm:') || site.isAsync()) continue;
     if (file === ownFile || file.startsWith('node:')) {
-      if (stack.length === 0 && file !== ownFile) break;
+      if (stack.length === 0 && file !== ownFile) return [];
       continue;
     }
     // A script is the same whatever its query.
     const name = file.startsWith('http') ? file.replace(/[?#].*/, '') : file;
     stack.push({ file: name, line: site.getLineNumber() ?? 0, column: site.getColumnNumber() ?? 0 });
   }
-  return stack.slice(0, most);
+  const isCut = onTop > room && sites.length === most + room;
+  return isCut ? gameStack(most, room * 4) : stack.slice(0, most);
 }
 
 /** A short name for a stack that is the same in every process. */
