@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { checkGame, game, lineAt } from '../../../tests/support/games.ts';
 import { countFrames } from '../../contract/case.ts';
+import { narrow } from './calls.ts';
+import { Experimenter } from './experimenter.ts';
 
 const AS_PAGE = { asPage: true, checks: ['repeat'], runs: 30, frames: 3 };
 const HARMLESS = 'world.decoration = Math.random();\n'.repeat(6);
@@ -114,3 +116,17 @@ test.each([
     expect([result.verdict, result.otherWorlds.length > 0]).toEqual(['diverged', hasOthers]);
   },
 );
+
+test('a coin that is tossed at import is blamed, though it has failed every attempt that measured it', async () => {
+  const coin = { name: 'Math.random' };
+  const trial = { check: 'process', second: { place: { kind: 'process' } } };
+  const rate = { failures: 3, attempts: 3 };
+  const experimenter = new Experimenter({ info: {} }, { trial, fresh: true, rate });
+  let tosses = 0;
+  experimenter.attemptUntil = async (_trial, setup, enough) => {
+    const agrees = () => setup().held.includes(coin) || ++tosses % 3 > 0;
+    while (!enough({ outcome: { verdict: agrees() ? 'match' : 'diverged' }, first: { ending: {} } }));
+  };
+  const suspects = { list: () => [coin], holding: (held) => ({ held }) };
+  expect(await narrow(experimenter, suspects, trial)).toEqual({ needed: [coin], confirmed: true });
+});

@@ -58,11 +58,13 @@ export async function narrow(
   suspects: Suspects,
   trial: Trial,
   setup: Setup = {},
-) {
+): Promise<{ needed: Suspect[]; confirmed: boolean }> {
   const test = (held: readonly Suspect[], decisive = false) =>
     experimenter.test(trial, { ...suspects.holding(held), ...setup, decisive });
   const { needed, isClear } = await findNeeded(suspects.list(), test);
-  return { needed, confirmed: isClear && (await test(needed, true)) === 'agree' };
+  const confirmed = isClear && (await test(needed, true)) === 'agree';
+  if (!confirmed && experimenter.doubtCertainty()) return narrow(experimenter, suspects, trial, setup);
+  return { needed, confirmed };
 }
 
 /** The one suspect that began to differ last, if there is one. The others had differed for longer to no effect. */

@@ -70,6 +70,17 @@ export class Experimenter {
     this.isSpent = budgetMs > 0 ? startBudget(this.context, budgetMs) : () => true;
   }
 
+  /**
+   * A coin that each process tosses at import can fail all of the few attempts that measured it. From now on, such a
+   * fault counts as one that takes luck. Says whether that is a change.
+   */
+  doubtCertainty(): boolean {
+    const { rate, trial } = this.counterexample;
+    if (!isCertain(rate) || trial.second?.place?.kind !== 'process') return false;
+    this.counterexample = { ...this.counterexample, rate: { ...rate, attempts: rate.attempts + 1 } };
+    return true;
+  }
+
   /** One difference settles it. Agreement has to last for as long as luck could explain it. */
   private attempts(fresh: boolean, decisive: boolean): number {
     const { rate, trial } = this.counterexample;
