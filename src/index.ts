@@ -1,10 +1,10 @@
 export { check } from './api/check.ts';
-export { type CompareOptions, compare } from './api/compare.ts';
-export type { CheckOptions, ReplayOptions } from './api/options.ts';
-export { type RecordOptions, type RecordReport, record } from './api/record.ts';
+export { compare } from './api/compare.ts';
+export { type RecordReport, record } from './api/record.ts';
 export { type ReplayResult, replay } from './api/replay.ts';
 export { Refusal } from './contract/refusal.ts';
 export { type CheckName, defineSimulation, type Simulation } from './contract/simulation.ts';
+export type { CheckOptions, CompareOptions, RecordOptions, ReplayOptions } from './options/tables.ts';
 export { formatReport } from './report/terminal.ts';
 export type { Comparison } from './verify/recordings/results.ts';
 export type { Cause, CheckResult, Progress, Report } from './verify/results/report.ts';

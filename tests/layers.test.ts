@@ -25,13 +25,14 @@ const ALLOWED = {
     'verify/generate/inputs.ts',
     'vitest/settings.ts',
   ],
+  options: [...SHARED, 'valibot', 'verify/results/report.ts'],
   sandbox: [...SHARED, 'packages'],
-  verify: [...SHARED, 'valibot'],
+  verify: [...SHARED, 'options', 'valibot'],
   report: [...SHARED, 'verify', 'picocolors', 'uplot'],
-  node: [...SHARED, 'verify', 'report', 'packages'],
-  api: [...SHARED, 'verify', 'node', 'packages'],
-  cli: [...SHARED, 'verify', 'report', 'node', 'api', 'packages'],
-  vitest: [...SHARED, 'verify', 'report', 'node', 'api', 'packages'],
+  node: [...SHARED, 'options', 'verify', 'report', 'packages'],
+  api: [...SHARED, 'options', 'verify', 'node', 'packages'],
+  cli: [...SHARED, 'options', 'verify', 'report', 'node', 'api', 'packages'],
+  vitest: [...SHARED, 'options', 'verify', 'report', 'node', 'api', 'packages'],
 };
 
 /** The kernel's suite has no rule, but may hold no circle either. */

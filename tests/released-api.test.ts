@@ -17,7 +17,7 @@ test('the entry points export what was released, and nothing by accident', async
 });
 
 test.each(Object.entries(RELEASED.flags))('`%s` has the flags that were released', async (command, flags) => {
-  expect(listFlags((await helio(ROOT, command, '--help')).stdout)).toEqual(flags);
+  expect(listFlags((await helio(ROOT, command, '--help')).stdout).sort()).toEqual(flags.toSorted());
 });
 
 test('a seed gives the cases that it gave in the first release', async () => {

@@ -1,9 +1,9 @@
 import { pathToFileURL } from 'node:url';
 import * as fc from 'fast-check';
 import type { Simulation } from 'helio-verify';
+import { USUAL_FRAMES } from '../../src/options/tables.ts';
 import { Random } from '../../src/protocol/random.ts';
 import { createSampler } from '../../src/sandbox/sampler.ts';
-import { USUAL_FRAMES } from '../../src/verify/generate/cases.ts';
 import { generatePlay } from '../../src/verify/generate/inputs.ts';
 import { fromRoot } from '../measure.ts';
 import type { Method } from './attempt.ts';

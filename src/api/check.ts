@@ -1,171 +1,137 @@
 import { randomInt } from 'node:crypto';
 import { Refusal } from '../contract/refusal.ts';
+import { CHECK_NAMES } from '../contract/simulation.ts';
+import { describeMissing, findEngine, listEngines } from '../node/engines/find.ts';
 import { CorpusFolder } from '../node/files/corpus-folder.ts';
 import { FailureFolder } from '../node/files/failure-folder.ts';
-import { writeLcov } from '../node/files/lcov-file.ts';
 import { isInProject } from '../node/files/named-code.ts';
 import { readReplay } from '../node/files/replay-files.ts';
 import { ReplayFolder } from '../node/files/replay-folder.ts';
-import { checkReportFiles } from '../node/files/report-files.ts';
+import { checkReportFiles, writeLcov } from '../node/files/report-files.ts';
 import { shownPath } from '../node/files/source-lines.ts';
-import type { Replay } from '../replay/replay.ts';
-import { type CheckSettings, checkSimulation, INTERRUPTED, type SearchReport } from '../verify/check.ts';
+import type { File } from '../options/kinds.ts';
+import { CHECK, type CheckOptions } from '../options/tables.ts';
+import { checkSimulation, INTERRUPTED, type OnSaved, type SearchReport, unchecked } from '../verify/check.ts';
 import type { Context } from '../verify/context.ts';
-import type { ExploreSettings } from '../verify/explore/deep-search.ts';
 import type { CodeReach } from '../verify/reach/code-reach.ts';
 import { ReachTracker } from '../verify/reach/tracker.ts';
-import { whyPageIsIncomplete } from '../verify/recordings/load-warnings.ts';
+import { whyIncomplete } from '../verify/recordings/no-verdict.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
-import { type CheckOptions, type File, toPath, validateOptions } from './options.ts';
-import { addReplayFlags } from './replay-flags.ts';
-import { select } from './selection.ts';
+import { type CheckSelection, type ResolvedCheckOptions, sizeSearch } from '../verify/settings.ts';
+import { resolveOptions, toPath } from './options.ts';
+import { addReplayFlags } from './replay-choices.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
-const USUAL = { runs: 100, seconds: 30, secondsForLevels: 120, secondsOfExploring: 30, runsOfRecording: 8 };
-
-const PAGE_SECONDS = {
-  /** Each fault of a page takes seconds, and an old game has dozens. This leaves 40 s of three minutes for the last. */
-  overall: 140,
-  /** In the usual time, a page plays a hundredth of a module's frames. */
-  forGoals: 130,
-};
-
-function overallMs({ info }: Context, { time, runs, explore, explain }: CheckOptions): number | undefined {
-  return info.page && (time ?? runs ?? explore ?? explain) === undefined
-    ? 1000 * PAGE_SECONDS.overall
-    : undefined;
-}
-
-async function readFrom(from: File, { frames, level }: CheckOptions) {
-  const file = shownPath(toPath(from));
-  if (frames !== undefined || level !== undefined)
-    throw new Refusal(`${file} has its own frames and level: leave those options out.`);
-  return { file, replay: await readReplay(file) };
-}
-
-function caseFrom({ file, replay }: { file: string; replay: Replay }, context: Context) {
-  if (replay.simulation !== context.info.name) {
-    throw new Refusal(
-      `${file} is of ${JSON.stringify(replay.simulation)}, not of ${JSON.stringify(context.info.name)}.`,
-    );
+/** Works out which checks and engines the options ask for. Naming engines asks for that check too. */
+async function select({ checks, engines }: ResolvedCheckOptions): Promise<CheckSelection> {
+  const named = CHECK_NAMES.filter((check) => checks?.includes(check) || (check === 'engines' && engines));
+  const listed = checks ? named : CHECK_NAMES;
+  if (engines) {
+    // This refuses a name that is no engine's before any work is done.
+    const statuses = await Promise.all([...new Set(engines)].map(findEngine));
+    const missingEngines = statuses.flatMap((status) => (status.found ? [] : describeMissing(status)));
+    return { listed, named, engines: [...new Set(engines)], enginesNamed: true, missingEngines };
   }
-  if (replay.case.inputs.length === 0) throw new Refusal(`${file} holds no frames to play.`);
-  return { from: replay.case, recording: 'digests' in replay ? { file, replay } : undefined };
+  const installed = named.includes('engines') ? await listEngines() : [];
+  const others = installed.filter(({ found, name }) => found && name !== 'node').map(({ name }) => name);
+  return { listed, named, engines: others, enginesNamed: false };
 }
 
-async function readPeer({ peer, from }: CheckOptions) {
-  if (peer === undefined) return undefined;
-  const file = shownPath(toPath(peer));
-  if (from === undefined)
-    throw new Refusal(`\`peer\` needs \`from\`: give the recording to compare ${file} with.`);
-  const replay = await readReplay(file);
-  if (replay.case.local === undefined)
-    throw new Refusal(`${file} holds no \`local\`, so it is of no use as \`peer\`.`);
-  return { peerLocal: replay.case.local, peerRecording: 'digests' in replay ? { file, replay } : undefined };
+/** The files of `from` and `peer`. */
+async function readGiven(options: ResolvedCheckOptions) {
+  const [fromFile, peerFile] = [options.from, options.peer].map((path) => path && shownPath(path));
+  if (fromFile !== undefined && (options.frames ?? options.level) !== undefined)
+    throw new Refusal(`${fromFile} has its own frames and level: leave those options out.`);
+  if (peerFile !== undefined && fromFile === undefined)
+    throw new Refusal(`\`peer\` needs \`from\`: give the recording to compare ${peerFile} with.`);
+  const read = async (file?: string) =>
+    file === undefined ? file : { file, replay: await readReplay(file) };
+  const [from, peer] = [await read(fromFile), await read(peerFile)];
+  if (from?.replay.case.inputs.length === 0) throw new Refusal(`${fromFile} holds no frames to play.`);
+  if (peer && peer.replay.case.local === undefined)
+    throw new Refusal(`${peerFile} holds no \`local\`, so it is of no use as \`peer\`.`);
+  const [recording, peerRecording] = [from, peer].map((one) =>
+    one && 'digests' in one.replay ? { file: one.file, replay: one.replay } : undefined,
+  );
+  return { from, peerLocal: peer?.replay.case.local, recording, peerRecording };
 }
 
-/** Options that say just which cases to play turn exploring off, unless it is asked for. */
-async function readExplore(
-  path: string,
-  options: CheckOptions,
-  { info, holding }: Context,
-  warnings: string[],
-): Promise<ExploreSettings | undefined> {
-  const { explore, time, corpus, runs, frames, from } = options;
-  const isUnwanted = explore === undefined ? (runs ?? frames ?? from) !== undefined : explore === 0;
-  if (isUnwanted && corpus === undefined) return undefined;
-  const settings = {
-    timeMs: 1000 * (explore ?? USUAL.secondsOfExploring),
-    forGoalsMs: info.page && (explore ?? time) === undefined ? 1000 * PAGE_SECONDS.forGoals : undefined,
-    usesAllTime: explore !== undefined,
-  };
-  if (corpus === undefined) return settings;
-  const store = new CorpusFolder(toPath(corpus), info.name, path, holding.vouched);
+async function readCorpus(path: string, options: ResolvedCheckOptions, context: Context, warnings: string[]) {
+  if (options.corpus === undefined) return undefined;
+  const store = new CorpusFolder(options.corpus, context.info.name, path, context.holding.vouched);
   const entries = await store.entries();
-  if (entries.length === 0 && explore === 0)
+  const hasNone = `has no case of ${JSON.stringify(context.info.name)}`;
+  if (entries.length === 0 && options.explore === 0)
     throw new Refusal(
-      `The corpus ${shownPath(toPath(corpus))} has no case of ${JSON.stringify(info.name)}, so without exploring there is nothing to do with it.`,
+      `The corpus ${shownPath(options.corpus)} ${hasNone}, so without exploring there is nothing to do with it.`,
     );
   if (entries.length === 0 && store.foreign > 0)
-    warnings.push(`the corpus has no case of ${JSON.stringify(info.name)}, only of other simulations`);
-  return { ...settings, corpus: { store, entries } };
+    warnings.push(`the corpus ${hasNone}, only of other simulations`);
+  return { store, entries };
 }
 
-/** `check` that writes no lcov, and gives what one is made of: nothing if the game did not load. */
+/** `check`, which also gives what an lcov file is made of: nothing if the game did not load. */
 export async function checkWithReach(
   simulation: File,
-  options: CheckOptions,
-  onSaved?: CheckSettings['onSaved'],
+  given: CheckOptions,
+  onSaved?: OnSaved,
 ): Promise<{ report: Report; reached: CodeReach[] }> {
   const startedMs = performance.now();
-  validateOptions(options, 'check');
-  const { runs, time, from, coverage, hangSeconds } = options;
-  await checkReportFiles({ coverage: coverage === undefined ? undefined : toPath(coverage) });
+  const options = resolveOptions(CHECK, given);
+  const { coverage, seed = randomInt(2 ** 31) } = options;
+  await checkReportFiles({ coverage });
   const path = toPath(simulation);
   const file = shownPath(path);
-  const seed = options.seed ?? randomInt(2 ** 31);
   const selection = await select(options);
-  const given = from === undefined ? undefined : await readFrom(from, options);
-  const peer = await readPeer(options);
-  const nothing = { simulation: file, cases: 0, checks: [], faults: [], warnings: [] };
+  const { from, ...recordings } = await readGiven(options);
   const warnings: string[] = [];
   let tracker: ReachTracker | undefined;
   const search = async (loaded: Context) => {
     tracker = new ReachTracker(loaded);
     const { context } = tracker;
-    if (given?.replay.case.local !== undefined && !context.info.hooks.includes('local'))
-      warnings.push(
-        `${given.file} was played with its own \`local\`, but no other was tried; list some under \`local\` in the simulation`,
+    const { name, hooks } = context.info;
+    if (from && from.replay.simulation !== name)
+      throw new Refusal(
+        `${from.file} is of ${JSON.stringify(from.replay.simulation)}, not of ${JSON.stringify(name)}.`,
       );
-    const folder = new ReplayFolder(toPath(options.out ?? '.helio'), context.info.name, path);
-    const store = new FailureFolder(folder, options);
-    const report = await checkSimulation(tracker, {
-      ...options,
-      seed,
-      selection,
-      runs: runs ?? (time ? Infinity : from ? USUAL.runsOfRecording : USUAL.runs),
-      timeMs: 1000 * (time ?? (runs ? Infinity : USUAL.seconds)),
-      levelsMs: 1000 * (time ? time / 4 : USUAL.secondsForLevels),
-      overallMs: overallMs(context, options),
-      sharesTime: time !== undefined,
-      explore: await readExplore(path, options, context, warnings),
-      workers: options.workers ?? 1,
-      shard: options.shard ?? { index: 1, count: 1 },
-      ...(given ? caseFrom(given, context) : { from: undefined }),
-      ...peer,
-      store,
-      onSaved,
-      withHistory: options.history,
-      readLines: (source) => [...context.lines.lines(source)],
-    });
+    if (from?.replay.case.local !== undefined && !hooks.includes('local'))
+      warnings.push(
+        `${from.file} was played with its own \`local\`, but no other was tried; list some under \`local\` in the simulation`,
+      );
+    const size = sizeSearch(options, context.traits, await readCorpus(path, options, context, warnings));
+    const settings = { ...options, ...size, ...recordings, seed, selection, from: from?.replay.case };
+    const store = new FailureFolder(new ReplayFolder(options.out, name, path), options);
+    const report = await checkSimulation(tracker, settings, store, onSaved);
     warnings.push(...store.warnings);
     for (const fault of [...report.checks.filter(isFailed), ...report.faults]) {
       if (fault.replay === undefined) continue;
       const simulation = isInProject(path, fault.replay) ? undefined : path;
-      addReplayFlags(fault, { simulation, engine: store.programs.get(fault.replay), hangSeconds });
+      addReplayFlags(fault, simulation, store.programs.get(fault.replay), given.hangSeconds);
     }
-    return { ...report, ...(report.verdict === 'match' && whyPageIsIncomplete(context)) };
+    return { ...report, ...(report.verdict === 'match' && whyIncomplete(context)) };
   };
+  const hold = [...(options.hold ?? []), ...(from?.replay.hold ?? [])];
   const { simulation: name, ...findings } = await withSimulation(
     path,
-    { ...options, counts: true, hold: [...(options.hold ?? []), ...(given?.replay.hold ?? [])] },
+    { ...options, counts: true, hold },
     search,
   ).catch((error): SearchReport => {
-    if (error instanceof ImportCrash) return { ...nothing, verdict: error.verdict, reason: error.message };
-    if (options.signal?.aborted) return { ...nothing, ...INTERRUPTED, stopped: 'interrupted' };
-    throw error;
+    if (error instanceof ImportCrash) return unchecked(file, error.verdict, error.message);
+    if (!options.signal?.aborted) throw error;
+    return { ...unchecked(file, INTERRUPTED.verdict, INTERRUPTED.reason), stopped: 'interrupted' };
   });
-  warnings.push(...(tracker?.context.loadWarnings?.() ?? []));
   const report: Report = {
     format: 1,
     simulation: name,
     file,
     seed,
     ...findings,
-    warnings: [...findings.warnings, ...warnings],
+    warnings: [...findings.warnings, ...warnings, ...(tracker?.context.loadWarnings?.() ?? [])],
     elapsedMs: Math.round(performance.now() - startedMs),
   };
-  return { report, reached: tracker ? [{ code: tracker.code, firstMs: tracker.firstMs }] : [] };
+  const reached = tracker ? [{ code: tracker.code, firstMs: tracker.firstMs }] : [];
+  if (coverage !== undefined) await writeLcov(coverage, reached);
+  return { report, reached };
 }
 
 /**
@@ -173,7 +139,5 @@ export async function checkWithReach(
  * and saves them as replays. Rejects with a `Refusal` for wrong options or a malformed simulation.
  */
 export async function check(simulation: File, options: CheckOptions = {}): Promise<Report> {
-  const { report, reached } = await checkWithReach(simulation, options);
-  if (options.coverage !== undefined) await writeLcov(toPath(options.coverage), reached);
-  return report;
+  return (await checkWithReach(simulation, options)).report;
 }

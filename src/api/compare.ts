@@ -1,20 +1,21 @@
 import { Refusal } from '../contract/refusal.ts';
 import { onlyACase, readReplay } from '../node/files/replay-files.ts';
 import { shownPath } from '../node/files/source-lines.ts';
-import { loadWarningsOf } from '../verify/recordings/load-warnings.ts';
-import { comparePeers, type Peer } from '../verify/recordings/peers.ts';
+import type { File } from '../options/kinds.ts';
+import type { CompareOptions } from '../options/tables.ts';
+import { COMPARE } from '../options/tables.ts';
+import type { NamedRecording } from '../replay/replay.ts';
+import { loadWarningsOf } from '../verify/context.ts';
+import { comparePeers } from '../verify/recordings/peers.ts';
 import type { Comparison } from '../verify/recordings/results.ts';
-import { type File, type RunOptions, type SimulationChoice, toPath, validateOptions } from './options.ts';
+import { resolveOptions, toPath } from './options.ts';
 import { findSimulation } from './replay-choices.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
-
-/** Both sides are replayed on the simulation, for the fields that differ. */
-export interface CompareOptions extends RunOptions, SimulationChoice {}
 
 /** Every two of them are compared. */
 const MAX_RECORDINGS = 64;
 
-async function readSide(given: File): Promise<Peer> {
+async function readSide(given: File): Promise<NamedRecording> {
   const file = shownPath(toPath(given));
   const replay = await readReplay(file);
   if (replay.kind === 'failure') {
@@ -26,11 +27,11 @@ async function readSide(given: File): Promise<Peer> {
   return { file, replay };
 }
 
-async function compareFiles(files: readonly File[], options: CompareOptions): Promise<Comparison> {
-  validateOptions(options, 'compare');
+async function compareFiles(files: readonly File[], given: CompareOptions): Promise<Comparison> {
+  const options = resolveOptions(COMPARE, given);
   if (files.length < 2 || files.length > MAX_RECORDINGS)
     throw new Refusal(`Give from 2 to ${MAX_RECORDINGS} recordings to compare, not ${files.length}.`);
-  const sides: Peer[] = [];
+  const sides: NamedRecording[] = [];
   for (const file of files) sides.push(await readSide(file));
   const fromFiles = await comparePeers(sides);
   if (fromFiles.verdict !== 'diverged' && options.simulation === undefined) return fromFiles;
@@ -50,7 +51,7 @@ async function compareFiles(files: readonly File[], options: CompareOptions): Pr
     return { ...fromFiles, notes: [...fromFiles.notes, `Nothing was replayed: ${error.message}.`] };
   });
   if (!('next' in replayed)) return replayed;
-  const { hangSeconds } = options;
+  const { hangSeconds } = given;
   return {
     ...replayed,
     next: { simulation: shownPath(path), ...replayed.next, ...(hangSeconds && { hangSeconds }) },

@@ -4,10 +4,10 @@ import { Refusal } from '../contract/refusal.ts';
 import { readReplay } from '../node/files/replay-files.ts';
 import { folderName, otherModule, type ReplayFolder } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
+import type { Resolved } from '../options/option.ts';
+import type { RECORD } from '../options/tables.ts';
 import type { GoldenReplay } from '../replay/replay.ts';
-import type { CaseOptions } from './options.ts';
 
-const USUAL_RUNS = 5;
 /** With the level, if one was chosen; the seed; and the case's number, from 1. */
 const NAME = /^golden-(.+-)?(\d{1,10})-([1-9]\d{0,8})$/;
 
@@ -73,18 +73,22 @@ function nameOf({ level, seed, index }: Pick<PlannedGolden, 'level' | 'seed' | '
  * The cases that the options ask for, and then every other that was written before, so that none goes stale. A level
  * or a seed narrows those. Nothing is written here, so a refusal leaves every file as it was.
  */
-export async function planGoldens(folder: ReplayFolder, options: CaseOptions): Promise<PlannedGolden[]> {
-  const { runs, frames, level, seed = 0 } = options;
+export async function planGoldens(
+  folder: ReplayFolder,
+  options: Resolved<typeof RECORD>,
+): Promise<PlannedGolden[]> {
+  const { level, seed } = options;
+  const { runs, frames, seed: givenSeed } = options.given;
   const written = (await listWritten(folder)).filter(
     (one) =>
-      (options.seed === undefined || one.seed === seed >>> 0) &&
+      (givenSeed === undefined || one.seed === seed >>> 0) &&
       (level === undefined || one.old?.case.level === level),
   );
   const isAskedFor = ({ name, index }: PlannedGolden) => name === nameOf({ level, seed, index });
-  const asksForNothing = (runs ?? frames ?? level ?? options.seed) === undefined;
+  const asksForNothing = (runs ?? frames ?? level ?? givenSeed) === undefined;
   if (asksForNothing && written.length > 0 && !written.some(isAskedFor)) return written;
   const planned = new Map<string, PlannedGolden>();
-  for (let index = 0; index < (runs ?? USUAL_RUNS); index++) {
+  for (let index = 0; index < options.runs; index++) {
     const name = nameOf({ level, seed, index });
     const old = await readOld(folder, name, level);
     planned.set(name, { name, seed, level, index, old, keepsCase: frames === undefined });

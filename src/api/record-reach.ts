@@ -1,15 +1,15 @@
 import { readReplay } from '../node/files/replay-files.ts';
+import type { RecordOptions } from '../options/tables.ts';
 import { ReachTracker } from '../verify/reach/tracker.ts';
 import { playStored } from '../verify/recordings/digests.ts';
 import type { Reach } from '../verify/results/reach.ts';
-import type { RunOptions } from './options.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 /** What these golden replays run of the game. They are played once more for it, so that no counter is in the code that records. */
 export function reachOfReplays(
   path: string,
   files: readonly string[],
-  options: RunOptions,
+  options: RecordOptions,
 ): Promise<Reach | undefined> {
   return withSimulation(path, { ...options, counts: true }, async (loaded) => {
     const tracker = new ReachTracker(loaded);

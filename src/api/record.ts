@@ -3,23 +3,26 @@ import { Refusal } from '../contract/refusal.ts';
 import type { HoldName } from '../contract/simulation.ts';
 import { ReplayFolder } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
+import type { File } from '../options/kinds.ts';
+import type { Resolved } from '../options/option.ts';
+import type { RecordOptions } from '../options/tables.ts';
+import { RECORD } from '../options/tables.ts';
 import type { Screen } from '../protocol/page.ts';
 import type { GoldenReplay } from '../replay/replay.ts';
-import { type Context, heldBy } from '../verify/context.ts';
-import { Cases, USUAL_FRAMES } from '../verify/generate/cases.ts';
-import { allowsMoves, engineOf, recordGolden } from '../verify/recordings/golden.ts';
-import { chooseImages, type ImageChoice } from '../verify/recordings/images.ts';
-import { loadWarningsOf, whyPageIsIncomplete } from '../verify/recordings/load-warnings.ts';
-import { crashOf } from '../verify/recordings/no-verdict.ts';
+import { type Context, heldBy, loadWarningsOf } from '../verify/context.ts';
+import { Cases } from '../verify/generate/cases.ts';
+import { allowsMoves, recordGolden } from '../verify/recordings/golden.ts';
+import { chooseImages } from '../verify/recordings/images.ts';
+import { crashOf, whyIncomplete } from '../verify/recordings/no-verdict.ts';
 import type { DigestsMatch, RecordResult } from '../verify/recordings/results.ts';
 import type { Reach } from '../verify/results/reach.ts';
-import { type CaseOptions, type File, type RunOptions, toPath, validateOptions } from './options.ts';
+import { resolveOptions, toPath } from './options.ts';
 import { takeSteadyImages } from './record-images.ts';
 import { type PlannedGolden, planGoldens } from './record-plan.ts';
 import { reachOfReplays } from './record-reach.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
-export interface RecordOptions extends RunOptions, CaseOptions, ImageChoice {}
+type RecordSettings = Resolved<typeof RECORD>;
 
 /** One golden replay. With the verdict `match` it was written to `file`, and its `images` beside it; with any other, `file` was left alone. */
 export type Recorded = { file: string; images?: string[] } & (
@@ -62,15 +65,16 @@ async function recordOne(
   context: Context,
   folder: ReplayFolder,
   { name, played, old }: { name: string; played: Case; old: GoldenReplay | undefined },
-  options: RecordOptions,
+  options: RecordSettings,
 ): Promise<Recorded> {
   const file = folder.path(name);
   const images =
-    context.info.page && chooseImages(options, played, old?.images, context.info.hooks.includes('done'));
+    context.traits.hasScreen &&
+    chooseImages(options, played, old?.images, context.info.hooks.includes('done'));
   const [runner, another] = [context.runners.open(), context.runners.open()];
-  const result = await recordGolden(runner, context.info, played, another);
+  const result = await recordGolden(runner, context, played, another);
   await Promise.all([runner.close(), another.close()]);
-  const incomplete = whyPageIsIncomplete(context);
+  const incomplete = whyIncomplete(context);
   if (incomplete) return { file, ...incomplete };
   if (result.verdict !== 'match') return { file, ...result };
   const taken = images ? await takeSteadyImages(context, played, images) : { screens: [] };
@@ -78,21 +82,21 @@ async function recordOne(
   const replay = {
     ...result.replay,
     ...heldBy(context),
-    engine: engineOf(context),
+    engine: context.runners.engineLabel(),
     ...(images && { images }),
   };
   const written = await writeGolden(folder, name, replay, taken.screens, old);
   return { file, verdict: 'match', frames: result.frames, ...(images && { images: written }) };
 }
 
-async function recordIn(context: Context, path: string, options: RecordOptions): Promise<RecordReport> {
-  const { frames = USUAL_FRAMES } = options;
-  const { info } = context;
-  if ((options.images || options.canvas) && !info.page)
+async function recordIn(context: Context, path: string, options: RecordSettings): Promise<RecordReport> {
+  const { frames } = options;
+  const { info, traits } = context;
+  if ((options.images || options.canvas) && !traits.hasScreen)
     throw new Refusal(
       `${shownPath(path)} is not a page, so it has no screen to keep images of. Give an HTML file, or a module that uses \`definePage\`.`,
     );
-  const folder = new ReplayFolder(toPath(options.out ?? 'golden'), info.name, path);
+  const folder = new ReplayFolder(options.out, info.name, path);
   const replays: Recorded[] = [];
   const sources = new Map<string, Cases>();
   const draw = async ({ seed, level, index }: PlannedGolden) => {
@@ -128,8 +132,8 @@ async function recordIn(context: Context, path: string, options: RecordOptions):
 }
 
 /** Writes golden replays, and replaces the digests of those that earlier calls wrote. */
-export async function record(simulation: File, options: RecordOptions = {}): Promise<RecordReport> {
-  validateOptions(options, 'record');
+export async function record(simulation: File, given: RecordOptions = {}): Promise<RecordReport> {
+  const options = resolveOptions(RECORD, given);
   if (options.images === false && options.canvas)
     throw new Refusal('`canvas` is for images: leave it out, or keep them.');
   const path = toPath(simulation);
@@ -137,9 +141,7 @@ export async function record(simulation: File, options: RecordOptions = {}): Pro
     (error): RecordReport => {
       if (!(error instanceof ImportCrash)) throw error;
       const file = shownPath(path);
-      const { verdict, message: reason } = error;
-      const result = verdict === 'crashed' ? { verdict, frame: 0, reason } : { verdict, reason };
-      return { format: 1, simulation: file, verdict, replays: [{ file, ...result }] };
+      return { format: 1, simulation: file, verdict: error.verdict, replays: [{ file, ...error.outcome }] };
     },
   );
   const written = report.replays.filter(({ verdict }) => verdict === 'match').map(({ file }) => file);

@@ -7,6 +7,7 @@ import { type FilesRead, noReads, trackReads } from '../node/files/reads.ts';
 import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { OldCode } from '../node/git/old-code.ts';
+import type { ReplayOptions } from '../options/tables.ts';
 import type { DigestedReplay } from '../replay/replay.ts';
 import {
   type AgainstResult,
@@ -16,7 +17,6 @@ import {
 import type { Edit, LineRun } from '../verify/against/edits.ts';
 import { type Context, Unavailable } from '../verify/context.ts';
 import { noVerdict } from '../verify/recordings/no-verdict.ts';
-import type { ReplayOptions } from './options.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 type OpenedCode = Awaited<ReturnType<OldCode['open']>>;

@@ -1,43 +1,47 @@
 import { Refusal } from '../contract/refusal.ts';
 import { onlyACase, readReplay } from '../node/files/replay-files.ts';
 import { shownPath } from '../node/files/source-lines.ts';
+import type { File } from '../options/kinds.ts';
+import type { Resolved } from '../options/option.ts';
+import type { ReplayOptions } from '../options/tables.ts';
+import { REPLAY } from '../options/tables.ts';
 import type { DigestedReplay } from '../replay/replay.ts';
 import type { AgainstResult } from '../verify/against/compare-versions.ts';
-import { heldBy, Unavailable } from '../verify/context.ts';
+import { heldBy, loadWarningsOf, Unavailable } from '../verify/context.ts';
 import { checkDigests } from '../verify/recordings/golden.ts';
-import { loadWarningsOf, whyPageIsIncomplete } from '../verify/recordings/load-warnings.ts';
+import { whyIncomplete } from '../verify/recordings/no-verdict.ts';
 import type { DigestResult } from '../verify/recordings/results.ts';
 import { replayFailure } from '../verify/replay-failure.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
 import { overallVerdict } from '../verify/search/verdicts.ts';
-import { type File, type ReplayOptions, toPath, validateOptions } from './options.ts';
-import { failureOf, simulationOf } from './replay-choices.ts';
-import { addReplayFlags } from './replay-flags.ts';
+import { resolveOptions, toPath } from './options.ts';
+import { addReplayFlags, failureOf, simulationOf } from './replay-choices.ts';
 import { replayImages } from './replay-images.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 /** A failure's result reads like a report of `check` with one case. */
 export type ReplayResult = (Report & { kind: 'failure' }) | (DigestResult & { against?: AgainstResult });
 
-function replayDigests(file: string, replay: DigestedReplay, options: ReplayOptions): Promise<DigestResult> {
+type ReplaySettings = Resolved<typeof REPLAY>;
+
+function replayDigests(file: string, replay: DigestedReplay, options: ReplaySettings): Promise<DigestResult> {
   const path = simulationOf(replay, file, options);
   const { engine } = options;
   const about = { format: 1, simulation: replay.simulation, kind: replay.kind } as const;
   return withSimulation(path, { ...options, hold: replay.hold }, async (context) => {
     const runner = context.runners.open(engine === undefined ? undefined : { kind: 'engine', engine });
     const played = await checkDigests(runner, context.info, replay).finally(() => runner.close());
-    const incomplete = played.verdict === 'match' && whyPageIsIncomplete(context);
+    const incomplete = played.verdict === 'match' && whyIncomplete(context);
     const digests = incomplete ? { ...about, ...incomplete, notes: played.notes } : played;
     const result =
       replay.kind === 'golden' ? await replayImages(context, { file, replay }, digests, options) : digests;
     const label = context.runners.engineLabel(engine);
-    const isOtherBrowser = context.info.page && digests.verdict === 'diverged' && label !== replay.engine;
-    const notes = engine || isOtherBrowser ? [`It was played on ${label}.`] : [];
+    const isOtherEngine = digests.verdict === 'diverged' && label !== replay.engine;
+    const notes = engine || isOtherEngine ? [`It was played on ${label}.`] : [];
     return { ...result, ...heldBy(context), notes: [...result.notes, ...notes], ...loadWarningsOf(context) };
   }).catch((error): DigestResult => {
-    if (error instanceof ImportCrash && error.verdict === 'crashed')
-      return { ...about, verdict: 'crashed', frame: 0, reason: error.message, notes: [] };
-    if (error instanceof ImportCrash || error instanceof Unavailable)
+    if (error instanceof ImportCrash) return { ...about, ...error.outcome, notes: [] };
+    if (error instanceof Unavailable)
       return { ...about, verdict: 'inconclusive', reason: error.message, notes: [] };
     throw error;
   });
@@ -47,7 +51,7 @@ function replayDigests(file: string, replay: DigestedReplay, options: ReplayOpti
 async function replayAndExplain(
   file: string,
   replay: DigestedReplay,
-  options: ReplayOptions,
+  options: ReplaySettings,
 ): Promise<ReplayResult> {
   const { against, signal } = options;
   if (against === undefined) return replayDigests(file, replay, options);
@@ -56,16 +60,16 @@ async function replayAndExplain(
     import('./replay-against.ts'),
   ]);
   const module = simulationOf(replay, file, options);
-  const oldCode = await findOldCode(typeof against === 'string' ? against : toPath(against), module, signal);
+  const oldCode = await findOldCode(against, module, signal);
   const result = await replayDigests(file, replay, options);
   if (result.verdict === 'match') return result;
   return { ...result, against: await replayAgainst(oldCode, module, replay, options) };
 }
 
 /** Runs a saved failure, a golden replay or a recording again. The file is never changed. */
-export async function replay(replayFile: File, options: ReplayOptions = {}): Promise<ReplayResult> {
+export async function replay(replayFile: File, given: ReplayOptions = {}): Promise<ReplayResult> {
   const startedMs = performance.now();
-  validateOptions(options, 'replay');
+  const options = resolveOptions(REPLAY, given);
   const file = shownPath(toPath(replayFile));
   const read = await readReplay(file);
   if (read.kind === 'case') throw onlyACase(file);
@@ -77,11 +81,12 @@ export async function replay(replayFile: File, options: ReplayOptions = {}): Pro
     );
 
   const path = simulationOf(read, file, options);
-  const { hangSeconds = saved.hangSeconds, time } = options;
+  const { hangSeconds = saved.hangSeconds } = given;
   const found = await withSimulation(path, { ...options, hangSeconds, hold: read.hold }, async (context) => {
-    const checks = [await replayFailure(context, saved, file, time && 1000 * time)];
-    const simulation = options.simulation === undefined ? undefined : path;
-    for (const fault of checks.filter(isFailed)) addReplayFlags(fault, { ...options, simulation });
+    const checks = [await replayFailure(context, saved, file, 1000 * options.time)];
+
+    for (const fault of checks.filter(isFailed))
+      addReplayFlags(fault, options.simulation, options.engine, given.hangSeconds);
     const { name } = context.info;
     const warnings =
       name === read.simulation ? [] : [`it was saved from "${read.simulation}", but played on "${name}"`];

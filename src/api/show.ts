@@ -1,6 +1,9 @@
 import { Refusal } from '../contract/refusal.ts';
 import { readReplay } from '../node/files/replay-files.ts';
 import { shownPath } from '../node/files/source-lines.ts';
+import type { File } from '../options/kinds.ts';
+import type { ShowOptions } from '../options/tables.ts';
+import { SHOW } from '../options/tables.ts';
 import type { Trace } from '../protocol/trace.ts';
 import type { Replay } from '../replay/replay.ts';
 import { isObject } from '../replay/shapes.ts';
@@ -16,18 +19,10 @@ import {
   type ShownRun,
 } from '../verify/shown-runs.ts';
 import type { SavedFailure } from '../verify/trial/saved-failure.ts';
-import { type File, type RunOptions, toPath, validateOptions } from './options.ts';
+import { resolveOptions, toPath } from './options.ts';
 import { replay } from './replay.ts';
 import { failureOf, simulationOf } from './replay-choices.ts';
 import { withSimulation } from './with-simulation.ts';
-
-export interface ShowOptions extends RunOptions {
-  readonly simulation?: File | undefined;
-  /** Stop in the debugger before the frame that fails. */
-  readonly pause?: boolean | undefined;
-  /** Stop before this frame instead. */
-  readonly pauseAt?: number | undefined;
-}
 
 /** Hears of what happens, a sentence at a time. */
 type Tell = (sentence: string) => void;
@@ -52,8 +47,8 @@ function asRefusal(error: unknown, file: string): unknown {
   return error instanceof Unavailable ? new Refusal(`${file} cannot be shown: ${message}.`) : error;
 }
 
-function requireWindow({ info }: Context, path: string): void {
-  if (!info.page)
+function requireWindow({ traits }: Context, path: string): void {
+  if (!traits.hasScreen)
     throw new Refusal(
       `${shownPath(path)} is not a page, so there is nothing to show. Leave out --show, or give a page with --simulation.`,
     );
@@ -102,8 +97,8 @@ class Windows {
 }
 
 /** Plays a page's stored case in a visible browser, and waits until its windows are closed. It gives no verdict. */
-export async function show(replayFile: File, options: ShowOptions, tell: Tell): Promise<void> {
-  validateOptions(options, 'show');
+export async function show(replayFile: File, given: ShowOptions, tell: Tell): Promise<void> {
+  const options = resolveOptions(SHOW, given);
   const file = shownPath(toPath(replayFile));
   const read = await readReplay(file);
   const saved = read.kind === 'failure' ? failureOf(read, file) : undefined;

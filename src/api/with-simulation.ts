@@ -1,15 +1,16 @@
 import { Malformed, Refusal } from '../contract/refusal.ts';
-import type { HoldName } from '../contract/simulation.ts';
 import { noteRead } from '../node/files/reads.ts';
 import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { PageRunnerFactory } from '../node/page/factory.ts';
 import { childPrograms } from '../node/process/child-programs.ts';
 import { type FactoryOptions, NodeRunnerFactory } from '../node/runners/factory.ts';
+import type { CheckOptions } from '../options/tables.ts';
+import { EXPLAINING } from '../options/tables.ts';
 import { NOTHING_HELD, vouchingFor } from '../protocol/holding.ts';
 import { type Context, heldContext, SlowImport, Unavailable, USUAL_HANG_SECONDS } from '../verify/context.ts';
+import type { NoVerdict, PlayCrashed } from '../verify/recordings/results.ts';
 import { describeCrash } from '../verify/results/describe.ts';
-import type { RunOptions } from './options.ts';
 
 /** Importing the simulation ended the process, or took too long for a verdict. */
 export class ImportCrash extends Error {
@@ -20,16 +21,19 @@ export class ImportCrash extends Error {
     super(message);
     this.verdict = verdict;
   }
+
+  /** As the outcome of playing one case. */
+  get outcome(): PlayCrashed | NoVerdict {
+    const { verdict, message: reason } = this;
+    return verdict === 'crashed' ? { verdict, frame: 0, reason } : { verdict, reason };
+  }
 }
 
-/** The seconds for one fault, and the share of them that goes to shrinking. */
-const EXPLAIN = { seconds: 55, shrinkShare: 25 / 55 };
+/** Of the time for one fault. */
+const SHRINK_SHARE = 25 / 55;
 
-interface LoadOptions extends RunOptions, Pick<FactoryOptions, 'counts' | 'shown'> {
-  /** Besides the simulation's own. */
-  readonly hold?: readonly HoldName[] | undefined;
-  readonly explain?: number | undefined;
-}
+type LoadOptions = Pick<CheckOptions, 'hangSeconds' | 'signal' | 'hold' | 'explain'> &
+  Pick<FactoryOptions, 'counts' | 'shown'>;
 
 type Factory = NodeRunnerFactory | PageRunnerFactory;
 
@@ -74,7 +78,7 @@ export function withSimulation<Result>(
     counts,
     shown,
     hold = [],
-    explain = EXPLAIN.seconds,
+    explain = EXPLAINING.explain.default,
   }: LoadOptions,
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
@@ -89,10 +93,11 @@ export function withSimulation<Result>(
           latest = opened;
         },
       );
-      const { info, sampler, samplingRunner, lines, code } = runners;
-      const shrinkBudgetMs = Math.round(1000 * explain * EXPLAIN.shrinkShare);
+      const { info, traits, sampler, samplingRunner, lines, code } = runners;
+      const shrinkBudgetMs = Math.round(1000 * explain * SHRINK_SHARE);
       const context = {
         info,
+        traits,
         holding: NOTHING_HELD,
         runners,
         sampler,

@@ -1,45 +1,38 @@
 import { checkWithReach } from '../api/check.ts';
-import { type CheckOptions, validateOptions } from '../api/options.ts';
+import { resolveOptions } from '../api/options.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { annotate } from '../node/files/annotate.ts';
-import { writeLcov } from '../node/files/lcov-file.ts';
-import { checkReportFiles, writeReport } from '../node/files/report-files.ts';
+import type { ReportOption } from '../node/files/report-files.ts';
+import { checkReportFiles, writeLcov, writeReport } from '../node/files/report-files.ts';
+import type { Given } from '../options/option.ts';
+import { toFlags } from '../options/option.ts';
+import type { CheckOptions } from '../options/tables.ts';
+import { CHECK } from '../options/tables.ts';
 import { formatJson } from '../report/json.ts';
 import { formatJunit } from '../report/junit.ts';
 import { formatReport } from '../report/terminal.ts';
 import { MARKS } from '../report/text/wording.ts';
+import { unchecked } from '../verify/check.ts';
 import type { CodeReach } from '../verify/reach/code-reach.ts';
 import type { Report } from '../verify/results/report.ts';
 import { attempt, exitWith, interruption, reportError } from './exit.ts';
+import type { CHECK_FLAGS } from './flags.ts';
 import { print, terminalOptions, writeHtml } from './output.ts';
 import { ProgressLine } from './progress.ts';
-import { searchFlags } from './search-flags.ts';
 import { isRestart, runOnChanges } from './watch.ts';
 
-interface CheckFlags extends CheckOptions {
-  json?: boolean;
-  html?: string;
-  junit?: string;
-  coverage?: string;
-  watch?: boolean;
-  bisect?: boolean;
-}
+/** The command line gives no URLs. */
+type CheckFlags = CheckOptions & Given<typeof CHECK_FLAGS> & Partial<Record<ReportOption, string>>;
 
 /** So that a report file never looks green for leaving out a simulation that could not be checked. */
 function refusedReport(file: string, seed: number, reason: string): Report {
-  return {
-    format: 1,
-    simulation: file,
-    file,
-    seed,
-    verdict: 'inconclusive',
-    reason,
-    cases: 0,
-    elapsedMs: 0,
-    checks: [],
-    faults: [],
-    warnings: [],
-  };
+  return { format: 1, file, seed, elapsedMs: 0, ...unchecked(file, 'inconclusive', reason) };
+}
+
+/** The flags with which the same seed gives the same search. */
+function searchFlags(options: CheckOptions): string[] {
+  const deciding = Object.entries(options).filter(([key]) => key !== 'seed' && key !== 'out');
+  return toFlags(Object.fromEntries(deciding));
 }
 
 const SAVED = {
@@ -93,6 +86,6 @@ export async function checkCommand(files: string[], flags: CheckFlags): Promise<
   if (!watch) return run(interruption());
   if (bisect) throw new Refusal('--watch never ends by itself, which --bisect needs: leave one of them out.');
   // No change to a file would mend these.
-  validateOptions(options, 'check');
+  resolveOptions(CHECK, options);
   return runOnChanges(run, interruption());
 }

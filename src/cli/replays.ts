@@ -1,12 +1,14 @@
-import { type CompareOptions, compare } from '../api/compare.ts';
-import { type ReplayOptions, toPath } from '../api/options.ts';
-import { type RecordOptions, record } from '../api/record.ts';
+import { compare } from '../api/compare.ts';
+import { toPath } from '../api/options.ts';
+import { record } from '../api/record.ts';
 import { replay } from '../api/replay.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { annotate } from '../node/files/annotate.ts';
 import { findReplays } from '../node/files/replay-folder.ts';
 import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';
+import type { Given } from '../options/option.ts';
+import type { CompareOptions, RecordOptions, ReplayOptions } from '../options/tables.ts';
 import { formatReplayed } from '../report/against.ts';
 import { formatJson } from '../report/json.ts';
 import { formatComparison, formatRecordResult, formatWarnings } from '../report/recordings.ts';
@@ -15,13 +17,14 @@ import { reachLines } from '../report/terminal/reach.ts';
 import { jsonLine } from '../report/text/json-line.ts';
 import { describeHold } from '../report/text/wording.ts';
 import { attempt, exitWith, interruption } from './exit.ts';
+import type { REPLAY_FLAGS } from './flags.ts';
 import { print, terminalOptions } from './output.ts';
 
 type Flags<Options> = Options & { json?: boolean };
 
 export async function replayCommand(
   paths: string[],
-  { json, engines, bisect, ...options }: Flags<ReplayOptions & { engines?: string[]; bisect?: boolean }>,
+  { json, engines, bisect, ...options }: ReplayOptions & Given<typeof REPLAY_FLAGS>,
 ): Promise<void> {
   if (engines?.length === 0) throw new Refusal('--engines needs one or more names.');
   const signal = interruption();

@@ -1,18 +1,19 @@
 import { toPath } from '../api/options.ts';
-import { type ShowOptions, show } from '../api/show.ts';
+import { show } from '../api/show.ts';
 import { ImportCrash } from '../api/with-simulation.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { findReplays } from '../node/files/replay-folder.ts';
+import { flagOf } from '../options/option.ts';
+import type { ShowOptions } from '../options/tables.ts';
+import { SHOW } from '../options/tables.ts';
 import { cut, SENTENCE_LIMIT } from '../report/text/visible.ts';
 import { attempt, exitWith, interruption } from './exit.ts';
 import { print } from './output.ts';
 
-/** The flags of `replay` that are about its verdict. */
-const VERDICT_FLAGS = ['json', 'engines', 'time', 'explain', 'tolerance', 'out', 'against', 'bisect'];
-
 export async function showCommand(paths: string[], options: ShowOptions): Promise<void> {
-  const useless = VERDICT_FLAGS.find((flag) => flag in options);
-  if (useless) throw new Refusal(`--show only plays a case for you to watch: leave out --${useless}.`);
+  // The other flags of `replay` are about its verdict.
+  const useless = Object.keys(options).find((key) => !(key in SHOW));
+  if (useless) throw new Refusal(`--show only plays a case for you to watch: leave out ${flagOf(useless)}.`);
   const [file, ...more] = paths.flatMap((path) => findReplays(toPath(path)));
   if (file === undefined || more.length > 0)
     throw new Refusal(`--show plays one file at a time, but ${more.length + 1} were given.`);

@@ -83,6 +83,11 @@ export interface Recording extends DigestedCase {
 
 export type DigestedReplay = GoldenReplay | Recording;
 
+export interface NamedRecording {
+  readonly file: string;
+  readonly replay: DigestedReplay;
+}
+
 export type Replay = FailureReplay | CaseReplay | DigestedReplay;
 
 /** The frame of the match at which a replay's case begins. */

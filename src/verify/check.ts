@@ -5,13 +5,13 @@ import { heldBy, SlowImport } from './context.ts';
 import { DeepSearch } from './explore/deep-search.ts';
 import { DefaultEngine, type DefaultEngineResult } from './faults/default-engine.ts';
 import { FaultList } from './faults/fault-list.ts';
-import { type Reporting, type RoundSettings, Rounds } from './faults/rounds.ts';
+import { type Reporting, Rounds } from './faults/rounds.ts';
 import type { FailureStore } from './faults/store.ts';
 import { Cases } from './generate/cases.ts';
 import { listSources, surveySources } from './reach/source-table.ts';
 import type { ReachTracker } from './reach/tracker.ts';
 import { whyNotReproduced } from './recordings/golden.ts';
-import { describeWrongSave, type NamedRecording } from './recordings/joiner-save.ts';
+import { describeWrongSave } from './recordings/joiner-save.ts';
 import { describeNotAllowed } from './results/not-allowed.ts';
 import type { Progress, Report } from './results/report.ts';
 import { count, listed } from './results/wording.ts';
@@ -19,7 +19,7 @@ import { Findings } from './search/findings.ts';
 import { describeMissedGoals, listGoals } from './search/goals.ts';
 import { casesInShard } from './search/provider.ts';
 import { SearchState } from './search/state.ts';
-import { type CheckSelection, isUnasked, listResults, overallVerdict, whyNotRun } from './search/verdicts.ts';
+import { isUnasked, listResults, overallVerdict, whyNotRun } from './search/verdicts.ts';
 import {
   hasImpureObserve,
   listMissingEngines,
@@ -28,29 +28,21 @@ import {
   suggestBuild,
   usesInputs,
 } from './search/warnings.ts';
+import type { SearchSettings } from './settings.ts';
 
 export const INTERRUPTED = {
   verdict: 'inconclusive',
   reason: 'interrupted before the search was over',
 } as const;
 
-export interface CheckSettings extends Omit<RoundSettings, 'checks' | 'engines'>, Pick<Reporting, 'onSaved'> {
-  readonly selection: CheckSelection;
-  readonly store: FailureStore;
-  /** Stop at the first fault. */
-  readonly bail?: boolean | undefined;
-  /** The recording or golden replay whose case is `from`. */
-  readonly recording?: NamedRecording | undefined;
-  /** The one whose `local` is `peerLocal`. */
-  readonly peerRecording?: NamedRecording | undefined;
-  readonly withHistory?: boolean | undefined;
-  /** Gives the source that a history shows. */
-  readonly readLines?: ((file: string) => string[]) | undefined;
-  readonly signal?: AbortSignal | undefined;
-  readonly onProgress?: ((progress: Progress) => void) | undefined;
-}
+export type OnSaved = Reporting['onSaved'];
 
 export type SearchReport = Omit<Report, 'format' | 'file' | 'seed' | 'elapsedMs'>;
+
+/** For a game that was not searched at all. */
+export function unchecked(simulation: string, verdict: Report['verdict'], reason: string): SearchReport {
+  return { simulation, verdict, reason, cases: 0, checks: [], faults: [], warnings: [] };
+}
 
 /** Why only a part of a given case can be checked, if so. */
 async function whyCut(cases: Cases): Promise<string | undefined> {
@@ -59,11 +51,16 @@ async function whyCut(cases: Cases): Promise<string | undefined> {
 }
 
 /** The whole of `check`: saved failures first, and then rounds of searching, each of which goes on past the faults of the last. */
-export async function checkSimulation(reach: ReachTracker, given: CheckSettings): Promise<SearchReport> {
+export async function checkSimulation(
+  reach: ReachTracker,
+  given: Omit<SearchSettings, 'checks'>,
+  store: FailureStore,
+  onSaved?: OnSaved,
+): Promise<SearchReport> {
   const { context } = reach;
   const { info, holding } = context;
   const { name: simulation, levels } = info;
-  const { selection, store, level, recording, signal, onProgress, bail = false } = given;
+  const { selection, level, recording, signal, onProgress, bail = false } = given;
   const checks = inPlayOrder(selection.listed.filter((check) => !whyNotRun(check, context, selection)));
   const triesDefaultEngine = isUnasked('engines', context, selection);
   const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(given) } : {};
@@ -95,13 +92,13 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
   const rounds = new Rounds(
     { context, cases },
     { state, list, deep },
-    { ...given, checks, engines: selection.engines },
+    { ...given, checks },
     {
       bail,
-      withHistory: given.withHistory ?? false,
+      withHistory: given.history ?? false,
       isInterruption,
       isInterrupted,
-      onSaved: given.onSaved,
+      onSaved,
       onSearch: (phase) => progress(phase, [...state.findings.failedChecks]),
       onPhase: (phase, check) => progress(phase, [check]),
       save: (counterexample, held) =>
@@ -180,7 +177,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
     ...heldBy(context),
     ...(unasked.engineCalls && { engineCalls: unasked.engineCalls }),
     warnings: [
-      ...listWarnings(info, state, ignoresInputs, impureObserve),
+      ...listWarnings(context, state, ignoresInputs, impureObserve),
       ...listMissingEngines(selection, results),
       ...suggestBuild(context, selection),
       ...deep.warnings,
@@ -188,7 +185,7 @@ export async function checkSimulation(reach: ReachTracker, given: CheckSettings)
     ],
     reach: reach.summarize(
       { exploredCases, goals, ...(deep.result && { exploring: deep.result }) },
-      given.withHistory ? given.readLines : undefined,
+      given.history ? (file) => [...context.lines.lines(file)] : undefined,
     ),
     sources: listSources(
       { ...context, holding: list.holding },

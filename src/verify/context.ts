@@ -1,4 +1,5 @@
 import type { SimulationInfo } from '../contract/validate.ts';
+import { RUN } from '../options/tables.ts';
 import type { StackFrame } from '../protocol/experiment.ts';
 import type { ExplorerProcess } from '../protocol/exploration.ts';
 import type { Holding } from '../protocol/holding.ts';
@@ -7,9 +8,10 @@ import type { Runner, Sampler } from '../protocol/runner.ts';
 import type { ProbeSet } from '../protocol/source-kinds.ts';
 import type { CodeMap } from './reach/code-map.ts';
 import type { Location } from './results/report.ts';
+import type { RunnerTraits } from './traits.ts';
 
 /** A hook that takes longer has hung, unless the user says otherwise. */
-export const USUAL_HANG_SECONDS = 10;
+export const USUAL_HANG_SECONDS = RUN.hangSeconds.default;
 
 /** A place that cannot be had here, such as an engine that is not installed. Never a pass. */
 export class Unavailable extends Error {
@@ -57,6 +59,7 @@ export interface SourceLocator {
 export interface Context {
   readonly info: SimulationInfo;
   readonly runners: RunnerFactory;
+  readonly traits: RunnerTraits;
   /** What every process of `runners` holds. */
   readonly holding: Holding;
   /** Where first runs are played. Default: in a Node process. */
@@ -96,6 +99,12 @@ export function heldContext(context: Context, holding: Holding): Context {
 
 /** The part of a result that says what the user has vouched for. */
 export const heldBy = ({ holding: { vouched } }: Context) => vouched.length > 0 && { hold: [...vouched] };
+
+/** The part that says what went wrong with loading it. */
+export function loadWarningsOf({ loadWarnings }: Context): { warnings?: string[] } {
+  const warnings = [...(loadWarnings?.() ?? [])];
+  return warnings.length > 0 ? { warnings } : {};
+}
 
 /** Starts a budget, and gives a function that says whether it is spent. */
 export function startBudget(context: Pick<Context, 'nowMs'>, ms: number): () => boolean {

@@ -104,7 +104,7 @@ describe('calling the hooks makes no difference', () => {
 
   test('to a replay of the game without them', async () => {
     const plain = await openContext(cards('moves: undefined, input: fc.nat(),'));
-    const { replay } = await recordGolden(plain.runners.open(), plain.info, caseOf(3, 1, 2));
+    const { replay } = await recordGolden(plain.runners.open(), plain, caseOf(3, 1, 2));
     const { runners, info } = await openContext(
       cards(`moves(s) { ${ASK} return s.hand.reverse(); }, done: () => true,`),
     );
@@ -198,7 +198,7 @@ describe('a stored case with a move that is no longer allowed', () => {
 
   test('has none as a golden replay or with `from`, unless the states differ before it', async () => {
     const old = await openContext(cards());
-    const { replay } = await recordGolden(old.runners.open(), old.info, caseOf(2, 7, 1));
+    const { replay } = await recordGolden(old.runners.open(), old, caseOf(2, 7, 1));
     const replayOn = async (source) => {
       const { runners, info } = await openContext(source);
       return checkDigests(runners.open(), info, replay);

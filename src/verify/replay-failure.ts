@@ -4,7 +4,7 @@ import { describeFailure, explain } from './cause/explain.ts';
 import { CHECKS } from './checks/all.ts';
 import { rulesOf } from './checks/modes.ts';
 import { type Context, Unavailable } from './context.ts';
-import { whyPageIsIncomplete } from './recordings/load-warnings.ts';
+import { whyIncomplete } from './recordings/no-verdict.ts';
 import type { CheckResult } from './results/report.ts';
 import { describeUnseen } from './search/verdicts.ts';
 import { failedControl } from './trial/controls.ts';
@@ -49,7 +49,7 @@ export async function replayFailure(
     if (!failing) {
       const unseen = check === 'invariants' ? [] : (last.first.unseen ?? []);
       if (unseen.length > 0) return undecided(describeUnseen(unseen));
-      const reason = whyPageIsIncomplete(context)?.reason ?? doubt;
+      const reason = whyIncomplete(context)?.reason ?? doubt;
       if (reason) return undecided(reason);
       if (saved.rate.failures === 0)
         return undecided('it failed only once, when it was found, so not failing now proves nothing');

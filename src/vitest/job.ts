@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
 import { checkWithReach } from '../api/check.ts';
-import { type CheckOptions, type ReplayOptions, toPath } from '../api/options.ts';
 import { type ReplayResult, replay } from '../api/replay.ts';
-import { writeLcov } from '../node/files/lcov-file.ts';
 import { noReads, noteRead, trackReads } from '../node/files/reads.ts';
+import type { CheckOptions, ReplayOptions } from '../options/tables.ts';
 import type { CodePosition } from '../verify/reach/code-map.ts';
 import { type CodeReach, hasRun } from '../verify/reach/code-reach.ts';
 import type { Report } from '../verify/results/report.ts';
@@ -42,7 +41,7 @@ export async function runJob({ command, file, options }: Job): Promise<JobOutcom
     noteRead(file);
     if (command === 'replay') return replay(file, options);
     const { report, reached } = await checkWithReach(file, options);
-    if (options.coverage !== undefined) await writeLcov(toPath(options.coverage), reached);
+
     code = reached.map(toCodeUsage);
     return report;
   }).then(

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect } from 'vitest';
-import { type File, toPath } from '../api/options.ts';
+import { toPath } from '../api/options.ts';
+import type { File } from '../options/kinds.ts';
 
 /** The verifier bounds its own time, by its limits on a search and on a hook. */
 export const NO_TIMEOUT = { timeout: 0 };

@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
 import { test } from 'vitest';
-import type { File, ReplayOptions } from '../api/options.ts';
 import { findReplays } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
+import type { File } from '../options/kinds.ts';
+import type { ReplayOptions } from '../options/tables.ts';
 import { formatReplayed } from '../report/against.ts';
 import { visible } from '../report/text/visible.ts';
 import { fail, findFile, NO_TIMEOUT } from './paths.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { inject, type TestContext, vi } from 'vitest';
-import type { CheckOptions } from '../api/options.ts';
 import { ownFile } from '../node/bundle/packages.ts';
+import type { CheckOptions } from '../options/tables.ts';
 import type { Job, JobOutcome, JobResults } from './job.ts';
 import { withPaths } from './paths.ts';
 import { MENTION, PLUGIN_KEY } from './usage.ts';

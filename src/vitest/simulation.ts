@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import { describe, type TestContext, test } from 'vitest';
-import type { CheckOptions, File } from '../api/options.ts';
 import { CHECK_NAMES } from '../contract/simulation.ts';
 import { annotate } from '../node/files/annotate.ts';
+import type { File } from '../options/kinds.ts';
+import type { CheckOptions } from '../options/tables.ts';
 import { formatCheck, formatReach, formatReport } from '../report/terminal.ts';
 import { visible } from '../report/text/visible.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';

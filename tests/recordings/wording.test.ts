@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { MODULE_TRAITS } from '../../src/node/runners/traits.ts';
 import { formatComparison, formatDigestResult, formatRecordResult } from '../../src/report/recordings.ts';
 import { compareRecordings } from '../../src/verify/recordings/compare.ts';
 import { checkDigests, recordGolden } from '../../src/verify/recordings/golden.ts';
@@ -69,7 +70,11 @@ test('replay', async () => {
 
 test('record', async () => {
   const recorded = async (inputs) =>
-    formatRecordResult('walk.json', await recordGolden(runner, info, { ...sound.case, inputs }), PLAIN);
+    formatRecordResult(
+      'walk.json',
+      await recordGolden(runner, { info, traits: MODULE_TRAITS }, { ...sound.case, inputs }),
+      PLAIN,
+    );
   expect(await recorded(sound.case.inputs)).toMatchInlineSnapshot(`"✓ walk.json   recorded   500 frames"`);
   expect(await recorded([])).toMatchInlineSnapshot(`
     "? walk.json   not recorded   inconclusive

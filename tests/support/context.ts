@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import type { Json } from '../../src/contract/case.ts';
+import { MODULE_TRAITS, PAGE_TRAITS } from '../../src/node/runners/traits.ts';
 import { forExploring, type Holding, NOTHING_HELD, withSpans } from '../../src/protocol/holding.ts';
 import type { Place } from '../../src/protocol/places.ts';
 import type { Script } from '../../src/protocol/script.ts';
@@ -113,6 +114,7 @@ export async function openContext(source: string, options: ContextOptions = {}):
   if (loaded.info.hooks.includes('local')) usualLocal = await samplingRunner.ask({ type: 'usualLocal' });
   return {
     info: { ...loaded.info, ...(options.asPage && { page: { file: 'index.html', keys: [] } }) },
+    traits: options.asPage ? PAGE_TRAITS : MODULE_TRAITS,
     holding: NOTHING_HELD,
     runners: {
       open,

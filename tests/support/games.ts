@@ -3,12 +3,13 @@ import { CHECK_NAMES, type CheckName, type HoldName } from '../../src/contract/s
 import { formatReplay } from '../../src/replay/format.ts';
 import { parseReplay } from '../../src/replay/parse.ts';
 import type { FailureReplay } from '../../src/replay/replay.ts';
-import { type CheckSettings, checkSimulation } from '../../src/verify/check.ts';
+import { checkSimulation } from '../../src/verify/check.ts';
 import { heldContext } from '../../src/verify/context.ts';
 import type { FailureStore } from '../../src/verify/faults/store.ts';
 import { ReachTracker } from '../../src/verify/reach/tracker.ts';
 import { replayFailure } from '../../src/verify/replay-failure.ts';
 import type { Location } from '../../src/verify/results/report.ts';
+import type { SearchSettings } from '../../src/verify/settings.ts';
 import type { Counterexample } from '../../src/verify/trial/counterexample.ts';
 import { fromReplay, toReplay } from '../../src/verify/trial/saved-failure.ts';
 import { type ContextOptions, openContext } from './context.ts';
@@ -56,12 +57,13 @@ export class MemoryStore implements FailureStore {
   }
 }
 
-interface GameOptions extends ContextOptions, Partial<Omit<CheckSettings, 'store'>> {
+interface GameOptions extends ContextOptions, Partial<SearchSettings> {
   /** Asked for by name. Default: all that can run. */
   readonly checks?: readonly CheckName[];
   readonly engines?: readonly string[];
   readonly hold?: readonly HoldName[];
   readonly store?: MemoryStore;
+  readonly withHistory?: boolean;
 }
 
 /** Checks a game on 5 cases of 40 frames. `result` is that of the first check asked for. */
@@ -75,12 +77,15 @@ export async function checkGame(source: string, options: GameOptions = {}) {
       runs: 5,
       frames: 40,
       timeMs: Infinity,
+      levelsMs: Infinity,
+      history: options.withHistory,
       workers: 1,
       shard: { index: 1, count: 1 },
       selection: { listed: checks ?? CHECK_NAMES, named: checks ?? [], engines, enginesNamed: true },
       ...options,
-      store,
     },
+    store,
+    options.onSaved,
   );
   expect(context.opened.filter(({ runner }) => !runner.isClosed)).toEqual([]);
   const result = report.checks.find(({ check }) => check === checks?.[0]);

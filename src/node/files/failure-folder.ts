@@ -4,6 +4,7 @@ import { mergeSpans, sameJson } from '../../contract/case.ts';
 import { toWire } from '../../protocol/wire.ts';
 import type { FailureReplay, Replay } from '../../replay/replay.ts';
 import type { FailureStore } from '../../verify/faults/store.ts';
+import type { ResolvedCheckOptions } from '../../verify/settings.ts';
 import type { Counterexample } from '../../verify/trial/counterexample.ts';
 import {
   fromReplay,
@@ -16,12 +17,6 @@ import { describeProgram, programOf } from './named-code.ts';
 import { readReplay } from './replay-files.ts';
 import { otherModule, type ReplayFolder, shortHash } from './replay-folder.ts';
 
-/** What the user has asked of the search. */
-interface SearchChoices {
-  readonly engines?: readonly string[] | undefined;
-  readonly hangSeconds?: number | undefined;
-}
-
 const casePlayed = ({ case: played }: Replay) => ({ ...played, inputs: mergeSpans(played.inputs) });
 
 /** The failures that searches of one module have saved. */
@@ -30,11 +25,11 @@ export class FailureFolder implements FailureStore {
   /** For each file whose engine is a program: that program. */
   readonly programs = new Map<string, string | undefined>();
   private readonly folder: ReplayFolder;
-  private readonly choices: SearchChoices;
+  private readonly options: ResolvedCheckOptions;
 
-  constructor(folder: ReplayFolder, choices: SearchChoices) {
+  constructor(folder: ReplayFolder, options: ResolvedCheckOptions) {
     this.folder = folder;
-    this.choices = choices;
+    this.options = options;
   }
 
   /** Someone may have edited the file's case, to try another. */
@@ -47,8 +42,8 @@ export class FailureFolder implements FailureStore {
 
   /** Named by its content, so that finding the same failure again leaves one file. */
   async saveFailure(counterexample: Counterexample, holding: HeldInFailure): Promise<string> {
-    const { folder, choices } = this;
-    const replay = toReplay(folder.simulation, counterexample, holding, choices.hangSeconds);
+    const { folder, options } = this;
+    const replay = toReplay(folder.simulation, counterexample, holding, options.hangSeconds);
     const held = [replay.hold ?? [], holding.held ?? []].flat();
     let name = shortHash(toWire([folder.modulePath, storedTrial(counterexample.trial), ...held]));
     while (!(await this.mayReplace(name, replay))) name = shortHash(name);
@@ -58,7 +53,7 @@ export class FailureFolder implements FailureStore {
 
   /** Leaves out those of another module with the same name, and those on a program that the user has not named. */
   async failures(): Promise<{ file: string; saved: SavedFailure }[]> {
-    const { folder, choices } = this;
+    const { folder, options } = this;
     const found = [];
     for (const file of (await folder.names()).map((name) => folder.path(name))) {
       const replay = await readReplay(file);
@@ -67,7 +62,7 @@ export class FailureFolder implements FailureStore {
       const program = programOf(saved);
       this.programs.set(file, program);
       const isNamed = (engine: string) => /[\\/]/.test(engine) && resolve(engine) === resolve(program ?? '');
-      if (program === undefined || choices.engines?.some(isNamed)) found.push({ file, saved });
+      if (program === undefined || options.engines?.some(isNamed)) found.push({ file, saved });
       else this.warnings.push(`the saved failure ${file} was not played, as it ${describeProgram(program)}`);
     }
     return found;

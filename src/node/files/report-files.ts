@@ -1,6 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
+import { formatLcov } from '../../report/lcov.ts';
+import type { CodeReach } from '../../verify/reach/code-reach.ts';
 import { realPath } from './paths.ts';
 import { shownPath } from './source-lines.ts';
 import { writeText } from './write-text.ts';
@@ -27,7 +29,7 @@ const REPORTS = {
   },
 };
 
-type ReportOption = keyof typeof REPORTS;
+export type ReportOption = keyof typeof REPORTS;
 
 /** More than a string can hold, so no report is as large. */
 const MAX_BYTES = 2 ** 29;
@@ -64,3 +66,6 @@ export async function writeReport(option: ReportOption, file: string, text: stri
   await checkReportFiles({ [option]: file });
   await writeText(file, text);
 }
+
+export const writeLcov = (file: string, reaches: readonly CodeReach[]) =>
+  writeReport('coverage', file, formatLcov(reaches));

@@ -17,6 +17,7 @@ import type { FactoryOptions } from '../runners/factory.ts';
 import { confirmLocale } from '../runners/locales.ts';
 import { exploreIn } from '../runners/remote-explorer.ts';
 import { type Channel, RemoteRunner } from '../runners/remote-runner.ts';
+import { PAGE_TRAITS } from '../runners/traits.ts';
 import { Chromium } from './chromium.ts';
 import { openSite } from './open-site.ts';
 import { PageLines } from './page-lines.ts';
@@ -33,6 +34,7 @@ const MENTIONS = {
 
 /** Runs a page in tabs of Chromium, and for `engines` in Firefox. */
 export class PageRunnerFactory implements RunnerFactory {
+  readonly traits = PAGE_TRAITS;
   readonly info: SimulationInfo;
   /** These four are known once `start` has succeeded. */
   lines!: PageLines;

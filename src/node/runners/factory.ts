@@ -11,6 +11,7 @@ import { importConditions, type Place } from '../../protocol/places.ts';
 import type { Sampler } from '../../protocol/runner.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import type { Crash } from '../../protocol/trace.ts';
+import { engineName } from '../../replay/engine-name.ts';
 import type { RunnerFactory } from '../../verify/context.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
 import { Bundler } from '../bundle/bundler.ts';
@@ -20,6 +21,7 @@ import { Lost } from '../process/connection.ts';
 import { createLauncher } from './launcher.ts';
 import { exploreIn } from './remote-explorer.ts';
 import { RemoteRunner } from './remote-runner.ts';
+import { MODULE_TRAITS } from './traits.ts';
 
 export interface FactoryOptions {
   readonly hangMs: number;
@@ -33,6 +35,7 @@ export interface FactoryOptions {
 
 /** Runs one simulation's module in child processes and on other engines. */
 export class NodeRunnerFactory implements RunnerFactory {
+  readonly traits = MODULE_TRAITS;
   readonly lines: SourceLines;
   private readonly file: string;
   /** Known once `start` has succeeded. */
@@ -176,9 +179,7 @@ export class NodeRunnerFactory implements RunnerFactory {
   }
 
   engineLabel(engine?: string): string {
-    return engine === undefined
-      ? `Node ${process.versions.node}`
-      : (this.launcher.labels.get(engine) ?? engine);
+    return engine === undefined ? engineName() : (this.launcher.labels.get(engine) ?? engine);
   }
 
   private async closeRunners(reason?: Error): Promise<void> {

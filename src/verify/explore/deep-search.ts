@@ -8,29 +8,14 @@ import type { ReachTracker } from '../reach/tracker.ts';
 import type { Explored } from '../results/reach.ts';
 import type { Progress } from '../results/report.ts';
 import { count, listed } from '../results/wording.ts';
-import type { Share } from '../search/provider.ts';
-import { type SearchSettings, search } from '../search/search.ts';
+import { search } from '../search/search.ts';
 import type { SearchState } from '../search/state.ts';
+import type { SearchSettings } from '../settings.ts';
 import { asFinds, type Corpus, type CorpusEntry, type Surveys, surveyAll, updateCorpus } from './corpus.ts';
 import { Exploration } from './exploration.ts';
 import { ExploredCases } from './explored-cases.ts';
 
-export interface ExploreSettings {
-  /** 0 for not at all. */
-  readonly timeMs: number;
-  /** It may last this long in all, while a goal is unmet and no fault has been found. */
-  readonly forGoalsMs?: number | undefined;
-  /** Go on when nothing new turns up. */
-  readonly usesAllTime: boolean;
-  readonly corpus?: { readonly store: Corpus; readonly entries: readonly CorpusEntry[] } | undefined;
-}
-
-export interface DeepSettings extends SearchSettings, Pick<Share, 'shard'> {
-  /** Absent for no exploring and no corpus. */
-  readonly explore?: ExploreSettings | undefined;
-  readonly level?: string | undefined;
-  readonly from?: Case | undefined;
-}
+export type DeepSettings = SearchSettings;
 
 /** Surveying the finds for the corpus gets this share of the time for exploring besides, or this long. */
 const SURVEY_TIME = { share: 0.25, leastMs: 10_000 };
@@ -74,11 +59,12 @@ export class DeepSearch {
     };
   }
 
-  /** `settings.timeMs` is what is left for the whole search. Explored cases before the ordinal `from` are not checked again. */
+  /** `leftMs` is what is left for the whole search. Explored cases before the ordinal `from` are not checked again. */
   async run(
     context: Context,
     cases: Cases,
-    settings: DeepSettings,
+    settings: SearchSettings,
+    leftMs: number,
     from: number,
     onProgress: () => void,
   ): Promise<void> {
@@ -88,9 +74,9 @@ export class DeepSearch {
     const isOpen = () => settings.checks.some((check) => state.findings.isOpen(check));
     provider.goOnFrom(from, cases);
     if (!isOpen()) return;
-    const endMs = context.nowMs() + settings.timeMs;
+    const endMs = context.nowMs() + leftMs;
     // Half at most, so that a corpus that has grown large still leaves time to explore.
-    const knownMs = settings.timeMs / (timeMs > 0 ? 2 : 1);
+    const knownMs = leftMs / (timeMs > 0 ? 2 : 1);
     let stored: Find[] = [];
     if (!this.corpus) {
       const entries = this.playable(context, corpus?.entries ?? [], settings.level);
@@ -105,13 +91,12 @@ export class DeepSearch {
       stored = asFinds(entries, this.corpus.surveys, this.reach.blocksRun());
     }
     provider.check(stored, 0.75 * knownMs);
-    await search(context, provider, { ...settings, timeMs: Infinity }, state, onProgress);
+    await search(context, provider, settings, state, { onCase: onProgress });
 
     const { elapsedMs = 0, ended = 'fault' } = this.result ?? {};
     const exploringMs = Math.min(timeMs - elapsedMs, endMs - context.nowMs());
     if (!isOpen() || ended !== 'fault') return;
-    if (exploringMs > 0)
-      await this.explore(context, cases, { ...settings, timeMs: exploringMs }, isOpen, onProgress);
+    if (exploringMs > 0) await this.explore(context, cases, settings, exploringMs, isOpen, onProgress);
     else if (this.result) this.result.ended = 'time';
   }
 
@@ -132,27 +117,28 @@ export class DeepSearch {
   private async explore(
     context: Context,
     cases: Cases,
-    settings: DeepSettings,
+    settings: SearchSettings,
+    timeMs: number,
     isOpen: () => boolean,
     onProgress: () => void,
   ) {
     const { reach, state, provider, found, frames } = this;
     const stored = this.corpus?.entries.map((entry) => entry.case) ?? [];
     const known = [...(settings.from ? [settings.from] : []), ...stored, ...found];
-    const usesAllTime = settings.explore?.usesAllTime === true;
-    const exploration = new Exploration(context, cases, reach, state, { ...settings, known, usesAllTime });
+
+    const exploration = new Exploration(context, cases, reach, state, settings, known);
     const startedMs = context.nowMs() - (this.result?.elapsedMs ?? 0);
     Object.assign(this.earlier, { found, frames });
     this.exploration = exploration;
     let ended: Explored['ended'] = 'interrupted';
     try {
-      provider.explore(exploration, settings.timeMs, () => {
+      provider.explore(exploration, timeMs, () => {
         const latestMs = startedMs + (settings.explore?.forGoalsMs ?? 0);
         if (state.isClean && state.goalFrames.size < context.info.goals.length)
-          provider.extendTo(Math.min(latestMs, context.nowMs() + settings.timeMs / 2));
+          provider.extendTo(Math.min(latestMs, context.nowMs() + timeMs / 2));
         onProgress();
       });
-      await search(context, provider, { ...settings, timeMs: Infinity }, state, onProgress);
+      await search(context, provider, settings, state, { onCase: onProgress });
       ended = !isOpen()
         ? 'fault'
         : exploration.ranOutOfTime

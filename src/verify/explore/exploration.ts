@@ -5,8 +5,8 @@ import { Random } from '../../protocol/random.ts';
 import type { Context } from '../context.ts';
 import type { Cases } from '../generate/cases.ts';
 import type { ReachTracker } from '../reach/tracker.ts';
-import type { Share } from '../search/provider.ts';
 import type { SearchState } from '../search/state.ts';
+import type { SearchSettings } from '../settings.ts';
 import { SupervisedExplorer } from './supervised.ts';
 
 /** Rounds start short, so that a slow game's first finds are checked early. */
@@ -27,16 +27,6 @@ const SAMPLED_ROUNDS = 8;
 /** Of levels that are generated, this many are explored. */
 const SAMPLED_LEVELS = 4;
 
-export interface ExplorationSettings extends Pick<Share, 'shard'> {
-  readonly seed: number;
-  readonly workers: number;
-  readonly level?: string | undefined;
-  /** Cases to go on from. */
-  readonly known: readonly Case[];
-  /** Go on until the time is up, unless a fault has been found. */
-  readonly usesAllTime: boolean;
-}
-
 function distinct(starts: readonly CaseStart[]): CaseStart[] {
   return [...new Map(starts.map(startOf).map((start) => [JSON.stringify(start), start])).values()];
 }
@@ -48,7 +38,7 @@ export class Exploration {
   /** Whoever gives it more time sets this back. */
   ranOutOfTime = false;
   private readonly state: SearchState;
-  private readonly settings: ExplorationSettings;
+  private readonly settings: SearchSettings;
   private readonly explorers: SupervisedExplorer[];
   private readonly levelCount: number;
   private latest: Round[] = [];
@@ -56,14 +46,16 @@ export class Exploration {
   private isFlushing = false;
   private hasEnded = false;
 
+  /** They go on from the `known` cases. */
   constructor(
     context: Context,
     cases: Cases,
     reach: ReachTracker,
     state: SearchState,
-    settings: ExplorationSettings,
+    settings: SearchSettings,
+    known: readonly Case[],
   ) {
-    const { seed, shard, known, workers } = settings;
+    const { seed, shard, workers } = settings;
     this.state = state;
     this.settings = settings;
     const random = new Random(seed, shard.index, -1);
@@ -107,7 +99,7 @@ export class Exploration {
   }
 
   private isStale({ work, workAtLastNews, workAtLastGrowth, unreached }: Round): boolean {
-    if (this.settings.usesAllTime && this.state.findings.faults.size === 0) return false;
+    if (this.settings.explore?.usesAllTime && this.state.findings.faults.size === 0) return false;
     // Most games have a branch that no play takes, so that alone is no reason to go on with states that are all known.
     const isSaturated = work - workAtLastGrowth > Math.max(SATURATED_WORK, workAtLastGrowth);
     if (unreached === 'code' && isSaturated && work > 2 * workAtLastNews + SATURATED_WORK) return true;

@@ -1,21 +1,16 @@
 import { type Case, type InputSpan, type Json, sameJson } from '../../contract/case.ts';
+import { USUAL_FRAMES } from '../../options/tables.ts';
 import type { Find } from '../../protocol/exploration.ts';
 import { Random } from '../../protocol/random.ts';
 import type { Sampler, Samples } from '../../protocol/runner.ts';
 import type { Context } from '../context.ts';
+import type { SearchSettings } from '../settings.ts';
 import { generatePlay } from './inputs.ts';
 import { chooseOtherWorlds, movesStream } from './other-moves.ts';
 import { type CaseNotes, needsPreparing, Preparer } from './preparer.ts';
 
-export interface CaseSettings {
-  readonly seed: number;
-  /** Default: `USUAL_FRAMES`, and four times that in one case of ten. */
-  readonly frames?: number | undefined;
-  readonly level?: string | undefined;
-  /** Play this case every time, instead of generating one. */
-  readonly from?: Case | undefined;
-  /** The `local` of a peer of `from`. It is the first to be compared with. */
-  readonly peerLocal?: Json | undefined;
+export interface CaseSettings
+  extends Pick<SearchSettings, 'seed' | 'frames' | 'level' | 'from' | 'peerLocal'> {
   /** No other world will be asked for, so none is prepared. */
   readonly alone?: boolean;
 }
@@ -64,7 +59,6 @@ export interface InputDomain extends Pick<Sampler, 'simplerInputs' | 'simplerLev
   skippedFrames?(played: Case): Promise<readonly number[]>;
 }
 
-export const USUAL_FRAMES = 600;
 const CASES_PER_SAMPLE = 8;
 /** Adopted cases are numbered as late visits to a level, which are spared what checks do once for each. */
 const ADOPTED_VISIT = 1000;

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { record, recordUntilCrash, today, walk } from '../../../tests/recordings/walk.ts';
+import { MODULE_TRAITS } from '../../node/runners/traits.ts';
 import { formatReplay } from '../../replay/format.ts';
 import { parseReplay } from '../../replay/parse.ts';
 import { checkDigests, recordGolden } from './golden.ts';
@@ -8,7 +9,7 @@ const CASE = { level: 'default', seed: 3, inputs: [{ frames: 100, input: { dx: 1
 
 function tryRecording(simulation, played = CASE) {
   const { runner, info } = today(simulation);
-  return recordGolden(runner, info, played);
+  return recordGolden(runner, { info, traits: MODULE_TRAITS }, played);
 }
 
 const goldenOf = async (simulation) =>

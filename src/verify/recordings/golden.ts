@@ -43,13 +43,10 @@ export const ANOTHER_DAY: PlayMode = {
   turnEvery: 25,
 };
 
-/** What a golden replay of this simulation says that it was made on. */
-export const engineOf = ({ info, runners }: Context) => (info.page ? runners.engineLabel() : engineName());
-
 /** Plays the case twice, and once more on `another` runner, and gives its golden replay if the result is worth trusting. */
 export async function recordGolden(
   runner: Runner,
-  info: SimulationInfo,
+  { info, traits }: Pick<Context, 'info' | 'traits'>,
   played: Case,
   another: Runner = runner,
 ): Promise<RecordResult> {
@@ -65,8 +62,7 @@ export async function recordGolden(
   const fields = printsOf(first);
   const frame = firstDifference(digests, second.digests);
   if (frame !== undefined) {
-    const orHold = info.page ? ', and --hold random,clock vouches for the usual ones' : '';
-    const reason = `the case differs when played twice; \`helio-verify check\` finds the cause${orHold}`;
+    const reason = `the case differs when played twice; ${traits.advice.unsteady}`;
     return {
       verdict: 'diverged',
       frame,
@@ -177,7 +173,7 @@ export async function whyNotReproduced(
   const made =
     engines.length > 0
       ? `; it was made on another engine, so try --engines ${engines.join()}`
-      : replay.engine === engineOf(context)
+      : replay.engine === context.runners.engineLabel()
         ? ''
         : `; it was made on ${replay.engine}`;
   const build = buildOf(replay) === undefined ? '' : `; its build is ${JSON.stringify(buildOf(replay))}`;

@@ -1,5 +1,6 @@
 import { type Case, countFrames, cutCase } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
+import type { RecordOptions } from '../../options/tables.ts';
 import type { Screen, ScreenRequest } from '../../protocol/page.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import type { Runner } from '../../protocol/runner.ts';
@@ -8,20 +9,12 @@ import { listChanges } from './digests.ts';
 import { crashOf, noVerdict } from './no-verdict.ts';
 import type { DigestResult, ImageComparison, NoVerdict, PlayCrashed } from './results.ts';
 
-/** What `record` is told about images. */
-export interface ImageChoice {
-  /** `true` for the usual frames. Default: those of the replay that is replaced, if it has any. */
-  readonly images?: boolean | readonly number[] | undefined;
-  /** Picture the largest canvas, and not the whole window. */
-  readonly canvas?: boolean | undefined;
-}
-
 /**
  * The images that a case's golden replay is to have. `old` are those of the replay that it replaces. A case that `done`
  * may have ended gets an image of its last frame in place of any later ones.
  */
 export function chooseImages(
-  { images, canvas }: ImageChoice,
+  { images, canvas }: RecordOptions,
   played: Case,
   old: ScreenRequest | undefined,
   hasDone: boolean,

@@ -1,11 +1,7 @@
-import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
+import type { NamedRecording } from '../../replay/replay.ts';
+import { firstFrameOf } from '../../replay/replay.ts';
 import { firstDifference } from '../trial/first-difference.ts';
 import { findObstacle } from './compare.ts';
-
-export interface NamedRecording {
-  readonly file: string;
-  readonly replay: DigestedReplay;
-}
 
 /** Says so if one peer joined from a save that did not give it the other's state. No check can find why, if saving and loading are sound. */
 export function describeWrongSave(...peers: [NamedRecording, NamedRecording]): string | undefined {

@@ -1,7 +1,9 @@
 import { isCrash, notAllowedIn, type Trace } from '../../protocol/trace.ts';
 import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
 import type { Unseen } from '../../state/unseen.ts';
+import type { Context } from '../context.ts';
 import { describeNotAllowed } from '../results/not-allowed.ts';
+import { listed } from '../results/wording.ts';
 import { lastFrameOf } from './digests.ts';
 import type { NoVerdict, PlayCrashed } from './results.ts';
 
@@ -53,4 +55,13 @@ export function describeIgnoreChange(
 export function describeCut(subject: string, recording: DigestedReplay): string {
   const frame = lastFrameOf(recording);
   return `${subject} is cut off ${frame < firstFrameOf(recording) ? 'before its first frame' : `after frame ${frame}`}.`;
+}
+
+/** A page without its script plays the same every time, and that says nothing of the game. */
+export function whyIncomplete({ missingScripts }: Context): NoVerdict | undefined {
+  const missing = missingScripts?.() ?? [];
+  if (missing.length === 0) return undefined;
+  return noVerdict(
+    `the page did not get ${listed(missing)}, so its code was not all there; build or copy each script into the page's folder, or put an empty file there for one that the game does not need`,
+  );
 }

@@ -1,14 +1,10 @@
-import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
+import type { NamedRecording } from '../../replay/replay.ts';
+import { firstFrameOf } from '../../replay/replay.ts';
 import { aboutRecordings } from './about.ts';
 import { type CurrentCode, compareRecordings, findObstacle } from './compare.ts';
 import { lastFrameOf } from './digests.ts';
 import { describeCut, noVerdict } from './no-verdict.ts';
 import type { Comparison, Peers } from './results.ts';
-
-export interface Peer {
-  readonly file: string;
-  readonly replay: DigestedReplay;
-}
 
 /** Two peers by their places, and what their files alone say of them. */
 interface Pair {
@@ -19,7 +15,7 @@ interface Pair {
 
 const partingOf = ({ result }: Pair) => (result.verdict === 'diverged' ? result.frame : Infinity);
 
-async function comparePairs(peers: readonly Peer[]): Promise<Pair[]> {
+async function comparePairs(peers: readonly NamedRecording[]): Promise<Pair[]> {
   const pairs: Pair[] = [];
   for (const [a, first] of peers.entries())
     for (const [b, second] of peers.entries())
@@ -28,7 +24,7 @@ async function comparePairs(peers: readonly Peer[]): Promise<Pair[]> {
 }
 
 /** `parted` are the pairs that part in this frame, which is the first in which any does. */
-function groupPeers(peers: readonly Peer[], parted: readonly Pair[], frame: number): Peers {
+function groupPeers(peers: readonly NamedRecording[], parted: readonly Pair[], frame: number): Peers {
   const areApart = (x: number, y: number) =>
     parted.some(({ a, b }) => a === Math.min(x, y) && b === Math.max(x, y));
   const groups: number[][] = [];
@@ -45,7 +41,7 @@ function groupPeers(peers: readonly Peer[], parted: readonly Pair[], frame: numb
 }
 
 /** A match needs every recording tied to the first by comparisons that proved something. */
-function judgeUnparted(peers: readonly Peer[], pairs: readonly Pair[]) {
+function judgeUnparted(peers: readonly NamedRecording[], pairs: readonly Pair[]) {
   const tied = new Set([0]);
   let frames = 0;
   for (const peer of tied) {
@@ -62,7 +58,7 @@ function judgeUnparted(peers: readonly Peer[], pairs: readonly Pair[]) {
   );
 }
 
-function describeSpans(peers: readonly Peer[]): string[] {
+function describeSpans(peers: readonly NamedRecording[]): string[] {
   const spans = new Set(peers.map(({ replay }) => `${firstFrameOf(replay)} ${lastFrameOf(replay)}`));
   return [
     ...peers.flatMap(({ file, replay }) =>
@@ -75,8 +71,11 @@ function describeSpans(peers: readonly Peer[]): string[] {
 }
 
 /** Where two or more recordings of one match first part, and which are then the odd ones out. */
-export async function comparePeers(peers: readonly Peer[], current?: CurrentCode): Promise<Comparison> {
-  const replayOf = (at: number) => (peers[at] as Peer).replay;
+export async function comparePeers(
+  peers: readonly NamedRecording[],
+  current?: CurrentCode,
+): Promise<Comparison> {
+  const replayOf = (at: number) => (peers[at] as NamedRecording).replay;
   if (peers.length === 2) return compareRecordings(replayOf(0), replayOf(1), current);
   const about = { format: 1, ...aboutRecordings(peers.map(({ replay }) => replay)) } as const;
   for (const { file, replay } of peers) {

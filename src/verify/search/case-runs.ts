@@ -7,16 +7,11 @@ import { type CaseFacts, CHECKS, planCheck, planFollowUp } from '../checks/all.t
 import type { FollowUpContext, Plan, PlanContext, Play } from '../checks/check.ts';
 import { effortFor } from '../effort.ts';
 import type { CaseDraw } from '../generate/cases.ts';
+import type { SearchSettings } from '../settings.ts';
 import { historyOf, type QueuedRun, type Regenerate } from '../trial/batching-runner.ts';
 import { sendsSaves, type Trial } from '../trial/trial.ts';
 import type { TrialRunner } from '../trial/trial-runner.ts';
 import { type DrawnCase, FIRST_EXPLORED } from './provider.ts';
-
-export interface PlanSettings {
-  readonly checks: readonly CheckName[];
-  readonly engines: readonly string[];
-  readonly seed: number;
-}
 
 export interface QueuedTrial {
   /** Without what its processes have played before. */
@@ -49,14 +44,14 @@ export class CaseRuns {
     drawn: DrawnCase,
     runner: TrialRunner,
     info: SimulationInfo,
-    settings: PlanSettings,
+    settings: SearchSettings,
     played: number,
   ) {
     const ordinal = drawn.ordinal % FIRST_EXPLORED;
     const frames = countFrames(drawn.case.inputs);
     this.drawn = drawn;
     this.runner = runner;
-    this.facts = { frames, played, info, searchSeed: settings.seed, engines: settings.engines };
+    this.facts = { frames, played, info, searchSeed: settings.seed, engines: settings.selection.engines };
     // Never a round number, so that what comes and goes at regular intervals is not missed every time.
     const inspectEvery = Math.max(ordinal < 10 ? 37 : 997 + ordinal, (frames >> 5) | 1);
     const script = {

@@ -1,21 +1,13 @@
 import type { Context } from '../context.ts';
-import type { DeepSearch, DeepSettings } from '../explore/deep-search.ts';
+import type { DeepSearch } from '../explore/deep-search.ts';
 import type { Cases } from '../generate/cases.ts';
+import type { SearchSettings } from '../settings.ts';
 import type { OverallLimit } from './overall-limit.ts';
-import { GeneratedCases, type Share } from './provider.ts';
+import { GeneratedCases } from './provider.ts';
 import { search } from './search.ts';
 import type { SearchState } from './state.ts';
 
-export interface PhaseSettings {
-  /** The time for generated cases. Shrinking and explaining are not counted. */
-  readonly timeMs: number;
-  /** `timeMs` is for exploring too. */
-  readonly sharesTime?: boolean;
-  /** The time for playing, after the search, the levels that it left out. Default: as long as that takes. */
-  readonly levelsMs?: number;
-  /** The `OverallLimit`. Default: none. */
-  readonly overallMs?: number | undefined;
-}
+export type PhaseSettings = SearchSettings;
 
 /** When the time is shared, this many generated cases come first, in no more than this share of it. */
 const BEFORE_EXPLORING = { cases: 100, share: 1 / 3 };
@@ -43,12 +35,12 @@ export class Phases {
   async run(
     context: Context,
     cases: Cases,
-    settings: PhaseSettings & DeepSettings & Share,
+    settings: SearchSettings,
     from: number,
     onProgress: (phase: 'searching' | 'exploring') => void,
   ): Promise<void> {
     const { state, limit } = this;
-    const { timeMs, explore, sharesTime, levelsMs = Infinity } = settings;
+    const { timeMs, explore, sharesTime, levelsMs } = settings;
     const first = Math.min(from, this.generated?.played ?? 0);
     const generated = new GeneratedCases(cases, settings, first);
     this.generated = generated;
@@ -61,18 +53,15 @@ export class Phases {
     const leftMs = (share = 1) => share * timeMs - this.spentMs;
     const play = (most: number, ms: number) =>
       timed(
-        search(
-          context,
-          generated.remaining(most),
-          { ...settings, timeMs: ms, firstOrdinal: from },
-          state,
-          () => onProgress('searching'),
-        ),
+        search(context, generated.remaining(most), settings, state, {
+          timeMs: ms,
+          firstOrdinal: from,
+          onCase: () => onProgress('searching'),
+        }),
       );
     const goDeep = (ms: number) =>
-      this.deep.run(context, cases, { ...settings, timeMs: ms }, from, () => onProgress('exploring'));
-    const playLevels = () =>
-      search(context, generated.briefPlays(), { ...settings, timeMs: levelsMs }, state, () => {});
+      this.deep.run(context, cases, settings, ms, from, () => onProgress('exploring'));
+    const playLevels = () => search(context, generated.briefPlays(), settings, state, { timeMs: levelsMs });
 
     if (explore && sharesTime) {
       await play(BEFORE_EXPLORING.cases, leftMs(BEFORE_EXPLORING.share));

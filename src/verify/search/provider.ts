@@ -1,6 +1,7 @@
 import type { Case } from '../../contract/case.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { CaseDraw, Cases } from '../generate/cases.ts';
+import type { SearchSettings } from '../settings.ts';
 
 export interface DrawnCase {
   readonly case: Case;
@@ -27,12 +28,8 @@ export interface CaseProvider {
 
 const BRIEF = { levels: 1000, frames: 60 };
 
-export interface Share {
-  /** Cases in all shards together. */
-  readonly runs: number;
-  /** `index` counts from 1. */
-  readonly shard: { readonly index: number; readonly count: number };
-}
+/** The part of the settings that says which cases are this shard's. */
+export type Share = Pick<SearchSettings, 'runs' | 'shard'>;
 
 export function casesInShard({ runs, shard }: Share): number {
   return Math.max(0, Math.ceil((runs - shard.index + 1) / shard.count));

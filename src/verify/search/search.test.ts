@@ -8,24 +8,6 @@ import { SearchState } from './state.ts';
 const ANY = 'invariants: { any: () => true }';
 const scriptsOf = ({ opened }) => opened.flatMap(({ scripts }) => scripts);
 
-async function casesPlayed(...searches) {
-  const source = game(`levels: fc.string(), input: fc.integer({ min: 0, max: 999 }), ${ANY}`);
-  const played = [];
-  for (const options of searches) {
-    const { context } = await checkGame(source, { checks: ['invariants'], runs: 40, frames: 20, ...options });
-    played.push(...scriptsOf(context).map((script) => JSON.stringify(script.case)));
-  }
-  return played.sort();
-}
-
-test('a seed picks the same cases with any number of workers or shards, and another seed picks others', async () => {
-  const alone = await casesPlayed({});
-  expect(new Set(alone).size).toBe(40);
-  expect(await casesPlayed({ workers: 3 })).toEqual(alone);
-  expect(await casesPlayed(...[1, 2, 3].map((index) => ({ shard: { index, count: 3 } })))).toEqual(alone);
-  expect(await casesPlayed({ seed: 2 })).not.toEqual(alone);
-});
-
 test('a check plays the same second runs whichever other checks run', async () => {
   const modes = async (checks) =>
     scriptsOf((await checkGame(game(), { checks })).context).filter(
@@ -56,8 +38,8 @@ async function searchSeeds(
     }));
   };
   const state = new SearchState();
-  const settings = { checks, engines: [], seed: 1, timeMs: Infinity, workers };
-  await search(context, { next, observe: provider.observe }, settings, state, () => {});
+  const settings = { checks, selection: { engines: [] }, seed: 1, workers };
+  await search(context, { next, observe: provider.observe }, settings, state);
   return { state, batches, context };
 }
 

@@ -1,26 +1,21 @@
 import { type Context, startBudget } from '../context.ts';
-import type { PlanSettings } from './case-runs.ts';
+import type { SearchSettings } from '../settings.ts';
 import type { CaseProvider, DrawnCase } from './provider.ts';
 import type { SearchState } from './state.ts';
 import { SearchWorker } from './worker.ts';
 
-export interface SearchSettings extends PlanSettings {
-  /** No case is started after this long. */
-  readonly timeMs: number;
-  /** The case with this ordinal is played whatever the time. Default: 0. */
-  readonly firstOrdinal?: number;
-  readonly workers: number;
-}
-
-/** Plays cases until they, the time or the checks that have not failed run out. Says whether it was the time. */
+/**
+ * Plays cases until they, the time or the checks that have not failed run out. Says whether it was the time. No case is
+ * started after `timeMs`, but for the one with `firstOrdinal`.
+ */
 export async function search(
   context: Context,
   cases: CaseProvider,
   settings: SearchSettings,
   state: SearchState,
-  onCase: () => void,
+  { timeMs = Infinity, firstOrdinal = 0, onCase = () => {} } = {},
 ): Promise<{ outOfTime: boolean }> {
-  const isSpent = startBudget(context, settings.timeMs);
+  const isSpent = startBudget(context, timeMs);
   const workers = Array.from({ length: settings.workers }, () => new SearchWorker(context, settings, state));
   const idle = [...workers];
   const busy = new Set<Promise<unknown>>();
@@ -46,7 +41,7 @@ export async function search(
       const [worker, ordinal] = [idle.pop(), batch[0]?.ordinal];
       if (!worker || ordinal === undefined || errors.length > 0) break;
       if (!settings.checks.some((check) => state.findings.isOpen(check, ordinal))) break;
-      outOfTime = ordinal !== (settings.firstOrdinal ?? 0) && isSpent();
+      outOfTime = ordinal !== firstOrdinal && isSpent();
       if (outOfTime) break;
       ({ batchSize } = worker);
       const playing = play(worker, batch)

@@ -4,6 +4,7 @@ import type { Prepared } from '../../protocol/preparation.ts';
 import type { Trace, WireLoss } from '../../protocol/trace.ts';
 import type { Unseen } from '../../state/unseen.ts';
 import { TestedCode } from '../reach/tested-code.ts';
+import type { RunnerTraits } from '../traits.ts';
 import { countChanges, isFault, NOT_PLAIN, type Outcome } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
 import { Blanks } from './blanks.ts';
@@ -12,7 +13,6 @@ import { FIRST_EXPLORED } from './provider.ts';
 
 /** A state that changes in a smaller share of the frames than this, in every case, hardly changes. */
 export const MIN_CHANGE_SHARE = 0.01;
-const FRAMES_TO_APPEAR = 3;
 const MAX_WIRE_LOSSES = 5;
 
 const PREPARED_OTHERWISE =
@@ -99,7 +99,7 @@ export class SearchState {
     this.compared.set(check, (this.compared.get(check) ?? 0) + 1);
   }
 
-  noteFirstRun(trace: Trace, isPage: boolean): void {
+  noteFirstRun(trace: Trace, { framesToAppear }: RunnerTraits): void {
     const { unseen = [], unmatchedIgnores, digests } = trace;
     this.hasStepped ||= digests.length > 2;
     if (this.unseen.length === 0) this.unseen = unseen;
@@ -108,8 +108,7 @@ export class SearchState {
     this.blanks.note(trace);
     if (this.changeShare < MIN_CHANGE_SHARE && digests.length > 2) {
       const frames = digests.length / 2 - 1;
-      // A page that never moves still takes a few frames to draw itself.
-      const from = isPage ? Math.min(frames >> 1, FRAMES_TO_APPEAR) : 0;
+      const from = Math.min(frames >> 1, framesToAppear);
       this.changeShare = Math.max(this.changeShare, countChanges(trace, from) / (frames - from));
     }
   }

@@ -8,41 +8,8 @@ import { describeHolding } from '../holding/causes.ts';
 import { hasSameCause } from '../results/faults.ts';
 import { type CheckResult, type Failed, isFailed, type Report, type Undecided } from '../results/report.ts';
 import { describePath } from '../results/wording.ts';
+import type { CheckSelection } from '../settings.ts';
 import type { SearchState } from './state.ts';
-
-export interface CheckSelection {
-  /** The checks to report on. */
-  readonly listed: readonly CheckName[];
-  /** Those that were asked for by name, and so have to run. */
-  readonly named: readonly CheckName[];
-  readonly engines: readonly string[];
-  readonly enginesNamed: boolean;
-  /** A sentence for each engine that was named and is not installed. */
-  readonly missingEngines?: readonly string[];
-}
-
-const NEVER_CHANGES =
-  'the state never changed in any case, so a match would mean nothing; `step` must change the world in place, as its result is ignored';
-
-const PAGE_NEVER_CHANGES =
-  "the page never drew or changed anything after it had loaded, so a match would mean nothing; if it waits for other keys or for a file, say so with `definePage`, and see that any `observe` gives the game's state";
-
-const ONE_PAGE_A_WORLD = 'each world of a page is a fresh load';
-
-/** Why a check is of no use to any page. */
-const NOT_FOR_PAGES: Partial<Record<CheckName, string>> = {
-  interleave: ONE_PAGE_A_WORLD,
-  process: ONE_PAGE_A_WORLD,
-  view: 'a page draws in every frame',
-  wire: "a page's inputs are its keys and its pointer",
-};
-
-/** What a page needs for a check, where that is not what any simulation does. */
-const PAGE_NEEDS: Partial<Record<CheckName, string>> = {
-  restore: 'save and loadInto',
-  pacing: 'steps and observe',
-  local: 'observe',
-};
 
 const BAILED = 'the search stopped at the first fault';
 
@@ -57,14 +24,14 @@ export function describeUnseen(unseen: readonly Unseen[]): string {
 
 export function whyNotRun(
   check: CheckName,
-  { info }: Context,
+  { info, traits }: Context,
   { named }: CheckSelection,
 ): Pick<Undecided, 'reason' | 'needs'> | undefined {
   const { lacks, askWith } = CHECKS[check];
-  const reason = info.skip[check] ?? (info.page && NOT_FOR_PAGES[check]);
+  const reason = info.skip[check] ?? traits.uselessChecks[check];
   if (reason !== undefined) return reason ? { reason } : undefined;
   const lacking = lacks?.(info);
-  const needs = lacking && ((info.page && PAGE_NEEDS[check]) ?? lacking);
+  const needs = lacking && (traits.neededHooks[check] ?? lacking);
   if (needs) return { reason: `no ${needs}`, needs };
   return askWith !== undefined && !named.includes(check)
     ? { reason: `runs only when asked for, with ${askWith}` }
@@ -105,7 +72,7 @@ function withoutFault(
     (check === 'invariants' ? state.blanks.whyNotHeld() : undefined) ??
     state.blanks.whyNoMatch(context) ??
     (state.hasStepped || !needsPreparing(context.info) ? undefined : NO_FRAMES) ??
-    (state.changeShare > 0 ? undefined : context.info.page ? PAGE_NEVER_CHANGES : NEVER_CHANGES);
+    (state.changeShare > 0 ? undefined : context.traits.advice.neverChanges);
   const couldNotRun = !blocker && runs === 0 && missing.length > 0 && !selection.named.includes(check);
   if (reason) return { check, verdict: couldNotRun ? 'skipped' : 'inconclusive', runs, reason };
   const ranOn =
@@ -115,7 +82,7 @@ function withoutFault(
   const note = [
     ranOn.map((engine) => context.runners.engineLabel(engine)).join(', '),
     state.notes.get(check),
-    check === 'restore' && closed.has('local') && !context.info.page && NO_LATE_JOINERS,
+    check === 'restore' && closed.has('local') && context.traits.hasLateJoiners && NO_LATE_JOINERS,
     ...missing,
     describeHolding(holding),
   ]

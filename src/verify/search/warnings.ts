@@ -8,10 +8,11 @@ import type { Context } from '../context.ts';
 import type { Cases } from '../generate/cases.ts';
 import type { CheckResult } from '../results/report.ts';
 import { listed } from '../results/wording.ts';
+import type { CheckSelection } from '../settings.ts';
 import { firstDifference } from '../trial/first-difference.ts';
 import { knownOfObserve, observeChangesWorld } from '../trial/observe.ts';
 import { MIN_CHANGE_SHARE, type SearchState } from './state.ts';
-import { type CheckSelection, isUnasked } from './verdicts.ts';
+import { isUnasked } from './verdicts.ts';
 
 const TRIED = { cases: 8, frames: 2400 };
 const OBSERVED = { cases: 3, frames: 600 };
@@ -73,43 +74,29 @@ export function listMissingEngines(
   return missingEngines.filter((sentence) => !said.includes(sentence));
 }
 
-function listHidden({ gettersFail, changedInput }: SearchState): string[] {
+/** What makes a match mean less than it seems to. */
+export function listWarnings(
+  { info, traits }: Context,
+  state: SearchState,
+  ignoresInputs: boolean,
+  impureObserve: boolean,
+): string[] {
+  const { isClean, changeShare, gettersFail, changedInput } = state;
   return [
+    ...info.strayKeys.map((key) => `\`${key}\` is not part of a simulation, and has no effect`),
+    ...(state.unmatchedIgnores ?? []).map((path) => `the \`ignore\` path "${path}" never matched anything`),
+    isClean &&
+      changeShare < MIN_CHANGE_SHARE &&
+      `the state hardly changes: in under ${100 * MIN_CHANGE_SHARE}% of the frames of any case; does \`observe\` leave too much out?`,
+    ignoresInputs &&
+      `the state ignores its inputs: other inputs gave the same frames; ${traits.advice.ignoresInputs}`,
     gettersFail &&
       'the game fails when its getters are called, so what they give was not compared; write an `observe` that returns plain data',
     changedInput !== undefined &&
       `\`step\` changes its input, at \`${changedInput}\`; a rollback or a replay that uses the same input again would play differently, so copy it first`,
-  ].filter((warning) => warning !== false);
-}
-
-/** What makes a match mean less than it seems to. */
-export function listWarnings(
-  info: SimulationInfo,
-  state: SearchState,
-  ignoresInputs: boolean,
-  impureObserve = false,
-): string[] {
-  const hardlyChanges = state.isClean && state.changeShare < MIN_CHANGE_SHARE;
-  return [
-    ...info.strayKeys.map((key) => `\`${key}\` is not part of a simulation, and has no effect`),
-    ...(state.unmatchedIgnores ?? []).map((path) => `the \`ignore\` path "${path}" never matched anything`),
-    ...(hardlyChanges
-      ? [
-          `the state hardly changes: in under ${100 * MIN_CHANGE_SHARE}% of the frames of any case; does \`observe\` leave too much out?`,
-        ]
-      : []),
-    ...(ignoresInputs
-      ? [
-          `the state ignores its inputs: other inputs gave the same frames; ${info.page ? 'does the page wait for other `keys`?' : 'does `step` use its input?'}`,
-        ]
-      : []),
-    ...listHidden(state),
     ...state.blanks.warnings,
     ...Array.from(state.wireLosses.values(), describeWireLoss),
-    ...(impureObserve
-      ? [
-          '`observe` changes the world: the game plays differently when it is called more or less often; make it only read',
-        ]
-      : []),
-  ];
+    impureObserve &&
+      '`observe` changes the world: the game plays differently when it is called more or less often; make it only read',
+  ].filter((warning) => warning !== false);
 }

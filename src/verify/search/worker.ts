@@ -1,11 +1,12 @@
 import type { CheckName } from '../../contract/simulation.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import { type Context, startBudget, Unavailable } from '../context.ts';
+import type { SearchSettings } from '../settings.ts';
 import { GetterComparison } from '../trial/getters.ts';
 import { type Fault, hasExactFrame, isFatal, judgeEnding, type Outcome } from '../trial/judge.ts';
 import { cutAfter, type Trial, withoutHistory } from '../trial/trial.ts';
 import { TrialRunner, withTrialRunner } from '../trial/trial-runner.ts';
-import { CaseRuns, type PlanSettings, type QueuedTrial } from './case-runs.ts';
+import { CaseRuns, type QueuedTrial } from './case-runs.ts';
 import type { DrawnCase } from './provider.ts';
 import type { SearchState } from './state.ts';
 
@@ -19,7 +20,7 @@ export class SearchWorker {
   /** How many cases it would like next. */
   batchSize = 1;
   private readonly context: Context;
-  private readonly settings: PlanSettings;
+  private readonly settings: SearchSettings;
   private readonly state: SearchState;
   private readonly runner: TrialRunner;
   private readonly getters: GetterComparison;
@@ -27,7 +28,7 @@ export class SearchWorker {
   private played = 0;
   private isOld = () => false;
 
-  constructor(context: Context, settings: PlanSettings, state: SearchState) {
+  constructor(context: Context, settings: SearchSettings, state: SearchState) {
     this.context = context;
     this.settings = settings;
     this.state = state;
@@ -74,7 +75,7 @@ export class SearchWorker {
     const { state } = this;
     const { ordinal } = runs.drawn;
     const first = await runs.first.runner.traceOf(runs.first);
-    state.noteFirstRun(first, this.context.info.page !== undefined);
+    state.noteFirstRun(first, this.context.traits);
     this.addViolations(first, ordinal, () => runs.alone('invariants'));
     const crash = judgeEnding(first);
     if (crash && isFatal(crash)) await this.checkRulesBefore(runs, crash);
@@ -211,8 +212,9 @@ export class SearchWorker {
     if (again && outcome?.verdict === 'diverged')
       state.findings.add('repeat', outcome, ordinal, () => runs.withHistory(again));
     else state.findings.add('first run', crash, ordinal, () => runs.alone(settings.checks[0] as CheckName));
-    // A page that throws mostly does so in every case, and the next round can play past that.
-    if (this.context.info.page && !this.context.holding.throws) state.findings.endRoundAt(ordinal);
+    // The next round can play past it.
+    if (this.context.traits.playsPastThrows && !this.context.holding.throws)
+      state.findings.endRoundAt(ordinal);
     this.cancelUnwanted();
   }
 
