@@ -2,6 +2,7 @@ import type { Json } from '../contract/case.ts';
 import type { Reads } from '../contract/validate.ts';
 import type { Difference } from '../state/diff.ts';
 import type { Snapshot } from '../state/stored.ts';
+import type { NonFinite } from '../state/strict/inspect.ts';
 import type { Unseen } from '../state/unseen.ts';
 import type { Observations } from './experiment.ts';
 import type { PageNotes } from './page.ts';
@@ -110,11 +111,15 @@ export interface WireLoss extends Difference {
   readonly frame: number;
 }
 
-/** A field that has been NaN, with `*` for each index. */
-export interface NaNField {
+/** A place in the state that has been NaN or infinite. */
+export interface NonFiniteField {
+  readonly path: string;
+  /** The path with `*` for each index. */
   readonly field: string;
-  /** Where it was first seen. Absent if it came back to a number. */
-  readonly lasting?: { readonly path: string; readonly frame: number };
+  /** From which frame it stayed so, and whether it is known to have been finite before. Absent if it came back. */
+  readonly lasting?:
+    | { readonly value: NonFinite; readonly frame: number; readonly wasFinite: boolean }
+    | undefined;
 }
 
 /** One run's states, frame by frame. */
@@ -145,7 +150,7 @@ export interface Trace {
   readonly wireLosses?: readonly WireLoss[];
   /** What the run read from outside, if anything. */
   readonly reads?: Reads;
-  readonly nanFields?: readonly NaNField[];
+  readonly nonFinite?: readonly NonFiniteField[];
   /** For each field that `observe` has left undefined in this process: whether it has since had a value. */
   readonly hasHadValue?: readonly (readonly [field: string, hasHadValue: boolean])[];
   /** The first frame in which `step` returned another world than the one that it was given. */

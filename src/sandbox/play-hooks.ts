@@ -18,6 +18,30 @@ export function describeValue(value: unknown): string {
   return `an object (${Object.prototype.toString.call(value).slice(8, -1)})`;
 }
 
+/** Fields by which an object says yes or no itself. */
+const VERDICT_KEY = /^(is|has)?(ok|okay|(in)?valid|pass(ed)?|success|holds|failed|errors?|reached)$/i;
+
+/** Whether an object is an answer in its own right, such as `{ ok: false }` or a Set of errors, and not a thing that was found. */
+function isVerdict(answer: object): boolean {
+  if (['Map', 'Set', 'Error', 'Boolean'].includes(Object.prototype.toString.call(answer).slice(8, -1)))
+    return true;
+  const keys = Object.keys(answer).filter((key) => key !== 'message' && key !== 'reason');
+  const isFlag = (key: string) => typeof Object.getOwnPropertyDescriptor(answer, key)?.value === 'boolean';
+  return keys.some((key) => VERDICT_KEY.test(key)) || (keys.length > 0 && keys.every(isFlag));
+}
+
+/**
+ * What a hook's answer is, if it is truthy whatever it says. An object that the hook has looked up, as `find` does, is
+ * the same one when it is asked again, and means yes.
+ */
+export function alwaysTruthy(answer: unknown, askAgain: () => unknown): string | undefined {
+  if (typeof answer === 'function' || (typeof answer === 'string' && answer !== ''))
+    return describeValue(answer);
+  if (typeof answer !== 'object' || answer === null) return undefined;
+  if (askAgain() !== answer) return 'a new object';
+  return isVerdict(answer) ? 'an object in place of one of its fields' : undefined;
+}
+
 const refuseMove: RefuseJson = (what, path) => {
   const place = path.length > 0 ? `field ${path.join('.')} of a move` : 'a move';
   throw new Refusal(`\`moves\` returned ${what} as ${place}; a move must be plain JSON data`);
@@ -48,13 +72,12 @@ export function isDone(simulation: Simulation, state: unknown): boolean {
 export function reachesGoal(simulation: Simulation, name: string, state: unknown): boolean {
   const ask = () => atOnce(`the goal "${name}"`, simulation.goals?.[name]?.(state));
   const answer = ask();
-  // These are truthy whatever they say. An object that was looked up is the same one when it is asked for again.
-  const isAlwaysTruthy = Array.isArray(answer)
-    ? answer.every((item) => typeof item === 'boolean')
-    : typeof answer === 'function' || (typeof answer === 'object' && answer !== null && ask() !== answer);
-  if (!isAlwaysTruthy) return Boolean(answer);
+  const what = Array.isArray(answer)
+    ? answer.every((item) => typeof item === 'boolean') && 'an array'
+    : alwaysTruthy(answer, ask);
+  if (!what) return Boolean(answer);
   throw new Refusal(
-    `the goal "${name}" returned ${Array.isArray(answer) ? 'an array' : describeValue(answer)}, so it would always count as reached; return true or false`,
+    `the goal "${name}" returned ${what}, so it would always count as reached; return true or false`,
   );
 }
 

@@ -3,7 +3,7 @@ import type { ExpectedAndActual } from '../contract/simulation.ts';
 import { areEqual, Digester } from '../state/digester.ts';
 import { isObject } from '../state/kinds.ts';
 import { findUnseen } from '../state/unseen.ts';
-import { atOnce, describeValue } from './play-hooks.ts';
+import { alwaysTruthy, atOnce, describeValue } from './play-hooks.ts';
 
 const digester = new Digester();
 
@@ -46,18 +46,14 @@ function readArray(invariant: string, items: readonly unknown[]): RuleAnswer {
   return { ...(chief ?? HOLDS), pairs: answers.flatMap(({ pairs }) => pairs) };
 }
 
-/**
- * Asks an invariant, and refuses an answer that is truthy only by its type, as `{ ok: false }` and a message are.
- * An object that the rule has looked up, as `find` does, is the same one when it is asked again, and holds.
- */
+/** Asks an invariant, and refuses an answer that is truthy only by its type, as `{ ok: false }` and a message are. */
 export function askRule(invariant: string, rule: (state: unknown) => unknown, state: unknown): RuleAnswer {
   const value = rule(state);
   if (value === true) return HOLDS;
   atOnce(`the invariant "${invariant}"`, value);
   if (Array.isArray(value)) return readArray(invariant, value);
-  if (typeof value === 'function' || (typeof value === 'string' && value !== ''))
-    refuse(invariant, describeValue(value));
-  if (isObject(value) && !isPair(value) && rule(state) !== value) refuse(invariant, 'a new object');
+  const what = !isPair(value) && alwaysTruthy(value, () => rule(state));
+  if (what) refuse(invariant, what);
   return readOne(value);
 }
 

@@ -30,7 +30,7 @@ export interface WriteListener {
   start(): void;
   /** A function or a symbol. */
   primitive(value: object | symbol, position: number): void;
-  /** A NaN, other than in a typed array. */
+  /** A NaN, other than of 16 bits. */
   nan?(): void;
   /** An encoder may pass over plain data. One that knows the object's class passes it on. */
   object(
@@ -173,10 +173,13 @@ export class CellWriter {
         if (!Number.isNaN(this.floats[at])) continue;
         words[2 * at] = 0;
         words[2 * at + 1] = NAN;
+        this.listener?.nan?.();
       }
     } else if (size === 4) {
       for (let at = 2 * start; at < 2 * end; at++) {
-        if (((words[at] as number) & 0x7fffffff) > 0x7f800000) words[at] = 0x7fc00000;
+        if (((words[at] as number) & 0x7fffffff) <= 0x7f800000) continue;
+        words[at] = 0x7fc00000;
+        this.listener?.nan?.();
       }
     } else {
       const halves = this.#view('Uint16Array');

@@ -47,6 +47,14 @@ describe('an invariant', () => {
     await expect(peers(rule)).rejects.toThrow(`the invariant "agree" returned ${what}`);
   });
 
+  test.each(['{ ok: false, at: 3 }', "{ inSync: false, reason: 'late' }", "new Set(['late'])"])(
+    "is refused if it returns the state's own %s",
+    async (status) => {
+      const fields = `create: () => ({ x: 0, status: ${status} }), invariants: { fine: (w) => w.status },`;
+      await expect(check(fields, ['invariants'])).rejects.toThrow('"fine" returned an object in place of');
+    },
+  );
+
   test('holds with what it has looked up', async () => {
     expect((await peers('({ peers }) => peers.find((peer) => peer.x >= 0)')).report.verdict).toBe('match');
   });
@@ -63,7 +71,12 @@ describe('an invariant', () => {
 test.each([
   ['goals: { wins: (world) => world.x < 0, later: undefined },', '"later" is undefined'],
   ['goals: { wins: (world) => [world].filter(({ x }) => x < 0) },', 'the goal "wins" returned an array'],
-  ['goals: { wins: ({ x }) => ({ expected: -1, actual: x }) },', 'the goal "wins" returned an object'],
+  ['goals: { wins: ({ x }) => ({ expected: -1, actual: x }) },', 'the goal "wins" returned a new object'],
+  ["goals: { wins: ({ x }) => (x < 0 ? 'yes' : 'no') },", 'the goal "wins" returned a string'],
+  [
+    'create: () => ({ x: 0, quest: { reached: false, at: 3 } }), goals: { wins: (w) => w.quest },',
+    'an object in place of',
+  ],
 ])('%s is refused', async (fields, message) => {
   await expect(check(fields)).rejects.toThrow(message);
 });
@@ -91,7 +104,7 @@ describe('what `step` returns', () => {
   });
 });
 
-describe('NaN', () => {
+describe('NaN or infinity', () => {
   const world = (start, step) =>
     check(
       `create: () => ({ t: 0, ${start} }), step(w, input, dt) { w.t++; ${step}; },`,
@@ -103,7 +116,24 @@ describe('NaN', () => {
     ['x: 0', 'w.x += Math.random() * dt', '`x` is NaN by frame 1'],
     ['target: NaN, x: 1 * undefined', 'w.x += Math.random()', '`x` is NaN by frame 0'],
     ['hero: {}', 'if (w.t >= 45) w.hero.hp -= Math.random()', '`hero.hp` is NaN by frame 45'],
-    ['xs: new Float32Array(9)', 'w.xs[5] += Math.random() * dt', '`xs.5` is NaN'],
+    ['xs: new Float32Array(9)', 'w.xs[5] += Math.random() * dt', '`xs.5` is NaN by frame 1 '],
+    [
+      'aim: { x: NaN }, hero: { x: 1 }',
+      'w.aim.x = input ? 1 : NaN; w.hero.x += Math.random() * dt',
+      '`hero.x` is NaN by frame 1 ',
+    ],
+    [
+      'aim: {}, hero: { x: 1 }',
+      'const a = w.aim; a.x = w.t % 9 > 2 ? 1 : NaN; w.hero.x += Math.random() * dt',
+      '`hero.x` is NaN',
+    ],
+    [
+      'all: [{ x: 1 }, { x: 1 }]',
+      'w.all[0].x = w.t > 5 ? 1 : 0 / 0; w.all[1].x += Math.random() * dt',
+      '`all.1.x` is NaN by frame 1 ',
+    ],
+    ["left: '0px'", "w.left = Math.random() * dt + 'px'", '`left` is NaN by frame 1 '],
+    ['best: Infinity, v: 1, mass: 0', 'w.v += Math.random() / w.mass', '`v` is infinite by frame 1 '],
     [
       'shots: []',
       'for (const shot of w.shots) shot.x += Math.random() * dt; if (input) w.shots.push({ x: 1 }); if (w.t % 9 === 0) w.shots.shift()',
@@ -120,6 +150,15 @@ describe('NaN', () => {
     ['range: 0', 'w.range = rangeAt(w.t)'],
     ['fuse: 9', 'w.fuse = w.fuse > 0 ? w.fuse - 1 : NaN'],
     ['share: 0, shots: 0', 'if (w.t > 10) w.shots++; w.share = w.shots / w.shots'],
+    [
+      'all: [{ n: 0 }, { n: 0 }]',
+      'if (w.t > 10) w.all[0].n++; for (const one of w.all) one.share = one.n / one.n',
+    ],
+    ['aim: { x: 1 }, mark: { x: 1 }', 'w.aim.x = w.t % 9 > 2 ? 1 : NaN; w.mark.x = NaN'],
+    ["best: NaN, label: ''", 'w.label = w.best.toFixed(1)'],
+    ['ammo: Infinity', 'w.ammo -= input'],
+    ['hp: 9, god: { most: Infinity }', 'w.hp -= input; if (w.t === 9) w.hp = w.god.most'],
+    ['nearest: 3, foes: []', 'w.nearest = Math.min(...w.foes)'],
   ])('that is meant, or goes away, does no harm: %s', async (start, step) => {
     expect((await world(start, step)).report.verdict).toBe('match');
   });

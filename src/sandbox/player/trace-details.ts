@@ -64,7 +64,7 @@ export class TraceDetails {
         this.inspect(frame, state);
       next = Math.min(frame - (frame % inspectEvery) + inspectEvery, this.lastFrame);
     }
-    this.blanks?.noteFrame(state);
+    this.blanks?.noteFrame(frame, state);
     const isKept = keep !== undefined && frame >= keep.from && frame <= keep.to;
     const read = this.readGetters(frame, state, isKept);
     if (isKept) this.keep(frame, state, read);
@@ -74,8 +74,8 @@ export class TraceDetails {
   }
 
   private inspect(frame: number, state: unknown): void {
-    const { unseen, opaqueProxy, hasGetters, nans } = inspect(state, this.game.simulation.ignore ?? []);
-    this.blanks?.look(frame, state, nans);
+    const { unseen, opaqueProxy, hasGetters, nonFinite } = inspect(state, this.game.simulation.ignore ?? []);
+    this.blanks?.look(frame, state, nonFinite);
     this.wantsLook = false;
     // A stored digest is still good for all the rest of such a state.
     if (opaqueProxy !== undefined && this.script.isCompared)
