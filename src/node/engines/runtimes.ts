@@ -3,15 +3,19 @@ import type { Readable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { MESSAGE_FD } from '../../protocol/messages.ts';
 import { toLine } from '../../protocol/wire.ts';
-import { programFile } from '../bundle/own-programs.ts';
+import { bundleProgram, ownProgram, programFile } from '../bundle/own-programs.ts';
 import { readMessages } from '../process/connection.ts';
 import { startProcess } from '../process/supervisor.ts';
 import { describeEngineExit, type Engine } from './engine.ts';
 
 /** Runs `file` with the flags, our own programs and the bundle as its arguments, and talks to it over pipes. */
-function overPipes(file: string, flags: readonly string[], programs: readonly string[]): Engine['open'] {
+function overPipes(
+  file: string,
+  flags: readonly string[],
+  programs: () => Promise<string>[],
+): Engine['open'] {
   return async (bundleFile, receive, env) => {
-    const scripts = await Promise.all(programs.map((name) => programFile(`sandbox/engines/${name}`)));
+    const scripts = await Promise.all(programs());
     const { child, exited, stop } = await startProcess({
       file,
       args: [...flags, ...scripts, pathToFileURL(bundleFile).href],
@@ -36,9 +40,13 @@ export function runtimeEngine(name: string, file: string, runtime: 'Node' | 'Bun
     family: runtime === 'Bun' ? 'JavaScriptCore' : 'V8',
     platform: 'node',
     // Otherwise Bun fetches any package that it misses, and reads `.env` files.
-    open: overPipes(file, runtime === 'Bun' ? ['--no-install', '--no-env-file'] : [], ['runtime.entry.ts']),
+    open: overPipes(file, runtime === 'Bun' ? ['--no-install', '--no-env-file'] : [], () => [
+      programFile('sandbox/engines/runtime.entry.ts'),
+    ]),
   };
 }
+
+const GLOBALS = 'sandbox/engines/quickjs/globals.entry.ts';
 
 /** QuickJS compiled to WebAssembly, in a Node process. */
 export function quickJsEngine(): Engine {
@@ -48,6 +56,10 @@ export function quickJsEngine(): Engine {
     label: `QuickJS (quickjs-emscripten ${version})`,
     family: 'QuickJS',
     platform: 'browser',
-    open: overPipes(process.execPath, [], ['quickjs/process.entry.ts', 'quickjs/globals.entry.ts']),
+    open: overPipes(process.execPath, [], () => [
+      programFile('sandbox/engines/quickjs/process.entry.ts'),
+      // With its packages, since nothing is installed in there.
+      ownProgram(GLOBALS, () => bundleProgram(GLOBALS, { platform: 'neutral' })),
+    ]),
   };
 }

@@ -4,7 +4,20 @@ import { isMainThread, Worker, workerData } from 'node:worker_threads';
 import variant from '@jitl/quickjs-wasmfile-release-sync';
 import { newQuickJSWASMModuleFromVariant, type QuickJSSyncVariant } from 'quickjs-emscripten-core';
 import { writeLine } from '../../node/write-line.ts';
-import { callService, createServices } from './services.ts';
+
+/** What this process does for the code inside QuickJS. */
+export type Service = 'now' | 'startTimer' | 'atob' | 'btoa';
+
+/** The global through which Node and QuickJS call each other. It is removed before the bundle loads. */
+export interface Bridge {
+  readonly bundleUrl: string;
+  write(line: string): void;
+  /** From a service's name and arguments to its result, both as JSON, since a plain string would end at its first NUL. */
+  call(request: string): string;
+  /** These two are set inside QuickJS. */
+  receive(chunk: string): void;
+  fireTimer(id: string): void;
+}
 
 // A call in QuickJS uses both its own stack, 5 MB of WebAssembly memory, and the thread's. Only the first
 // overflows into an error that the game can catch, so the second is made far larger.
@@ -31,12 +44,20 @@ async function runQuickJs([globalsFile, bundleUrl]: [string, string]): Promise<v
     runtime.executePendingJobs().unwrap();
   }
 
-  const services = createServices((id) => enter('fireTimer', String(id)));
-  const ask = (request: string) => JSON.stringify(callService(services, JSON.parse(request)));
+  const services = {
+    now: () => performance.now(),
+    startTimer: (id: number, delayMs: number) => void setTimeout(enter, delayMs, 'fireTimer', String(id)),
+    atob,
+    btoa,
+  };
+  const call = ([name, ...args]: [Service, ...unknown[]]) =>
+    JSON.stringify(Reflect.apply(services[name], undefined, args) ?? null);
   const members = {
     bundleUrl: context.newString(bundleUrl),
     write: context.newFunction('write', (line) => writeLine(context.getString(line))),
-    ask: context.newFunction('ask', (request) => context.newString(ask(context.getString(request)))),
+    call: context.newFunction('call', (request) =>
+      context.newString(call(JSON.parse(context.getString(request)))),
+    ),
   };
   for (const [key, member] of Object.entries(members)) context.setProp(bridge, key, member);
   context.setProp(context.global, 'helioBridge', bridge);

@@ -1,9 +1,10 @@
-import type { Ask } from './services.ts';
-
 type Callback = (...args: unknown[]) => unknown;
 
 /** Timers for the inside of QuickJS. Node keeps the time, and calls `fire` for each one that is due. */
-export function createTimers(ask: Ask, uncaught: (error: unknown) => void) {
+export function createTimers(
+  start: (id: number, delayMs: number) => void,
+  uncaught: (error: unknown) => void,
+) {
   const pending = new Map<number, { run(): unknown; repeatMs: number | undefined }>();
   const resolved = Promise.resolve();
   let lastId = 0;
@@ -20,7 +21,7 @@ export function createTimers(ask: Ask, uncaught: (error: unknown) => void) {
     return (callback: Callback, delay?: number, ...args: unknown[]): number => {
       const delayMs = Math.max(0, Number(delay) | 0);
       pending.set(++lastId, { run: () => callback(...args), repeatMs: repeats ? delayMs : undefined });
-      ask('startTimer', lastId, delayMs);
+      start(lastId, delayMs);
       return lastId;
     };
   }
@@ -40,7 +41,7 @@ export function createTimers(ask: Ask, uncaught: (error: unknown) => void) {
       const timer = pending.get(id);
       if (!timer) return;
       if (timer.repeatMs === undefined) pending.delete(id);
-      else ask('startTimer', id, timer.repeatMs);
+      else start(id, timer.repeatMs);
       guarded(timer.run);
     },
   };
