@@ -17,7 +17,7 @@ import type { CodeReach } from '../verify/reach/code-reach.ts';
 import type { Report } from '../verify/results/report.ts';
 import { attempt, exitWith, interruption, reportError } from './exit.ts';
 import type { CHECK_FLAGS } from './flags.ts';
-import { print, terminalOptions, writeHtml } from './output.ts';
+import { print } from './output.ts';
 import { ProgressLine } from './progress.ts';
 import { isRestart, runOnChanges } from './watch.ts';
 
@@ -63,9 +63,7 @@ async function checkFiles(
         .finally(() => progress.clear());
       if (isRestart(signal)) return;
       print(
-        json
-          ? formatJson(report)
-          : (reports.length > 0 ? '\n' : '') + formatReport(report, terminalOptions()),
+        json ? formatJson(report) : (reports.length > 0 ? '\n' : '') + formatReport(report, { color: true }),
       );
       annotate(report);
       reports.push(report);
@@ -74,7 +72,12 @@ async function checkFiles(
     });
   }
   if (isRestart(signal)) return;
-  if (html !== undefined) await writeHtml(html, reports, searchFlags(options)).catch(reportError);
+  if (html !== undefined)
+    await import('../node/files/html-report.ts')
+      .then(async ({ renderHtml }) =>
+        writeReport('html', html, await renderHtml(reports, searchFlags(options))),
+      )
+      .catch(reportError);
   if (junit !== undefined) await writeReport('junit', junit, formatJunit(reports)).catch(reportError);
   if (coverage !== undefined) await writeLcov(coverage, reaches).catch(reportError);
 }

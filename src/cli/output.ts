@@ -1,8 +1,6 @@
-import { writeReport } from '../node/files/report-files.ts';
-import type { TerminalOptions } from '../report/terminal/palette.ts';
-import type { Report } from '../verify/results/report.ts';
+import { plain } from '../report/terminal/palette.ts';
 
-export function terminalOptions(): TerminalOptions {
+export function terminalOptions(): { color: boolean } {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return { color: false };
   return {
@@ -13,10 +11,5 @@ export function terminalOptions(): TerminalOptions {
 }
 
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
-}
-
-export async function writeHtml(file: string, reports: Report[], flags: string[]): Promise<void> {
-  const { renderHtml } = await import('../node/files/html-report.ts');
-  await writeReport('html', file, await renderHtml(reports, flags));
+  process.stdout.write(`${terminalOptions().color ? text : plain(text)}\n`);
 }

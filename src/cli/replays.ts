@@ -1,5 +1,6 @@
 import { compare } from '../api/compare.ts';
 import { toPath } from '../api/options.ts';
+import type { RecordReport } from '../api/record.ts';
 import { record } from '../api/record.ts';
 import { replay } from '../api/replay.ts';
 import { Refusal } from '../contract/refusal.ts';
@@ -11,16 +12,16 @@ import type { Given } from '../options/option.ts';
 import type { CompareOptions, RecordOptions, ReplayOptions } from '../options/tables.ts';
 import { formatReplayed } from '../report/against.ts';
 import { formatJson } from '../report/json.ts';
-import { formatComparison, formatRecordResult, formatWarnings } from '../report/recordings.ts';
-import { createPalette } from '../report/terminal/palette.ts';
+import { formatComparison, formatRecordResult } from '../report/recordings.ts';
+import { alignColumns } from '../report/terminal/columns.ts';
 import { reachLines } from '../report/terminal/reach.ts';
-import { jsonLine } from '../report/text/json-line.ts';
+import { warningRows } from '../report/terminal.ts';
 import { describeHold } from '../report/text/wording.ts';
+import type { Comparison } from '../verify/recordings/results.ts';
+import type { Report } from '../verify/results/report.ts';
 import { attempt, exitWith, interruption } from './exit.ts';
-import type { REPLAY_FLAGS } from './flags.ts';
-import { print, terminalOptions } from './output.ts';
-
-type Flags<Options> = Options & { json?: boolean };
+import type { PRINTING, REPLAY_FLAGS } from './flags.ts';
+import { print } from './output.ts';
 
 export async function replayCommand(
   paths: string[],
@@ -30,8 +31,7 @@ export async function replayCommand(
   const signal = interruption();
   const replayOne = async (file: string, engine: string | undefined) => {
     const result = await replay(file, { ...options, engine, signal });
-    if (json) print(result.kind === 'failure' ? formatJson(result) : jsonLine(result));
-    else print(formatReplayed(file, result, terminalOptions()));
+    print(json ? formatJson(result) : formatReplayed(file, result));
     if (result.kind === 'failure') annotate(result);
     exitWith(result.verdict);
   };
@@ -47,24 +47,36 @@ export async function replayCommand(
   });
 }
 
-export function recordCommand(file: string, { json, ...options }: Flags<RecordOptions>): Promise<void> {
+/** Does the work, prints its result and exits by its verdict. */
+function report<Result extends Pick<Report, 'verdict'>>(
+  json: boolean | undefined,
+  work: (signal: AbortSignal) => Promise<Result>,
+  format: (result: Result) => string,
+): Promise<void> {
   const signal = interruption();
   return attempt(signal, async () => {
-    const report = await record(file, { ...options, signal });
-    const lines = report.replays.map((result) => formatRecordResult(result.file, result, terminalOptions()));
-    lines.push(...reachLines(report, createPalette(terminalOptions())));
-    if (report.hold) lines.push(describeHold(report.hold));
-    lines.push(...formatWarnings(report.warnings ?? [], terminalOptions()));
-    print(json ? jsonLine(report) : lines.join('\n'));
-    exitWith(report.verdict);
+    const result = await work(signal);
+    print(json ? formatJson(result) : format(result));
+    exitWith(result.verdict);
   });
 }
 
-export function compareCommand(files: string[], { json, ...options }: Flags<CompareOptions>): Promise<void> {
-  const signal = interruption();
-  return attempt(signal, async () => {
-    const result = await compare(files, { ...options, signal });
-    print(json ? jsonLine(result) : formatComparison(files, result, terminalOptions()));
-    exitWith(result.verdict);
-  });
+function formatRecorded(result: RecordReport): string {
+  return [
+    ...result.replays.map((one) => formatRecordResult(one.file, one)),
+    ...reachLines(result),
+    ...(result.hold ? [describeHold(result.hold)] : []),
+    ...alignColumns(warningRows(result.warnings)),
+  ].join('\n');
+}
+
+export const recordCommand = (file: string, { json, ...options }: RecordOptions & Given<typeof PRINTING>) =>
+  report(json, (signal) => record(file, { ...options, signal }), formatRecorded);
+
+export function compareCommand(
+  files: string[],
+  { json, ...options }: CompareOptions & Given<typeof PRINTING>,
+) {
+  const format = (result: Comparison) => formatComparison(files, result);
+  return report(json, (signal) => compare(files, { ...options, signal }), format);
 }

@@ -3,8 +3,8 @@ import { listEngines } from '../node/engines/find.ts';
 import { RUN_TESTS } from '../node/files/init/test-files.ts';
 import { init } from '../node/files/init.ts';
 import { shownPath } from '../node/files/source-lines.ts';
+import { formatJson } from '../report/json.ts';
 import { alignColumns } from '../report/terminal/columns.ts';
-import { jsonLine } from '../report/text/json-line.ts';
 import { quotePath } from '../report/text/shell.ts';
 import { visible } from '../report/text/visible.ts';
 import { print } from './output.ts';
@@ -21,7 +21,7 @@ export async function enginesCommand({ json }: { json?: boolean }): Promise<void
       : [`- ${engine.name}`, `not found: ${engine.howToGet}`],
   );
   print(
-    json ? jsonLine({ format: 1, engines }) : alignColumns(rows.map((row) => row.map(visible))).join('\n'),
+    json ? formatJson({ format: 1, engines }) : alignColumns(rows.map((row) => row.map(visible))).join('\n'),
   );
 }
 

@@ -2,11 +2,13 @@ import { type CheckResult, type Failed, isFailed, type Report } from '../verify/
 import { count } from '../verify/results/wording.ts';
 import { commands, type Reproducing } from './html/commands.ts';
 import { contents, faultId, simulationId, statusOf } from './html/contents.ts';
+import type { PageAssets } from './html/document.ts';
+import { htmlDocument } from './html/document.ts';
 import { failureCard } from './html/failure.ts';
 import { prose, VALUE_LIMIT } from './html/prose.ts';
 import { reachCard } from './html/reach.ts';
 import type { MarkScreens } from './html/screens.ts';
-import { Markup, markup } from './text/markup.ts';
+import { type Markup, markup } from './text/markup.ts';
 import { cut } from './text/visible.ts';
 import {
   describeResult,
@@ -17,33 +19,14 @@ import {
   MARKS,
 } from './text/wording.ts';
 
-/** Goes into the page unescaped. */
-export interface PageAssets {
-  script: string;
-  style: string;
-  /** The content security policy that allows those two. */
-  policy: string;
-}
-
 /** The whole HTML report. Every finding is in the markup, so it can be read with scripts blocked. */
 export function formatHtml(
   reports: readonly Report[],
-  { script, style, policy }: PageAssets,
+  assets: PageAssets,
   mark: MarkScreens,
   reproducing: Reproducing = { replays: new Map(), flags: [] },
 ): string {
-  return markup`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>helio-verify: ${summarize(reports)}</title>
-<link rel="icon" href="data:,">
-<style>${new Markup(style)}</style>
-</head>
-<body>
-<header class="top">
+  const body = markup`<header class="top">
 <h1>helio-verify</h1>
 <p class="muted">${summarize(reports)}</p>
 <button type="button" id="theme" hidden></button>
@@ -51,11 +34,8 @@ export function formatHtml(
 <main>
 ${contents(reports)}
 ${reports.map((report, index) => simulation(report, index, mark, reproducing))}
-</main>
-<script>${new Markup(script)}</script>
-</body>
-</html>
-`.source;
+</main>`;
+  return htmlDocument(summarize(reports), body, assets);
 }
 
 function summarize(reports: readonly Report[]): string {

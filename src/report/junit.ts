@@ -1,5 +1,6 @@
 import { hasSameCause } from '../verify/results/faults.ts';
 import { type CheckResult, isFailed, type Report, type Verdict } from '../verify/results/report.ts';
+import { plain } from './terminal/palette.ts';
 import { formatReport, formatResult } from './terminal.ts';
 import { type Markup, markup, multiline } from './text/markup.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
@@ -40,7 +41,7 @@ function listCases(report: Report): TestCase[] {
     name,
     verdict: result.verdict,
     message: summarize(report, result),
-    text: formatResult(report, result, PLAIN),
+    text: plain(formatResult(report, result)),
     runs,
   });
   const cases = report.checks.map((result) => caseOf(result.check, result, result.runs));

@@ -10,12 +10,19 @@ import type {
   RecordResult,
   StatesDiverged,
 } from '../verify/recordings/results.ts';
-import type { Report } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
-import { alignColumns, indent, labelled, paragraphs, type Row } from './terminal/columns.ts';
+import {
+  alignColumns,
+  indent,
+  labelled,
+  moreLines,
+  paragraphs,
+  type Row,
+  sentenceRows,
+} from './terminal/columns.ts';
 import { type DifferenceTable, differenceRows, pathCell, valueCells } from './terminal/differences.ts';
-import { createPalette, type Palette, type TerminalOptions } from './terminal/palette.ts';
-import { formatReport } from './terminal.ts';
+import { paint } from './terminal/palette.ts';
+import { warningRows } from './terminal.ts';
 import { describeBrowsers, describeDifferingImage, describeImages } from './text/images.ts';
 import { describeInput } from './text/inputs.ts';
 import { quotePath } from './text/shell.ts';
@@ -29,18 +36,16 @@ const MAX_LISTED_IMAGES = 3;
 type AnyResult = DigestResult | DigestsMatch | RecordResult | Comparison;
 type Labels = DifferenceTable['labels'];
 
-function headline(subject: string, result: AnyResult, verdict: string, paint: Palette): string {
+/** A long path keeps its end. */
+const fileCell = (file: string) => cut(file, NAME_LIMIT, file.length);
+
+function headline(subject: string, result: AnyResult, verdict: string): string {
   const colour = paint[result.verdict];
   const frames = result.verdict === 'match' ? `   ${paint.faint(count(result.frames, 'frame'))}` : '';
   return `${colour(MARKS[result.verdict])} ${subject}   ${colour(verdict)}${frames}`;
 }
 
-function sentenceRows(label: string, sentences: readonly string[]): Row[] {
-  const lines = sentences.map((sentence) => cut(sentence, SENTENCE_LIMIT));
-  return labelled(label, lines);
-}
-
-function fieldRows({ fields, differencesFrame }: Changes, frame: number, paint: Palette): Row[] {
+function fieldRows({ fields, differencesFrame }: Changes, frame: number): Row[] {
   if (fields.length === 0) {
     return differencesFrame === frame ? [] : [[paint.strong('fields'), 'the fingerprints do not show which']];
   }
@@ -49,22 +54,21 @@ function fieldRows({ fields, differencesFrame }: Changes, frame: number, paint: 
   return [[paint.strong('fields'), unlisted > 0 ? `${names} and ${unlisted} more` : names]];
 }
 
-function imageRows(images: ImageComparison | undefined, paint: Palette): Row[] {
+function imageRows(images: ImageComparison | undefined): Row[] {
   if (!images) return [];
   const { differing, page, notWritten } = images;
-  const path = (file: string) => cut(file, NAME_LIMIT, file.length);
+
   const listed = differing
     .slice(0, MAX_LISTED_IMAGES)
     .flatMap((image) => [
       [`frame ${image.frame}`, describeDifferingImage(image)],
-      ...Object.entries(image.files ?? {}).map(([side, file]) => [paint.faint(`  ${side}`), path(file)]),
+      ...Object.entries(image.files ?? {}).map(([side, file]) => [paint.faint(`  ${side}`), fileCell(file)]),
     ]);
-  const unlisted = differing.length - MAX_LISTED_IMAGES;
-  const more = unlisted > 0 ? [paint.faint(`and ${count(unlisted, 'more image')}`)] : [];
+  const more = moreLines(differing.length - MAX_LISTED_IMAGES, 'image');
   const remarks = [differing.length > 0 ? describeBrowsers(images) : undefined, notWritten];
   return [
     ...labelled(paint.strong('images'), [describeImages(images), ...alignColumns(listed), ...more]),
-    ...labelled(paint.strong('see'), page === undefined ? [] : [paint.link(path(page))]),
+    ...labelled(paint.strong('see'), page === undefined ? [] : [paint.link(fileCell(page))]),
     ...sentenceRows(
       paint.warning('note'),
       remarks.filter((remark) => remark !== undefined),
@@ -72,27 +76,19 @@ function imageRows(images: ImageComparison | undefined, paint: Palette): Row[] {
   ];
 }
 
-/** A line for each warning. */
-export function formatWarnings(warnings: readonly string[], options: TerminalOptions): string[] {
-  return alignColumns(warningRows(warnings, createPalette(options)));
-}
-
-const warningRows = (warnings: readonly string[], paint: Palette) =>
-  warnings.map((text) => [paint.warning('warning'), cut(text, SENTENCE_LIMIT)]);
-
-function tableLines(changes: Changes, frame: number, labels: Labels, paint: Palette): string[] {
-  const table = alignColumns(differenceRows({ ...changes, labels }, paint));
+function tableLines(changes: Changes, frame: number, labels: Labels): string[] {
+  const table = alignColumns(differenceRows({ ...changes, labels }));
   if (table.length === 0) return [];
   const later = changes.differencesFrame === frame ? '' : ', the earliest whose two full states are known';
   return [paint.faint(`at frame ${changes.differencesFrame}${later}:`), ...table];
 }
 
-function layOut(subject: string, result: AnyResult, rows: Row[], table: string[], paint: Palette): string {
+function layOut(subject: string, result: AnyResult, rows: Row[], table: string[]): string {
   const why = sentenceRows(paint.strong('why'), 'reason' in result ? [result.reason] : []);
   const notes = sentenceRows(paint.warning('note'), 'notes' in result ? result.notes : []);
-  const warnings = warningRows(('warnings' in result && result.warnings) || [], paint);
+  const warnings = warningRows('warnings' in result ? result.warnings : []);
   const body = indent(paragraphs(alignColumns([...why, ...rows, ...notes, ...warnings]), table));
-  return [headline(subject, result, describeVerdict(result), paint), ...body].join('\n');
+  return [headline(subject, result, describeVerdict(result)), ...body].join('\n');
 }
 
 function describeRecording({ firstFrame, local, build, notes }: AboutRecording): string {
@@ -105,41 +101,31 @@ function describeRecording({ firstFrame, local, build, notes }: AboutRecording):
   return cut(parts.filter(Boolean).join(', '), SENTENCE_LIMIT);
 }
 
-/** What `replay` says of a golden replay or a recording, with no newline at the end. */
-export function formatDigestResult(file: string, result: DigestResult, options: TerminalOptions): string {
-  const paint = createPalette(options);
-  const subject =
-    cut(file, NAME_LIMIT, file.length) + (result.hold ? paint.faint(`, ${describeHold(result.hold)}`) : '');
+/** What `replay` says of a golden replay or a recording. */
+export function formatDigestResult(file: string, result: DigestResult): string {
+  const subject = fileCell(file) + (result.hold ? paint.faint(`, ${describeHold(result.hold)}`) : '');
   const rows = [
-    ...imageRows(result.images, paint),
+    ...imageRows(result.images),
     ...labelled(
       paint.strong('player'),
       (result.kind === 'recording' && result.recordings?.map(describeRecording)) || [],
     ),
   ];
-  if (result.verdict !== 'diverged' || result.onlyImages) return layOut(subject, result, rows, [], paint);
-  const table = tableLines(result, result.frame, { expected: 'recorded', actual: 'today' }, paint);
-  return layOut(subject, result, [...fieldRows(result, result.frame, paint), ...rows], table, paint);
-}
-
-/** What `replay` says of a file of any kind, with no newline at the end. */
-export function formatReplayResult(file: string, result: Report | DigestResult, options: TerminalOptions) {
-  return 'checks' in result ? formatReport(result, options) : formatDigestResult(file, result, options);
+  if (result.verdict !== 'diverged' || result.onlyImages) return layOut(subject, result, rows, []);
+  const table = tableLines(result, result.frame, { expected: 'recorded', actual: 'today' });
+  return layOut(subject, result, [...fieldRows(result, result.frame), ...rows], table);
 }
 
 /** What `record` says of one case; `name` is the file written, or else the case's name. */
 export function formatRecordResult(
   name: string,
   result: (DigestsMatch | RecordResult) & { images?: readonly string[] },
-  options: TerminalOptions,
 ): string {
-  const paint = createPalette(options);
-  const subject = cut(name, NAME_LIMIT, name.length);
+  const subject = fileCell(name);
   const images = result.images ? paint.faint(`, ${count(result.images.length, 'image')}`) : '';
-  if (result.verdict === 'match') return headline(subject, result, 'recorded', paint) + images;
-  const rows =
-    result.verdict === 'diverged' && !result.onlyImages ? fieldRows(result, result.frame, paint) : [];
-  return layOut(`${subject}   not recorded`, result, rows, [], paint);
+  if (result.verdict === 'match') return headline(subject, result, 'recorded') + images;
+  const rows = result.verdict === 'diverged' && !result.onlyImages ? fieldRows(result, result.frame) : [];
+  return layOut(`${subject}   not recorded`, result, rows, []);
 }
 
 function describeAgreement(
@@ -158,8 +144,8 @@ function describeAgreement(
   return sides ? [sentences[sides]] : [];
 }
 
-function inputRows({ inputs, frame, stateFrame }: InputsDiverged, labels: Labels, paint: Palette): Row[] {
-  const [expected, actual] = valueCells(describeInput(inputs.expected), describeInput(inputs.actual), paint);
+function inputRows({ inputs, frame, stateFrame }: InputsDiverged, labels: Labels): Row[] {
+  const [expected, actual] = valueCells(describeInput(inputs.expected), describeInput(inputs.actual));
   const sides = alignColumns([
     [paint.faint(cut(labels.expected, NAME_LIMIT)), expected as string],
     [paint.faint(cut(labels.actual, NAME_LIMIT)), actual as string],
@@ -178,7 +164,7 @@ const WHY_STATES_PART = {
   determinism: 'the same inputs led to different states: a fault in determinism',
 };
 
-function peerRows({ groups, odd, pair }: Peers, names: readonly string[], paint: Palette): Row[] {
+function peerRows({ groups, odd, pair }: Peers, names: readonly string[]): Row[] {
   const list = (peers: readonly number[]) => peers.map((at) => names[at]).join(', ');
   const verdict =
     odd.length > 0
@@ -201,14 +187,9 @@ function nextCommands({ next, explainedBy }: StatesDiverged, { expected, actual 
   ];
 }
 
-/** What `compare` says of the files, with no newline at the end. */
-export function formatComparison(
-  files: readonly string[],
-  result: Comparison,
-  options: TerminalOptions,
-): string {
-  const paint = createPalette(options);
-  const names = files.map((file) => cut(file, NAME_LIMIT, file.length));
+/** What `compare` says of the files. */
+export function formatComparison(files: readonly string[], result: Comparison): string {
+  const names = files.map(fileCell);
   const [a, b] = result.peers?.pair ?? [0, 1];
   const labels = { expected: files[a] as string, actual: files[b] as string };
   const subject = `${names.slice(0, -1).join(', ')} and ${names.at(-1)}`;
@@ -217,24 +198,19 @@ export function formatComparison(
     describeRecording(one),
   ]);
   const players = labelled(paint.strong('players'), alignColumns(about.filter(([, text]) => text)));
-  if (result.verdict !== 'diverged') return layOut(subject, result, players, [], paint);
+  if (result.verdict !== 'diverged') return layOut(subject, result, players, []);
   const { stateFrame } = result;
   const rows = [
-    ...(result.peers ? peerRows(result.peers, names, paint) : []),
+    ...(result.peers ? peerRows(result.peers, names) : []),
     ...(result.parted === 'inputs'
-      ? inputRows(result, labels, paint)
+      ? inputRows(result, labels)
       : [[paint.strong('why'), WHY_STATES_PART[result.explainedBy ?? 'determinism']]]),
     ...players,
   ];
-  if (stateFrame === undefined) return layOut(subject, result, rows, [], paint);
-  rows.push(...fieldRows(result, stateFrame, paint));
+  if (stateFrame === undefined) return layOut(subject, result, rows, []);
+  rows.push(...fieldRows(result, stateFrame));
   rows.push(...sentenceRows(paint.strong('replayed'), describeAgreement(result, labels)));
   if (result.parted === 'state')
-    rows.push(
-      ...labelled(
-        paint.strong('next'),
-        nextCommands(result, labels).map((command) => paint.link(command)),
-      ),
-    );
-  return layOut(subject, result, rows, tableLines(result, stateFrame, labels, paint), paint);
+    rows.push(...labelled(paint.strong('next'), nextCommands(result, labels).map(paint.link)));
+  return layOut(subject, result, rows, tableLines(result, stateFrame, labels));
 }

@@ -1,76 +1,67 @@
 import { hasSameCause, withoutLaterCauses } from '../verify/results/faults.ts';
 import { type CheckResult, isFailed, type Report, type Undecided } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
-import { indent, paragraphs } from './terminal/columns.ts';
+import { alignColumns, indent, paragraphs, sentenceRows } from './terminal/columns.ts';
 import { failureLines } from './terminal/failure.ts';
 import { faultListLines } from './terminal/fault-list.ts';
-import { createPalette, type Palette, type TerminalOptions } from './terminal/palette.ts';
+import { paint, plain } from './terminal/palette.ts';
 import { reachLines } from './terminal/reach.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
 import { describeResult, describeSearch, describeVerdict, engineLines, MARKS } from './text/wording.ts';
 
+// No text of this file, or of `recordings.ts`, has a newline at its end.
+
 /** All that was found out about one simulation, with no newline at the end. */
-export function formatReport(report: Report, options: TerminalOptions): string {
-  const paint = createPalette(options);
+export function formatReport(report: Report, { color }: { color: boolean }): string {
   const heading = `${paint.strong(cut(report.simulation, 200))}   ${paint.faint(`seed ${report.seed}`)}`;
   const blocks: string[][] = [[]];
   const { faults } = report;
   const [first] = faults;
   const inFull = first && report.checks.find((result) => isFailed(result) && hasSameCause(result, first));
   // A check shows a divergence before a crash, so the first fault may be no check's result.
-  const apart = first && !inFull ? checkLines(report, first, [first], paint, true) : [];
+  const apart = first && !inFull ? checkLines(report, first, [first], true) : [];
   const lacking = report.checks.filter(lacksHooks);
   const listed = report.checks.filter((result) => !lacksHooks(result));
   for (const result of listed) {
-    const lines = checkLines(report, withoutLaterCauses(report, result), listed, paint, result === inFull);
+    const lines = checkLines(report, withoutLaterCauses(report, result), listed, result === inFull);
     if (lines.length === 1) blocks.at(-1)?.push(...lines);
     else blocks.push(lines, []);
   }
-  if (lacking.length > 0) blocks.at(-1)?.push(lackingLine(lacking, paint));
-  const warnings = report.warnings.map(
-    (text) => `${paint.warning('warning')}   ${cut(text, SENTENCE_LIMIT)}`,
-  );
-  return paragraphs([heading], ...blocks, apart, faultListLines(faults.slice(1), first, paint), warnings, [
-    closingLine(report, paint),
+  if (lacking.length > 0) blocks.at(-1)?.push(lackingLine(lacking));
+  const warnings = alignColumns(warningRows(report.warnings));
+  const text = paragraphs([heading], ...blocks, apart, faultListLines(faults.slice(1), first), warnings, [
+    closingLine(report),
     ...indent(engineLines(report).map((text) => cut(text, SENTENCE_LIMIT))),
-    ...reachLines(report, paint),
+    ...reachLines(report),
   ]).join('\n');
+  return color ? text : plain(text);
 }
 
-/** The reach alone, under the simulation's name, with no newline at the end. */
-export function formatReach(report: Report, options: TerminalOptions): string {
-  return [cut(report.simulation, 200), ...reachLines(report, createPalette(options))].join('\n');
+export const warningRows = (warnings: readonly string[] = []) =>
+  warnings.flatMap((text) => sentenceRows(paint.warning('warning'), [text]));
+
+/** The reach alone, under the simulation's name. */
+export function formatReach(report: Report): string {
+  return [cut(report.simulation, 200), ...reachLines(report)].join('\n');
 }
 
-/** One result in full, with no newline at the end. */
-export function formatResult(report: Report, result: CheckResult, options: TerminalOptions): string {
+/** One result in full. */
+export function formatResult(report: Report, result: CheckResult): string {
   const inFull = isFailed(result) && !result.sameAs;
-  return checkLines(
-    report,
-    withoutLaterCauses(report, result),
-    [result],
-    createPalette(options),
-    inFull,
-  ).join('\n');
+  return checkLines(report, withoutLaterCauses(report, result), [result], inFull).join('\n');
 }
 
-/** One check's first fault in full and its others a line each, with no newline at the end. */
-export function formatCheck(report: Report, result: CheckResult, options: TerminalOptions): string {
+/** One check's first fault in full and its others a line each. */
+export function formatCheck(report: Report, result: CheckResult): string {
   const shown = isFailed(result) ? result : undefined;
   const others = report.faults.filter(
     (fault) => fault.check === result.check && !(shown && hasSameCause(fault, shown)),
   );
-  const list = faultListLines(shown?.sameAs ? [] : others, shown, createPalette(options));
-  return paragraphs([formatResult(report, result, options)], list).join('\n');
+  const list = faultListLines(shown?.sameAs ? [] : others, shown);
+  return paragraphs([formatResult(report, result)], list).join('\n');
 }
 
-function checkLines(
-  report: Report,
-  result: CheckResult,
-  aligned: CheckResult[],
-  paint: Palette,
-  inFull: boolean,
-): string[] {
+function checkLines(report: Report, result: CheckResult, aligned: CheckResult[], inFull: boolean): string[] {
   const nameWidth = Math.max(...aligned.map(({ check }) => check.length));
   const verdictWidth = Math.max(0, ...aligned.map((other) => (isFailed(other) ? 0 : other.verdict.length)));
   const colour = paint[result.verdict];
@@ -84,14 +75,14 @@ function checkLines(
     ];
   }
   const line = `${mark} ${paint.strong(name)}   ${verdict}   ${paint.faint(`(${detail})`)}`;
-  return inFull ? paragraphs([line], indent(failureLines(result, paint))) : [line];
+  return inFull ? paragraphs([line], indent(failureLines(result))) : [line];
 }
 
 const lacksHooks = (result: CheckResult): result is Undecided =>
   'needs' in result && result.needs !== undefined;
 
 /** One line for all the checks that lack their hooks. Those that need just the key of their own name come last, together. */
-function lackingLine(results: readonly Undecided[], paint: Palette): string {
+function lackingLine(results: readonly Undecided[]): string {
   const sameName = results.filter(({ check, needs }) => needs === check).map(({ check }) => check);
   const others = results.filter(({ check }) => !sameName.includes(check));
   const parts = others.map(({ check, needs }) => `${check} needs ${needs}`);
@@ -102,7 +93,7 @@ function lackingLine(results: readonly Undecided[], paint: Palette): string {
   return `${paint.skipped(`${MARKS.skipped} skipped`)}: ${paint.faint(cut(parts.join('; '), SENTENCE_LIMIT))}`;
 }
 
-function closingLine(report: Report, paint: Palette): string {
+function closingLine(report: Report): string {
   const verdict = paint.strong(paint[report.verdict](`${MARKS[report.verdict]} ${report.verdict}`));
   const { length } = report.faults;
   const faults = length > 1 ? `   ${count(length, 'fault')}` : '';

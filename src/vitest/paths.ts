@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { expect } from 'vitest';
 import { toPath } from '../api/options.ts';
 import type { File } from '../options/kinds.ts';
+import { plain } from '../report/terminal/palette.ts';
 
 /** The verifier bounds its own time, by its limits on a search and on a hook. */
 export const NO_TIMEOUT = { timeout: 0 };
@@ -41,5 +42,5 @@ export function withPaths<Options extends object>(options: Options): Options {
 
 /** The stack would only show the verifier's own lines. */
 export function fail(report: string): never {
-  throw Object.assign(new Error(`\n${report}\n`), { stack: '' });
+  throw Object.assign(new Error(`\n${plain(report)}\n`), { stack: '' });
 }

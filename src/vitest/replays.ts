@@ -17,7 +17,7 @@ export function verifyReplays(fileOrFolder: File, options: ReplayOptions = {}): 
       const project = options.project ?? dirname(task.file.filepath);
       const result = await run({ command: 'replay', file, options: { ...options, project } }, task);
       for (const warning of result.warnings ?? []) console.warn(visible(`${file}: ${warning}`));
-      if (result.verdict !== 'match') fail(formatReplayed(file, result, { color: false }));
+      if (result.verdict !== 'match') fail(formatReplayed(file, result));
     });
   }
 }

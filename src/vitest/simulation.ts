@@ -4,14 +4,13 @@ import { CHECK_NAMES } from '../contract/simulation.ts';
 import { annotate } from '../node/files/annotate.ts';
 import type { File } from '../options/kinds.ts';
 import type { CheckOptions } from '../options/tables.ts';
+import { plain } from '../report/terminal/palette.ts';
 import { formatCheck, formatReach, formatReport } from '../report/terminal.ts';
 import { visible } from '../report/text/visible.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
 import { fail, findFile, NO_TIMEOUT } from './paths.ts';
 import { run } from './run.ts';
 import { readSettings } from './settings.ts';
-
-const PLAIN = { color: false };
 
 /**
  * Declares a test for each check of a simulation. All of them share one search. `HELIO_SEED` and `HELIO_RUNS`
@@ -27,7 +26,7 @@ export function verifySimulation(simulation: File, options: CheckOptions = {}): 
       task,
     );
     for (const warning of report.warnings) console.warn(visible(`${report.simulation}: ${warning}`));
-    if (report.reach) console.log(formatReach(report, PLAIN));
+    if (report.reach) console.log(plain(formatReach(report)));
     annotate(report);
     return report;
   };
@@ -39,8 +38,7 @@ export function verifySimulation(simulation: File, options: CheckOptions = {}): 
         const report = await searching;
         const result = report.checks.find((candidate) => candidate.check === name);
         const again = `To search the same cases again: HELIO_SEED=${report.seed}`;
-        if (result && isFailed(result) && !result.sameAs)
-          fail(`${formatCheck(report, result, PLAIN)}\n\n${again}`);
+        if (result && isFailed(result) && !result.sameAs) fail(`${formatCheck(report, result)}\n\n${again}`);
         const wasAskedFor = checks !== undefined || (name === 'engines' && engines !== undefined);
         const othersRan = report.checks.some(({ verdict }) => verdict !== 'skipped');
         if (result?.verdict === 'skipped' && !wasAskedFor && othersRan) skip(result.reason);
@@ -51,7 +49,7 @@ export function verifySimulation(simulation: File, options: CheckOptions = {}): 
           report.stopped === 'interrupted' ||
           (noneFails && report.verdict !== 'match')
         )
-          fail(`${formatReport(report, PLAIN)}\n\n${again}`);
+          fail(`${formatReport(report, { color: false })}\n\n${again}`);
       });
     }
   });

@@ -10,6 +10,7 @@ import { decodePng } from '../../src/node/images/png.ts';
 import { formatReplay } from '../../src/replay/format.ts';
 import { parseReplay } from '../../src/replay/parse.ts';
 import { formatDigestResult } from '../../src/report/recordings.ts';
+import { plain } from '../../src/report/terminal/palette.ts';
 import { engineOrSkip } from '../engines/available.ts';
 import { fixture, game, helio, project, ROOT, start } from '../verifier/project.ts';
 import { pngFile, savedAs } from './png-files.ts';
@@ -126,7 +127,7 @@ describe('comparing', () => {
     expect(page.match(/<img /g)).toHaveLength(3);
     expect(page).toMatch(/taken on &lt;b&gt;Chromium 1.* on Chromium 2/);
     const result = { verdict: 'diverged', frame: 7, onlyImages: true, images, notes: [] };
-    const text = formatDigestResult('a.replay.json', result, { color: false });
+    const text = plain(formatDigestResult('a.replay.json', result));
     expect(text).toMatch(/1 of 1 image differs \(tolerance: 0 pixels.*\n.*frame 7 +1 pixel differs/);
     expect(text).toMatch(/frame-7\.difference\.png[\s\S]*Chromium 1.* on Chromium 2/);
     expect(text).not.toContain('\u001b');

@@ -1,21 +1,26 @@
 import { expect, test } from 'vitest';
 import { MODULE_TRAITS } from '../../src/node/runners/traits.ts';
-import { formatComparison, formatDigestResult, formatRecordResult } from '../../src/report/recordings.ts';
+import * as recordings from '../../src/report/recordings.ts';
+import { plain } from '../../src/report/terminal/palette.ts';
 import { compareRecordings } from '../../src/verify/recordings/compare.ts';
 import { checkDigests, recordGolden } from '../../src/verify/recordings/golden.ts';
 import { record, recordUntilCrash, today, walk } from './walk.ts';
 
-const PLAIN = { color: false };
+const [formatComparison, formatDigestResult, formatRecordResult] = [
+  recordings.formatComparison,
+  recordings.formatDigestResult,
+  recordings.formatRecordResult,
+].map(
+  (format) =>
+    (...args) =>
+      plain(format(...args)),
+);
 const sound = record(walk(), 500);
 const { runner, info } = today(walk());
 const compared = async (other) =>
-  formatComparison(
-    ['host.json', 'guest.json'],
-    await compareRecordings(sound, other, { runner, info }),
-    PLAIN,
-  );
+  formatComparison(['host.json', 'guest.json'], await compareRecordings(sound, other, { runner, info }));
 const replayed = async (replay) =>
-  formatDigestResult('match.json', await checkDigests(runner, info, { ...replay, engine: 'Bun 1.5' }), PLAIN);
+  formatDigestResult('match.json', await checkDigests(runner, info, { ...replay, engine: 'Bun 1.5' }));
 
 test('compare', async () => {
   expect(await compared(record(walk({ faultAt: 50 }), 500))).toMatchInlineSnapshot(`
@@ -73,7 +78,6 @@ test('record', async () => {
     formatRecordResult(
       'walk.json',
       await recordGolden(runner, { info, traits: MODULE_TRAITS }, { ...sound.case, inputs }),
-      PLAIN,
     );
   expect(await recorded(sound.case.inputs)).toMatchInlineSnapshot(`"✓ walk.json   recorded   500 frames"`);
   expect(await recorded([])).toMatchInlineSnapshot(`
@@ -87,8 +91,8 @@ test('text from a file cannot steer the terminal', async () => {
   const create = (start) => ({ ...walk().create(start), [nasty]: nasty });
   const other = { ...record(walk({ create }), 5, { inputAt: () => ({ dx: 0, [nasty]: 1 }) }), engine: nasty };
   const texts = [
-    formatComparison([nasty, nasty], await compareRecordings(sound, other, { runner, info }), PLAIN),
-    formatDigestResult(nasty, await checkDigests(runner, info, { ...other, simulation: nasty }), PLAIN),
+    formatComparison([nasty, nasty], await compareRecordings(sound, other, { runner, info })),
+    formatDigestResult(nasty, await checkDigests(runner, info, { ...other, simulation: nasty })),
   ];
   for (const text of texts) expect(text.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
 });

@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { alignColumns } from '../../src/report/terminal/columns.ts';
+import { plain } from '../../src/report/terminal/palette.ts';
 import { formatCheck, formatReport } from '../../src/report/terminal.ts';
 import { quotePath } from '../../src/report/text/shell.ts';
 import type { Cause, Failed } from '../../src/verify/results/report.ts';
@@ -10,7 +11,7 @@ import { awkwardText, failure, report, reportFullOf } from './samples.ts';
 
 const PLAIN = { color: false };
 const textOf = (changes: Partial<Failed>) =>
-  formatCheck(report({ checks: [failure(changes)] }), failure(changes), PLAIN);
+  plain(formatCheck(report({ checks: [failure(changes)] }), failure(changes)));
 
 const RANDOM: Cause = {
   kind: 'ambient-random',

@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import type { PageAssets } from '../../report/html/document.ts';
 import { STYLE } from '../../report/html/style.ts';
 import { formatHtml } from '../../report/html.ts';
-import { formatImagePage, type ImageFailure } from '../../report/image-page.ts';
-import type { ImageComparison } from '../../verify/recordings/results.ts';
 import type { Report } from '../../verify/results/report.ts';
 import { bundleProgram } from '../bundle/own-programs.ts';
 import { markScreens } from '../images/difference.ts';
@@ -19,7 +18,7 @@ async function readReplays(reports: readonly Report[]): Promise<Map<string, stri
   return replays;
 }
 
-/** One self-contained page. Its policy lets only its own script and style run, and lets nothing be fetched. */
+/** One self-contained page.  */
 export async function renderHtml(reports: readonly Report[], flags: readonly string[] = []): Promise<string> {
   const [replays, code, licence, plotStyle] = await Promise.all([
     readReplays(reports),
@@ -27,45 +26,27 @@ export async function renderHtml(reports: readonly Report[], flags: readonly str
     readUplot('LICENSE'),
     readUplot('dist/uPlot.min.css'),
   ]);
-  const script = asParsed(`/*! Includes uPlot.\n\n${licence}\n*/\n${code}`);
-  const style = asParsed(plotStyle + STYLE);
-  return formatHtml(reports, { script, style, policy: policyFor(style, script) }, markScreens, {
-    replays,
-    flags,
-  });
+  const assets = assetsOf(plotStyle + STYLE, `/*! Includes uPlot.\n\n${licence}\n*/\n${code}`);
+  return formatHtml(reports, assets, markScreens, { replays, flags });
 }
 
-/** Likewise, for golden images that differ. */
-export function renderImagePage(
-  replayFile: string,
-  comparison: ImageComparison,
-  failures: readonly ImageFailure[],
-): string {
-  const style = asParsed(STYLE);
-  return formatImagePage(replayFile, comparison, failures, { style, policy: policyFor(style) });
-}
-
-function policyFor(style: string, script?: string): string {
-  return [
+/** With a policy that lets only this script and this style run, and lets nothing be fetched. */
+export function assetsOf(...texts: [style: string, script?: string]): PageAssets {
+  // A browser hashes the text after it has turned every line ending into LF.
+  const [style = '', script] = texts.map((text) => text?.replace(/\r\n?/g, '\n'));
+  const hashOf = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+  const rules = [
     "default-src 'none'",
-    ...(script === undefined ? [] : [`script-src ${hashSource(script)}`]),
-    `style-src ${hashSource(style)}`,
+    ...(script === undefined ? [] : [`script-src ${hashOf(script)}`]),
+    `style-src ${hashOf(style)}`,
     // A page's screens, and the empty icon, which keeps a browser from asking a server for one.
     'img-src data:',
     "base-uri 'none'",
     "form-action 'none'",
-  ].join('; ');
+  ];
+  return { style, script, policy: rules.join('; ') };
 }
 
 function readUplot(file: string): Promise<string> {
   return readFile(createRequire(import.meta.url).resolve(`uplot/${file}`), 'utf8');
-}
-
-/** A browser hashes the text after it has turned every line ending into LF. */
-function asParsed(text: string): string {
-  return text.replace(/\r\n?/g, '\n');
-}
-
-function hashSource(text: string): string {
-  return `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 }

@@ -1,9 +1,11 @@
 import { readdir, rm, rmdir } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import type { Screen } from '../../protocol/page.ts';
+import { STYLE } from '../../report/html/style.ts';
 import type { ImageFailure } from '../../report/image-page.ts';
+import { formatImagePage } from '../../report/image-page.ts';
 import type { DifferingImage, ImageComparison } from '../../verify/recordings/results.ts';
-import { renderImagePage } from '../files/html-report.ts';
+import { assetsOf } from '../files/html-report.ts';
 import { folderName, shortHash } from '../files/replay-folder.ts';
 import { shownPath } from '../files/source-lines.ts';
 import { writeText } from '../files/write-text.ts';
@@ -104,7 +106,7 @@ export async function compareImages(
     const { files, page } = await writeFailures(
       folder,
       failures,
-      renderImagePage(replayFile, comparison, failures),
+      formatImagePage(replayFile, comparison, failures, assetsOf(STYLE)),
     );
     return {
       ...comparison,

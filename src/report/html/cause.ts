@@ -1,8 +1,11 @@
+import type { Difference } from '../../state/differences.ts';
 import type { Cause, Failed, Location, LostField } from '../../verify/results/report.ts';
+import { count } from '../../verify/results/wording.ts';
 import { type Content, type Markup, markup } from '../text/markup.ts';
 import { cut, cutPair, cutSource } from '../text/visible.ts';
 import {
   describeCall,
+  describeChange,
   describeLocation,
   describePath,
   headingsOfFields,
@@ -30,16 +33,31 @@ ${rows.length > 0 && markup`<pre tabindex="0"><code>${rows}</code></pre>`}
 }
 
 /** A table of things that have one value in each of two runs. */
-export function pairTable(subject: string, labels: Failed['labels'], rows: Content): Markup {
+function pairTable(subject: string, labels: Failed['labels'], rows: Content): Markup {
   return markup`<table class="pairs">
 <thead><tr><th>${subject}</th><th>${prose(cut(labels.expected, VALUE_LIMIT))}</th><th>${prose(cut(labels.actual, VALUE_LIMIT))}</th></tr></thead>
 <tbody>${rows}</tbody>
 </table>`;
 }
 
-export function pairRow(name: string, note: string, expected: string, actual: string): Markup {
+function pairRow(name: string, note: string, expected: string, actual: string): Markup {
   const [left, right] = cutPair(expected, actual, VALUE_LIMIT);
   return markup`<tr><th scope="row">${cut(name, VALUE_LIMIT)}<small>${note}</small></th><td class="expected">${left}</td><td class="actual">${right}</td></tr>`;
+}
+
+export const moreNote = (unlisted = 0, noun = 'field') =>
+  unlisted > 0 && markup`<p class="muted">and ${count(unlisted, `more ${noun}`)}</p>`;
+
+/** Nothing if there are none. */
+export function differenceTable(
+  subject: string,
+  labels: Failed['labels'],
+  differences: readonly Difference[],
+): Content {
+  const rows = differences.map((one) =>
+    pairRow(describePath(one.path), describeChange(one), one.expected, one.actual),
+  );
+  return rows.length > 0 && pairTable(subject, labels, rows);
 }
 
 export function valueRow(name: string, value: string): Markup {

@@ -1,11 +1,10 @@
 import type { Failed } from '../../verify/results/report.ts';
-import { count } from '../../verify/results/wording.ts';
-import type { ExplorerData, FrameView } from '../page/data.ts';
-import { jsonLine } from '../text/json-line.ts';
+import { formatJson } from '../json.ts';
+import type { ExplorerData } from '../page/data.ts';
 import { type Content, Markup, markup } from '../text/markup.ts';
 import { cut } from '../text/visible.ts';
-import { describeChange, describePath, describeWorld, listFacts } from '../text/wording.ts';
-import { pairRow, pairTable } from './cause.ts';
+import { describeWorld, listFacts } from '../text/wording.ts';
+import { differenceTable, moreNote } from './cause.ts';
 import { viewFrames } from './frames.ts';
 import { plot, plottedSeries, whyNoPlot } from './plots.ts';
 import { prose } from './prose.ts';
@@ -17,7 +16,7 @@ export function explorer(failure: Failed): Markup {
   const series = plottedSeries(failure);
   const [first, last] = [frames[0]?.frame ?? 0, frames.at(-1)?.frame ?? 0];
   const data: ExplorerData = {
-    frames,
+    frames: frames.map(({ frame }) => frame),
     series: series.map(({ expected, actual }) => ({ expected, actual })),
     failingFrame: failure.frame,
     saveFrames: failure.saveFrames,
@@ -35,8 +34,8 @@ ${series.length === 0 && markup`<p class="muted no-plot">There is no plot: ${pro
 ${inputList(data.axis.first > 0 ? 'All the inputs as a list, from frame 1' : 'The inputs as a list', failure.case.inputs)}
 ${failure.otherWorlds.map((world) => inputList(`Other world: ${describeWorld(world)}`, world.inputs))}
 </div>
-${framePanel(failure, frames)}
-<script type="application/json">${new Markup(jsonLine(data).replaceAll('<', '\\u003c'))}</script>
+${framePanel(failure, frames, first, last)}
+<script type="application/json">${new Markup(formatJson(data))}</script>
 </div>`;
 }
 
@@ -51,30 +50,28 @@ ${saveFrames.length > 0 && key('save', 'save')}${key('failing', verdict === 'div
 
 function variablesTable({ variables = [], moreVariables = 0, labels, frame }: Failed): Content {
   if (variables.length === 0) return undefined;
-  const rows = variables.map((variable) =>
-    pairRow(describePath(variable.path), describeChange(variable), variable.expected, variable.actual),
-  );
+
   return markup`<div class="variables"><h4>The page's variables at frame ${frame}</h4>
-${pairTable('variable', labels, rows)}
-${moreVariables > 0 && markup`<p class="muted">and ${count(moreVariables, 'more variable')}</p>`}</div>`;
+${differenceTable('variable', labels, variables)}
+${moreNote(moreVariables, 'variable')}</div>`;
 }
 
-function framePanel(failure: Failed, frames: readonly FrameView[]): Markup {
-  const [first, last] = [frames[0] as FrameView, frames.at(-1) as FrameView];
-  const shown = frames.find(({ frame }) => frame === failure.frame) as FrameView;
-  const rows = shown.rows.map(({ path, change, expected, actual }) =>
-    pairRow(path, change, expected, actual),
-  );
+/** The script puts another frame's template in place of the failing frame's view. */
+function framePanel(
+  failure: Failed,
+  frames: ReturnType<typeof viewFrames>,
+  first: number,
+  last: number,
+): Markup {
   const facts = listFacts(failure).map(([label, text]) => markup`<dt>${label}</dt><dd>${text}</dd>`);
   return markup`<div class="panel">
 ${variablesTable(failure)}
 <div class="controls" hidden>
-<input type="range" aria-label="Frame" autocomplete="off" min="${first.frame}" max="${last.frame}" value="${shown.frame}">
+<input type="range" aria-label="Frame" autocomplete="off" min="${first}" max="${last}" value="${failure.frame}">
 <button type="button" class="back">Go to frame ${failure.frame}</button>
 </div>
-<h4><span>Frame <span class="frame">${shown.frame}</span></span> <span class="status">${shown.status}</span></h4>
-<p><span class="muted">input</span> <code class="input">${shown.input}</code></p>
-<div class="differences" ${rows.length === 0 && 'hidden'}>${pairTable('field', failure.labels, rows)}</div>
+<div class="view">${frames.find(({ frame }) => frame === failure.frame)?.view}</div>
+${frames.map(({ view }) => markup`<template>${view}</template>`)}
 ${facts.length > 0 && markup`<h4 class="about">About frame ${failure.frame}</h4><dl>${facts}</dl>`}
 </div>`;
 }

@@ -1,18 +1,16 @@
 import type { Failed, Location, Report } from '../../verify/results/report.ts';
-import { count } from '../../verify/results/wording.ts';
 import { describeStart } from '../text/inputs.ts';
 import { type Content, type Markup, markup, multiline } from '../text/markup.ts';
 import { cut, SENTENCE_LIMIT } from '../text/visible.ts';
 import {
   describeBranch,
-  describeChange,
   describePath,
   describeResult,
   describeVerdict,
   describeWrite,
   MORE_FAULTS,
 } from '../text/wording.ts';
-import { causeBlock, pairRow, pairTable, sourceBlock, valueRow } from './cause.ts';
+import { causeBlock, differenceTable, moreNote, sourceBlock, valueRow } from './cause.ts';
 import { explorer } from './explorer.ts';
 import { prose } from './prose.ts';
 import { type MarkScreens, screensBlock } from './screens.ts';
@@ -45,22 +43,17 @@ ${footer}
 </article>`;
 }
 
-const moreFields = (unlisted = 0) =>
-  unlisted > 0 && markup`<p class="muted">and ${count(unlisted, 'more field')}</p>`;
-
 function brokenInvariant(failure: Failed): Content {
   const { invariant, state = [], read = [], changes = [], frame } = failure;
   if (invariant === undefined) return undefined;
   const rows = (read.length > 0 ? read : state).map(({ path, value }) => valueRow(describePath(path), value));
-  const changed = changes.map((change) =>
-    pairRow(describePath(change.path), describeChange(change), change.expected, change.actual),
-  );
+
   return markup`<section class="finding">
 <div><h4>Broken invariant</h4><p class="lead">${cut(invariant, SENTENCE_LIMIT)}</p></div>
 <div>${rows.length > 0 && markup`<table class="pairs"><thead><tr><th>${read.length > 0 ? 'it read' : 'field'}</th><th>value</th></tr></thead><tbody>${rows}</tbody></table>`}
-${moreFields(failure.moreRead)}
-${changed.length > 0 && pairTable('changed', { expected: `frame ${frame - 1}`, actual: `frame ${frame}` }, changed)}
-${moreFields(failure.moreChanges)}</div>
+${moreNote(failure.moreRead)}
+${differenceTable('changed', { expected: `frame ${frame - 1}`, actual: `frame ${frame}` }, changes)}
+${moreNote(failure.moreChanges)}</div>
 </section>`;
 }
 

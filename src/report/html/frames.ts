@@ -1,10 +1,9 @@
-import type { Difference } from '../../state/diff.ts';
 import type { Failed, History } from '../../verify/results/report.ts';
 import { count } from '../../verify/results/wording.ts';
-import type { DifferenceCells, FrameView } from '../page/data.ts';
 import { describeInput, inputRanges } from '../text/inputs.ts';
-import { cut, cutPair } from '../text/visible.ts';
-import { describeChange, describePath } from '../text/wording.ts';
+import { type Markup, markup } from '../text/markup.ts';
+import { cut } from '../text/visible.ts';
+import { differenceTable } from './cause.ts';
 import { VALUE_LIMIT } from './prose.ts';
 
 /** A history comes from another run, in which a flaky failure may not show. Such a history is not used. */
@@ -13,8 +12,8 @@ export function usableHistory({ history, frame, differences }: Failed): History 
   return failing && (failing.differences.length > 0 || differences.length === 0) ? history : undefined;
 }
 
-/** The frames that the slider can show: the history, or else just the failing frame. */
-export function viewFrames(failure: Failed): FrameView[] {
+/** What the panel shows of each frame that the slider can go to: the history, or else just the failing frame. */
+export function viewFrames(failure: Failed): { frame: number; view: Markup }[] {
   const frames = usableHistory(failure)?.frames ?? [failure];
   const ranges = inputRanges(failure.case.inputs);
   let current = 0;
@@ -22,12 +21,12 @@ export function viewFrames(failure: Failed): FrameView[] {
     while (current < ranges.length - 1 && (ranges[current]?.last ?? 0) < frame) current++;
     const range = frame > 0 ? ranges[current] : undefined;
     const held = range && frame > range.last ? ' (held)' : '';
-    return {
-      frame,
-      status: describeFrame(failure, frame, differences.length),
-      input: range ? cut(describeInput(range.input), VALUE_LIMIT) + held : 'none',
-      rows: differences.map(differenceCells),
-    };
+    const input = range ? cut(describeInput(range.input), VALUE_LIMIT) + held : 'none';
+    const table = differenceTable('field', failure.labels, differences);
+    const view = markup`<h4><span>Frame <span class="frame">${frame}</span></span> <span class="status">${describeFrame(failure, frame, differences.length)}</span></h4>
+<p><span class="muted">input</span> <code class="input">${input}</code></p>
+${table && markup`<div class="differences">${table}</div>`}`;
+    return { frame, view };
   });
 }
 
@@ -41,10 +40,4 @@ function describeFrame(failure: Failed, frame: number, listed: number): string {
 
   const total = Math.max(listed, failure.differences.length + failure.moreDifferences);
   return `first divergence, in ${count(total, 'field')}${listed < total ? ` (${listed} listed)` : ''}${saved}`;
-}
-
-function differenceCells(difference: Difference): DifferenceCells {
-  const [expected, actual] = cutPair(difference.expected, difference.actual, VALUE_LIMIT);
-  const path = cut(describePath(difference.path), VALUE_LIMIT);
-  return { path, expected, actual, change: describeChange(difference) };
 }

@@ -97,7 +97,7 @@ const FAILURE = `
 h3 { font-size: 18px; }
 h3 span { color: var(--tone); }
 .finding, .explorer { display: grid; gap: 14px 32px; align-content: start; }
-.finding > div, .panel { display: grid; gap: 8px; align-content: start; }
+.finding > div, .panel, .view { display: grid; gap: 8px; align-content: start; }
 .finding:not(:has(> div + div > *)) { display: block; }
 .finding p code { padding: 1px 5px; border-radius: 5px; background: var(--inset); }
 .lead { font-size: 16px; }

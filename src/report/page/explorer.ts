@@ -1,6 +1,12 @@
-import type { DifferenceCells, ExplorerData, FrameAxis, FrameView } from './data.ts';
-import { create, find } from './elements.ts';
+import type { ExplorerData } from './data.ts';
 import { createPlot, type Playhead } from './plot.ts';
+
+/** An element that the markup is known to hold. */
+export function find<Found extends Element = HTMLElement>(root: ParentNode, selector: string): Found {
+  const found = root.querySelector<Found>(selector);
+  if (!found) throw new Error(`The report has no ${selector}.`);
+  return found;
+}
 
 /** Makes one failure's slider move its table, its timeline and its plots. */
 export function connectExplorer(root: HTMLElement): void {
@@ -22,12 +28,16 @@ export function connectExplorer(root: HTMLElement): void {
       redraw();
     };
   });
+  const views = root.querySelectorAll('template');
   function show(): void {
-    const view = data.frames[playhead.index()] as FrameView;
+    const frame = slider.valueAsNumber;
+    const { first, last } = data.axis;
     // A page that got shorter would scroll, and take the slider from under the pointer.
     root.style.minHeight = `${root.getBoundingClientRect().height}px`;
-    showFrame(root, view, data.axis);
-    slider.setAttribute('aria-valuetext', `frame ${view.frame}: ${view.status}`);
+    find(root, '.view').replaceChildren(views[playhead.index()]?.content.cloneNode(true) ?? '');
+    for (const end of ['x1', 'x2'])
+      find(root, '.playhead').setAttribute(end, `${(100 * (frame - first)) / (last - first)}%`);
+    slider.setAttribute('aria-valuetext', `frame ${frame}: ${find(root, '.status').textContent}`);
     for (const showPlot of plots) showPlot(playhead.index());
   }
   slider.addEventListener('input', show);
@@ -43,21 +53,4 @@ export function connectExplorer(root: HTMLElement): void {
 function describeValue(value: number | null | undefined): string {
   if (typeof value !== 'number') return 'no finite number';
   return Object.is(value, -0) ? '-0' : String(value);
-}
-
-function showFrame(root: HTMLElement, view: FrameView, { first, last }: FrameAxis): void {
-  find(root, '.frame').textContent = String(view.frame);
-  find(root, '.status').textContent = view.status;
-  find(root, '.input').textContent = view.input;
-  find(root, '.differences').hidden = view.rows.length === 0;
-  find(root, '.differences tbody').replaceChildren(...view.rows.map(differenceRow));
-  for (const end of ['x1', 'x2']) {
-    find(root, '.playhead').setAttribute(end, `${(100 * (view.frame - first)) / (last - first)}%`);
-  }
-}
-
-function differenceRow({ path, expected, actual, change }: DifferenceCells): HTMLElement {
-  const name = create('th', '', path, create('small', '', change));
-  name.setAttribute('scope', 'row');
-  return create('tr', '', name, create('td', 'expected', expected), create('td', 'actual', actual));
 }

@@ -19,7 +19,6 @@ export function createPlot(
   { expected, actual }: ExplorerData['series'][number],
   playhead: Playhead,
 ): () => void {
-  const frames = data.frames.map(({ frame }) => frame);
   const { first, last } = data.axis;
   const scale = createScale([...expected, ...actual]);
   const runs = [expected, actual].map((run) =>
@@ -49,7 +48,7 @@ export function createPlot(
       draw: [(plot) => drawPlayhead(plot, playhead.index())],
     },
   };
-  const plot = new uPlot(options, [frames, ...runs], host);
+  const plot = new uPlot(options, [data.frames, ...runs], host);
   const scrub = (event: PointerEvent) => {
     if (event.buttons === 1) playhead.moveTo(Math.round(plot.posToVal(event.offsetX, 'x')));
   };

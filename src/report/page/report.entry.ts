@@ -1,6 +1,5 @@
 // The script of the HTML report. The markup holds every finding; this adds the plots and the controls.
-import { find } from './elements.ts';
-import { connectExplorer } from './explorer.ts';
+import { connectExplorer, find } from './explorer.ts';
 import { connectThemeButton } from './theme.ts';
 
 function connectCopyButton(command: HTMLElement): void {

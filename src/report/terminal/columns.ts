@@ -1,15 +1,20 @@
+import type { Location } from '../../verify/results/report.ts';
+import { count } from '../../verify/results/wording.ts';
+import { cut, SENTENCE_LIMIT, visible } from '../text/visible.ts';
+import { describeLocation } from '../text/wording.ts';
+import { paint, plain } from './palette.ts';
+
 /** Cells of `visible` text, with or without colours. An empty row is a blank line. */
 export type Row = readonly string[];
 
 const GAP = 3;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the colours, which take no room
-const WIDTHLESS = /\u001b\[\d+m|[\p{Mn}\p{Me}\p{Cf}]/gu;
+const WIDTHLESS = /[\p{Mn}\p{Me}\p{Cf}]/gu;
 const WIDE =
   /[\p{Emoji_Presentation}\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60\u{20000}-\u{3fffd}]/gu;
 
 /** Columns that the text takes up in a terminal. */
 export function widthOf(text: string): number {
-  return [...text.replace(WIDTHLESS, '').replace(WIDE, '  ')].length;
+  return [...plain(text).replace(WIDTHLESS, '').replace(WIDE, '  ')].length;
 }
 
 /** Lines up the cells. A row's last cell widens no column. End a row with '' to make all its cells count. */
@@ -40,3 +45,17 @@ export function paragraphs(...all: readonly (readonly string[])[]): string[] {
 export function labelled(label: string, lines: readonly string[]): Row[] {
   return lines.map((line, index) => [index === 0 ? label : '', line]);
 }
+
+/** The same for sentences, which are users' text in part. */
+export const sentenceRows = (label: string, sentences: readonly string[]) =>
+  labelled(
+    label,
+    sentences.map((sentence) => cut(sentence, SENTENCE_LIMIT)),
+  );
+
+/** The line that ends a list, if some of it is left out. */
+export const moreLines = (unlisted: number, noun?: string) =>
+  unlisted > 0 ? [paint.faint(`and ${noun ? count(unlisted, `more ${noun}`) : `${unlisted} more`}`)] : [];
+
+export const placeCell = (location: Partial<Location> = {}) =>
+  paint.link(visible(describeLocation(location)));

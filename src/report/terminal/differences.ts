@@ -1,9 +1,9 @@
 import type { Difference } from '../../state/diff.ts';
-import { count } from '../../verify/results/wording.ts';
 import { cut, cutPair } from '../text/visible.ts';
 import { describeChange, describePath } from '../text/wording.ts';
 import type { Row } from './columns.ts';
-import type { Palette } from './palette.ts';
+import { moreLines } from './columns.ts';
+import { paint } from './palette.ts';
 
 const PATH_LIMIT = 60;
 const VALUE_LIMIT = 44;
@@ -20,27 +20,26 @@ export function pathCell(path: string): string {
   return cut(describePath(path), PATH_LIMIT, path.length);
 }
 
-export function valueCells(expected: string, actual: string, paint: Palette): Row {
+export function valueCells(expected: string, actual: string): Row {
   const [left, right] = cutPair(expected, actual, VALUE_LIMIT);
   return [paint.expected(left), paint.actual(right)];
 }
 
-/** The row that ends a table of fields, if some are not listed. */
-export function unlistedRows(unlisted: number, paint: Palette): Row[] {
-  return unlisted > 0 ? [[paint.faint(`and ${count(unlisted, 'more field')}`)]] : [];
-}
+/** The row that ends a table, if some are not listed. */
+export const unlistedRows = (unlisted: number, noun = 'field'): Row[] =>
+  moreLines(unlisted, noun).map((line) => [line]);
 
 /** The fields that differ, under the names of the two runs, for `alignColumns`. */
-export function differenceRows(table: DifferenceTable, paint: Palette): Row[] {
+export function differenceRows(table: DifferenceTable): Row[] {
   const { labels, differences, moreDifferences = 0 } = table;
   if (differences.length === 0) return [];
   return [
     ['', ...cutPair(labels.expected, labels.actual, PATH_LIMIT).map((label) => paint.faint(label)), ''],
     ...differences.map((difference) => [
       pathCell(difference.path),
-      ...valueCells(difference.expected, difference.actual, paint),
+      ...valueCells(difference.expected, difference.actual),
       paint.faint(describeChange(difference)),
     ]),
-    ...unlistedRows(moreDifferences, paint),
+    ...unlistedRows(moreDifferences),
   ];
 }

@@ -1,24 +1,20 @@
 import type { Failed } from '../../verify/results/report.ts';
 import { count } from '../../verify/results/wording.ts';
 import { quotePath, replayArguments } from '../text/shell.ts';
-import { cut, SENTENCE_LIMIT, visible } from '../text/visible.ts';
-import { describeFaultBriefly, describeLocation, lineOfFault, MARKS } from '../text/wording.ts';
-import { alignColumns, indent, labelled, paragraphs } from './columns.ts';
-import type { Palette } from './palette.ts';
+import { cut, SENTENCE_LIMIT } from '../text/visible.ts';
+import { describeFaultBriefly, lineOfFault, MARKS } from '../text/wording.ts';
+import { alignColumns, indent, labelled, paragraphs, placeCell, sentenceRows } from './columns.ts';
+import { paint } from './palette.ts';
 
 const SUMMARY_LIMIT = 200;
 
 /** The faults that are not printed in full, a line each, and then each piece of advice that `shown` has not given. */
-export function faultListLines(
-  faults: readonly Failed[],
-  shown: Failed | undefined,
-  paint: Palette,
-): string[] {
+export function faultListLines(faults: readonly Failed[], shown: Failed | undefined): string[] {
   if (faults.length === 0) return [];
   const rows = faults.map((fault) => [
     `${paint[fault.verdict](MARKS[fault.verdict])} ${fault.check}`,
     paint.faint(`frame ${fault.frame}`),
-    paint.link(visible(describeLocation(lineOfFault(fault) ?? {}))),
+    placeCell(lineOfFault(fault)),
     [
       cut(describeFaultBriefly(fault), SUMMARY_LIMIT),
       fault.replay && paint.faint(replayArguments(quotePath(fault.replay), fault.replayFlags)),
@@ -40,10 +36,7 @@ export function faultListLines(
     : [];
   const below = alignColumns([
     ...labelled(paint.strong('fix'), fixes),
-    ...labelled(
-      paint.warning('note'),
-      notes.map((note) => cut(note, SENTENCE_LIMIT)),
-    ),
+    ...sentenceRows(paint.warning('note'), notes),
     ...labelled(paint.strong('again'), again),
   ]);
   return paragraphs(

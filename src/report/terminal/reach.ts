@@ -11,26 +11,23 @@ import {
   shownSources,
   summarizeSources,
 } from '../text/reach.ts';
-import { cut, visible } from '../text/visible.ts';
-import { describeLocation, MARKS } from '../text/wording.ts';
-import { alignColumns, indent, labelled } from './columns.ts';
-import type { Palette } from './palette.ts';
+import { cut } from '../text/visible.ts';
+import { MARKS } from '../text/wording.ts';
+import { alignColumns, indent, labelled, moreLines, placeCell } from './columns.ts';
+import { paint } from './palette.ts';
 
 const MAX_PARTS = 5;
 const MAX_SOURCES = 100;
 const NAME_LIMIT = 100;
 
-const moreLines = (unlisted: number, paint: Palette) =>
-  unlisted > 0 ? [paint.faint(`and ${unlisted} more`)] : [];
-
-function partLines(parts: readonly NeverRan[], paint: Palette): string[] {
+function partLines(parts: readonly NeverRan[]): string[] {
   const rows = parts
     .slice(0, MAX_PARTS)
-    .map((part) => [paint.link(visible(describeLocation(part))), cut(describePart(part), NAME_LIMIT)]);
-  return [...alignColumns(rows), ...moreLines(parts.length - MAX_PARTS, paint)];
+    .map((part) => [placeCell(part), cut(describePart(part), NAME_LIMIT)]);
+  return [...alignColumns(rows), ...moreLines(parts.length - MAX_PARTS)];
 }
 
-function sourceLines(sources: readonly SourceResult[], paint: Palette): string[] {
+function sourceLines(sources: readonly SourceResult[]): string[] {
   const colours = {
     fault: paint.diverged,
     'no-effect': paint.faint,
@@ -38,19 +35,16 @@ function sourceLines(sources: readonly SourceResult[], paint: Palette): string[]
     'not-reached': paint.warning,
   };
   const rows = shownSources(sources, MAX_SOURCES).map((source) => [
-    paint.link(visible(describeLocation(source))),
+    placeCell(source),
     colours[source.status](describeStatus(source)),
     cut(describeSource(source), NAME_LIMIT),
   ]);
   const heading = sources.length > 1 ? [summarizeSources(sources)] : [];
-  return [...heading, ...alignColumns(rows), ...moreLines(sources.length - MAX_SOURCES, paint)];
+  return [...heading, ...alignColumns(rows), ...moreLines(sources.length - MAX_SOURCES)];
 }
 
 /** What was played, and what never was. No lines for a report without `reach`. */
-export function reachLines(
-  { reach, sources = [] }: Pick<Report, 'reach' | 'sources'>,
-  paint: Palette,
-): string[] {
+export function reachLines({ reach, sources = [] }: Pick<Report, 'reach' | 'sources'>): string[] {
   if (!reach) return [];
   const goals = reach.goals.map((goal) => {
     const verdict = goal.reached ? 'match' : 'inconclusive';
@@ -62,8 +56,8 @@ export function reachLines(
       ...labelled('', reach.incomplete ? [paint.faint(INCOMPLETE)] : []),
       ...labelled(paint.faint('explored'), reach.exploring ? [describeExploring(reach.exploring)] : []),
       ...labelled(paint.faint('goals'), alignColumns(goals)),
-      ...labelled(paint.faint('never ran'), partLines(reach.neverRan, paint)),
-      ...labelled(paint.strong('sources'), sourceLines(sources, paint)),
+      ...labelled(paint.faint('never ran'), partLines(reach.neverRan)),
+      ...labelled(paint.strong('sources'), sourceLines(sources)),
     ]),
   );
 }
