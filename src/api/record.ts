@@ -1,25 +1,27 @@
 import type { Case } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { HoldName } from '../contract/simulation.ts';
+import { readReplay } from '../node/files/replay-files.ts';
 import { ReplayFolder } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { File } from '../options/kinds.ts';
 import type { Resolved } from '../options/option.ts';
 import type { RecordOptions } from '../options/tables.ts';
 import { RECORD } from '../options/tables.ts';
-import type { Screen } from '../protocol/page.ts';
 import type { GoldenReplay } from '../replay/replay.ts';
 import { type Context, heldBy, loadWarningsOf } from '../verify/context.ts';
 import { Cases } from '../verify/generate/cases.ts';
+import { ReachTracker } from '../verify/reach/tracker.ts';
+import { playStored } from '../verify/recordings/digests.ts';
 import { allowsMoves, recordGolden } from '../verify/recordings/golden.ts';
 import { chooseImages } from '../verify/recordings/images.ts';
 import { crashOf, whyIncomplete } from '../verify/recordings/no-verdict.ts';
 import type { DigestsMatch, RecordResult } from '../verify/recordings/results.ts';
 import type { Reach } from '../verify/results/reach.ts';
 import { resolveOptions, toPath } from './options.ts';
-import { takeSteadyImages } from './record-images.ts';
+
 import { type PlannedGolden, planGoldens } from './record-plan.ts';
-import { reachOfReplays } from './record-reach.ts';
+
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 type RecordSettings = Resolved<typeof RECORD>;
@@ -43,24 +45,6 @@ export interface RecordReport {
   warnings?: string[];
 }
 
-/** Images come first, so that a replay never names one that is not there. Gives their paths. */
-async function writeGolden(
-  folder: ReplayFolder,
-  name: string,
-  replay: GoldenReplay,
-  screens: readonly Screen[],
-  old: GoldenReplay | undefined,
-): Promise<string[]> {
-  const file = folder.path(name);
-  // Most replays have no images, and need not wait for this code.
-  const store = (replay.images ?? old?.images) && (await import('../node/images/golden-images.ts'));
-  const written = (await store?.writeGoldenImages(file, screens)) ?? [];
-  await folder.write(name, replay);
-  const dropped = old?.images?.frames.filter((frame) => !replay.images?.frames.includes(frame));
-  await store?.removeGoldenImages(file, dropped ?? []);
-  return written;
-}
-
 async function recordOne(
   context: Context,
   folder: ReplayFolder,
@@ -77,16 +61,18 @@ async function recordOne(
   const incomplete = whyIncomplete(context);
   if (incomplete) return { file, ...incomplete };
   if (result.verdict !== 'match') return { file, ...result };
-  const taken = images ? await takeSteadyImages(context, played, images) : { screens: [] };
-  if ('verdict' in taken) return { file, ...taken };
   const replay = {
     ...result.replay,
     ...heldBy(context),
     engine: context.runners.engineLabel(),
     ...(images && { images }),
   };
-  const written = await writeGolden(folder, name, replay, taken.screens, old);
-  return { file, verdict: 'match', frames: result.frames, ...(images && { images: written }) };
+  const write = () => folder.write(name, replay);
+  const recorded = { file, verdict: 'match', frames: result.frames } as const;
+  if (!images && !old?.images) return write().then(() => recorded);
+  // Most replays have no images, and need not wait for this code.
+  const outcome = await (await import('./images.ts')).recordImages(context, { file, replay }, old, write);
+  return 'verdict' in outcome ? { file, ...outcome } : { ...recorded, ...outcome };
 }
 
 async function recordIn(context: Context, path: string, options: RecordSettings): Promise<RecordReport> {
@@ -129,6 +115,20 @@ async function recordIn(context: Context, path: string, options: RecordSettings)
     replays,
     ...loadWarningsOf(context),
   };
+}
+
+/** What these golden replays run of the game. They are played once more for it, so that no counter is in the code that records. */
+function reachOfReplays(
+  path: string,
+  files: readonly string[],
+  options: RecordOptions,
+): Promise<Reach | undefined> {
+  return withSimulation(path, { ...options, counts: true }, async (loaded) => {
+    const tracker = new ReachTracker(loaded);
+    const runner = tracker.context.runners.open();
+    for (const file of files) await playStored(runner, (await readReplay(file)).case, {});
+    return tracker.summarize({ exploredCases: 0, goals: [] });
+  }).catch((error) => (error instanceof ImportCrash ? undefined : Promise.reject(error)));
 }
 
 /** Writes golden replays, and replaces the digests of those that earlier calls wrote. */

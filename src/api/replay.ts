@@ -16,7 +16,7 @@ import { isFailed, type Report } from '../verify/results/report.ts';
 import { overallVerdict } from '../verify/search/verdicts.ts';
 import { resolveOptions, toPath } from './options.ts';
 import { addReplayFlags, failureOf, simulationOf } from './replay-choices.ts';
-import { replayImages } from './replay-images.ts';
+
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 /** A failure's result reads like a report of `check` with one case. */
@@ -33,8 +33,11 @@ function replayDigests(file: string, replay: DigestedReplay, options: ReplaySett
     const played = await checkDigests(runner, context.info, replay).finally(() => runner.close());
     const incomplete = played.verdict === 'match' && whyIncomplete(context);
     const digests = incomplete ? { ...about, ...incomplete, notes: played.notes } : played;
+    // Most replays have no images, and need not wait for this code.
     const result =
-      replay.kind === 'golden' ? await replayImages(context, { file, replay }, digests, options) : digests;
+      replay.kind === 'golden' && replay.images
+        ? await (await import('./images.ts')).replayImages(context, { file, replay }, digests, options)
+        : digests;
     const label = context.runners.engineLabel(engine);
     const isOtherEngine = digests.verdict === 'diverged' && label !== replay.engine;
     const notes = engine || isOtherEngine ? [`It was played on ${label}.`] : [];

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { Refusal } from '../contract/refusal.ts';
 import { readReplay } from '../node/files/replay-files.ts';
 import { shownPath } from '../node/files/source-lines.ts';
@@ -76,26 +77,6 @@ async function playShown(
   return trace.ending.kind === 'exited' ? undefined : trace;
 }
 
-/** Counts the windows that have gone. */
-class Windows {
-  private closed = 0;
-  private onChange = () => {};
-
-  readonly onClose = (): void => {
-    this.closed++;
-    this.onChange();
-  };
-
-  untilClosed(opened: number, signal: AbortSignal | undefined): Promise<void> {
-    return new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      signal?.addEventListener('abort', () => reject(signal.reason));
-      this.onChange = () => this.closed >= opened && resolve();
-      this.onChange();
-    });
-  }
-}
-
 /** Plays a page's stored case in a visible browser, and waits until its windows are closed. It gives no verdict. */
 export async function show(replayFile: File, given: ShowOptions, tell: Tell): Promise<void> {
   const options = resolveOptions(SHOW, given);
@@ -106,14 +87,15 @@ export async function show(replayFile: File, given: ShowOptions, tell: Tell): Pr
   const pauseAt =
     options.pauseAt ?? (options.pause ? await findFailingFrame(file, read, options) : undefined);
   if (pauseAt !== undefined) checkPauseFrame(read.case, pauseAt);
-  const windows = new Windows();
+  const windows = new EventEmitter();
+  let closed = 0;
   let hasPaused = false;
   const onPause = () => {
     if (!hasPaused)
       tell('Paused in the developer tools. Set breakpoints in your code, and resume each window with F8.');
     hasPaused = true;
   };
-  const shown = { onPause, onClose: windows.onClose };
+  const shown = { onPause, onClose: () => windows.emit('close', ++closed) };
   await withSimulation(path, { ...options, hold: read.hold, shown }, async (context) => {
     requireWindow(context, path);
     const { held, runs: all } = await planRuns(context, read, saved);
@@ -136,7 +118,8 @@ export async function show(replayFile: File, given: ShowOptions, tell: Tell): Pr
     for (const warning of context.loadWarnings?.() ?? []) tell(`Warning: ${warning}`);
     if (first ?? second)
       tell(`Close the ${runs.length > 1 ? 'windows' : 'window'}, or press Ctrl-C, to end.`);
-    await windows.untilClosed(runs.length, options.signal);
+    options.signal?.throwIfAborted();
+    while (closed < runs.length) await once(windows, 'close', { signal: options.signal });
   }).catch((error) => {
     options.signal?.throwIfAborted();
     throw asRefusal(error, file);

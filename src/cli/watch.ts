@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { noReads, trackReads } from '../node/files/reads.ts';
+import { noReads, trackReads, watchReads } from '../node/files/reads.ts';
 import { shownPath } from '../node/files/source-lines.ts';
-import { watchReads } from '../node/files/watch.ts';
 import { visible } from '../report/text/visible.ts';
 import { count, listed } from '../verify/results/wording.ts';
 import { forgetOutcomes } from './exit.ts';

@@ -8,3 +8,12 @@ test('a new file is its lines, with none for the newline at its end', () => {
     { old: { lines: [] }, today: { line: 1, lines: ['one', 'two'] } },
   ]);
 });
+
+test('each change has its place on both sides, and white space is none', () => {
+  const { path } = project({ 'old.js': 'a\nb\nc  d\ne\nf\n', 'new.js': 'new\na\n  c d\ne\nF\n' });
+  expect(changedLines(path('old.js'), path('new.js'))).toMatchObject([
+    { old: { line: 1, lines: [] }, today: { line: 1, lines: ['new'] } },
+    { old: { line: 2, lines: ['b'] }, today: { line: 3, lines: [] } },
+    { old: { line: 5, lines: ['f'] }, today: { line: 5, lines: ['F'] } },
+  ]);
+});

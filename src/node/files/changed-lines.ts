@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff';
+import { structuredPatch } from 'diff';
 import type { Edit } from '../../verify/against/edits.ts';
 import { readLines } from './source-lines.ts';
 
@@ -14,24 +14,12 @@ function linesOf(file: string): string[] {
 /** The places where two versions of a file differ in more than white space. Either may be missing. */
 export function changedLines(oldFile: string, file: string): Edit[] {
   const [before, after] = [linesOf(oldFile), linesOf(file)];
-  const squeezed = (lines: string[]) => lines.map((line) => line.trim().replace(/\s+/g, ' '));
-  const parts = diffArrays(squeezed(before), squeezed(after), { maxEditLength: MAX_EDITS }) ?? [
-    { removed: true, added: false, count: before.length },
-    { removed: false, added: true, count: after.length },
-  ];
-  const edits: Edit[] = [];
-  let [oldAt, at] = [0, 0];
-  let edit: Edit | undefined;
-  for (const { added, removed, count } of parts) {
-    if (!added && !removed) edit = undefined;
-    else if (!edit) {
-      edit = { old: { file: oldFile, line: oldAt + 1, lines: [] }, today: { file, line: at + 1, lines: [] } };
-      edits.push(edit);
-    }
-    if (edit && removed) edit.old.lines = before.slice(oldAt, oldAt + count);
-    if (edit && added) edit.today.lines = after.slice(at, at + count);
-    if (!added) oldAt += count;
-    if (!removed) at += count;
-  }
-  return edits;
+  const squeezed = (lines: string[]) => lines.map((line) => `${line.trim().replace(/\s+/g, ' ')}\n`).join('');
+  const options = { context: 0, maxEditLength: MAX_EDITS };
+  const whole = { oldStart: 1, oldLines: before.length, newStart: 1, newLines: after.length };
+  const hunks = structuredPatch('', '', squeezed(before), squeezed(after), '', '', options)?.hunks ?? [whole];
+  return hunks.map(({ oldStart, oldLines, newStart, newLines }) => ({
+    old: { file: oldFile, line: oldStart, lines: before.slice(oldStart - 1, oldStart - 1 + oldLines) },
+    today: { file, line: newStart, lines: after.slice(newStart - 1, newStart - 1 + newLines) },
+  }));
 }

@@ -45,10 +45,6 @@ export function noteStamps(files: Iterable<readonly [string, string]>, reads = c
   for (const [file, stamp] of files) if (reads && !reads.files.has(file)) reads.files.set(file, stamp);
 }
 
-export function changedFiles({ files }: Pick<FilesRead, 'files'>): string[] {
-  return [...files].flatMap(([file, stamp]) => (stampOf(file) === stamp ? [] : file));
-}
-
 /** Whether the file was read, or might be in other play. */
 export function mayRead({ files, folders }: FilesRead, file: string): boolean {
   const real = realPath(resolve(file));
@@ -57,4 +53,24 @@ export function mayRead({ files, folders }: FilesRead, file: string): boolean {
     return !isAbsolute(path) && !path.split(sep).some((part) => part.startsWith('.'));
   };
   return files.has(resolve(file)) || files.has(real) || [...folders].some(isServedFrom);
+}
+
+/**
+ * Polling sees a file that an editor replaces or that is not there yet, and works on shared folders and in containers,
+ * where no events come. Only a game's own files are asked, which takes about a millisecond for 500.
+ */
+const POLL_MS = 50;
+
+/**
+ * Calls `onChange` once, when some of the files have changed. `reads` may grow meanwhile. Gives a function that stops
+ * watching.
+ */
+export function watchReads(reads: Pick<FilesRead, 'files'>, onChange: (files: string[]) => void): () => void {
+  const timer = setInterval(() => {
+    const changed = [...reads.files].flatMap(([file, stamp]) => (stampOf(file) === stamp ? [] : file));
+    if (changed.length === 0) return;
+    clearInterval(timer);
+    onChange(changed);
+  }, POLL_MS);
+  return () => clearInterval(timer);
 }

@@ -1,19 +1,18 @@
-import type { NeverRan, Reach, ReachHistory, SourceResult } from '../../verify/results/reach.ts';
+import type { Reach, ReachHistory } from '../../verify/results/reach.ts';
 import type { Report } from '../../verify/results/report.ts';
 import { frameTicks } from '../page/scale.ts';
 import { type Content, type Markup, markup } from '../text/markup.ts';
+import type { ReachRow } from '../text/reach.ts';
 import {
   describeGoal,
-  describePart,
   describeReach,
-  describeSource,
-  describeStatus,
   INCOMPLETE,
-  shownSources,
+  partRows,
+  sourceRows,
   summarizeSources,
 } from '../text/reach.ts';
 import { cut } from '../text/visible.ts';
-import { describeLocation, MARKS } from '../text/wording.ts';
+import { MARKS } from '../text/wording.ts';
 import { prose, VALUE_LIMIT } from './prose.ts';
 import { sourceFiles } from './reach-source.ts';
 
@@ -39,30 +38,18 @@ ${frameTicks(0, endMs).map(tick)}
 </figure>`;
 }
 
-const more = (unlisted: number) => unlisted > 0 && markup`<li class="muted">and ${unlisted} more</li>`;
-const place = (item: NeverRan | SourceResult) =>
-  markup`<code>${cut(describeLocation(item), VALUE_LIMIT)}</code>`;
+const TAGS = {
+  fault: 'diverged',
+  'no-effect': 'match',
+  untested: 'inconclusive',
+  'not-reached': 'inconclusive',
+};
 
-function partList(parts: readonly NeverRan[]): Content {
-  const row = (part: NeverRan) =>
-    markup`<li>${place(part)} <span class="muted">${prose(cut(describePart(part), VALUE_LIMIT))}</span></li>`;
-  return (
-    parts.length > 0 &&
-    markup`<h4>Never ran</h4><ul>${parts.slice(0, MAX_PARTS).map(row)}${more(parts.length - MAX_PARTS)}</ul>`
-  );
-}
-
-function sourceList(sources: readonly SourceResult[]): Content {
-  const tags = {
-    fault: 'diverged',
-    'no-effect': 'match',
-    untested: 'inconclusive',
-    'not-reached': 'inconclusive',
-  };
-  const row = (source: SourceResult) =>
-    markup`<li>${place(source)} <span class="tag ${tags[source.status]}">${describeStatus(source)}</span> <span class="muted">${cut(describeSource(source), VALUE_LIMIT)}</span></li>`;
-  const rows = [shownSources(sources, MAX_SOURCES).map(row), more(sources.length - MAX_SOURCES)];
-  return sources.length > 0 && markup`<h4>Sources: ${summarizeSources(sources)}</h4><ul>${rows}</ul>`;
+function list(title: string, rows: readonly ReachRow[], of: number): Content {
+  const item = ({ place, status, text }: ReachRow) =>
+    markup`<li><code>${cut(place, VALUE_LIMIT)}</code> ${status && markup`<span class="tag ${TAGS[status.of]}">${status.text}</span> `}<span class="muted">${prose(cut(text, VALUE_LIMIT))}</span></li>`;
+  const more = of > rows.length && markup`<li class="muted">and ${of - rows.length} more</li>`;
+  return of > 0 && markup`<h4>${title}</h4><ul>${rows.map(item)}${more}</ul>`;
 }
 
 function goalList({ goals }: Reach): Content {
@@ -77,7 +64,11 @@ export function reachCard({ reach, sources = [] }: Report): Content {
   if (!reach) return undefined;
   const { history, lines, neverRan } = reach;
   const unreached = sources.filter(({ status }) => status === 'not-reached');
-  const lists = [goalList(reach), sourceList(sources), partList(neverRan)].filter(Boolean);
+  const lists = [
+    goalList(reach),
+    list(`Sources: ${summarizeSources(sources)}`, sourceRows(sources, MAX_SOURCES), sources.length),
+    list('Never ran', partRows(neverRan, MAX_PARTS), neverRan.length),
+  ].filter(Boolean);
   const hasCode = history !== undefined && lines.of > 0;
   const columns = [lists.length > 0 && markup`<div>${lists}</div>`, hasCode && plot(history, lines)].filter(
     Boolean,

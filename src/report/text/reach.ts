@@ -1,6 +1,5 @@
 // What the terminal and the page say of reach. Callers escape users' text with `visible`.
-import type { GoalResult } from '../../verify/results/goal.ts';
-import type { Explored, NeverRan, Reach, SourceResult } from '../../verify/results/reach.ts';
+import type { Explored, GoalResult, NeverRan, Reach, SourceResult } from '../../verify/results/reach.ts';
 import { count } from '../../verify/results/wording.ts';
 import { describeLocation } from './wording.ts';
 
@@ -59,16 +58,7 @@ export function describeGoal({ reached, frame }: GoalResult): string {
   return frame === undefined ? 'reached' : `reached at frame ${frame}`;
 }
 
-export function describePart({ kind, name, lines }: NeverRan): string {
-  const what = kind === 'module' ? 'the whole module' : `${PARTS[kind]} ${name}`;
-  return lines > 1 ? `${what} (${lines} lines)` : what;
-}
-
-export const describeStatus = ({ status, held }: SourceResult) => (held ? 'held' : STATUSES[status]);
-
-export function describeSource({ name, via }: SourceResult): string {
-  return via ? `${name}, via ${describeLocation(via)}` : name;
-}
+const describeStatus = ({ status, held }: SourceResult) => (held ? 'held' : STATUSES[status]);
 
 /** "2 faults, 1 with no effect, 1 not reached". */
 export function summarizeSources(sources: readonly SourceResult[]): string {
@@ -81,10 +71,30 @@ export function summarizeSources(sources: readonly SourceResult[]): string {
   return parts.flatMap(([some, text]) => (some ? [text] : [])).join(', ');
 }
 
+/** A line of the user's code in one of the lists of reach. */
+export interface ReachRow {
+  readonly place: string;
+  readonly status?: { readonly of: SourceResult['status']; readonly text: string };
+  readonly text: string;
+}
+
+export function partRows(parts: readonly NeverRan[], most: number): ReachRow[] {
+  return parts.slice(0, most).map(({ kind, name, lines, ...at }) => {
+    const what = kind === 'module' ? 'the whole module' : `${PARTS[kind]} ${name}`;
+    return { place: describeLocation(at), text: lines > 1 ? `${what} (${lines} lines)` : what };
+  });
+}
+
 /** At most `most`, in their order. Those with no effect are the first to be left out. */
-export function shownSources(sources: readonly SourceResult[], most: number): SourceResult[] {
+export function sourceRows(sources: readonly SourceResult[], most: number): ReachRow[] {
   const rank = ({ status }: SourceResult) =>
     ['fault', 'untested', 'not-reached', 'no-effect'].indexOf(status);
   const kept = new Set(sources.toSorted((a, b) => rank(a) - rank(b)).slice(0, most));
-  return sources.filter((source) => kept.has(source));
+  return sources
+    .filter((source) => kept.has(source))
+    .map((source) => ({
+      place: describeLocation(source),
+      status: { of: source.status, text: describeStatus(source) },
+      text: source.via ? `${source.name}, via ${describeLocation(source.via)}` : source.name,
+    }));
 }

@@ -11,7 +11,7 @@ import { count, listed } from '../results/wording.ts';
 import { search } from '../search/search.ts';
 import type { SearchState } from '../search/state.ts';
 import type { SearchSettings } from '../settings.ts';
-import { asFinds, type Corpus, type CorpusEntry, type Surveys, surveyAll, updateCorpus } from './corpus.ts';
+import { asFinds, type Corpus, type CorpusEntry, surveyAll, updateCorpus } from './corpus.ts';
 import { Exploration } from './exploration.ts';
 import { ExploredCases } from './explored-cases.ts';
 
@@ -163,23 +163,11 @@ export class DeepSearch {
       for (const [played, survey] of isInterrupted ? [] : await surveyAll(context, found, surveyMs))
         surveys.set(played, survey);
     } finally {
-      await this.keepFound(context, store, entries, surveys, result);
-    }
-  }
-
-  private async keepFound(
-    context: Context,
-    corpus: Corpus,
-    entries: readonly CorpusEntry[],
-    surveys: Surveys,
-    result: Explored,
-  ): Promise<void> {
-    try {
-      result.corpus = await updateCorpus(context, corpus, entries, this.found, surveys);
-    } catch (error) {
-      // A finding is worth more than the corpus.
-      if (!(error instanceof Refusal)) throw error;
-      this.warnings.unshift(`the corpus was not brought up to date: ${error.message}`);
+      result.corpus = await updateCorpus(context, store, entries, found, surveys).catch((error) => {
+        // A finding is worth more than the corpus.
+        if (!(error instanceof Refusal)) throw error;
+        return void this.warnings.unshift(`the corpus was not brought up to date: ${error.message}`);
+      });
     }
   }
 

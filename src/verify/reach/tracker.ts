@@ -70,13 +70,9 @@ export class ReachTracker implements CodeReach {
     // A run that crashed has played the frames before the one that it was making, also if its digests are lost.
     const beforeCrash = isLost(trace) && 'frame' in ending ? ending.frame - 1 : -1;
     const lastFrame = Math.max(digests.length / 2 - 1, beforeCrash);
-    if (lastFrame >= 0) this.notePlay(script.case.level, lastFrame - firstFrame);
+    if (lastFrame >= 0) this.playedLevels.add(hashText(script.case.level));
+    this.longestFrames = Math.max(this.longestFrames, lastFrame - firstFrame);
     return isLost(trace) ? { ...trace, newBlocks: [] } : trace;
-  }
-
-  private notePlay(level: string, frames: number): void {
-    this.playedLevels.add(hashText(level));
-    this.longestFrames = Math.max(this.longestFrames, frames);
   }
 
   private noteBlocks(blocks: readonly number[] = []): void {

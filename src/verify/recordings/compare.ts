@@ -3,9 +3,8 @@ import type { SimulationInfo } from '../../contract/validate.ts';
 import type { Runner } from '../../protocol/runner.ts';
 import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
 import { firstDifference } from '../trial/first-difference.ts';
-import { aboutRecordings, buildOf } from './about.ts';
+import { aboutRecordings, buildOf, enginesOf } from './about.ts';
 import { lastFrameOf, listChanges, playTo } from './digests.ts';
-import { enginesOf } from './engines.ts';
 import {
   crashOf,
   cutShort,

@@ -10,7 +10,7 @@ import { DIGEST_ALGORITHM } from '../../state/digester.ts';
 import type { Context } from '../context.ts';
 import { listed } from '../results/wording.ts';
 import { firstDifference } from '../trial/first-difference.ts';
-import { aboutRecordings, buildOf } from './about.ts';
+import { aboutRecordings, buildOf, enginesOf } from './about.ts';
 import {
   changedFields,
   keptStates,
@@ -22,7 +22,6 @@ import {
   printsOf,
   sameDigestAt,
 } from './digests.ts';
-import { enginesOf } from './engines.ts';
 import { describeIgnoreEffect } from './ignore-effect.ts';
 import {
   crashOf,

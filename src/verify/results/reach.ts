@@ -1,6 +1,13 @@
 import type { SourceKind } from '../../protocol/source-kinds.ts';
 import type { BlockKind } from '../reach/code-map.ts';
-import type { GoalResult } from './goal.ts';
+
+/** One of the simulation's `goals`. */
+export interface GoalResult {
+  name: string;
+  reached: boolean;
+  /** The earliest frame at which a case reached it. */
+  frame?: number;
+}
 
 /** A function that never ran, or a branch of one that did. */
 export interface NeverRan {

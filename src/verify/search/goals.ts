@@ -1,5 +1,5 @@
 import type { SimulationInfo } from '../../contract/validate.ts';
-import type { GoalResult } from '../results/goal.ts';
+import type { GoalResult } from '../results/reach.ts';
 import { listed } from '../results/wording.ts';
 import type { SearchState } from './state.ts';
 

@@ -1,6 +1,5 @@
 import type { Vitest } from 'vitest/node';
-import { type FilesRead, stampOf } from '../../node/files/reads.ts';
-import { watchReads } from '../../node/files/watch.ts';
+import { type FilesRead, stampOf, watchReads } from '../../node/files/reads.ts';
 
 /** In watch mode, runs a test file again when a file of its games changes. */
 export class Reruns {
