@@ -1,6 +1,10 @@
 /** The most frames in one case: 46 hours at 60 Hz. */
 export const MAX_FRAMES = 10_000_000;
 
+/** The least and the most of a search's seed, which may be signed as fast-check prints it, and of its cases. */
+export const SEED_RANGE = [-(2 ** 31), 2 ** 32 - 1] as const;
+export const RUNS_RANGE = [1, 2 ** 31 - 1] as const;
+
 /** How deeply the arrays and objects of one input may nest. */
 export const MAX_INPUT_DEPTH = 100;
 

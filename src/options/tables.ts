@@ -1,5 +1,5 @@
 // Every option of every command. A row's comment is what an editor shows for it.
-import { MAX_FRAMES } from '../contract/case.ts';
+import { MAX_FRAMES, RUNS_RANGE, SEED_RANGE } from '../contract/case.ts';
 import { CHECK_NAMES } from '../contract/simulation.ts';
 import type { Progress } from '../verify/results/report.ts';
 import * as kinds from './kinds.ts';
@@ -7,9 +7,9 @@ import type { Given, OptionTable } from './option.ts';
 
 export const USUAL_FRAMES = 600;
 
-const runs = kinds.between(1, 2 ** 31 - 1);
+const runs = kinds.between(...RUNS_RANGE);
 const frames = kinds.between(1, MAX_FRAMES);
-const seed = kinds.between(-(2 ** 31), 2 ** 32 - 1);
+const seed = kinds.between(...SEED_RANGE);
 
 export const RUN = {
   /** A hook that takes longer than this many seconds has hung. Default: 10. */

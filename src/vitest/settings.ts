@@ -1,3 +1,4 @@
+import { RUNS_RANGE, SEED_RANGE } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 
 /** What the environment says about a search. A setting that it leaves out is absent. */
@@ -22,9 +23,9 @@ function readInteger(env: Environment, name: string, min: number, max: number): 
   return value + 0;
 }
 
-/** Reads `HELIO_SEED` and `HELIO_RUNS`. A seed may be signed, as fast-check prints it, or a uint32. */
+/** Reads `HELIO_SEED` and `HELIO_RUNS`.  */
 export function readSettings(env: Environment): Settings {
-  const seed = readInteger(env, 'HELIO_SEED', -(2 ** 31), 2 ** 32 - 1);
-  const runs = readInteger(env, 'HELIO_RUNS', 1, 2 ** 31 - 1);
+  const seed = readInteger(env, 'HELIO_SEED', ...SEED_RANGE);
+  const runs = readInteger(env, 'HELIO_RUNS', ...RUNS_RANGE);
   return { ...(seed !== undefined && { seed }), ...(runs !== undefined && { runs }) };
 }
