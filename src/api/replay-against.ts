@@ -1,8 +1,8 @@
 import { basename, dirname, join, relative } from 'node:path';
 import { Refusal } from '../contract/refusal.ts';
-import { isFile, isUsersCode } from '../node/bundle/coverage/origins.ts';
+import { isUsersCode } from '../node/bundle/users-code.ts';
 import { changedLines } from '../node/files/changed-lines.ts';
-import { realPath } from '../node/files/paths.ts';
+import { isFile, realPath } from '../node/files/paths.ts';
 import { type FilesRead, noReads, trackReads } from '../node/files/reads.ts';
 import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';

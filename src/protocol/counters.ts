@@ -1,40 +1,39 @@
-/** The `Uint8Array` in which a bundle with counters notes each block that runs. */
+/** The `Uint8Array` in which instrumented code notes each block that runs. */
 export const HITS = '__helioHits';
 
-/** In a bundle for the `code` probes: the global that takes the counters' place, and the one that is called after each write. */
+/** For the `code` probes: the global that takes the counters' place, and the one that is called after each write. */
 export const CODE_GLOBALS = { blocks: '__helioBlocks', wrote: '__helioWrote' } as const;
 
 /**
- * A call of a source that takes no arguments is given `...mark(number, line)`, which is none. That tells the holds where
+ * A call of a source that takes no arguments is given `...mark(number)`, which is none. That tells the holds where
  * the call is, without a stack.
  */
 export const MARK_GLOBAL = '__helioMark';
 
-/** Comes before each insertion. None can come after one, since a function's text ends with its last token. */
-export const COUNTER_MARK = '/*helio-counter*/';
+/** Each script hands this global a key, its text as it was before it was instrumented, and its fields that hold timings. */
+export const TEXT_GLOBAL = '__helioText';
 
-const INSERTION =
-  /\/\*helio-counter\*\/(?:[({;]__helioHits\[\d+\]=1[,;]|else\{__helioHits\[\d+\]=1\}|__helioWrote\(|helioImport\(\(a(?:,b)?\)=>|\(a(?:,b)?\)\)|;\(globalThis\.__helioVariables[^;]*;|\.\.\.__helioMark\(\d+,\d+\)|[)}])/g;
+/** While this global is a function, a call of a closure only hands it that closure's variables. */
+export const PEEK_GLOBAL = '__helioPeek';
 
-/** Any part of a bundle, as it was before it got its counters. */
-export function withoutCounters(code: string): string {
-  return code.includes(COUNTER_MARK) ? code.replace(INSERTION, '') : code;
-}
+/** A literal within a function or a class, which says where its text is in the text with this key. */
+export const textTag = (key: number, start: number, end: number, isClosure: boolean) =>
+  `"helio:${key}:${start}:${end}${isClosure ? ':closure' : ''}"`;
 
-/** Where a column of a line without its counters is in the line with them. Both count from 0. */
-export function columnWithCounters(line: string, column: number): number {
-  let shifted = column;
-  for (const { index, 0: insertion } of line.matchAll(INSERTION)) {
-    if (index >= shifted) break;
-    shifted += insertion.length;
-  }
-  return shifted;
-}
+export const TEXT_TAG = /"helio:(\d+):(\d+):(\d+)(:closure)?"/g;
+
+const INSERTED = String.raw`(?:${HITS}\[\w+\](?: ?= ?1)?|${TEXT_TAG.source})`;
+const PEEK = String.raw`${PEEK_GLOBAL}\(\{[^}]*\}\)`;
+const UNBRACKETED = new RegExp(
+  String.raw`(;\s*)?(${INSERTED}|if \(${PEEK_GLOBAL}\) return ${PEEK});\s*|${PEEK_GLOBAL} \? ${PEEK} : `,
+  'g',
+);
+const IN_PARENTHESES = new RegExp(String.raw`\((?:${INSERTED} ?, ?)+`);
 
 /** V8 quotes a function's text in some errors, and spells out the callee in others: `(a || (hits[1] , b)).f`. */
 export function plainMessage(message: string): string {
-  const text = withoutCounters(message);
-  const found = /\(__helioHits\[\d+\] , /.exec(text);
+  const text = message.replace(UNBRACKETED, '');
+  const found = IN_PARENTHESES.exec(text);
   if (!found) return text;
   const start = found.index + found[0].length;
   let end = start;

@@ -1,7 +1,10 @@
 import type { HoldName } from '../contract/simulation.ts';
 
-/** What a process watches. `ambient` is all that differs between two runs in one place. `code` is branches and writes. */
-export type ProbeSet = 'ambient' | 'locale' | 'engine' | 'modules' | 'code';
+/**
+ * What a process watches. `ambient` is all that differs between two runs in one place. `code` is branches and writes.
+ * `own-state` narrows `modules` to the user's own variables that hold no timings, and digests them.
+ */
+export type ProbeSet = 'ambient' | 'locale' | 'engine' | 'modules' | 'own-state' | 'code';
 
 interface KindOfSource {
   readonly probes: ProbeSet;

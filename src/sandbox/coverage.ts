@@ -1,5 +1,4 @@
-import { withoutCounters } from '../protocol/counters.ts';
-import { type Realm, wrapMethod } from './patching.ts';
+export { readFunctionTags as hideCounters } from './function-texts.ts';
 
 /** The blocks of the user's code that have run in this process. Empty if the bundle has no counters. */
 export class Coverage {
@@ -25,11 +24,4 @@ export class Coverage {
     pending.length = kept;
     return taken;
   }
-}
-
-/** Games send the text of functions to workers, where there are no counters. Call before the game is imported. */
-export function hideCounters(realm: Realm): void {
-  wrapMethod(realm.Function?.prototype, 'toString', (real, code) =>
-    withoutCounters(real.call(code) as string),
-  );
 }

@@ -1,6 +1,6 @@
 import { countBase64Bytes } from './base64.ts';
 import { isBinary, isObject, KINDS, type Kind } from './kinds.ts';
-import { elementBytes, objectIndex, type Slot, type Snapshot } from './stored.ts';
+import { elementBytes, objectIndex, type Snapshot, withoutCycles } from './stored.ts';
 
 /** Whether data read from a file is a whole snapshot, which every reader can then take on trust. */
 export function isSnapshot(value: unknown): value is Snapshot {
@@ -12,7 +12,7 @@ export function isSnapshot(value: unknown): value is Snapshot {
     isSlot(root, objects.length) &&
     shapes.every(isKeyList) &&
     objects.every((object) => isStoredObject(object, shapes, objects.length)) &&
-    (cyclic || isAcyclic(value as Snapshot))
+    (cyclic || withoutCycles(value as Snapshot).size === objects.length)
   );
 }
 
@@ -45,20 +45,4 @@ function isStoredObject(object: unknown, shapes: string[][], objects: number): b
 function isBase64(text: unknown, elementBytes: number): boolean {
   if (typeof text !== 'string' || /[^A-Za-z0-9+/]/.test(text)) return false;
   return text.length % 4 !== 1 && countBase64Bytes(text) % elementBytes === 0;
-}
-
-/** Takes away the objects that nothing refers to until none is left, or only cycles are. */
-function isAcyclic({ objects }: Snapshot): boolean {
-  const targets = objects.map((object) => object.flatMap((slot: Slot) => objectIndex(slot) ?? []));
-  const referrers = new Uint32Array(objects.length);
-  for (const list of targets)
-    for (const target of list) referrers[target] = (referrers[target] as number) + 1;
-  const free = [...referrers.keys()].filter((index) => referrers[index] === 0);
-  for (const index of free) {
-    for (const target of targets[index] as number[]) {
-      referrers[target] = (referrers[target] as number) - 1;
-      if (referrers[target] === 0) free.push(target);
-    }
-  }
-  return free.length === objects.length;
 }

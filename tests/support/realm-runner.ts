@@ -2,11 +2,13 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { constants, createContext, Script as VmScript } from 'node:vm';
 import { MessageChannel, moveMessagePortToContext, receiveMessageOnPort } from 'node:worker_threads';
+import { transformSync } from 'esbuild';
 import { Malformed } from '../../src/contract/refusal.ts';
-import { instrument } from '../../src/node/bundle/coverage/instrument.ts';
+import { Instrumenter } from '../../src/instrument/instrumenter.ts';
+import { ownOrigins } from '../../src/instrument/origins.ts';
+import { parseScript } from '../../src/instrument/script.ts';
 import { bundle } from '../../src/node/bundle/esbuild.ts';
-import { exposeVariables } from '../../src/node/bundle/expose-variables.ts';
-import { minify } from '../../src/node/bundle/minify.ts';
+import { CODE_GLOBALS, HITS } from '../../src/protocol/counters.ts';
 import type { Experiment } from '../../src/protocol/experiment.ts';
 import { type Loaded, type LoadRequest, type Message, makesSymbols } from '../../src/protocol/messages.ts';
 import { packScripts } from '../../src/protocol/packed-scripts.ts';
@@ -29,30 +31,37 @@ const entry = await bundle({
 const SANDBOX = new VmScript(`(require, Buffer) => { ${entry}\nreturn realm; }`, { filename: 'sandbox.js' });
 const require = createRequire(import.meta.url);
 
-/** As a bundle for the `code` probes is, with the counters declared in front since the module's text is cut short. */
-export function withCodeProbes(source: string) {
-  const origin = (offset) => ({
+/** Instruments a module that imports nothing, as the body of a function. */
+export function withCodeProbes(source: string, probes: readonly ProbeSet[] = ['code'], build?: Build) {
+  const code = source
+    .replace('export default', 'var __exported =')
+    .replaceAll('process.env.NODE_ENV', build?.production ? "'production'" : "'test'");
+  const script = parseScript({
     file: GAME_FILE,
-    line: source.slice(0, offset).split('\n').length,
-    column: 0,
+    code,
+    forms: ['module'],
+    findOrigin: ownOrigins(code, GAME_FILE),
   });
-  const { code, map } = instrument(source, origin, true);
-  const lines = code.trimEnd().split('\n');
-  return { code: lines.pop() + lines.join('\n'), map };
+  const instrumenter = new Instrumenter([script]);
+  const instrumented = instrumenter.instrument(script, {
+    host: { inNode: false, isSloppy: false, isOwn: true },
+    counts: probes.includes('code') ? 'probes' : undefined,
+    variables: probes.includes('modules') ? 'all' : undefined,
+    isMinified: build?.minified,
+  });
+  return { code: instrumented.code, map: instrumenter.map };
 }
 
-/** Turns a module that imports nothing into a function, with every line where it was. */
+/** Turns such a module into a function, with every line where it was. */
 function compileGame(source: string, probes: readonly ProbeSet[] = [], build?: Build): VmScript {
-  const probed = probes.includes('code') ? withCodeProbes(source).code : source;
-  const code = probes.includes('modules') ? exposeVariables(probed, GAME_FILE) : probed;
-  const body = code
-    .replace('export default', 'const exported =')
-    .replaceAll('process.env.NODE_ENV', build?.production ? "'production'" : "'test'");
-  const game = `'use strict'; async (fc) => { ${body}\nreturn { default: exported }; }`;
+  const { code } = withCodeProbes(source, probes, build);
+  const counters = `const ${HITS} = globalThis.${CODE_GLOBALS.blocks};`;
+  const game = `'use strict'; async (fc) => { ${counters} ${code}\nreturn { default: __exported }; }`;
   if (!build?.minified) return new VmScript(game, { filename: GAME_FILE });
-  return new VmScript(minify(game.replace('async', 'globalThis.game = async'), {}).code, {
-    filename: 'minified.js',
+  const { code: minified } = transformSync(game.replace('async', 'globalThis.game = async'), {
+    minify: true,
   });
+  return new VmScript(minified, { filename: 'minified.js' });
 }
 
 function cloneInto<Value>(realm: object, value: Value): Value {

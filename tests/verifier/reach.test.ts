@@ -42,8 +42,7 @@ test.each([
     verdict: 'match',
     reach: { longestFrames: 20, levels: { played: 1, of: 2 } },
   });
-  // The enum's line is not counted where its values are inlined.
-  expect(report.reach.lines).toEqual('package.json' in files ? { ran: 8, of: 12 } : { ran: 7, of: 11 });
+  expect(report.reach.lines).toEqual({ ran: 8, of: 12 });
   expect(report.reach.neverRan.map(place).sort()).toEqual([
     'game.mjs:9 step',
     'lazy.mjs:1 (top level)',
@@ -72,10 +71,14 @@ test('a function keeps its text, and a throw its line and its message', async ()
   expect(report.reach.lines.ran).toBeGreaterThan(0);
 });
 
-test('code that cannot be instrumented is checked as it is, with a warning', async () => {
-  const { report } = await checkSource(game("name: '/*helio-counter*/'"), QUICK);
-  expect(report).toMatchObject({ verdict: 'match', reach: { lines: { ran: 0, of: 0 }, longestFrames: 20 } });
-  expect(report.warnings.join()).toContain('could not be instrumented');
+test('a module that cannot be instrumented is checked as it is, with a warning', async () => {
+  const { path } = project({
+    'deep.mjs': `export const sum = (x) => ${'x + '.repeat(20_000)}x;`,
+    'game.mjs': game('create: () => ({ x: sum.length })', "import { sum } from './deep.mjs';"),
+  });
+  const { report } = await checkFile(path('game.mjs'), QUICK);
+  expect(report).toMatchObject({ verdict: 'match', reach: { longestFrames: 20 } });
+  expect(report.warnings.join()).toMatch(/it is not known which lines of \S*deep.mjs ran/);
 });
 
 test('--coverage writes one file for several simulations', async () => {

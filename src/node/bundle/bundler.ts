@@ -1,27 +1,35 @@
 import { realpathSync } from 'node:fs';
 import type { Build } from '../../protocol/places.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
+import { type ReadGame, readGame } from './bundle-modules.ts';
 import type { Target } from './environment.ts';
-import { bundleGame, type GameBundle, NotCounted } from './game.ts';
-import { type Project, plainProject, viteProject } from './project.ts';
+import { bundleGame, type GameBundle } from './game.ts';
+import { inProduction, plainProject, viteProject } from './project.ts';
 import { findConfiguredVite, findUnconfiguredVite } from './vite/find.ts';
 import type { ViteSetup } from './vite/program.ts';
 
 /** Vite may take this long whatever `--hang-seconds` says: it transforms the whole game at once. */
 const MIN_VITE_MS = 60_000;
 
+function remember<Value>(known: Map<string, Value>, key: unknown, make: () => Value): Value {
+  const text = JSON.stringify(key);
+  if (!known.has(text)) known.set(text, make());
+  return known.get(text) as Value;
+}
+
 /** Finds out once what program a simulation is, and bundles each variant of it once. */
 export class Bundler {
   /** Whether the bundles from now on are for evaluating afresh in each world. */
   isolate = false;
-  /** Why the bundles have no counters, although those were asked for. */
-  whyNotCounted: string | undefined;
+  /** Why some modules have no counters, although those were asked for. */
+  warnings: readonly string[] = [];
   private readonly counts: boolean;
   private readonly file: string;
   private readonly viteMs: number;
+  /** By their builds. */
+  private readonly games = new Map<string, Promise<ReadGame>>();
   private readonly bundles = new Map<string, Promise<GameBundle>>();
   private readonly closing = new AbortController();
-  private project: Promise<Project> | undefined;
 
   constructor(file: string, hangMs: number, counts = false) {
     this.counts = counts;
@@ -29,67 +37,38 @@ export class Bundler {
     this.viteMs = Math.max(hangMs, MIN_VITE_MS);
   }
 
-  private async throughVite(setup: ViteSetup, file: string): Promise<Project> {
+  private async throughVite(setup: ViteSetup, file: string): Promise<ReadGame> {
     const { runVite } = await import('./vite/run.ts');
-    return viteProject(file, await runVite({ setup, file }, this.viteMs, this.closing.signal));
+    return readGame(viteProject(file, await runVite({ setup, file }, this.viteMs, this.closing.signal)));
   }
 
-  private async readProject(): Promise<Project> {
+  private async readAsWritten(): Promise<ReadGame> {
     const file = realpathSync(this.file);
     const configured = findConfiguredVite(file);
     if (configured) return this.throughVite(configured, file);
-    const plain = await plainProject(file);
-    const { usesVite } = await this.bundleOf(plain, 'child', []);
-    const unconfigured = usesVite && findUnconfiguredVite(file);
-    if (!unconfigured) return plain;
-    this.bundles.clear();
-    return this.throughVite(unconfigured, file);
+    const plain = await readGame(await plainProject(file));
+    const unconfigured = plain.usesVite && findUnconfiguredVite(file);
+    return unconfigured ? this.throughVite(unconfigured, file) : plain;
   }
 
-  private bundleOf(
-    project: Project,
-    target: Target,
-    sets: readonly ProbeSet[],
-    isolate = this.isolate,
-    mayCount = true,
-    build?: Build,
-  ): Promise<GameBundle> {
-    const probes = [...new Set(sets)].filter((set) => set !== 'ambient' && set !== 'locale');
-    const counts =
-      mayCount &&
-      this.counts &&
-      this.whyNotCounted === undefined &&
-      target === 'child' &&
-      probes.length === 0;
-    const variant = { target, probes, isolate, counts, build };
-    const key = JSON.stringify(variant);
-    const bundle =
-      this.bundles.get(key) ??
-      bundleGame(project, variant).catch((error) => {
-        if (!(error instanceof NotCounted)) throw error;
-        if (isolate === this.isolate) this.whyNotCounted = error.message;
-        return this.bundleOf(project, target, sets, isolate, false);
-      });
-    this.bundles.set(key, bundle);
-    return bundle;
+  private async read(build: Build | undefined): Promise<ReadGame> {
+    const game = await remember(this.games, null, () => this.readAsWritten());
+    if (this.counts) this.warnings = [...game.code.warnings];
+    const project = build?.production ? inProduction(game.project) : game.project;
+    return build ? remember(this.games, build, () => readGame(project, build)) : game;
   }
 
   /** With `isolate`, it is for evaluating afresh in each world, whatever the simulation says. */
-  async bundle(
+  bundle(
     target: Target,
-    probes: readonly ProbeSet[] = [],
+    sets: readonly ProbeSet[] = [],
     isolate = false,
     build?: Build,
   ): Promise<GameBundle> {
-    this.project ??= this.readProject();
-    const project = await this.project;
-    if (build) return this.bundleOf(project, target, probes, isolate || this.isolate, false, build);
-    const built = await this.bundleOf(project, target, probes, isolate || this.isolate);
-    if (!isolate || this.isolate || !built.code || probes.includes('code')) return built;
-    // Counters that stood for other blocks than the usual bundle's would make the reach wrong.
-    const usual = await this.bundleOf(project, target, probes);
-    const linesOf = ({ code }: GameBundle) => code?.blocks.map(({ file, line }) => `${file}:${line}`).join();
-    return linesOf(built) === linesOf(usual) ? built : this.bundleOf(project, target, probes, true, false);
+    const probes = [...new Set(sets)].filter((set) => set !== 'ambient' && set !== 'locale');
+    const counts = this.counts && !build && target === 'child' && probes.length === 0;
+    const variant = { target, probes, isolate: isolate || this.isolate, counts, build };
+    return remember(this.bundles, variant, async () => bundleGame(await this.read(build), variant));
   }
 
   /** Ends Vite, if it is still at work. */

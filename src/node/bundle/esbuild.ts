@@ -1,26 +1,24 @@
-import type { BuildOptions } from 'esbuild';
+import type { BuildOptions, BuildResult, TransformOptions } from 'esbuild';
 
 const SERVICE_ENDED = /^The service (was stopped|is no longer running)/;
 
 /** Not at the top: esbuild throws when it is imported under jsdom, where a test file imports this by way of our vitest lines. */
 const loadEsbuild = () => import('esbuild');
 
-async function buildOnce(options: BuildOptions): Promise<string> {
-  const { build } = await loadEsbuild();
-  const { outputFiles } = await build({
+async function buildOnce(options: BuildOptions): Promise<BuildResult> {
+  return (await loadEsbuild()).build({
     bundle: true,
     format: 'esm',
     // What is newer than this, such as decorators and `using`, Node 20 cannot run.
     target: 'es2022',
     logLevel: 'silent',
-    write: options.outfile !== undefined,
+    write: false,
     ...options,
   });
-  return outputFiles?.[0]?.text ?? '';
 }
 
-/** The one call of esbuild's bundler. Gives the code, unless `options.outfile` says where to write it. */
-export async function bundle(options: BuildOptions): Promise<string> {
+/** The one call of esbuild's bundler. */
+export async function build(options: BuildOptions): Promise<BuildResult> {
   try {
     return await buildOnce(options);
   } catch (error) {
@@ -29,4 +27,17 @@ export async function bundle(options: BuildOptions): Promise<string> {
     await (await loadEsbuild()).stop();
     return buildOnce(options);
   }
+}
+
+/** Gives the code. */
+export async function bundle(options: BuildOptions): Promise<string> {
+  return (await build(options)).outputFiles?.[0]?.text ?? '';
+}
+
+/** For code that is ready to run. Only with a `format` are the names of its top level changed too. */
+export async function minify(
+  code: string,
+  options: TransformOptions,
+): Promise<{ code: string; map: string }> {
+  return (await loadEsbuild()).transform(code, { minify: true, logLevel: 'silent', ...options });
 }

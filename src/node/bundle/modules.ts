@@ -1,9 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Loader, Plugin } from 'esbuild';
-import { isDependency, MODULE_SYNTAX } from './packages.ts';
+import type { Loader, OnLoadResult, Plugin } from 'esbuild';
+import type { Instrumenter, Instrumenting } from '../../instrument/instrumenter.ts';
+import { BUNDLE_NAMES, MAY_NEED_OWN_NAMES } from '../../instrument/module-names.ts';
+import { META_ENV, RESOLVE } from './environment.ts';
+import type { GameCode } from './game-code.ts';
+import { isDependency } from './packages.ts';
 import type { Project } from './project.ts';
+import { isSloppyScript, type SloppyScripts } from './sloppy-scripts.ts';
+import { inlineSourceMap } from './users-code.ts';
 import { fileOf, VIRTUAL } from './vite/program.ts';
 
 const LOADERS: Record<string, Loader> = {
@@ -13,106 +19,73 @@ const LOADERS: Record<string, Loader> = {
   '.tsx': 'tsx',
   '.jsx': 'jsx',
 };
-const PROLOGUE = /^\uFEFF?(#!.*\r?\n)?((\s|\/\/.*\n|\/\*([^*]|\*(?!\/))*\*\/)*['"]use strict['"])?/;
+
 const VITE_FEATURE = /\bimport\.meta\.glob\b|\bVITE_/;
-const NEEDS_ADAPTING = /import\.meta|__dirname|__filename|typeof process|require\.resolve/;
 const NAMESPACE = 'helio-meta';
-/** As long as `import.meta`, so that columns stay where they are. */
-const META = '__helioMeta';
 
-/** What the modules of a bundle share as `import.meta.env`. */
-export const META_ENV = '__helioMetaEnv';
-/** In Node, its `createRequire`. */
-export const CREATE_REQUIRE = '__helioRequire';
-/** On another engine, an object with nothing but the game's `env`. */
-export const PROCESS = '__helioProcess';
+/** The last such comment counts, and esbuild finds no map at this address. */
+const NO_SOURCE_MAP = '\n//# sourceMappingURL=none:';
 
-function metaModule(file: string, inNode: boolean): string {
+export interface ModuleRules
+  extends Pick<Instrumenting, 'counts' | 'variables' | 'watchesImports' | 'isMinified'> {
+  readonly code: GameCode;
+  /** Without one, the modules are bundled as they were written, so that an error has its own line. */
+  readonly instrumenter: Instrumenter | undefined;
+  readonly sloppy: SloppyScripts;
+  readonly inNode: boolean;
+}
+
+function metaModule(file: string): string {
   const paths = { url: pathToFileURL(file).href, filename: file, dirname: dirname(file) };
-  const fields = `{ env: ${META_ENV}, ...${JSON.stringify(paths)} }`;
-  if (!inNode) return `export default ${fields};`;
-  return `import { createRequire } from 'node:module';
-    import { pathToFileURL } from 'node:url';
-    const meta = ${fields};
-    meta.resolve = (specifier) => specifier.startsWith('.')
-      ? new URL(specifier, meta.url).href
-      : pathToFileURL(createRequire(meta.url).resolve(specifier)).href;
-    export default meta;`;
+  return `const paths = ${JSON.stringify(paths)};
+export default { env: ${META_ENV}, ...paths, resolve: (specifier) => ${RESOLVE}(specifier, paths.url) };`;
 }
 
-/** Gives a module a variable, if it uses the name and does not declare it. */
-function declare(source: string, name: string, value: string): string {
-  const declaration = `(?:const|let|import|function|class)\\s[^;=(]*\\b${name}\\b`;
-  if (!source.includes(name) || new RegExp(declaration).test(source)) return source;
-  // On the first line of code, so that every line keeps its number, and after what has to come first.
-  return source.replace(PROLOGUE, (prologue) => `${prologue};var ${name} = ${value};`);
-}
-
-/** A module that asks whether there is a `process` only to read its `env` must get the same answer everywhere. */
-function withProcess(source: string): string {
-  const asks = source.includes('typeof process') && /\bprocess\??\.env\b/.test(source);
-  const needsMore = asks && /\bprocess(\??\.(?!env\b)\w|\[)/.test(source);
-  return asks && !needsMore ? declare(source, 'process', PROCESS) : source;
-}
-
-/** The bundle's one `require` resolves from the simulation's folder, and not from this module's. */
-function withOwnResolve(source: string, file: string): string {
-  const own = `${CREATE_REQUIRE}(${JSON.stringify(file)})`;
-  return source.replace(/(?<![\w$.'"`])require(?=\.resolve\(['"]\.)/g, () => own);
-}
-
-function rewrite(source: string, file: string): string {
-  const withFolder = declare(source, '__dirname', JSON.stringify(dirname(file)));
-  const text = declare(withFolder, '__filename', JSON.stringify(file));
-  // Only where it is used, not where a comment or a string merely speaks of it in a CommonJS file.
-  if (!/\bimport\.meta\b/.test(text) || !MODULE_SYNTAX.test(text)) return text;
-  return `${text.replace(/(?<!['"`])\bimport\.meta\b(?![ \t]+[a-z]{3}|['"`])/g, META)}\n;import ${META} from '${NAMESPACE}:';`;
-}
-
-/**
- * Loads each module, as Vite left it if it did. Keeps `import.meta` and `__dirname` meaning the module's own
- * file, so that games find their levels.
- */
+/** Loads each module, as Vite left it if it did, and has it instrumented. A package's is parsed only if it has to be. */
 export function gameModules(
   { file: entry, vite }: Project,
-  inNode: boolean,
+  rules: ModuleRules,
   onViteFeature: () => void,
 ): Plugin {
-  const adapt = (source: string, file: string) =>
-    rewrite(inNode ? withOwnResolve(source, file) : withProcess(source), file);
+  const { instrumenter, inNode, sloppy } = rules;
+
+  async function load(id: string): Promise<OnLoadResult> {
+    const { file, code, isOwn, parse } = rules.code.module(id);
+    const isAsWritten = vite?.code[id] === undefined;
+    if (isAsWritten && !isDependency(id) && code.includes('import.meta') && VITE_FEATURE.test(code))
+      onViteFeature();
+    const isSloppy = isSloppyScript(id, code);
+    const script =
+      instrumenter &&
+      (isOwn || rules.variables === 'all' || MAY_NEED_OWN_NAMES.test(code)) &&
+      (await parse());
+    const edited = script && instrumenter.instrument(script, { ...rules, host: { inNode, isSloppy, isOwn } });
+    let contents = isAsWritten ? code + NO_SOURCE_MAP : code;
+    if (edited) contents = edited.code + (edited.map ? inlineSourceMap(edited.map) : NO_SOURCE_MAP);
+    // It is compiled and parsed while the bundler looks for the others.
+    else if (isOwn) void parse();
+    return {
+      contents: isSloppy ? await sloppy.add(id, contents) : contents,
+      // Also once it is compiled: only TypeScript may export a name that turns out to be a type.
+      loader: (isAsWritten && LOADERS[extname(id)]) || 'js',
+      resolveDir: dirname(file),
+    };
+  }
+
   return {
     name: 'game-modules',
     setup(build) {
-      build.onResolve({ filter: /^helio-meta:$/ }, ({ importer }) => ({
+      build.onResolve({ filter: new RegExp(`^${BUNDLE_NAMES.meta}$`) }, ({ importer }) => ({
         path: fileOf(importer) ?? entry,
         namespace: NAMESPACE,
       }));
-      build.onLoad({ filter: /./, namespace: NAMESPACE }, ({ path }) => ({
-        contents: metaModule(path, inNode),
-      }));
-      build.onLoad({ filter: /./, namespace: 'file' }, async ({ path, suffix }) =>
-        suffix === '?raw' ? { contents: await readFile(path), loader: 'text' } : undefined,
-      );
-      for (const namespace of vite ? ['file', VIRTUAL] : []) {
-        build.onLoad({ filter: /./, namespace }, ({ path }) => {
-          const code = vite?.code[path];
-          const file = fileOf(path) ?? entry;
-          if (code === undefined) return undefined;
-          // The text of a file that is imported with `?raw` must stay as it is.
-          const isText = /[?&]raw\b/.test(path);
-          return { contents: isText ? code : adapt(code, file), resolveDir: dirname(file) };
+      build.onLoad({ filter: /./, namespace: NAMESPACE }, ({ path }) => ({ contents: metaModule(path) }));
+      for (const namespace of ['file', VIRTUAL]) {
+        build.onLoad({ filter: /./, namespace }, async ({ path, suffix }) => {
+          if (suffix === '?raw') return { contents: await readFile(path), loader: 'text' };
+          return vite?.code[path] !== undefined || /\.[cm]?[jt]sx?$/.test(path) ? load(path) : undefined;
         });
       }
-      build.onLoad({ filter: /\.[cm]?[jt]sx?$/, namespace: 'file' }, async ({ path }) => {
-        const source = await readFile(path, 'utf8');
-        if (!isDependency(path)) {
-          if (source.includes('import.meta') && VITE_FEATURE.test(source)) onViteFeature();
-          if (!NEEDS_ADAPTING.test(source)) return undefined;
-        }
-        // A package's own source map often leads to files that it does not ship, so its lines are named as installed.
-        const text = isDependency(path) ? source.replace(/^\/\/# sourceMappingURL=.*$/m, '') : source;
-        return { contents: adapt(text, path), loader: LOADERS[extname(path)] ?? 'js' };
-      });
     },
   };
 }

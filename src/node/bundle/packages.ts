@@ -49,12 +49,15 @@ export function hasDevelopmentCondition(file: string): boolean {
   return JSON.stringify([exports, imports]).includes('"development":');
 }
 
-export const MODULE_SYNTAX = /^\s*(import|export)[\s{*]|[;}]\s*export[\s{]/m;
+export const isDeclaredModule = (file: string) =>
+  extname(file) === '.mjs' || (extname(file) === '.js' && manifestOf(file)?.type === 'module');
+
+const MODULE_SYNTAX = /^\s*(import|export)[\s{*]|[;}]\s*export[\s{]/m;
 
 /** `for-bundlers` is an ES module that does not declare itself one, and may import in ways that Node refuses. */
 export function formatOf(file: string): 'module' | 'commonjs' | 'for-bundlers' {
-  if (extname(file) !== '.js') return extname(file) === '.mjs' ? 'module' : 'commonjs';
-  if (manifestOf(file)?.type === 'module') return 'module';
+  if (isDeclaredModule(file)) return 'module';
+  if (extname(file) !== '.js') return 'commonjs';
   const text = readFileSync(file, 'utf8');
   const isCommonJs = /\bmodule\.exports\b|\bexports\.\w+ ?=/.test(text) || !MODULE_SYNTAX.test(text);
   return isCommonJs ? 'commonjs' : 'for-bundlers';

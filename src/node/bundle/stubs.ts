@@ -74,16 +74,30 @@ export class Stubs {
    * It can await only at the top level, so a module that is itself imported later on gets it by `require`.
    */
   link(code: string): string {
-    if (this.targets.length === 0) return code;
-    return code
-      .replace(/^var __toESM = \((\w+), \w+, \w+\) => /m, '$&$1?.__helioNamespace ?? ')
-      .replace(
-        /^(?:var \S+ = |__reExport\(\S+, )?(?:__toESM\()?require_(helio_stub_\d+)\(\)/gm,
-        (statement, name: string) => {
-          const { kind, path } = this.targetOf(name);
-          if (kind !== 'module') return statement;
-          return `await __helioImport(${JSON.stringify(path)}, ${JSON.stringify(pathToFileURL(path))}); ${statement}`;
-        },
-      );
+    const awaited = this.targets.flatMap(({ kind, path }, index) => {
+      const [file, url] = [path, pathToFileURL(path)].map((text) => JSON.stringify(text));
+      return kind === 'module'
+        ? { call: `require_helio_stub_${index}()`, wait: `await __helioImport(${file}, ${url}); ` }
+        : [];
+    });
+    const awaiting = (line: string) =>
+      (line[0] !== ' ' && awaited.find(({ call }) => line.includes(call))?.wait) || '';
+    const lines = code.split('\n').map((line) => awaiting(line) + line);
+    return withHelper(
+      lines.join('\n'),
+      '__toESM',
+      '(module, isNode) => module?.__helioNamespace ?? __toESM_(module, isNode)',
+    );
   }
+}
+
+/**
+ * Puts another function in the place of one of esbuild's helpers, which it finds under that name with `_` after it.
+ * The helpers come before the comment that names the first module.
+ */
+export function withHelper(code: string, name: string, replacement: string): string {
+  const declaration = `var ${name} = `;
+  const at = code.indexOf(declaration);
+  if (at < 0 || code.lastIndexOf('\n// ', at) >= 0) return code;
+  return `${code.slice(0, at)}${declaration}${replacement}, ${name}_ = ${code.slice(at + declaration.length)}`;
 }

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
+import { isFile } from '../files/paths.ts';
 import type { Engine, EngineStatus } from './engine.ts';
 import { identifyBrowser, identifyRuntime } from './identify.ts';
-import { candidatesFor, type Installable, isFile, onPath } from './install-paths.ts';
+import { candidatesFor, type Installable, onPath } from './install-paths.ts';
 import { quickJsEngine, runtimeEngine } from './runtimes.ts';
 
 export const ENGINE_NAMES = ['node', 'bun', 'chromium', 'firefox', 'quickjs'] as const;

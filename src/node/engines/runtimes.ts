@@ -40,9 +40,11 @@ export function runtimeEngine(name: string, file: string, runtime: 'Node' | 'Bun
     family: runtime === 'Bun' ? 'JavaScriptCore' : 'V8',
     platform: 'node',
     // Otherwise Bun fetches any package that it misses, and reads `.env` files.
-    open: overPipes(file, runtime === 'Bun' ? ['--no-install', '--no-env-file'] : [], () => [
-      programFile('sandbox/engines/runtime.entry.ts'),
-    ]),
+    open: overPipes(
+      file,
+      runtime === 'Bun' ? ['--no-install', '--no-env-file'] : ['--experimental-import-meta-resolve'],
+      () => [programFile('sandbox/engines/runtime.entry.ts')],
+    ),
   };
 }
 

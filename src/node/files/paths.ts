@@ -10,6 +10,14 @@ export function realPath(path: string): string {
   }
 }
 
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
 /** Whatever the spelling: through a link, a mount, or in other letter case. */
 export function isSameFile(a: string, b: string): boolean {
   const [first, second] = [a, b].map((path) => statSync(path, { bigint: true }));

@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { decodedMappings, originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
-import { columnWithCounters, withoutCounters } from '../../protocol/counters.ts';
+import { decodedMappings, FlattenMap, originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
 import type { StackFrame } from '../../protocol/experiment.ts';
 import type { CodeSpan, SourceLine } from '../../protocol/holding.ts';
 import type { SourceLocator } from '../../verify/context.ts';
@@ -41,18 +40,23 @@ function isUrlOf(url: string, path: string): boolean {
   }
 }
 
+/** Where the function with this text is. Of several, it is the one with this name. */
+export type FindFunction = (code: string, name: string) => SourceLine | undefined;
+
 /** Turns positions in running code into lines of source. */
 export class SourceLines implements SourceLocator {
   private readonly module: string;
   private readonly maps = new Map<string, TraceMap | undefined>();
   private readonly texts = new Map<string, string[]>();
+  private findFunction: FindFunction | undefined;
 
   constructor(module: string) {
     this.module = module;
   }
 
   /** Says that `file` is one of our bundles, with a source map beside it. */
-  addBundle(file: string): void {
+  addBundle(file: string, findFunction?: FindFunction): void {
+    this.findFunction ??= findFunction;
     if (!this.maps.has(file)) this.maps.set(file, undefined);
   }
 
@@ -72,7 +76,7 @@ export class SourceLines implements SourceLocator {
   private mapOf(bundle: string): TraceMap {
     const map =
       this.maps.get(bundle) ??
-      new TraceMap(readFileSync(`${bundle}.map`, 'utf8'), pathToFileURL(bundle).href);
+      new FlattenMap(readFileSync(`${bundle}.map`, 'utf8'), pathToFileURL(bundle).href);
     this.maps.set(bundle, map);
     return map;
   }
@@ -89,10 +93,7 @@ export class SourceLines implements SourceLocator {
     const file = where.startsWith('file:') ? fileURLToPath(where) : where;
     if (!this.maps.has(file))
       return /helio-entry\.mjs$|^node:/.test(file) ? undefined : this.location(file, line);
-    // The map is of the bundle as it was before it got its counters.
-    const before = this.lines(file)[line - 1]?.slice(0, column - 1) ?? '';
-    const shift = before.length - withoutCounters(before).length;
-    const found = originalPositionFor(this.mapOf(file), { line, column: column - 1 - shift });
+    const found = originalPositionFor(this.mapOf(file), { line, column: column - 1 });
     const source = found.source?.startsWith('file:') && fileURLToPath(found.source);
     // A minified bundle's map leads to the bundle that it was made from.
     if (source && found.line !== null && this.maps.has(source))
@@ -117,12 +118,11 @@ export class SourceLines implements SourceLocator {
     const map = this.mapOf(bundle);
     const source = map.resolvedSources.findIndex((url) => url.startsWith('file:') && isUrlOf(url, path));
     for (const [at, segments] of source < 0 ? [] : decodedMappings(map).entries()) {
-      const columnAt = (column: number) => columnWithCounters(this.lines(bundle)[at] ?? '', column) + 1;
       for (const [index, [column, from, originalLine]] of segments.entries()) {
         if (from !== source || originalLine !== line - 1) continue;
         const next = segments[index + 1];
-        const to = next ? columnAt(next[0]) : Number.MAX_SAFE_INTEGER;
-        spans.push({ file: pathToFileURL(bundle).href, line: at + 1, from: columnAt(column), to });
+        const to = next ? next[0] + 1 : Number.MAX_SAFE_INTEGER;
+        spans.push({ file: pathToFileURL(bundle).href, line: at + 1, from: column + 1, to });
       }
     }
     return spans;
@@ -138,18 +138,9 @@ export class SourceLines implements SourceLocator {
     return shownPath(resolve(dirname(realPath(this.module)), name));
   }
 
-  findCode(code: string): Location | undefined {
-    const [bundle] = this.maps.keys();
-    if (bundle === undefined) return undefined;
-    const text = withoutCounters(this.lines(bundle).join('\n'));
-    const at = text.indexOf(code);
-    if (at < 0) return undefined;
-    const before = text.slice(0, at).split('\n');
-    const column = columnWithCounters(
-      this.lines(bundle)[before.length - 1] ?? '',
-      before.at(-1)?.length ?? 0,
-    );
-    return this.original({ file: bundle, line: before.length, column: column + 1 });
+  findCode(code: string, name = ''): Location | undefined {
+    const found = this.findFunction?.(code, name);
+    return found && this.location(resolve(found.file), found.line);
   }
 
   protected isLibrary(file: string): boolean {

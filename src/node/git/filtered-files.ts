@@ -2,7 +2,7 @@
 
 import { copyFile, lstat, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { isFile } from '../bundle/coverage/origins.ts';
+import { isFile } from '../files/paths.ts';
 import { git } from './git.ts';
 
 const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:((\w\w)(\w\w)\w{60})\n/;

@@ -1,7 +1,6 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
-import { isFile } from '../bundle/coverage/origins.ts';
-import { realPath } from '../files/paths.ts';
+import { isFile, realPath } from '../files/paths.ts';
 import { shownPath } from '../files/source-lines.ts';
 import { isInside } from '../page/site-files.ts';
 import { checkOut } from './checkout.ts';

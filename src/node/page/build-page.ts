@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Malformed } from '../../contract/refusal.ts';
-import { isFile } from '../bundle/coverage/origins.ts';
 import { bundle } from '../bundle/esbuild.ts';
 import { describeBuildFailure, doesNotBuild } from '../bundle/load-errors.ts';
 import { noteLoads } from '../bundle/note-loads.ts';
 import { ownEntries } from '../bundle/own-entries.ts';
 import { findConfiguredVite, findViteOfPage } from '../bundle/vite/find.ts';
+import { isFile } from '../files/paths.ts';
 import { paddingAt, readMarkup, type ScriptTag } from './markup.ts';
 import { pathOf, type SiteFile, SiteFiles } from './site-files.ts';
 import { decodeMarkup } from './text-files.ts';

@@ -1,6 +1,6 @@
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
+import { Edits } from '../../instrument/edits.ts';
 import { ATTACH_GLOBAL } from '../../protocol/page.ts';
-import { type Insertion, insertAll } from '../bundle/insertions.ts';
 
 const CLASSIC = /^(|(text|application)\/(x-)?(java|ecma)script)$/i;
 const ATTACH = `<script>parent.${ATTACH_GLOBAL}?.(window);document.currentScript.remove()</script>`;
@@ -22,8 +22,8 @@ export interface ParsedMarkup {
   /** The code of each quoted attribute such as `onclick`. */
   readonly handlers: readonly Pick<ScriptTag, 'start' | 'end'>[];
   readonly hasImportMap: boolean;
-  /** The script that has to run before any other. */
-  readonly attach: Insertion;
+  /** Starts the changes to `text`, with the script that has to run before any other. */
+  edit(): Edits;
 }
 
 /** As many lines and columns as come before an offset. */
@@ -36,13 +36,10 @@ export function paddingAt(text: string, offset: number): string {
 export function forWriting(html: string, url: string): string {
   const { scripts, handlers } = readMarkup(html);
   const inline = scripts.filter(({ src, start, end }) => src === undefined && html.slice(start, end).trim());
-  return insertAll(html, [
-    ...inline.flatMap(({ start, end }) => [
-      { offset: start, text: paddingAt(html, start) },
-      { offset: end, text: `\n//# sourceURL=${url}` },
-    ]),
-    ...handlers.map(({ start: offset }) => ({ offset, text: paddingAt(html, offset).replace(/ +$/, '') })),
-  ]);
+  const edits = new Edits(html);
+  for (const script of inline) edits.wrap(script, paddingAt(html, script.start), `\n//# sourceURL=${url}`);
+  for (const { start } of handlers) edits.insert(start, paddingAt(html, start).replaceAll(' ', ''));
+  return edits.apply().code;
 }
 
 export function readMarkup(html: string): ParsedMarkup {
@@ -83,6 +80,7 @@ export function readMarkup(html: string): ParsedMarkup {
       html.slice(Math.max(text.length, startOffset), endOffset).replace(/./g, ' ');
   // Anything before the doctype would put the page in quirks mode.
   const doctype = document.childNodes.find(({ nodeName }) => nodeName === '#documentType');
-  const attach = { offset: doctype?.sourceCodeLocation?.endOffset ?? 0, text: ATTACH };
-  return { text: text + html.slice(text.length), scripts, handlers, hasImportMap, attach };
+  text += html.slice(text.length);
+  const edit = () => new Edits(text).insert(doctype?.sourceCodeLocation?.endOffset ?? 0, ATTACH);
+  return { text, scripts, handlers, hasImportMap, edit };
 }

@@ -18,7 +18,7 @@ const SERVINGS = Object.keys(ORIGINS) as Serving[];
 export class PageLines extends SourceLines {
   private readonly site: Site;
   private readonly definitionBundle: string | undefined;
-  /** For each script's URL: its file, or a copy of it as it is served, with its source map beside that. */
+  /** For each script's URL: its file, or a name for it as it is served, with its source map beside that. */
   private readonly onDisk = new Map<string, { file: string; isMapped: boolean } | undefined>();
   private readonly libraries = new Set<string>();
 
@@ -40,11 +40,8 @@ export class PageLines extends SourceLines {
       return { file: found.file, isMapped: false };
     }
     const file = scratchFile('page.js');
-    writeFileSync(file, site.changedText(path, serving) ?? found.bytes);
-    writeFileSync(
-      `${file}.map`,
-      JSON.stringify({ ...encodedMap(map), sourceRoot: '', sources: map.resolvedSources }),
-    );
+    const asItIs = { ...encodedMap(map), sourceRoot: '', sources: map.resolvedSources };
+    writeFileSync(`${file}.map`, site.changedMap(path, serving) ?? JSON.stringify(asItIs));
     this.addBundle(file);
     return { file, isMapped: true };
   }

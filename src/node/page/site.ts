@@ -4,7 +4,6 @@ import { DEFINITION_PATH } from '../../protocol/page.ts';
 import type { Build } from '../../protocol/places.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
 import { listed } from '../../verify/results/wording.ts';
-import { insertAll } from '../bundle/insertions.ts';
 import { ISOLATED } from '../engines/page-server.ts';
 import type { EntryDocument } from './entry-document.ts';
 import { forWriting, readMarkup } from './markup.ts';
@@ -88,10 +87,14 @@ export class Site {
   /** The text of a script or a document, if it is not served as it is. */
   changedText(path: string, serving: Serving): string | undefined {
     const found = this.files.read(path);
-    const changed = this.instrument(serving)?.texts.get(path);
+    const changed = this.instrument(serving)?.texts.get(path)?.code;
     if (changed !== undefined || !found || !isMarkup(found.file)) return changed;
-    const { text, attach } = readMarkup(decodeMarkup(found.bytes));
-    return insertAll(text, [attach]);
+    return readMarkup(decodeMarkup(found.bytes)).edit().apply().code;
+  }
+
+  /** The source map of a script of the user's as it is served, if it has one. */
+  changedMap(path: string, serving: Serving): string | undefined {
+    return this.instrument(serving)?.texts.get(path)?.map;
   }
 
   markupToWrite(address: string, serving: Serving): string {

@@ -29,7 +29,12 @@ export function startOwnChild(
   return new Connection(async (receive) => {
     const { loader, sandbox, watchdog } = await childPrograms();
     const heap = HEAP_OPTION.test(env.NODE_OPTIONS ?? '') ? [] : ['--max-old-space-size=2048'];
-    const flags = [...heap, ...conditions.map((name) => `--conditions=${name}`)];
+    // With it, `import.meta.resolve` can resolve for another module than the bundle.
+    const flags = [
+      ...heap,
+      '--experimental-import-meta-resolve',
+      ...conditions.map((name) => `--conditions=${name}`),
+    ];
     const { NODE_EXTRA_CA_CERTS: certificates = '', ...rest } = env;
     const { child, exited, stop } = await startProcess({
       file: process.execPath,

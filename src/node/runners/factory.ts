@@ -77,13 +77,7 @@ export class NodeRunnerFactory implements RunnerFactory {
       await this.closeRunners();
       loaded = await this.loadFirst();
     }
-    if ('crash' in loaded && loaded.crash.message.startsWith('SyntaxError') && (await this.codeMap())) {
-      // Counters must never be why a game does not load.
-      this.bundler.whyNotCounted = loaded.crash.message;
-      await this.closeRunners();
-      return this.start();
-    }
-    this.code = await this.codeMap();
+    this.code = (await this.bundler.bundle('child')).code;
     if ('info' in loaded) this.info = loaded.info;
     else if (loaded.crash.kind === 'threw') {
       const found = this.lines.locate(parseStack(loaded.crash.stack ?? ''));
@@ -102,20 +96,13 @@ export class NodeRunnerFactory implements RunnerFactory {
     await this.loadFirst();
   }
 
-  private async codeMap(): Promise<CodeMap | undefined> {
-    return (await this.bundler.bundle('child')).code;
-  }
-
   /** For a module that defines a page: its hooks, to run beside that page. */
   async bundleForPage(): Promise<string> {
     return (await this.bundler.bundle('page')).file;
   }
 
   get warnings(): string[] {
-    const why = this.bundler.whyNotCounted;
-    return why === undefined
-      ? []
-      : [`it is not known which lines ran, as the code could not be instrumented: ${why}`];
+    return [...this.bundler.warnings];
   }
 
   private loadFirst(): Promise<Loaded> {

@@ -49,7 +49,7 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
       ? [...probes, 'engine' as const]
       : probes;
     const built = await bundler.bundle(target, sets, holding.modules, buildFor(place));
-    lines.addBundle(built.file);
+    lines.addBundle(built.file, built.findFunction);
     if (built.unminified) lines.addBundle(built.unminified);
     return built;
   }

@@ -4,6 +4,7 @@ import type { LoadRequest, PlayRequest } from '../../protocol/messages.ts';
 import { type BatchPosition, POSITION, readBatchPosition } from '../../protocol/position.ts';
 import { CellWriter } from '../../state/cell-writer.ts';
 import { specialise } from '../../state/fast/specialise.ts';
+import { readFunctionTags } from '../function-texts.ts';
 import { UNPATCHED } from '../player/loaded-game.ts';
 import { Sandbox } from '../sandbox.ts';
 
@@ -15,6 +16,7 @@ const position = new Int32Array(POSITION.words);
 const realNow = Date.now;
 let lastHeartbeatMs = 0;
 
+readFunctionTags(globalThis);
 const sandbox = new Sandbox({
   ...UNPATCHED,
   position,

@@ -8,14 +8,14 @@ function calling() {
   const [marks, realm] = [new CallMarks(), {}];
   marks.install(realm);
   const busy = new BusyCalls(marks);
-  return (times, { mark = 1, frame = 0, stackLine = 7 } = {}) => {
+  return (times, { mark = 1, frame = 0, linesAway = 0 } = {}) => {
     let stacks = 0;
     for (let call = 0; call < times; call++) {
-      if (mark) realm[MARK_GLOBAL](mark, 7);
+      if (mark) realm[MARK_GLOBAL](mark);
       const number = busy.takeMark();
       if (busy.siteOf(number, frame)) continue;
       stacks++;
-      busy.note(number, frame, { stack: [{ line: stackLine }] });
+      busy.note(number, frame, { stack: [{ line: marks.line + linesAway }] });
     }
     return stacks;
   };
@@ -33,5 +33,5 @@ test('a busy call never stands for another, or for one with no mark', () => {
 });
 
 test("a mark that the game's own function has left over is not trusted", () => {
-  expect(calling()(1000, { stackLine: 30 })).toBe(1000);
+  expect(calling()(1000, { linesAway: 23 })).toBe(1000);
 });

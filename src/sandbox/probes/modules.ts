@@ -4,6 +4,10 @@ import {
   type StackFrame,
   type Variable,
 } from '../../protocol/experiment.ts';
+import { Digester, digestToHex } from '../../state/digester.ts';
+import { closures } from '../../state/strict/closures.ts';
+import { expandCaptured } from '../../state/strict/expand.ts';
+import { hashText } from '../../state/strict/labels.ts';
 import { checkpoint } from '../checkpoint.ts';
 import {
   type Contents,
@@ -66,6 +70,21 @@ function symbolGlobal(id: string): Binding {
   };
 }
 
+/** Nothing for a timing, or for a global that some package may have made. */
+function digestOf({ name, declared, read }: Binding): string | undefined {
+  if (
+    !declared ||
+    name
+      .split('.')
+      .slice(1)
+      .some((key) => closures.timings.has(key))
+  )
+    return undefined;
+  const words = new Uint32Array(2);
+  new Digester().write(expandCaptured(read()), words, 0);
+  return digestToHex(words);
+}
+
 function undoer(binding: Binding): () => void {
   const value = binding.read();
   const putBack = checkpoint(value, keysAndSymbols);
@@ -83,6 +102,11 @@ export class ModuleState {
   private readonly globalsBefore = new Set(keysAndSymbols(globalThis));
   private readonly bindings = new Map<string, Binding>();
   private resets: (() => void)[] = [];
+  private readonly digests: boolean;
+
+  constructor(digests: boolean) {
+    this.digests = digests;
+  }
 
   install(): void {
     const instances = new Map<string, number>();
@@ -93,7 +117,7 @@ export class ModuleState {
       write: Binding['write'],
       isTopLevel = false,
     ) => {
-      const declaration = `${declared.line}:${declared.column}:${name}`;
+      const declaration = `${hashText(declared.file)}:${declared.line}:${declared.column}:${name}`;
       const instance = instances.get(declaration) ?? 0;
       instances.set(declaration, instance + 1);
       if (instance < MAX_INSTANCES)
@@ -186,11 +210,10 @@ export class ModuleState {
         changed.push(named && contents.fields.has(key) ? below(binding, key).binding : binding);
       }
     }
-    return [
-      ...new Map(
-        changed.map(({ id, name, declared }) => [id, { id, name, ...(declared && { declared }) }]),
-      ).values(),
-    ];
+    return Array.from(new Map(changed.map((binding) => [binding.id, binding])).values(), (binding) => {
+      const { id, name, declared } = binding;
+      return { id, name, ...(declared && { declared }), ...(this.digests && { digest: digestOf(binding) }) };
+    });
   }
 
   /** Puts the held variables back to what they were after the import. */

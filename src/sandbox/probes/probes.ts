@@ -19,7 +19,7 @@ export class Probes implements ProbeHooks {
 
   constructor(sets: readonly ProbeSet[], position: Int32Array, experiment: Experiment) {
     this.probe = new Probe(sets, position);
-    this.modules = sets.includes('modules') ? new ModuleState() : undefined;
+    this.modules = sets.includes('modules') ? new ModuleState(sets.includes('own-state')) : undefined;
     this.modules?.install();
     this.code = sets.includes('code') ? new CodeProbe(this.probe, position) : undefined;
     this.probe.begin(experiment, this.atImport, true);

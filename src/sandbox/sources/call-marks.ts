@@ -1,5 +1,6 @@
 import { MARK_GLOBAL } from '../../protocol/counters.ts';
 import type { Realm } from '../patching.ts';
+import { gameStack } from '../probes/stack.ts';
 
 /**
  * The bundle marks each call of randomness or a clock in the user's code, just before it is made. A mark says where the
@@ -13,10 +14,12 @@ export class CallMarks {
 
   /** Call before the game is imported. */
   install(realm: Realm): void {
+    const lines: number[] = [];
     const none: never[] = [];
-    const mark = (number: number, line: number) => {
+    const mark = (number: number) => {
+      lines[number] ??= gameStack(1)[0]?.line ?? 0;
       this.number = number;
-      this.line = line;
+      this.line = lines[number];
       this.count++;
       return none;
     };

@@ -4,6 +4,7 @@ import { isBinary, isObject } from '../kinds.ts';
 import { countItems, keysTo, type Parts, readParts } from '../parts.ts';
 import { extendPath, formatLinkedPath, type LinkedPath } from '../path.ts';
 import { classOf, inheritedFields } from './classes.ts';
+import { closures, isForeign } from './closures.ts';
 import type { GetterOrigin, GetterReader } from './getter-reader.ts';
 import { labelFunction, placeholder } from './labels.ts';
 
@@ -38,6 +39,11 @@ export function expand(
   return { copy: expansion.run(state, scope), objects: expansion.visits.length };
 }
 
+/** The same for the value of a variable, without the timings and the libraries' objects in it. */
+export function expandCaptured(value: unknown): unknown {
+  return new Expansion(undefined, undefined).run(value, undefined, { ...INHERITED, isInClosure: true });
+}
+
 class Expansion {
   readonly visits: Visit[] = [];
   readonly #graph: Graph | undefined;
@@ -52,9 +58,9 @@ class Expansion {
     this.#reader = reader;
   }
 
-  run(state: unknown, scope: Scope | undefined): unknown {
-    const root = this.#copy(state, scope, undefined, undefined);
-    for (const visit of this.visits) this.#fill(visit);
+  run(state: unknown, scope: Scope | undefined, origin?: GetterOrigin): unknown {
+    const root = this.#copy(state, scope, undefined, origin);
+    for (const visit of origin ? [] : this.visits) this.#fill(visit);
     this.#maxObjects = this.visits.length + MAX_HIDDEN_OBJECTS;
     for (const visit of this.visits) {
       if (visit.origin) this.#fill(visit);
@@ -73,11 +79,10 @@ class Expansion {
       if (origin?.computedBy) this.#reader?.note(origin.computedBy, copy);
       return copy;
     };
-    if (typeof value === 'function') {
-      const { name, id } = labelFunction(value);
-      return leaf(placeholder(name, id));
-    }
-    if (!isObject(value)) return leaf(value);
+    const isClosure = typeof value === 'function' && this.#reader && closures.isClosure(value);
+    if (typeof value === 'function' && !isClosure) return leaf(standIn(value));
+    if (!isObject(value) && typeof value !== 'function') return leaf(value);
+    if (origin?.isInClosure && !isClosure && isForeign(value)) return leaf(placeholder("a library's object"));
     if (origin && this.#visible.has(value))
       return leaf(placeholder(`the object at ${formatLinkedPath(this.#visible.get(value)) || 'the root'}`));
     if (!origin && !this.#visible.has(value)) this.#visible.set(value, path);
@@ -87,7 +92,7 @@ class Expansion {
     if (this.visits.length >= this.#maxObjects) return leaf(placeholder('too much to read'));
     const own = (merged && this.#graph?.get(value)) || scope;
     try {
-      const parts = readParts(this.#reader?.entriesOf(value) ?? value, own);
+      const parts = readParts(isClosure ? {} : (this.#reader?.entriesOf(value) ?? value), own);
       const copy = emptyCopy(value, parts);
       if (!copy) return leaf(own && isBinary(parts.kind) ? parts.elements : value);
       leaf(`${parts.values.length} ${origin && parts.shape?.sorted}`);
@@ -101,9 +106,11 @@ class Expansion {
 
   #fill({ object, parts, scope, path, origin, copy }: Visit): void {
     const items = countItems(parts);
+    const isTiming = (at: number) =>
+      origin?.isInClosure && closures.timings.has(parts.shape?.sorted[at - items] ?? '');
     const values = Array.from(parts.values, (value, at) =>
       this.#copy(
-        value,
+        isTiming(at) ? undefined : value,
         parts.scopes?.[at],
         isObject(value) ? extendPath(path, keysTo(parts, at)) : path,
         origin,
@@ -123,16 +130,26 @@ class Expansion {
   }
 
   #addHidden({ object, parts, scope, path, origin, copy }: Visit): void {
-    const info = classOf(object);
     const add = (key: string, value: unknown, from: GetterOrigin) => {
       const below = scope?.step(key);
       if (below !== IGNORED) put(copy, key, this.#copy(value, below, { parent: path, key }, from));
     };
+    if (typeof object === 'function') {
+      add(CLASS_KEY, standIn(object), origin ?? INHERITED);
+      this.#reader?.readClosure(object, origin, add);
+      return;
+    }
+    const info = classOf(object);
     if (info?.label) add(CLASS_KEY, placeholder(info.label.name, info.label.id), origin ?? INHERITED);
     for (const [key, value] of info ? inheritedFields(info) : [])
       if (!Object.hasOwn(object, key)) add(key, value, origin ?? INHERITED);
     if (this.visits.length < this.#maxObjects) this.#reader?.readAll(object, parts, scope, origin, add);
   }
+}
+
+function standIn(code: object): symbol {
+  const { name, id } = labelFunction(code);
+  return placeholder(name, id);
 }
 
 /** Nothing for the kinds that hold no other objects, which stand for themselves. */

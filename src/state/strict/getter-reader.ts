@@ -3,9 +3,10 @@ import { isObject, kindOf } from '../kinds.ts';
 import type { Parts } from '../parts.ts';
 import { parsePattern } from '../path.ts';
 import { classOf } from './classes.ts';
+import { closures } from './closures.ts';
 import { hasBookkeeping } from './collections.ts';
 import { type Getter, imitatedKind, ownGetters } from './getters.ts';
-import { placeholder } from './labels.ts';
+import { labelFunction, placeholder } from './labels.ts';
 
 /** How an object was reached, if not through visible fields alone. */
 export interface GetterOrigin {
@@ -13,6 +14,8 @@ export interface GetterOrigin {
   readonly computedBy: string | undefined;
   /** Grows with each computing getter on the way. */
   readonly depth: number;
+  /** The way leads through a closure's variable. */
+  readonly isInClosure?: boolean | undefined;
 }
 
 /** In a list of getters to skip: all that compute. */
@@ -85,6 +88,19 @@ export class GetterReader {
     return kind === 'Map' ? entries : new Set(entries.values());
   }
 
+  /** A closure may hold what all worlds share, such as a pool, so each of its variables counts as a computing getter. */
+  readClosure(
+    closure: object,
+    origin: GetterOrigin | undefined,
+    add: (key: string, value: unknown, origin: GetterOrigin) => void,
+  ): void {
+    for (const [key, value] of Object.entries(closures.variablesOf(closure))) {
+      const name = `${labelFunction(closure).name}.${key}`;
+      if (!this.#skipped.has(name))
+        add(key, value, { computedBy: name, depth: origin?.depth ?? 0, isInClosure: true });
+    }
+  }
+
   /** Hands what each of an object's getters gives to `add`. */
   readAll(
     object: object,
@@ -105,6 +121,7 @@ export class GetterReader {
       const { value, isNew } = this.#read(getter, object);
       if (this.impure.has(name)) continue;
       add(key, value, {
+        ...origin,
         computedBy: computedBy ?? (isStored ? undefined : name),
         depth: depth + (isNew ? MAX_DEPTH / 2 : isStored ? 0 : 1),
       });

@@ -4,6 +4,7 @@ import { IGNORED, type Scope } from '../ignore.ts';
 import { isObject, kindOf } from '../kinds.ts';
 import { primitiveSlot } from '../stored.ts';
 import { type ClassInfo, classOf, inheritedFields } from './classes.ts';
+import { closures } from './closures.ts';
 import { imitatedKind } from './getters.ts';
 import { hashText, labelFunction } from './labels.ts';
 import { isOpaqueProxy } from './proxies.ts';
@@ -43,8 +44,10 @@ export class TypeDigest implements WriteListener {
 
   primitive(value: object | symbol, position: number): void {
     this.heard = true;
-    if (typeof value !== 'symbol') this.#add(labelFunction(value).id, position);
-    else if (this.looksForUnseen && !value.description) this.foundHidden = true;
+    if (typeof value !== 'symbol') {
+      this.#add(labelFunction(value).id, position);
+      this.hasGetters ||= closures.isClosure(value);
+    } else if (this.looksForUnseen && !value.description) this.foundHidden = true;
   }
 
   nan(): void {

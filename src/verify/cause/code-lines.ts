@@ -12,9 +12,7 @@ import { type Additions, inBoth } from './suspects.ts';
 /** Where a hook's own code begins. */
 export function hookLine({ info, lines }: Context, hook: string): Location | undefined {
   const code = info.hookCode[hook];
-  // Two hooks may have the same text. Bundling puts an arrow function's name after it.
-  const found =
-    code === undefined ? undefined : (lines.findCode(`${code}, "${hook}")`) ?? lines.findCode(code));
+  const found = code === undefined ? undefined : lines.findCode(code);
   return found ?? lines.findLine(new RegExp(`(?<![.\\w$])${hook}\\s*[:(,]`));
 }
 

@@ -7,6 +7,7 @@ import { currentReads, noteRead } from '../../files/reads.ts';
 import { bundle } from '../esbuild.ts';
 import { noteLoads } from '../note-loads.ts';
 import { BY_ESBUILD, isInstalledScript, RESOLVE_AS_NODE, resolveByEsbuild } from '../packages.ts';
+import { inlineSourceMap } from '../users-code.ts';
 import { fileOf, locate, toId, type ViteProgram } from './program.ts';
 import type { ViteServer } from './server.ts';
 
@@ -24,7 +25,7 @@ function inlineMap(map: unknown, file: string | undefined): string {
     sourceRoot: '',
     sources: files.map((path) => pathToFileURL(path)),
   });
-  return `\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(text).toString('base64')}`;
+  return inlineSourceMap(text);
 }
 
 /** Has Vite resolve and transform every module that the simulation imports. esbuild only finds the imports. */

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { isFile } from '../../bundle/coverage/origins.ts';
 import { foldersUp, manifestIn } from '../../bundle/packages.ts';
 import { CONFIG_NAMES } from '../../bundle/vite/find.ts';
+import { isFile } from '../paths.ts';
 
 export type TestRunner = 'vitest' | 'jest' | 'node';
 

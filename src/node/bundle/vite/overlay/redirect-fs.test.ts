@@ -53,6 +53,7 @@ test('any calls of node:fs do over the overlay what they do on a disk, and leave
   await bundle({
     stdin: { contents: PROGRAM, resolveDir: import.meta.dirname },
     platform: 'node',
+    write: true,
     outfile: program,
   });
   const lists = fc.sample(calls, { seed: 1, numRuns: 60 });

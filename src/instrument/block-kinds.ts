@@ -1,15 +1,14 @@
 import type { AnyNode } from 'acorn';
-import type { BlockKind } from '../../../verify/reach/code-map.ts';
+import type { BlockKind } from '../verify/reach/code-map.ts';
+import { isFunctionOrClass } from './syntax.ts';
 
-/** These take their names from what they are assigned to, which a counter would get in the way of. */
-const NAMED_BY_TARGET = /^(ArrowFunction|Function|Class)Expression$/;
-
-/** A default or a field needs a counter only if it may call a source. */
-function valueKind({ type, start, end }: AnyNode, code: string): BlockKind | undefined {
-  const text = code.slice(start, end);
-  return !NAMED_BY_TARGET.test(type) && !text.startsWith('__name(') && /[(`]/.test(text)
-    ? 'value'
-    : undefined;
+/**
+ * A default or a field needs a counter only if it may call a source. A function takes its name from what it is assigned
+ * to, which a counter would get in the way of.
+ */
+function valueKind(node: AnyNode, code: string): BlockKind | undefined {
+  const text = isFunctionOrClass(node) ? '' : code.slice(node.start, node.end);
+  return !text.startsWith('__name(') && /[(`]/.test(text) ? 'value' : undefined;
 }
 
 /** The kind of block that `child` is, if it may not run when its parent `node` does. */
@@ -24,7 +23,7 @@ export function blockKindOf(child: AnyNode, node: AnyNode, code: string): BlockK
       return child === node.right ? 'branch' : undefined;
     case 'AssignmentExpression': {
       const isLogical = ['&&=', '||=', '??='].includes(node.operator);
-      return isLogical && child === node.right && !NAMED_BY_TARGET.test(child.type) ? 'branch' : undefined;
+      return isLogical && child === node.right && !isFunctionOrClass(child) ? 'branch' : undefined;
     }
     case 'AssignmentPattern':
       return child === node.right ? valueKind(child, code) : undefined;

@@ -1,16 +1,19 @@
-import type { AnyNode, MemberExpression, Property } from 'acorn';
+import type { AnyNode, Function as FunctionNode, MemberExpression, Property } from 'acorn';
 
-export function forEachChild(node: AnyNode, visit: (child: AnyNode) => void): void {
-  for (const key in node) {
-    const value: unknown = node[key as keyof AnyNode];
-    if (typeof value !== 'object' || value === null) continue;
-    if (Array.isArray(value)) for (const item of value) item && visit(item);
-    else if ('type' in value) visit(value as AnyNode);
-  }
-}
+export type TextRange = Pick<AnyNode, 'start' | 'end'>;
+
+export type AnyFunction = AnyNode & FunctionNode;
+
+export const isFunctionOrClass = ({ type }: AnyNode) =>
+  /^(ArrowFunction|Function|Class)(Expression|Declaration)$/.test(type);
 
 export const isDirective = (node: AnyNode) =>
   node.type === 'ExpressionStatement' && node.directive !== undefined;
+
+/** Where a statement can go that is to run first in this body. */
+export function entryOf({ start, body }: { start: number; body: readonly AnyNode[] }): number {
+  return body.findLast(isDirective)?.end ?? start + 1;
+}
 
 function isOptional(node: AnyNode): boolean {
   if (node.type === 'CallExpression') return node.optional || isOptional(node.callee);

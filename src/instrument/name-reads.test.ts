@@ -1,8 +1,19 @@
 import { expect, test } from 'vitest';
-import { instrument } from './instrument.ts';
+import { Instrumenter } from './instrumenter.ts';
+import { ownOrigins } from './origins.ts';
+import { parseScript } from './script.ts';
 
-const readsName = (code) =>
-  instrument(code, () => ({ file: 'game.js', line: 1, column: 0 })).map.nameReads.length > 0;
+function readsName(...modules) {
+  const parse = (code) =>
+    parseScript({ file: 'game.js', code, forms: ['module'], findOrigin: ownOrigins(code, 'game.js') });
+  return new Instrumenter(modules.map(parse)).map.nameReads.length > 0;
+}
+
+test('an import is what its module declares', () => {
+  const rules = 'export const Config = {}; export function walk() {}';
+  const reading = (name) => readsName(rules, `import { ${name} as Thing } from './rules.js'; Thing.name`);
+  expect([reading('Config'), reading('walk')]).toEqual([false, true]);
+});
 
 test.each([
   'unit.constructor.name',

@@ -1,11 +1,14 @@
+import { createContext, runInContext } from 'node:vm';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { plainMessage, withoutCounters } from '../../../protocol/counters.ts';
-import { countLines, listNeverRan } from '../../../verify/reach/code-reach.ts';
-import { instrument } from './instrument.ts';
+import { plainMessage } from '../protocol/counters.ts';
+import { readFunctionTags } from '../sandbox/function-texts.ts';
+import { countLines, listNeverRan } from '../verify/reach/code-reach.ts';
+import { Instrumenter } from './instrumenter.ts';
+import { parseScript } from './script.ts';
 
 /** Instruments a function's body as if it were a file of the user's. */
-function counted(body) {
+function counted(body, how = { counts: 'reach' }) {
   const head = 'async function main(log) {\n';
   const plain = `${head}${body}\n}`;
   const findOrigin = (offset) => {
@@ -13,32 +16,40 @@ function counted(body) {
     const isUsers = offset >= head.length && offset < head.length + body.length;
     return isUsers ? { file: 'game.js', line: lines.length, column: lines.at(-1).length } : undefined;
   };
-  return { plain, ...instrument(plain, findOrigin) };
+  const script = parseScript({ file: 'game.js', code: plain, forms: ['module'], findOrigin });
+  const instrumenter = new Instrumenter([script]);
+  const { code } = instrumenter.instrument(script, { host: { isOwn: true }, ...how });
+  return { plain, code, map: instrumenter.map };
 }
 
-async function run(code) {
-  const script = code.replace('export const getHits', 'var getHits');
-  const [main, getHits] = new Function(`'use strict'; var getHits; ${script}; return [main, getHits];`)();
+const realm = createContext({ __helioMark: () => [], __helioWrote: (value) => value, helioVariable() {} });
+readFunctionTags(runInContext('globalThis', realm));
+
+async function run(code, blocks = 0) {
+  const hits = new Uint8Array(blocks);
+  const main = runInContext(`'use strict'; (__helioHits) => { ${code}; return main }`, realm)(hits);
   const logged = [];
   const log = (value) => {
     logged.push(value);
     return value;
   };
   const result = await main(log).catch((error) => `threw ${error}`);
-  return { outcome: { logged, result }, hits: getHits?.() };
+  return { outcome: { logged, result }, hits };
 }
 
 async function expectSame(body) {
-  const { plain, code } = counted(body);
-  const { outcome } = await run(plain);
-  expect((await run(code)).outcome).toEqual(outcome);
-  expect(withoutCounters(code).slice(0, plain.length + 1)).toBe(`${plain}\n`);
+  const { outcome } = await run(counted(body).plain);
+  for (const how of [{ counts: 'reach' }, { counts: 'probes', variables: 'all' }]) {
+    const { plain, code } = counted(body, how);
+    expect((await run(code)).outcome).toEqual(outcome);
+    expect(code.split('\n').length - Number(how.counts === 'probes')).toBe(plain.split('\n').length);
+  }
   return outcome;
 }
 
 async function reachOf(body) {
   const { code, map } = counted(body);
-  const { hits } = await run(code);
+  const { hits } = await run(code, map.blocks.length);
   return { code: map, firstMs: Array.from(hits, (hit) => (hit ? 0 : Infinity)) };
 }
 
@@ -66,6 +77,9 @@ test.each([
   'function f(a, b = log(a)) { return arguments.length } log([f(1), f.length])',
   'log(typeof missing === "undefined" || missing); log(new (0 || Array)(2).length)',
   'function f() {} log(f()); log((() => {})())',
+  'let a = 0, b = 1\na++\n[a, b].map(log)\nconst f = () => { return"x".at(0) }\nlog(f())',
+  'function f() { return (() => eval("[this.x, arguments[0]]"))() } log(f.call({ x: 1 }, 2))',
+  'let a = 1; const b = 2; { let c = 3; log(eval("a += b + c")); log(eval("() => a")()) } log([a, eval(5)])',
 ])('runs as it does without counters: %s', async (body) => {
   const { logged, result } = await expectSame(body);
   expect(logged).not.toEqual([]);
@@ -117,19 +131,24 @@ test('so does any program of nested statements and expressions, and a call has r
 });
 
 test('directives stay first, and asm.js stays as it is', () => {
-  expect(counted('function f() { "a"; "b"; log(1) }').code).toContain('{ "a"; "b";/*');
+  expect(counted('function f() { "a"; "b"; log(1) }').code).toContain('{ "a"; "b";;');
   const asm = 'function m() { "use asm"; function f() { return 1 } return f }';
   expect(counted(asm).code).toContain(asm);
 });
 
-test.each(['(a) => a ? 1 : 2', '() => () => 1', 'function (a) { if (a) return 1; return 2 }'])(
-  'the text of %s comes back',
-  async (text) => {
-    const { outcome } = await run(counted(`log(String(${text}))`).code);
-    expect(outcome.logged[0]).not.toBe(text);
-    expect(withoutCounters(outcome.logged[0])).toBe(text);
-  },
-);
+test.each([
+  '(a) => a ? 1 : 2',
+  '() => () => 1',
+  'function (a = log(1), b = () => 2) { if (a) return 1; /* two */ return 2 }',
+  'class A extends (class { m() { return 1 } }) { static async *m() {} get x() { return 1 } }',
+  ...['static get x() {}', 'static async m() {}'].map(
+    (member) =>
+      `Object.values(Object.getOwnPropertyDescriptors(class { ${member} })).map((one) => one.get ?? one.value)`,
+  ),
+  'Object.values({ m(a) { return a }, n: function () {}, async *o() {} })',
+])('the text of %s comes back', async (text) => {
+  expect((await expectSame(`log(String(${text}))`)).logged).toHaveLength(1);
+});
 
 test.each([
   'const a = {}; (a.b || a).f()',

@@ -1,8 +1,9 @@
 import type { AnyNode, CallExpression, NewExpression } from 'acorn';
-import type { SourceKind } from '../../../protocol/source-kinds.ts';
-import type { CodeSource } from '../../../verify/reach/code-map.ts';
-import { GlobalPaths, type SharedAliases } from './global-paths.ts';
-import type { FindOrigin } from './origins.ts';
+import type { SourceKind } from '../protocol/source-kinds.ts';
+import type { CodeSource } from '../verify/reach/code-map.ts';
+import type { Bindings } from './bindings.ts';
+import { atOrigin } from './origins.ts';
+import type { ParsedScript } from './script.ts';
 import { keyOf } from './syntax.ts';
 
 type Found = Pick<CodeSource, 'kind' | 'name'>;
@@ -51,42 +52,19 @@ function isHandedOn(node: AnyNode, holder: AnyNode): boolean {
   return (holder.type === 'Property' || holder.type === 'PropertyDefinition') && node === holder.value;
 }
 
-/** Finds the user's calls of randomness, clocks, timers, the locale and weak references, in the nodes that it is shown. */
-export class SourceFinder {
-  private readonly paths: GlobalPaths;
-  private readonly candidates: { node: AnyNode; block: number }[] = [];
-
-  constructor(shared?: SharedAliases) {
-    this.paths = new GlobalPaths(shared);
-  }
-
-  declareParameter(parameter: AnyNode, scope: AnyNode): void {
-    this.paths.declare(parameter, undefined, scope);
-  }
-
-  /** `scope` is the function that holds the node. */
-  see(node: AnyNode, holder: AnyNode, block: number | undefined, scope: AnyNode): void {
-    if (node.type === 'VariableDeclarator') this.paths.declare(node.id, node.init, scope);
-    else if (node.type === 'AssignmentExpression') this.paths.declare(node.left, node.right, scope);
-    else if (node.type === 'FunctionDeclaration' || node.type === 'ClassDeclaration')
-      this.paths.declare(node.id, undefined, scope);
-    if (block === undefined) return;
-    if ('callee' in node || (node.type === 'MemberExpression' && isHandedOn(node, holder)))
-      this.candidates.push({ node, block });
-  }
-
-  /** Call when every node has been seen: an alias may be declared below its use. */
-  list(findOrigin: FindOrigin): { source: CodeSource; node: AnyNode }[] {
-    return this.candidates.flatMap(({ node, block }) => {
-      const found =
-        'callee' in node ? called(node, this.paths.of(node.callee)) : knownFunction(this.paths.of(node));
-      // In a chain of calls, the method has a line of its own.
-      const named = 'callee' in node && node.callee.type === 'MemberExpression' ? node.callee.property : node;
-      const origin = found && findOrigin(named.start);
-      if (!origin) return [];
-      const { file, line, column } = origin;
-      const handedOn = !('callee' in node) && ({ isHandedOn: true } as const);
-      return { source: { ...found, file, line, column, block, ...handedOn }, node };
-    });
-  }
+/** The script's calls of randomness, clocks, timers, the locale and weak references. */
+export function findSources({ uses, findOrigin }: ParsedScript, bindings: Bindings) {
+  return uses.flatMap(({ node, holder, block }): { source: CodeSource; node: AnyNode }[] => {
+    const isCall = 'callee' in node;
+    const found = isCall
+      ? called(node, bindings.globalPath(node.callee))
+      : node.type === 'MemberExpression' &&
+        isHandedOn(node, holder) &&
+        knownFunction(bindings.globalPath(node));
+    if (!found || block === undefined) return [];
+    // In a chain of calls, the method has a line of its own.
+    const named = isCall && node.callee.type === 'MemberExpression' ? node.callee.property : node;
+    const handedOn = !isCall && ({ isHandedOn: true } as const);
+    return atOrigin(findOrigin, named, { ...found, block, ...handedOn }).map((source) => ({ source, node }));
+  });
 }

@@ -24,6 +24,6 @@ export function nameFunction(node: AnyNode, holder: AnyNode, findOrigin: FindOri
     case 'AssignmentPattern':
       return nameOf(holder.left);
     default:
-      return undefined;
+      return holder.type === 'ExportDefaultDeclaration' ? 'default' : undefined;
   }
 }

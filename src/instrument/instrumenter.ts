@@ -1,0 +1,125 @@
+import type { AnyNode } from 'acorn';
+import { CODE_GLOBALS, HITS, MARK_GLOBAL } from '../protocol/counters.ts';
+import { IMPORT_GLOBAL } from '../protocol/experiment.ts';
+import type { Block, CodeMap, CodeSource, CodeStatement, HiddenWrite } from '../verify/reach/code-map.ts';
+import { Bindings } from './bindings.ts';
+import { exposeClosures } from './closures.ts';
+import { keepEvalNames } from './direct-eval.ts';
+import { Edits } from './edits.ts';
+import { keepTexts } from './function-texts.ts';
+import { findHiddenWrites } from './hidden-writes.ts';
+import { type Host, keepOwnNames } from './module-names.ts';
+import { exposeVariables } from './module-variables.ts';
+import { findNameReads } from './name-reads.ts';
+import { exposeTopLevel } from './page-variables.ts';
+import type { ParsedScript } from './script.ts';
+import { findSources } from './sources.ts';
+import { isDirective, mayWrite } from './syntax.ts';
+import { findTimings } from './timings.ts';
+
+/** What a script is changed for. */
+export interface Instrumenting {
+  /** A script of a `page` runs as it is served. Any other goes into a bundle. */
+  readonly host: Host | 'page';
+  /** For `reach`, a block sets its counter. For `probes`, it reports to the `code` probes, as does every write. */
+  readonly counts?: 'reach' | 'probes' | undefined;
+  /** For the `modules` probes: all of them, or for `own-state` those that hold no timings. */
+  readonly variables?: 'all' | 'own-state' | undefined;
+  /** The sandbox is to decide when each `import()` ends. */
+  readonly watchesImports?: boolean;
+  /** It will be minified, and its functions are then to have that text. */
+  readonly isMinified?: boolean | undefined;
+}
+
+/** Where one script's numbers begin, and the calls in it that get marks. */
+interface Numbering {
+  readonly firstBlock: number;
+  readonly marks: readonly { readonly call: AnyNode; readonly number: number }[];
+}
+
+/** Numbers the blocks and the sources of all the user's scripts together, and makes every change to a script. */
+export class Instrumenter {
+  readonly map = {
+    blocks: [] as Block[],
+    statements: [] as CodeStatement[],
+    sources: [] as CodeSource[],
+    nameReads: [] as CodeStatement[],
+    hiddenWrites: [] as HiddenWrite[],
+  } satisfies CodeMap;
+  private readonly numberings = new Map<ParsedScript, Numbering>();
+
+  /** Any other script can be changed too, but gets no counters. */
+  constructor(scripts: readonly ParsedScript[]) {
+    const { blocks, statements, sources, nameReads, hiddenWrites } = this.map;
+    const bindings = new Bindings(scripts);
+    for (const script of scripts) {
+      const firstBlock = blocks.length;
+      const add = <Item extends CodeStatement>(list: Item[], items: readonly Item[]) => {
+        for (const item of items) list.push({ ...item, block: firstBlock + item.block });
+      };
+      for (const block of script.blocks)
+        blocks.push({ ...block, parent: block.parent === undefined ? undefined : firstBlock + block.parent });
+      const found = findSources(script, bindings);
+      const marks = found.flatMap(({ source: { kind }, node }, index) => {
+        const hasRoom =
+          'callee' in node && script.code.startsWith('()', node.end - 2) && node.callee.end < node.end;
+        const isMarked = hasRoom && (kind === 'ambient-random' || kind === 'wall-clock');
+        return isMarked ? { call: node, number: sources.length + index + 1 } : [];
+      });
+      add(statements, script.statements);
+      add(
+        sources,
+        found.map(({ source }) => source),
+      );
+      add(nameReads, findNameReads(script, bindings));
+      add(hiddenWrites, findHiddenWrites(script));
+      this.numberings.set(script, { firstBlock, marks });
+    }
+  }
+
+  private count(script: ParsedScript, edits: Edits, forProbes: boolean): void {
+    const { firstBlock, marks } = this.numberings.get(script) as Numbering;
+    for (const { node, holder, block } of forProbes ? script.uses : []) {
+      // After `a++` a line may begin with a bracket, which would now call the result.
+      const isUnended = holder.type === 'ExpressionStatement' && holder.end === node.end;
+      if (block !== undefined && mayWrite(node))
+        edits.wrap(node, `${CODE_GLOBALS.wrote}(`, isUnended ? ');' : ')');
+    }
+    for (const { call, number } of forProbes ? [] : marks)
+      edits.insert(call.end - 1, `...${MARK_GLOBAL}(${number})`);
+    for (const counter of script.counters) {
+      const hit = `${HITS}[${firstBlock + counter.block}]=1`;
+      if (counter.form === 'first') edits.insert(counter.start, `;${hit};`);
+      else if (counter.form === 'statement') edits.wrap(counter, `{${hit};`, '}');
+      else if (counter.form === 'expression') edits.wrap(counter, `(${hit},`, ')');
+      else if (!forProbes) edits.wrap(counter, '', `else{${hit}}`);
+    }
+  }
+
+  /** Every line keeps its number. It gives a source map if the script has one. */
+  instrument(script: ParsedScript, how: Instrumenting): { code: string; map: string | undefined } {
+    const { host, counts, isMinified } = how;
+    const edits = new Edits(script.code, script.form === 'handler');
+    const isOwn = host === 'page' || host.isOwn;
+    let opening = '';
+    if (host !== 'page') opening += keepOwnNames(script, edits, host);
+    else if (script.form !== 'handler') opening += exposeTopLevel(script, edits);
+    if (host === 'page' && isMinified && script.form === 'module') keepEvalNames(script, edits);
+    for (const { node } of how.watchesImports && isOwn ? script.uses : []) {
+      if (node.type !== 'ImportExpression') continue;
+      // A browser runs a module as soon as it has it, so there the import itself has to wait for its turn.
+      const parameters = node.options ? '(a,b)' : '(a)';
+      const keyword = { start: node.start, end: node.start + 'import'.length };
+      if (host === 'page') edits.replace(keyword, `${IMPORT_GLOBAL}(${parameters}=>import${parameters})`);
+      else edits.wrap(node, `${IMPORT_GLOBAL}(`, ')');
+    }
+    if (counts && this.numberings.has(script)) this.count(script, edits, counts === 'probes');
+    if (how.variables === 'all') exposeVariables(script, edits, new Set());
+    else if (how.variables && isOwn) exposeVariables(script, edits, findTimings(script));
+    if (isOwn && !isMinified)
+      opening += keepTexts(script, edits, host === 'page' ? new Set() : exposeClosures(script, edits));
+    const first = script.program.body.find((statement) => !isDirective(statement));
+    if (first && opening) edits.open(first.start, `;${opening}`);
+    return edits.apply(script.map);
+  }
+}

@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { installed } from './packages.ts';
+import { checkFile, lineAt, project } from './project.ts';
+
+/** A game whose world is what this body of a factory returns. Its `update` gets each input. */
+async function checkFactory(body, { preamble = '', fields = '', files = {}, checks = ['repeat'] } = {}) {
+  const source = `import * as fc from 'fast-check';
+${preamble}
+function createGame() {
+  ${body}
+}
+export default {
+  name: 'factory',
+  input: fc.nat(3),
+  create: () => Object.assign(createGame(), { moves: 0 }),
+  step(game, input) { game.moves += 1 + input; game.update({ input }); },
+  ${fields}
+};`;
+  const file = project({ ...files, 'game.mjs': source }).path('game.mjs');
+  return (await checkFile(file, { runs: 2, frames: 30, checks })).report;
+}
+
+test.each([
+  [
+    'let score = 0; return { update({ input }) {\n score += input * Math.random(); } };',
+    'update.score',
+    'ambient-random',
+  ],
+  [
+    'const foes = []; const spawn = () =>\n foes.push({ x: Math.random() }); return { update: () => spawn() };',
+    'update.spawn.foes.0.x',
+    'ambient-random',
+  ],
+  [
+    'let x = 0, speed = 3, last = 0; return { update() {\n const dt = Date.now() - last; last += dt; x += speed * dt; } };',
+    'update.x',
+    'wall-clock',
+  ],
+])("a closure's variables are state: %s", async (body, path, kind) => {
+  const [fault] = (await checkFactory(body)).faults;
+  expect(fault).toMatchObject({ verdict: 'diverged', cause: { kind, confirmed: true } });
+  expect(fault.differences.map((one) => one.path)).toEqual([path]);
+  expect(lineAt(fault.cause)).toMatch(/Math.random|Date.now/);
+});
+
+test('`ignore` leaves a variable out', async () => {
+  const body = 'let glow = 0; return { update() { glow = Math.random(); } };';
+  expect(await checkFactory(body, { fields: "ignore: ['*.glow']," })).toMatchObject({
+    verdict: 'match',
+    warnings: [],
+  });
+});
+
+test("closures may hold caches, pools, timings and a library's objects", async () => {
+  const files = {
+    ...installed('scene', 'export class Mesh { uuid = Math.random(); }'),
+    'profiler.mjs': `export class Timer { total = 0; add(from) { this.total += performance.now() - from; } }
+      export function profiler(now) {
+        let worst = 0, mean = 0, weight = 0.1; const samples = [], stats = { calls: 0, spent: 0 };
+        function record(taken) { worst = Math.max(worst, taken); mean += (taken - mean) * weight; samples.push(taken); stats.calls++; stats.spent += taken; }
+        return (work) => { const start = now(); work(); record(now() - start); };
+      }`,
+  };
+  const preamble = `import { Mesh } from 'scene'; import { profiler, Timer } from './profiler.mjs';
+    const POOL = []; let nextId = 0;`;
+  const body = `const squares = new Map(), pool = POOL, id = nextId++, mesh = new Mesh(), timer = new Timer();
+    const measure = profiler(() => performance.now());
+    const square = (n) => squares.get(n) ?? squares.set(n, n * n).get(n);
+    return { total: 0, peek: () => square(99), describe: () => [id, mesh], update({ input }) {
+      measure(() => { this.total += square(input); pool.push({ input }); }); timer.add(0);
+    } };`;
+  const fields = 'view: (game) => game.peek(),';
+  const report = await checkFactory(body, {
+    files,
+    preamble,
+    fields,
+    checks: ['repeat', 'view', 'process', 'interleave'],
+  });
+  expect(report).toMatchObject({ verdict: 'match', warnings: [] });
+});
