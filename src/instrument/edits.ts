@@ -1,6 +1,6 @@
-import remapping, { type SourceMapInput } from '@jridgewell/remapping';
-import { decodedMap, type TraceMap } from '@jridgewell/trace-mapping';
+import { decodedMap, encodedMap, TraceMap } from '@jridgewell/trace-mapping';
 import MagicString from 'magic-string';
+import { lineStarts } from './origins.ts';
 import type { TextRange } from './syntax.ts';
 
 /** Changes to one text. None of them may add a line or take one away. */
@@ -49,13 +49,41 @@ export class Edits {
       edited.prependRight(start, this.escape(before)).appendLeft(end, this.escape(after));
     for (const { offset, text } of this.insertions.sort((a, b) => a.offset - b.offset).reverse())
       edited.prependRight(offset, this.escape(text));
-    const maps = map && [
-      edited.generateDecodedMap({ hires: 'boundary', source: 'unedited' }),
-      { ...decodedMap(map), sourceRoot: '', sources: map.resolvedSources },
-    ];
-    return {
-      code: edited.toString(),
-      map: maps && remapping(maps as SourceMapInput[], () => null, true).toString(),
-    };
+    return { code: edited.toString(), map: map && this.shift(map) };
+  }
+
+  /** Moves each column by what has come before it. What opens at a token takes that token's place in the source. */
+  private shift(map: TraceMap): string {
+    const grown = [
+      ...this.replacements.map(({ start, end, text }) => [start, text.length - (end - start)] as const),
+      ...this.wraps.flatMap(
+        ({ start, end, before, after }) =>
+          [
+            [start, before.length],
+            [end - 1, after.length],
+          ] as const,
+      ),
+      ...this.insertions.map(({ offset, text }) => [offset, text.length] as const),
+    ].sort(([a], [b]) => a - b);
+    const starts = lineStarts(this.code);
+    const decoded = decodedMap(map);
+    let next = 0;
+    const mappings = decoded.mappings.map((segments, line) => {
+      const start = starts[line] ?? Infinity;
+      let shift = 0;
+      return segments.map((segment) => {
+        for (let edit = grown[next]; edit && edit[0] < start + segment[0]; edit = grown[++next])
+          if (edit[0] >= start) shift += edit[1];
+        return segment.with(0, segment[0] + shift) as typeof segment;
+      });
+    });
+    const shifted = new TraceMap({
+      ...decoded,
+      mappings,
+      sourceRoot: '',
+      sources: map.resolvedSources,
+      sourcesContent: undefined,
+    });
+    return JSON.stringify(encodedMap(shifted));
   }
 }

@@ -4,11 +4,17 @@ import type { CodePosition } from '../verify/reach/code-map.ts';
 /** Where an offset of a script is in the user's own code, if it is. `name` is that of an identifier that was renamed. */
 export type FindOrigin = (offset: number) => (CodePosition & { name?: string | undefined }) | undefined;
 
+/** The offset of each line, as an engine counts them. */
+export function lineStarts(code: string): number[] {
+  return [
+    0,
+    ...Array.from(code.matchAll(/\r\n|[\r\n\u2028\u2029]/g), ({ index, 0: ending }) => index + ending.length),
+  ];
+}
+
 /** Gives a function from an offset to its line and column, both from 0. */
 function positionsIn(code: string): (offset: number) => [line: number, column: number] {
-  const starts = [0];
-  for (const { index, 0: ending } of code.matchAll(/\r\n|[\r\n\u2028\u2029]/g))
-    starts.push(index + ending.length);
+  const starts = lineStarts(code);
   return (offset) => {
     let line = 0;
     for (let after = starts.length; after - line > 1; ) {

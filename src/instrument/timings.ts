@@ -95,7 +95,9 @@ export function findTimings(script: ParsedScript): ReadonlySet<Holder> {
     return parts.some((part) => isTime(part, isMean));
   }
 
-  const flows = /now|clock|time|Date|\bms\b|Ms\b|elapsed|duration/i.test(script.code) ? flowsIn(script) : [];
+  const flows = /\b(now|clock|hrtime|uptime|getTime|Date|ms)\b|Ms\b|\b(elapsed|duration)/.test(script.code)
+    ? flowsIn(script)
+    : [];
   for (let count = -1; count < timings.size; ) {
     count = timings.size;
     for (const [holder, value] of flows) {

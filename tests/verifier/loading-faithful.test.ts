@@ -141,3 +141,30 @@ test('TypeScript follows its tsconfig.json, may export a type as a value, and ke
     ),
   });
 });
+
+test('in TypeScript a cause, a write and an error keep their lines, which compiling does not', async () => {
+  const rules = `interface World { x: number }
+
+    // A comment.
+    export function step(world: World, input: number): void {
+      const push = input > 5 ? (input && 1) || 2 : 0 +
+        Math.random() +
+        1;
+      world.x += push;
+    }`;
+  const { path, write } = project({
+    'rules.ts': rules,
+    'game.mjs': game('step', "import { step } from './rules.ts';").replace(/ {2}step\(world, input.*/, ''),
+  });
+  const { result } = await checkFile(path('game.mjs'), { ...QUICK, checks: ['repeat'] });
+  expect(result.cause.line).toBe(6);
+  write(
+    'rules.ts',
+    rules
+      .replace('Math.random()', 'globalThis.odd++ % 7')
+      .replace('const push', 'globalThis.odd ??= 0; const push'),
+  );
+  expect((await checkFile(path('game.mjs'), { ...QUICK, checks: ['repeat'] })).result.write.line).toBe(8);
+  write('rules.ts', `${rules}\nimport './gone.ts';`);
+  await expect(checkFile(path('game.mjs'))).rejects.toThrow(/rules\.ts:10: Could not resolve/);
+});

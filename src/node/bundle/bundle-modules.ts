@@ -93,7 +93,7 @@ export async function bundleModules(
     outfile: scratchFile('game.mjs'),
     // Games look classes up by name, and bundling renames them.
     keepNames: !isMinified,
-    sourcemap: 'external',
+    sourcemap: instrumenter && 'external',
     sourcesContent: false,
     supported: { 'exponent-operator': !powers, 'regexp-set-notation': true },
   } satisfies BuildOptions;

@@ -43,7 +43,7 @@ export class SloppyScripts {
       ...{ format: 'cjs', platform: 'neutral', external: ['*'], treeShaking: false, metafile: true },
       supported: { ...this.options.supported, 'dynamic-import': false },
     });
-    const [map = '', code = ''] = outputFiles.map(({ text }) => text);
+    const [code = '', map = ''] = outputFiles.map(({ text }) => text).reverse();
     this.scripts.set(file, { code, map });
     const required = Object.values(metafile?.outputs ?? {}).flatMap(({ imports }) => imports);
     const cases = new Set(
