@@ -43,6 +43,13 @@ test.each([
   expect(lineAt(fault.cause)).toMatch(/Math.random|Date.now/);
 });
 
+test('a timer that changes only a closure is a fault too', async () => {
+  const { faults } = await checkFactory(
+    'let ammo = 0; return { update() { setTimeout(() => ammo++, 50); } };',
+  );
+  expect(faults.map(({ cause }) => cause.kind)).toEqual(['timer']);
+});
+
 test('`ignore` leaves a variable out', async () => {
   const body = 'let glow = 0; return { update() { glow = Math.random(); } };';
   expect(await checkFactory(body, { fields: "ignore: ['*.glow']," })).toMatchObject({

@@ -29,6 +29,8 @@ export class TraceDetails {
   private unseen: readonly Unseen[] = [];
   private typeDigests: Uint32Array | undefined;
   private hasGetters = false;
+  private hasClosures = false;
+  private readonly readsBefore: number;
   private readonly getters: GetterDigests | undefined;
   private readonly blanks: BlankFields | undefined;
   private wantsLook = false;
@@ -37,6 +39,7 @@ export class TraceDetails {
     this.game = game;
     this.script = script;
     this.lastFrame = lastFrame;
+    this.readsBefore = game.runtime.countAmbientReads();
     this.getters = script.getters && new GetterDigests(game, script.getters, lastFrame, onGetter);
     this.blanks = script.findsBlanks && new BlankFields(game, script.findsBlanks.hasObserve);
     this.types = script.typeDigests || script.inspectEvery ? new TypeDigest() : undefined;
@@ -44,13 +47,14 @@ export class TraceDetails {
   }
 
   /** Notes what was heard while a frame was digested, and says whether `add` has to see that frame. */
-  addTypes(frame: number, { low, high, hasGetters, foundHidden, nans }: TypeDigest): boolean {
+  addTypes(frame: number, { low, high, hasGetters, hasClosures, foundHidden, nans }: TypeDigest): boolean {
     if (this.script.typeDigests && (low !== 0 || high !== 0)) {
       this.typeDigests ??= new Uint32Array(2 * (this.lastFrame + 1));
       this.typeDigests[2 * frame] = low;
       this.typeDigests[2 * frame + 1] = high;
     }
     this.hasGetters ||= hasGetters;
+    this.hasClosures ||= hasClosures;
     this.wantsLook = this.blanks?.wantsLook(nans) === true || foundHidden;
     return this.wantsLook;
   }
@@ -96,7 +100,7 @@ export class TraceDetails {
     if (!getters) return undefined;
     let read: { copy: unknown } | undefined;
     const work = () => {
-      read = getters.add(frame, state, types?.hasGetters ?? false, isKept);
+      read = getters.add(frame, state, Boolean(types?.hasGetters || types?.hasClosures), isKept);
     };
     if (game.probes) game.probes.unwatched(work);
     else work();
@@ -132,11 +136,13 @@ export class TraceDetails {
 
   result(): Partial<Trace> {
     const { inspectEvery, keep, fieldDigests } = this.script;
+    // Without that, the extra runs could find nothing in a closure.
+    const hasRead = this.game.runtime.countAmbientReads() > this.readsBefore;
     return {
       ...(inspectEvery && { unseen: this.unseen, unmatchedIgnores: this.game.digester.unmatchedIgnores() }),
       ...this.blanks?.result(),
       ...(this.typeDigests && { typeDigests: this.typeDigests }),
-      ...(this.hasGetters && { hasGetters: true }),
+      ...((this.hasGetters || (this.hasClosures && hasRead)) && { hasGetters: true }),
       ...(this.getters && { getters: this.getters.result() }),
       ...(keep && { states: this.states }),
       ...(fieldDigests && { fields: Array.from(this.fields, ([name, digests]) => ({ name, digests })) }),

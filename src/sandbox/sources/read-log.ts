@@ -3,7 +3,7 @@ import { POSITION } from '../../protocol/position.ts';
 
 /** Notes which kinds of source a run reads, so that the search varies those and spends little on the rest. */
 export class ReadLog {
-  /** How often a clock or randomness has been read. */
+  /** How often a clock or randomness has been read, or a timer or async work begun. */
   ambientReads = 0;
   private readonly position: Int32Array;
   private reads: Reads = {};
@@ -13,7 +13,8 @@ export class ReadLog {
   }
 
   note(kind: ReadKind): void {
-    if (kind === 'random' || kind === 'clock' || kind === 'date') this.ambientReads++;
+    if (kind === 'random' || kind === 'clock' || kind === 'date' || kind === 'timer' || kind === 'async')
+      this.ambientReads++;
     this.reads[kind] ??= this.position[POSITION.frame] as number;
   }
 

@@ -28,6 +28,8 @@ export class TypeDigest implements WriteListener {
   heard = false;
   /** `expand` would show more than the two digests cover. */
   hasGetters = false;
+  /** The same, in the variables of a closure. */
+  hasClosures = false;
   /** It met what it was told to look for. */
   foundHidden = false;
   nans = 0;
@@ -38,7 +40,7 @@ export class TypeDigest implements WriteListener {
   start(): void {
     if (!this.heard) return;
     this.low = this.high = this.nans = 0;
-    this.heard = this.hasGetters = this.foundHidden = false;
+    this.heard = this.hasGetters = this.hasClosures = this.foundHidden = false;
     this.#inherited = undefined;
   }
 
@@ -46,7 +48,7 @@ export class TypeDigest implements WriteListener {
     this.heard = true;
     if (typeof value !== 'symbol') {
       this.#add(labelFunction(value).id, position);
-      this.hasGetters ||= closures.isClosure(value);
+      this.hasClosures ||= closures.isClosure(value);
     } else if (this.looksForUnseen && !value.description) this.foundHidden = true;
   }
 
