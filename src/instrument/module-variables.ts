@@ -11,7 +11,8 @@ const isCaptured = ({ references, scope }: Binding) =>
   references.some(({ from }) => from.variableScope !== scope);
 
 /** esbuild refuses to assign to these. */
-export const isConstant = ({ defs: [first] }: Binding) =>
+export const isConstant = ({ defs: [first], scope }: Binding) =>
+  scope.type === 'class' ||
   first?.type === 'ImportBinding' ||
   (first?.parent?.type === 'VariableDeclaration' &&
     first.parent.kind !== 'let' &&

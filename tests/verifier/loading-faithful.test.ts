@@ -81,8 +81,8 @@ test("a direct `eval` sees its own module's variables, also when minified", asyn
     'game.mjs': demanding(
       `import { gold as theirs, bonus as extra } from './other.mjs';
       let gold = 1;
-      function pay(price) { return eval('gold += price + extra'); }`,
-      '[pay(2), gold, theirs]',
+      class Shop { static pay(price) { return eval('gold += price + extra'); } }`,
+      '[Shop.pay(2), gold, theirs]',
       [6, 6, 100],
     ),
   };
