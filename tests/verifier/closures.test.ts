@@ -85,3 +85,21 @@ test("closures may hold caches, pools, timings and a library's objects", async (
   });
   expect(report).toMatchObject({ verdict: 'match', warnings: [] });
 });
+
+test("a source's value in a module variable gives a warning with its name, unless it is a timing", async () => {
+  const files = {
+    'waves.mjs':
+      'export const waves = { foes: [], spent: 0, turns: 0 }; export const chance = (odds) => Math.random() < odds;',
+  };
+  const preamble =
+    "import { waves, chance } from './waves.mjs'; let loot = 0, startedAt = 0; const memo = new Map();";
+  const body = `return { update({ input }) {
+    startedAt = performance.now(); memo.set(input, input * 2); waves.turns++; loot += Math.random();
+    waves.foes.push(chance(0.5) ? 'bat' : 'rat'); waves.spent += performance.now() - startedAt;
+  } };`;
+  const { verdict, warnings } = await checkFactory(body, { files, preamble });
+  expect([verdict, warnings]).toEqual([
+    'match',
+    [expect.stringContaining('decides `loot`, `waves.foes` at module level')],
+  ]);
+});

@@ -7,6 +7,7 @@ import type { Cause, CheckResult, Failed } from '../results/report.ts';
 import type { SearchState } from '../search/state.ts';
 import type { CodeSource } from './code-map.ts';
 import { byPosition, type CodeReach, hasRun } from './code-reach.ts';
+import { findModuleState } from './module-state.ts';
 import { sitesIn, survey } from './survey.ts';
 import type { TestedCode } from './tested-code.ts';
 
@@ -22,13 +23,18 @@ function asSource({ kind, name = kind, file, line, via }: Partial<Cause> & Pick<
   return [{ kind, file, line, name, ...(via && { via: { file: via.file, line: via.line } }) }];
 }
 
-/** Plays some cases with probes, to find the sources that no text shows: those in dependencies, and a date's local parts. */
+/**
+ * Plays some cases with probes, to find the sources that no text shows: those in dependencies, and a date's local parts.
+ * It also notes `moduleState`.
+ */
 export async function surveySources(
   context: Context,
-  { cases, unmatched, hasRead }: TestedCode,
+  tested: TestedCode,
   wasCutShort: boolean,
 ): Promise<Source[]> {
+  const { cases, unmatched, hasRead } = tested;
   if (!hasRead && Object.keys(context.info.importReads ?? {}).length === 0) return [];
+  if (hasRead && !wasCutShort) tested.moduleState = await findModuleState(context, tested);
   const played = cases.filter((one) => !wasCutShort || !unmatched.has(one));
   const sites = sitesIn(await survey(context, played, ['ambient', 'locale']));
   return sites.flatMap(({ kind, name, stack }) => asSource({ kind, name, ...context.lines.locate(stack) }));

@@ -14,6 +14,8 @@ export class TestedCode {
   readonly unmatched = new Set<Case>();
   /** Whether any of them has read a source. */
   hasRead = false;
+  /** The module variables that a source decides in those cases. Known once the sources have been surveyed. */
+  moduleState: readonly string[] = [];
 
   /** The first case, and the first and last few of those that ran code that none before them had. */
   readonly covering: { readonly case: Case; readonly ordinal: number }[] = [];

@@ -82,6 +82,7 @@ export function listWarnings(
   impureObserve: boolean,
 ): string[] {
   const { isClean, changeShare, gettersFail, changedInput } = state;
+  const variables = state.tested.moduleState.map((name) => `\`${name}\``);
   return [
     ...info.strayKeys.map((key) => `\`${key}\` is not part of a simulation, and has no effect`),
     ...(state.unmatchedIgnores ?? []).map((path) => `the \`ignore\` path "${path}" never matched anything`),
@@ -90,6 +91,9 @@ export function listWarnings(
       `the state hardly changes: in under ${100 * MIN_CHANGE_SHARE}% of the frames of any case; does \`observe\` leave too much out?`,
     ignoresInputs &&
       `the state ignores its inputs: other inputs gave the same frames; ${traits.advice.ignoresInputs}`,
+    isClean &&
+      variables.length > 0 &&
+      `randomness or a clock decides ${listed(variables)} at module level, which is not compared; keep that in the world, or return it from \`observe\``,
     gettersFail &&
       'the game fails when its getters are called, so what they give was not compared; write an `observe` that returns plain data',
     changedInput !== undefined &&
