@@ -13,6 +13,10 @@ export type Reads = Partial<Record<ReadKind, number>>;
 /** Whether any is of something that differs from one process to the next. */
 export const readsAmbient = (reads: Reads = {}) => Object.keys(reads).some((kind) => kind !== 'locale');
 
+/** Whether a run with another seed could play otherwise. */
+export const dependsOnSeeds = (reads: Reads = {}) =>
+  (reads.random ?? reads.clock ?? reads.date) !== undefined;
+
 /** What the verifier knows of a simulation without holding its code. */
 export interface SimulationInfo {
   readonly name: string;

@@ -1,5 +1,4 @@
 import type { Snapshot } from '../state/stored.ts';
-import type { SkewedClock } from './play-modes.ts';
 import type { SourceKind } from './source-kinds.ts';
 
 /** A position in the code as it runs, before source maps. */
@@ -18,13 +17,11 @@ export function parseStack(stack: string): StackFrame[] {
   }));
 }
 
-/** What some calls with one key gave in the first run, in order. A later entry with the same key goes on from there. */
+/** What the calls with one key gave in the first run, in order. */
 export interface FirstResults {
   /** The same call in the second run has the same key. */
   readonly key: string;
   readonly results: unknown[];
-  /** These calls keep their own results, and only report that they differ. */
-  readonly isReleased?: boolean;
 }
 
 /** Watched calls of the first run, from one site in one frame. */
@@ -72,10 +69,10 @@ export interface WatchedField extends Omit<FieldPath, 'of'> {
 export interface Experiment {
   /** `record` notes the results of watched calls, and `sites` only where they are made. Given results, the calls return them. */
   readonly calls?: 'record' | 'sites' | readonly FirstResults[];
+  /** The calls keep their own results, and only report that they differ from those given. */
+  readonly onlyCompares?: true;
   /** The only pure calls to record. Without it all are, but with no site: a stack for every `Math.sin` would be too slow. */
   readonly keys?: readonly string[];
-  /** Skews the clocks of a run whose mode does not. */
-  readonly clock?: SkewedClock;
   /** Sites whose timers never fire. */
   readonly timers?: readonly string[];
   /** Async work finishes in the order in which it started, except that of these sites. */

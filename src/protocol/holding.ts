@@ -1,4 +1,5 @@
 import type { HoldName } from '../contract/simulation.ts';
+import type { RunSeed } from './run-seed.ts';
 import type { SourceKind } from './source-kinds.ts';
 
 /** A line of the user's source or of a dependency, as reports name it. */
@@ -42,6 +43,8 @@ export interface Holding<Where = SourceLine> {
   readonly modules: boolean;
   /** A page plays on past an uncaught error, as it does in a browser. */
   readonly throws?: true;
+  /** For what the game reads while it is imported. Without it, each process has another. */
+  readonly importSeed?: RunSeed;
 }
 
 /** The date of frame 0 on a held clock. Golden replays that were recorded with `hold` depend on it. */

@@ -22,7 +22,7 @@ export const caseSchema = v.object({
   inputs: spans,
 });
 
-/** Starts at `startMs`, runs fast, and jumps after every `jumpEvery` frames (0: never), on top of real time. */
+/** Starts at `startMs`, runs fast, and jumps after every `jumpEvery` frames (0: never). */
 const skewedClock = v.object({ startMs: ms, perStepMs: ms, perReadMs: ms, jumpEvery: frame, jumpMs: ms });
 
 /** What a run, or an import, finds around it. All but the clock need format 2 of a saved failure. */
@@ -45,6 +45,9 @@ export const conditions = v.object({
   /** Whenever the event loop turns. */
   collectGarbage: v.exactOptional(v.literal(true)),
 });
+
+/** An `asyncOrder` that no file has: work finishes in the order in which it started. */
+export const IN_ORDER = -1;
 
 export const steadyClock = (startMs: number) => ({
   startMs,

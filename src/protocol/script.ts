@@ -1,8 +1,9 @@
 import type { Case } from '../contract/case.ts';
 import type { Experiment } from './experiment.ts';
 import type { ScreenRequest, Showing } from './page.ts';
-import type { PlayMode } from './play-modes.ts';
+import type { Conditions, PlayMode } from './play-modes.ts';
 import type { Preparation } from './preparation.ts';
+import type { RunSeed } from './run-seed.ts';
 
 /** A save on its way to another process. */
 export interface PackedSave {
@@ -28,6 +29,10 @@ export interface GetterSettings {
 export interface Script {
   readonly case: Case;
   readonly mode: PlayMode;
+  /** Without it, the run gets one that no other run has. */
+  readonly seed?: RunSeed;
+  /** For a mode that has none of its own. */
+  readonly conditions?: Conditions;
   /** For `saving`: go on from each of these until the next one's frame. Earlier frames are not played. */
   readonly saves?: readonly PackedSave[];
   /** Check the invariants in every frame, or only the one of this name. */

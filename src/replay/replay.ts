@@ -11,7 +11,7 @@ export const FORMAT_NAME = 'helio-verify replay';
  * The newest version that we read. It goes up only when an older reader would misread a file, as readers ignore
  * keys that they do not know. Each file is written in the oldest version that holds it.
  */
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 export interface SavedCase {
   readonly simulation: string;

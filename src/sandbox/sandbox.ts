@@ -12,6 +12,7 @@ import { watchProxies } from '../state/strict/proxies.ts';
 import { Coverage, hideCounters } from './coverage.ts';
 import type { ExploredGame } from './explore/driver.ts';
 import { isolateWorlds } from './isolation.ts';
+import { hashText } from './json.ts';
 import type { LoadedGame, Runtime } from './player/loaded-game.ts';
 import { playAll, threw } from './player/play.ts';
 import { Probes } from './probes/probes.ts';
@@ -84,6 +85,8 @@ export class Sandbox {
     let exported: unknown;
     try {
       position[POSITION.hook] = HOOK_CODES.import;
+      const seed = holding.importSeed;
+      outside.start(seed && { ...seed, random: hashText(JSON.stringify(importedUnder ?? 0), seed.random) });
       outside.setConditions(importedUnder);
       this.coverage = new Coverage(await platform.importHits?.());
       if (this.coverage.hits.length > 0 || sets?.includes('code')) hideCounters(globalThis);
@@ -105,7 +108,7 @@ export class Sandbox {
       info.isolate || holding.modules ? isolateWorlds(first, () => this.importAgain()) : first;
     const runtime: Runtime = {
       ...platform,
-      beginRun: (seed, stepMs) => outside.beginRun(seed, stepMs),
+      beginRun: (...start) => outside.beginRun(...start),
       fireFrameTimers: outside.frameTimers?.fireDue.bind(outside.frameTimers),
       setConditions: (conditions) => outside.setConditions(conditions),
       turn: () => outside.turn(),
@@ -119,7 +122,7 @@ export class Sandbox {
       usualLocal,
       makesSymbols,
       hits: this.coverage.hits,
-      nowMs: () => outside.clocks.peekMs(),
+      nowMs: outside.clocks.realMs,
       isShortOfMemory: () => platform.isShortOfMemory?.() ?? false,
     };
     return { info: { ...info, importReads: outside.takeReads() } };

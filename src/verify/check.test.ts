@@ -169,7 +169,7 @@ test('the same seed gives the same report from the same number of runs', async (
 describe('a crash', () => {
   test.each([
     ['throw new Error("full")', '`step` threw Error: full', 2, 20],
-    ['process.exit(3)', '`step` ended the process: exit code 3', 2, 3],
+    ['process.exit(3)', '`step` ended the process: exit code 3', 2, 2],
     // A hang is not shrunk.
     ['hang()', '`step` hung: no answer', 3, 1],
   ])('by %s is told once, for every check', async (crash, reason, frame, attempts) => {
@@ -189,7 +189,7 @@ describe('a crash', () => {
 
   test('in one run alone is a divergence, with the line that threw', async () => {
     const source = stepping(
-      'if (input === 2 && new Date().getUTCFullYear() !== 2024) throw new Error("expired");',
+      'if (input === 2 && new Date().getUTCFullYear() !== 2030) throw new Error("expired");',
     );
     const { result } = await checkGame(source, { checks: ['repeat'] });
     expect(result).toMatchObject({

@@ -1,7 +1,7 @@
 import { Refusal } from '../contract/refusal.ts';
 import type { CheckName } from '../contract/simulation.ts';
 import { inPlayOrder } from './checks/all.ts';
-import { heldBy, SlowImport } from './context.ts';
+import { heldBy, SlowImport, withImportSeed } from './context.ts';
 import { DeepSearch } from './explore/deep-search.ts';
 import { DefaultEngine, type DefaultEngineResult } from './faults/default-engine.ts';
 import { FaultList } from './faults/fault-list.ts';
@@ -58,14 +58,14 @@ export async function checkSimulation(
   onSaved?: OnSaved,
 ): Promise<SearchReport> {
   const { context } = reach;
-  const { info, holding } = context;
+  const { info } = context;
   const { name: simulation, levels } = info;
   const { selection, level, recording, signal, onProgress, bail = false } = given;
   const checks = inPlayOrder(selection.listed.filter((check) => !whyNotRun(check, context, selection)));
   const triesDefaultEngine = isUnasked('engines', context, selection);
   const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(given) } : {};
   const state = new SearchState(new Findings(bail, info.invariants.length));
-  const list = new FaultList(state.findings, holding);
+  const list = new FaultList(state.findings, withImportSeed(context, given.seed));
   const deep = new DeepSearch(reach, state);
   const isUnlisted = level !== undefined && levels?.includes(level) === false;
   const warnings = isUnlisted ? [`the level "${level}" is not among \`levels\`: ${levels?.join(', ')}`] : [];

@@ -1,9 +1,11 @@
-import type { SimulationInfo } from '../contract/validate.ts';
+import { dependsOnSeeds, type SimulationInfo } from '../contract/validate.ts';
 import { RUN } from '../options/tables.ts';
 import type { StackFrame } from '../protocol/experiment.ts';
 import type { ExplorerProcess } from '../protocol/exploration.ts';
 import type { Holding } from '../protocol/holding.ts';
 import type { Place } from '../protocol/places.ts';
+import { Random } from '../protocol/random.ts';
+import { drawRunSeed } from '../protocol/run-seed.ts';
 import type { Runner, Sampler } from '../protocol/runner.ts';
 import type { ProbeSet } from '../protocol/source-kinds.ts';
 import type { CodeMap } from './reach/code-map.ts';
@@ -95,6 +97,13 @@ export function heldContext(context: Context, holding: Holding): Context {
       engineLabel: (engine) => runners.engineLabel(engine),
     },
   };
+}
+
+/** What the context holds, and a seed for its imports if those read randomness or a clock. */
+export function withImportSeed({ info, holding, todayMs }: Context, seed: number): Holding {
+  return dependsOnSeeds(info.importReads)
+    ? { ...holding, importSeed: drawRunSeed(new Random(seed), todayMs) }
+    : holding;
 }
 
 /** The part of a result that says what the user has vouched for. */

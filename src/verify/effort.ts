@@ -4,17 +4,13 @@ import type { SimulationInfo } from '../contract/validate.ts';
 export interface Effort {
   /** If not, no failure needs the runs before it, and a trial's two runs can be played side by side. */
   readonly worldsShareState: boolean;
-  /** A trial that fails this often in a row is taken to fail always. */
-  readonly attemptsForCertainty: number;
+  /** A world is given its case's seed. */
+  readonly takesSeeds: boolean;
   /** The most attempts at a trial that fails only sometimes: in one experiment, and for one candidate of shrinking. */
   readonly mostAttempts: number;
   readonly mostRetries: number;
   /** How long a failure that the search has found is waited for, if it does not show again. */
   readonly rareFaultMs: number;
-  /** How long a failure that does show is played again, to see how often. */
-  readonly rateMs: number;
-  /** Experiments replay the calls of a pair that diverged, where they would otherwise wait for the same luck again. */
-  readonly replaysPairs: boolean;
   /** For a loop that waits for a clock, which never ends if only one of its two readings is held. A short wait slows a tab. */
   readonly hangWhenApartMs?: number;
   /** The share of the time for shrinking that a fault after the first gets. */
@@ -29,12 +25,10 @@ export interface Effort {
 
 const OF_MODULE: Effort = {
   worldsShareState: true,
-  attemptsForCertainty: 20,
+  takesSeeds: true,
   mostAttempts: Infinity,
   mostRetries: 40,
   rareFaultMs: 4000,
-  rateMs: Infinity,
-  replaysPairs: false,
   hangWhenApartMs: 1000,
   laterShrinkShare: 1,
   leastShrinkMsPerFrame: 0,
@@ -45,12 +39,10 @@ const OF_MODULE: Effort = {
 /** Each run of a page is a load, which takes as long as a thousand short runs of a module. */
 const OF_PAGE: Effort = {
   worldsShareState: false,
-  attemptsForCertainty: 2,
+  takesSeeds: false,
   mostAttempts: 5,
   mostRetries: 2,
   rareFaultMs: 15_000,
-  rateMs: 2000,
-  replaysPairs: true,
   laterShrinkShare: 1 / 25,
   leastShrinkMsPerFrame: 1,
   explainsTwice: false,

@@ -8,7 +8,8 @@ import { whyIncomplete } from './recordings/no-verdict.ts';
 import type { CheckResult } from './results/report.ts';
 import { describeUnseen } from './search/verdicts.ts';
 import { failedControl } from './trial/controls.ts';
-import { reproduce, type SavedFailure } from './trial/saved-failure.ts';
+import { reproduce } from './trial/reproduce.ts';
+import type { SavedFailure } from './trial/saved-failure.ts';
 import { modeOf } from './trial/trial.ts';
 
 /** Taking away the hook or the rule that showed a fault does not fix it. */

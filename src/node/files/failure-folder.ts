@@ -12,6 +12,7 @@ import {
   type SavedFailure,
   storedTrial,
   toReplay,
+  withoutSeeds,
 } from '../../verify/trial/saved-failure.ts';
 import { describeProgram, programOf } from './named-code.ts';
 import { readReplay } from './replay-files.ts';
@@ -45,7 +46,9 @@ export class FailureFolder implements FailureStore {
     const { folder, options } = this;
     const replay = toReplay(folder.simulation, counterexample, holding, options.hangSeconds);
     const held = [replay.hold ?? [], holding.held ?? []].flat();
-    let name = shortHash(toWire([folder.modulePath, storedTrial(counterexample.trial), ...held]));
+    let name = shortHash(
+      toWire([folder.modulePath, storedTrial(withoutSeeds(counterexample.trial)), ...held]),
+    );
     while (!(await this.mayReplace(name, replay))) name = shortHash(name);
     this.programs.set(folder.path(name), programOf(counterexample));
     return folder.write(name, replay);

@@ -31,7 +31,7 @@ export function patchListings(reader: Reader): void {
       kind: 'listing-order',
       name,
       reads: 'host',
-      vary: ({ seed }) => (seed === undefined ? AS_LISTED : `shuffled by ${seed >>> 0}`),
+      vary: ({ machine }) => (machine === undefined ? AS_LISTED : `shuffled by ${machine >>> 0}`),
       hold: () => SORTED,
     });
     return (entries: unknown) => entries && arrange(entries as Entry[], order);

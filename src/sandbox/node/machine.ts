@@ -21,9 +21,9 @@ function fact<Value>(
     owner,
     reads: 'host',
     takes: isOwnCall,
-    vary({ seed }, call) {
+    vary({ machine }, call) {
       const own = callReal<never>(call);
-      return seed === undefined ? own : shape(new Random(seed).pick(others), own);
+      return machine === undefined ? own : shape(new Random(machine).pick(others), own);
     },
     hold: (_, own) => shape(others[0] as Value, own as never),
     pack: (own) => JSON.stringify(own),

@@ -4,7 +4,7 @@ import { runInNewContext } from 'node:vm';
 import { HELD_LOCALE, localeSource } from '../sources/locale.ts';
 import type { Outside } from '../sources/outside.ts';
 import { RANDOM, randomBytes, randomUuid } from '../sources/randomness.ts';
-import { callReal, type HeldSupply, row, type SourceRow } from '../sources/source.ts';
+import { callReal, row, type SourceRow, type Supply } from '../sources/source.ts';
 import { holdAsyncWork } from './async-work.ts';
 import { patchListings } from './listings.ts';
 import { MACHINE } from './machine.ts';
@@ -13,13 +13,10 @@ import { patchTimerModules } from './timers.ts';
 
 const require = createRequire(import.meta.url);
 const crypto = () => require('node:crypto');
-const realNs = process.hrtime.bigint;
 let gc: (() => void) | undefined;
 
-const toNs = (ms: number) => BigInt(Math.round(ms * 1e6));
-
-function toHrtime(nowNs: bigint, [seconds, nanoseconds] = [0, 0]): [number, number] {
-  const ns = nowNs - BigInt(seconds) * 1_000_000_000n - BigInt(nanoseconds);
+function toHrtime(sinceNs: bigint, [seconds, nanoseconds] = [0, 0]): [number, number] {
+  const ns = sinceNs - BigInt(seconds) * 1_000_000_000n - BigInt(nanoseconds);
   return [Number(ns / 1_000_000_000n), Number(ns % 1_000_000_000n)];
 }
 
@@ -29,7 +26,7 @@ function intAt(fraction: number, args: readonly unknown[]): number {
   return min + Math.floor(fraction * (max - min));
 }
 
-const heldNs = (supply: HeldSupply) => toNs(supply.elapsedMs());
+const nowNs = (supply: Supply) => BigInt(Math.round(supply.elapsedMs() * 1e6));
 
 /** A clock that counts seconds from some start of its own. */
 const uptime = (name: string, owner: SourceRow['owner']) =>
@@ -37,7 +34,6 @@ const uptime = (name: string, owner: SourceRow['owner']) =>
     kind: 'wall-clock',
     name,
     owner,
-    vary: ({ clocks }, call) => callReal<number>(call) + clocks.readSkewMs() / 1000,
     hold: (supply) => supply.elapsedMs() / 1000,
   });
 
@@ -54,10 +50,9 @@ const NODE_SOURCES: readonly SourceRow[] = [
     ...RANDOM,
     name: 'crypto.randomInt',
     owner: crypto,
-    vary({ rareDraws }, call) {
-      const drawn = callReal<number | undefined>(call);
-      const fraction = drawn === undefined ? undefined : rareDraws.next();
-      return fraction === undefined ? drawn : intAt(fraction, call.args);
+    vary(run, call) {
+      const drawn = run.draw();
+      return callReal(call) === undefined ? undefined : intAt(run.rareDraws.next() ?? drawn, call.args);
     },
     hold: (supply, own, { args }) => (own === undefined ? own : intAt(supply.draw(), args)),
   }),
@@ -65,16 +60,13 @@ const NODE_SOURCES: readonly SourceRow[] = [
     kind: 'wall-clock',
     name: 'process.hrtime.bigint',
     owner: () => process.hrtime,
-    vary: ({ clocks }) => realNs() + toNs(clocks.readSkewMs()),
-    hold: heldNs,
+    hold: nowNs,
   }),
   row<[number, number]>({
     kind: 'wall-clock',
     name: 'process.hrtime',
     owner: () => process,
-    vary: ({ clocks }, { args }) =>
-      toHrtime(realNs() + toNs(clocks.readSkewMs()), args[0] as [number, number]),
-    hold: (supply, _, { args }) => toHrtime(heldNs(supply), args[0] as [number, number]),
+    hold: (supply, _, { args }) => toHrtime(nowNs(supply), args[0] as [number, number]),
   }),
   uptime('process.uptime', () => process),
   uptime('os.uptime', () => require('node:os')),

@@ -57,7 +57,6 @@ export class PageSandbox {
     const outside = new Outside(position, nextTurn, holding, probes, time);
     this.coverage = new Coverage(new Uint8Array(new ArrayBuffer(setup.blocks)));
     const patch = (window: GameWindow) => {
-      outside.clocks.restart();
       outside.patchRealm(window);
       hideCounters(window);
       const none: never[] = [];
@@ -91,7 +90,7 @@ export class PageSandbox {
       makesSymbols: observe !== undefined,
       runtime: {
         ...UNPATCHED,
-        beginRun: (seed, stepMs) => outside.beginRun(seed, stepMs),
+        beginRun: (...start) => outside.beginRun(...start),
         setConditions: (conditions) => outside.setConditions(conditions),
         countAmbientReads: () => outside.log.ambientReads,
         takeReads: () => outside.takeReads(),

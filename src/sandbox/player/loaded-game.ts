@@ -4,13 +4,14 @@ import type { Reads } from '../../contract/validate.ts';
 import type { Experiment, Observations } from '../../protocol/experiment.ts';
 import type { PageNotes } from '../../protocol/page.ts';
 import type { Conditions } from '../../protocol/play-modes.ts';
+import type { RunSeed } from '../../protocol/run-seed.ts';
 import type { Script } from '../../protocol/script.ts';
 import type { Digester } from '../../state/digester.ts';
 
 /** What a run controls of the engine around the game. */
 export interface Runtime {
-  /** A world is about to be made, or to go back to an earlier frame. Held sources go by these. */
-  beginRun(seed: number, stepMs: number): void;
+  /** A world is about to be made, or to go back to an earlier frame. Held sources go by the first two, and others by `seed`. */
+  beginRun(caseSeed: number, stepMs: number, seed?: RunSeed): void;
   /** Only if timers go by the frame: fires those that are due, and says whether there were any. */
   readonly fireFrameTimers?: (() => boolean) | undefined;
   /** Varies clocks, randomness and async work until called with `undefined`. */

@@ -83,8 +83,8 @@ export async function play(game: LoadedGame, script: Script): Promise<Trace> {
   };
   position[POSITION.aside] = 0;
   position[POSITION.hangMs] = script.hangMs ?? 0;
-  runtime.beginRun(script.case.seed, game.simulation.stepMs ?? 1000 / 60);
-  if (script.experiment?.clock) runtime.setConditions({ clock: script.experiment.clock });
+  runtime.beginRun(script.case.seed, game.simulation.stepMs ?? 1000 / 60, script.seed);
+  if (script.conditions) runtime.setConditions(script.conditions);
   game.page?.begin(script);
   probes?.begin(script.experiment ?? {}, playback.observations);
   playback.experiment?.begin();

@@ -21,13 +21,13 @@ test('a line that is called without end leaves room for the others, in both runs
   ]);
 });
 
-test('a key goes on through its entries, and a released call keeps its own result', () => {
+test("a key's calls get its results in turn, and keep their own once those have run out", () => {
   const observations = noObservations();
-  const given = [
-    { key: 'k', results: [1] },
-    { key: 'k', results: [2], isReleased: true },
-  ];
-  const log = new CallLog(given, observations);
-  expect([0, 0, 0].map((own) => log.compare('k', own, false))).toEqual([{ result: 1 }, undefined, undefined]);
+  const log = new CallLog([{ key: 'k', results: [1, 2] }], observations);
+  expect([0, 0, 0].map((own) => log.compare('k', own, false))).toEqual([
+    { result: 1 },
+    { result: 2 },
+    undefined,
+  ]);
   expect(observations.differing.map(({ index }) => index)).toEqual([0, 1]);
 });

@@ -11,7 +11,6 @@ const hasRoom = (used: number, most: number, index: number) => used < (index < F
 interface Given {
   count: number;
   readonly results: unknown[];
-  readonly released: boolean[];
 }
 
 /** The results of one run's watched calls. A first run records them, and a second compares its own with those. */
@@ -23,14 +22,7 @@ export class CallLog {
 
   constructor(first: readonly FirstResults[], observations: Observations) {
     this.observations = observations;
-    for (const { key, results, isReleased = false } of first) {
-      const given = this.given.get(key) ?? { count: 0, results: [], released: [] };
-      this.given.set(key, given);
-      for (const result of results) {
-        given.results.push(result);
-        given.released.push(isReleased);
-      }
-    }
+    for (const { key, results } of first) this.given.set(key, { count: 0, results });
   }
 
   /** Says whether it was kept. A call with no site is pure, so its key is kept once. */
@@ -55,11 +47,11 @@ export class CallLog {
     return true;
   }
 
-  /** Notes whether this result differs from the first run's, and gives that one if it is to take its place. */
+  /** Notes whether this result differs from the first run's, and gives that one if so. */
   compare(key: string, result: unknown, isPure: boolean): { result: unknown } | undefined {
     const given = this.given.get(key);
     if (!given) return undefined;
-    const { results, released } = given;
+    const { results } = given;
     const count = given.count++;
     // Engines call a comparator different numbers of times, so a pure call may be made more often than in the first run.
     const index = isPure ? Math.min(count, results.length - 1) : count;
@@ -67,6 +59,6 @@ export class CallLog {
     const { differing } = this.observations;
     if (index === count && hasRoom(differing.length, MAX_NOTES, index))
       differing.push({ key, index, result });
-    return released[index] ? undefined : { result: results[index] };
+    return { result: results[index] };
   }
 }

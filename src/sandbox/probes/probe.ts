@@ -185,7 +185,7 @@ export class Probe implements SourcePolicy {
     const result = source.pack ? source.pack(own) : own;
     if (calls !== 'record') {
       const first = log.compare(key, result, source.pure === true);
-      if (!first) return own;
+      if (!first || this.experiment.onlyCompares) return own;
       return source.unpack ? source.unpack(first.result, own, call) : (first.result as Result);
     }
     if (source.pure && this.wantedKeys?.has(key) === false) return own;

@@ -1,3 +1,4 @@
+import { IN_ORDER } from '../../protocol/play-modes.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
 import { type Realm, wrapMethod } from '../patching.ts';
 import type { Probe } from '../probes/probe.ts';
@@ -85,7 +86,7 @@ export class AsyncOrder {
     if (this.seed === undefined && !reordered && !holds.covers('async-order')) return undefined;
     const site = reordered && probe?.site('async-order', name);
     const isHeld = holds.find('async-order', name) || (reordered && !reordered.includes(site?.id ?? ''));
-    const seed = isHeld ? undefined : this.seed;
+    const seed = isHeld || this.seed === IN_ORDER ? undefined : this.seed;
     const index = this.started++;
     const priority = seed === undefined ? -1 - index : seed === 0 ? index : mix(seed, index);
     const dueFrame = (this.position[POSITION.frame] as number) + (seed ? priority % MAX_DELAY_FRAMES : 0);

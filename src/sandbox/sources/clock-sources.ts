@@ -1,7 +1,7 @@
 import { HELD_START_MS } from '../../protocol/holding.ts';
 import { type Realm, watchInstances, wrapGetter, wrapMethod } from '../patching.ts';
 import type { Reader } from './reader.ts';
-import { callReal, row, type Source, type SourceRow } from './source.ts';
+import { row, type Source, type SourceRow } from './source.ts';
 
 // Taken now, before it is patched.
 const RealDate = Date;
@@ -13,7 +13,6 @@ const UTC_CALENDAR = /^(getUTC(FullYear|Month|Date|Day|Hours)|to(ISO|UTC|GMT)Str
 export const dateClock = (name: string): Source<number> => ({
   kind: 'wall-clock',
   name,
-  vary: ({ clocks }) => clocks.dateMs(),
   hold: (supply) => supply.dateMs(),
 });
 
@@ -21,7 +20,6 @@ export const dateClock = (name: string): Source<number> => ({
 export const monotonicClock = (name: string): Source<number> => ({
   kind: 'wall-clock',
   name,
-  vary: ({ clocks }) => clocks.monotonicMs(),
   hold: (supply) => supply.elapsedMs(),
 });
 
@@ -47,7 +45,7 @@ export const CLOCKS: readonly SourceRow[] = [
     name: 'performance.timeOrigin',
     owner: (realm) => realm.performance,
     access: 'getter',
-    vary: ({ clocks }, call) => clocks.originMs(callReal(call)),
+    vary: ({ clocks }) => clocks.originMs(),
     hold: () => HELD_START_MS,
   }),
   row<string>({
@@ -56,14 +54,12 @@ export const CLOCKS: readonly SourceRow[] = [
     owner: (realm) => realm,
     access: 'class',
     takes: (_, isNew) => !isNew,
-    vary: ({ clocks }) => String(new RealDate(clocks.dateMs())),
     hold: (supply) => String(new RealDate(supply.dateMs())),
   }),
   row<Date>({
     ...NEW_DATE,
     kind: 'wall-clock',
     takes: (args) => args.length === 0,
-    vary: ({ clocks }, { real }) => real(clocks.dateMs()) as Date,
     hold: (supply, date) => withTime(supply.dateMs(), date),
   }),
 ];

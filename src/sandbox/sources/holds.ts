@@ -6,7 +6,7 @@ import type { Method } from '../patching.ts';
 import { gameStack } from '../probes/stack.ts';
 import type { CallMarks } from './call-marks.ts';
 import { HeldValues, type PageTime } from './held-values.ts';
-import type { Call, HeldSupply, Source, SourcePolicy } from './source.ts';
+import type { Call, Source, SourcePolicy, Supply } from './source.ts';
 
 type Spanned = HeldSource<CodeSpan[]>;
 
@@ -26,7 +26,7 @@ export function sameHookCall(position: Int32Array): () => boolean {
  * Gives held sources the same values in every run, so that the search can go on past their faults. Unlike a probe's
  * results, these do not depend on a first run, so a case plays the same in a replay and beside the explorer.
  */
-export class Holds implements SourcePolicy, HeldSupply {
+export class Holds implements SourcePolicy, Supply {
   readonly values: HeldValues;
   private readonly position: Int32Array;
   private readonly byKind = new Map<SourceKind, Spanned[]>();

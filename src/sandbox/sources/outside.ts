@@ -1,7 +1,8 @@
 import type { ReadKind, Reads } from '../../contract/validate.ts';
 import { IMPORT_GLOBAL } from '../../protocol/experiment.ts';
 import { type CodeSpan, type Holding, holdsAnything } from '../../protocol/holding.ts';
-import type { Conditions } from '../../protocol/play-modes.ts';
+import { type Conditions, steadyClock } from '../../protocol/play-modes.ts';
+import type { RunSeed } from '../../protocol/run-seed.ts';
 import { type Method, type Realm, wrapMethod } from '../patching.ts';
 import type { Probes } from '../probes/probes.ts';
 import { AsyncOrder } from './async-order.ts';
@@ -19,6 +20,7 @@ import { RANDOMNESS } from './randomness.ts';
 import { RareDraws } from './rare-draws.ts';
 import { ReadLog } from './read-log.ts';
 import { Reader } from './reader.ts';
+import { SeededDraws } from './seeded-draws.ts';
 import type { SourcePolicy, SourceRow, Variation } from './source.ts';
 import { patchAbortTimeout, patchTimers, type TimerLayer, Timers, through } from './timers.ts';
 
@@ -53,6 +55,10 @@ export class Outside implements Variation {
   private readonly realSetTimeout = setTimeout as Method;
   private readonly nextTurn: () => Promise<void>;
   private readonly isPage: boolean;
+  private readonly draws: SeededDraws;
+  /** Taken when this is made, before they are patched. */
+  private readonly real = { random: Math.random, now: Date.now };
+  private seed!: RunSeed;
   private conditions: Conditions | undefined;
   private turns = 0;
 
@@ -76,14 +82,15 @@ export class Outside implements Variation {
     const policies = [...(holdsAnything(holding) ? [holds] : []), ...(probes ? [probes.probe] : [])];
     this.reader = new Reader(this, policies, this.log);
     this.clocks = new Clocks(position, this.log, page);
+    this.draws = new SeededDraws(position);
     this.rareDraws = new RareDraws(position);
     this.asyncOrder = new AsyncOrder(position, this.log, nextTurn, holds, probes?.probe);
     this.garbage = new Garbage(this.log, probes?.probe, holds.covers('garbage-collection'));
-    this.timers = new Timers(this.clocks, this.log);
+    this.timers = new Timers(position, this.clocks, this.log);
     this.frameTimers =
       holding.vouched.includes('clock') && !page ? new FrameTimers(position, holds.values) : undefined;
-    const ordering = policies.length > 0 ? orderAwaitedTimers(position) : undefined;
-    this.scheduling = [this.frameTimers, ordering, this.timers].flatMap((layer) => layer ?? []);
+    this.scheduling = [this.frameTimers ?? [], orderAwaitedTimers(position), this.timers].flat();
+    this.start();
     if (page) return;
     this.patchRealm(globalThis);
     Object.defineProperty(globalThis, IMPORT_GLOBAL, {
@@ -93,9 +100,14 @@ export class Outside implements Variation {
   }
 
   /** The conditions start the clock on a date of their own, so that date stands for all of them. */
-  get seed(): number | undefined {
-    return this.conditions?.clock.startMs;
+  get machine(): number | undefined {
+    const startMs = this.conditions?.clock.startMs;
+    return startMs === this.seed.startMs ? undefined : startMs;
   }
+
+  draw = () => this.draws.next();
+  dateMs = () => this.clocks.dateMs();
+  elapsedMs = () => this.clocks.monotonicMs();
 
   /** A page's timers go by its frames, so no probe watches them. */
   private get timerPolicies(): SourcePolicy[] {
@@ -147,9 +159,19 @@ export class Outside implements Variation {
     return through(layers, 'setTimeout', this.realSetTimeout) as typeof setTimeout;
   }
 
+  /** Starts randomness and the clocks. A run whose digests are stored has no seed, so that it differs from its replay. */
+  start(
+    seed: RunSeed = { random: Math.floor(this.real.random() * 2 ** 32), startMs: this.real.now() },
+  ): void {
+    this.seed = seed;
+    this.draws.start(seed.random);
+    this.clocks.start(steadyClock(seed.startMs), seed.random);
+  }
+
   /** A world is about to be made, or to go back to an earlier frame. */
-  beginRun(seed: number, stepMs: number): void {
-    this.holds.values.beginRun(seed, stepMs);
+  beginRun(caseSeed: number, stepMs: number, seed?: RunSeed): void {
+    this.start(seed);
+    this.holds.values.beginRun(caseSeed, stepMs);
     this.frameTimers?.beginRun();
     this.garbage.beginRun();
   }
@@ -157,7 +179,7 @@ export class Outside implements Variation {
   setConditions(conditions: Conditions | undefined): void {
     this.conditions = conditions;
     this.turns = 0;
-    this.clocks.set(conditions?.clock);
+    if (conditions) this.clocks.start(conditions.clock, this.seed.random);
     this.rareDraws.set(conditions?.rareDraws);
     this.asyncOrder.set(conditions?.asyncOrder);
   }
@@ -171,6 +193,7 @@ export class Outside implements Variation {
   async turn(): Promise<void> {
     // Work that nobody awaits has no line to be held by, but does nothing while the event loop stands still.
     if (this.holds.hasWhole('timer')) return;
+    this.clocks.pass(1);
     this.timers.fireDue();
     await this.nextTurn();
     if (this.conditions?.asyncOrder !== undefined) await this.asyncOrder.deliverDue();

@@ -23,8 +23,13 @@ export function randomBytes(name: string, owner: SourceRow['owner']): SourceRow<
       if (own) viewOf(own).set(String(packed).split(',').map(Number));
       return own;
     },
-    hold(supply, own) {
-      if (own) viewOf(own).set(viewOf(own).map(() => 256 * supply.draw()));
+    hold(supply, own, { args }) {
+      if (!own) return own;
+      // `randomFillSync` may be given an offset and a size, which count items.
+      const [, offset = 0, size = Infinity] = args as number[];
+      const width = (own as Uint8Array).BYTES_PER_ELEMENT ?? 1;
+      const bytes = viewOf(own).subarray(offset * width, (offset + size) * width);
+      bytes.set(bytes.map(() => 256 * supply.draw()));
       return own;
     },
   };
@@ -39,19 +44,24 @@ export const randomUuid = (owner: SourceRow['owner']) =>
       'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, () => Math.floor(16 * supply.draw()).toString(16)),
   });
 
+const RANDOM_VALUES = randomBytes('crypto.getRandomValues', (realm) => realm.crypto);
+
 export const RANDOMNESS: readonly SourceRow[] = [
   row<number>({
     ...RANDOM,
     name: 'Math.random',
     owner: (realm) => realm.Math,
-    vary: ({ rareDraws }, { real }) => rareDraws.next(CLOSEST) ?? (real() as number),
+    vary(run) {
+      const drawn = run.draw();
+      return run.rareDraws.next(CLOSEST) ?? drawn;
+    },
     hold: (supply) => supply.draw(),
   }),
   row({
-    ...randomBytes('crypto.getRandomValues', (realm) => realm.crypto),
-    vary({ rareDraws }, call) {
-      const array = callReal<Uint32Array>(call);
-      const fraction = rareDraws.next();
+    ...RANDOM_VALUES,
+    vary(run, call) {
+      const array = RANDOM_VALUES.hold(run, callReal(call), call) as Uint32Array;
+      const fraction = run.rareDraws.next();
       if (fraction !== undefined && array.BYTES_PER_ELEMENT <= 4)
         array[0] = Math.floor(fraction * 256 ** array.BYTES_PER_ELEMENT);
       return array;

@@ -30,7 +30,10 @@ export class Reader {
   /** Gives the function that reads this source. */
   of<Result>(source: Source<Result>): (call: Call) => Result {
     const { log, variation } = this;
-    const { reads, vary, subject } = source;
+    const { kind, reads, subject } = source;
+    const isSeeded = kind === 'ambient-random' || kind === 'wall-clock';
+    const { vary = isSeeded ? (_, call) => source.hold(variation, callReal(call), call) : undefined } =
+      source;
     const policies = this.policiesFor(source);
     return (call) => {
       if (reads) log.note(reads);
@@ -60,9 +63,9 @@ export class Reader {
     });
   }
 
-  /** Patches each row's global once. One that this process neither notes, varies nor has a policy for is left alone. */
+  /** Patches each row's global once. A pure function that no policy asks for is left alone. */
   install(table: readonly SourceRow[], realm: Realm): void {
-    const rows = table.filter((row) => row.reads || row.vary || this.policiesFor(row).length > 0);
+    const rows = table.filter((row) => !row.pure || this.policiesFor(row).length > 0);
     for (const row of rows) {
       const [owner, key] = [row.owner(realm), keyOf(row)];
       if (row.access === 'class') {

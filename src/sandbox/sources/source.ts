@@ -12,16 +12,16 @@ export interface Call {
   readonly args: unknown[];
 }
 
-/** What the present run varies. */
-export interface Variation {
+/** What the present run gives. As a supply, it goes by the run's seed. */
+export interface Variation extends Supply {
   readonly clocks: Clocks;
   readonly rareDraws: RareDraws;
-  /** Another for each set of conditions. Absent in a run that has none. */
-  readonly seed: number | undefined;
+  /** Says which other machine this is. Absent on the real one. */
+  readonly machine: number | undefined;
 }
 
-/** What the result of one held call is made from. */
-export interface HeldSupply {
+/** What the result of a call is made from: a hold, or a run's seed. */
+export interface Supply {
   /** From 0 up to 1. */
   draw(): number;
   /** What `performance.now()` gives. */
@@ -37,10 +37,10 @@ export interface Source<Result = unknown> {
   readonly name: string;
   /** What a run notes that it has read, so that the search varies it. */
   readonly reads?: ReadKind;
-  /** Its result under the run's conditions. Default: the real one. */
+  /** Its result in this run. Default: what `hold` makes from the run's seed for randomness and clocks, and else the real one. */
   vary?(variation: Variation, call: Call): Result;
   /** A result that is the same in every run, in every process. */
-  hold(supply: HeldSupply, own: Result, call: Call): Result;
+  hold(supply: Supply, own: Result, call: Call): Result;
   /** Its result depends on its arguments alone, so a call is known by those and not by where it is. */
   readonly pure?: boolean;
   /** What the receiver adds to the arguments. It is read before the call, which may change it. */

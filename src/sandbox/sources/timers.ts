@@ -1,3 +1,4 @@
+import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
 import { type Method, type Realm, wrapMethod } from '../patching.ts';
 import type { Clocks } from './clocks.ts';
 import type { ReadLog } from './read-log.ts';
@@ -6,6 +7,8 @@ interface Pending {
   dueMs: number;
   readonly everyMs: number | undefined;
   readonly fire: () => void;
+  /** Its real time came before the game's did. */
+  hasRung?: true;
 }
 
 /** One way of running timers. It sets a timer through `real`, which leads to the next. */
@@ -36,17 +39,19 @@ export function through(layers: readonly TimerLayer[], key: string, real: Method
 }
 
 /**
- * Keeps track of the game's timers, so that those due on a skewed clock can fire early. They stay real
+ * Keeps track of the game's timers, so that between steps they fire by the game's clock. They stay real
  * timers and are never cancelled for the game: libraries share one timer between worlds, and would wait
  * for a cancelled one for ever.
  */
 export class Timers implements TimerLayer {
+  private readonly position: Int32Array;
   private readonly log: ReadLog;
   private readonly clocks: Clocks;
   private readonly pending = new Map<unknown, Pending>();
   private readonly realClear = clearTimeout.bind(globalThis);
 
-  constructor(clocks: Clocks, log: ReadLog) {
+  constructor(position: Int32Array, clocks: Clocks, log: ReadLog) {
+    this.position = position;
     this.log = log;
     this.clocks = clocks;
   }
@@ -54,15 +59,28 @@ export class Timers implements TimerLayer {
   set(real: Method, key: string, given: unknown[]): unknown {
     if (key === 'setImmediate') return real(...given);
     const [callback, delay, ...args] = given;
+    const { clocks, pending } = this;
     this.log.note('timer');
     const delayMs = Math.max(Number(delay) || 0, 1);
     const everyMs = key === 'setInterval' ? delayMs : undefined;
     const fire = () => {
-      if (everyMs === undefined) this.pending.delete(handle);
+      if (everyMs === undefined) pending.delete(handle);
+      else timer.dueMs = clocks.peekMs() + everyMs;
       (callback as Method).apply(handle, args);
     };
-    const handle = real(fire, delay);
-    this.pending.set(handle, { dueMs: this.clocks.peekMs() + delayMs, everyMs, fire });
+    const timer: Pending = { dueMs: clocks.peekMs() + delayMs, everyMs, fire };
+    const ring = () => {
+      // Between two steps only the game's clock counts. A hook that waits for a timer moves that clock on.
+      if (this.position[POSITION.hook] !== HOOK_CODES.timer || !pending.has(handle)) {
+        clocks.pass(Math.min(delayMs, timer.dueMs - clocks.peekMs()));
+        fire();
+      } else if (everyMs === undefined) {
+        timer.hasRung = true;
+        real(() => pending.has(handle) && ring(), 1);
+      }
+    };
+    const handle = real(ring, delay);
+    pending.set(handle, timer);
     return handle;
   }
 
@@ -76,10 +94,9 @@ export class Timers implements TimerLayer {
     const due = [...this.pending].filter(([, timer]) => timer.dueMs <= nowMs);
     for (const [handle, timer] of due.sort(([, a], [, b]) => a.dueMs - b.dueMs)) {
       // Node's timers can also be cancelled by `close()`, or by their number.
-      if ((handle as { _destroyed?: boolean })._destroyed) this.pending.delete(handle);
+      if ((handle as { _destroyed?: boolean })._destroyed && !timer.hasRung) this.pending.delete(handle);
       if (!this.pending.has(handle)) continue;
       if (timer.everyMs === undefined) this.realClear(handle as number);
-      else timer.dueMs = nowMs + timer.everyMs;
       timer.fire();
     }
   }

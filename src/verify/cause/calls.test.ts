@@ -1,8 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { checkGame, game, lineAt } from '../../../tests/support/games.ts';
 import { countFrames } from '../../contract/case.ts';
-import { narrow } from './calls.ts';
-import { Experimenter } from './experimenter.ts';
 
 const AS_PAGE = { asPage: true, checks: ['repeat'], runs: 30, frames: 3 };
 const HARMLESS = 'world.decoration = Math.random();\n'.repeat(6);
@@ -22,7 +20,7 @@ describe.each([1, 2, 3])("a page's experiments, on seed %i", (seed) => {
     const { expected, actual } = result.cause.call;
     expect(result.differences).toMatchObject([{ expected: `${expected < 0.1}`, actual: `${actual < 0.1}` }]);
     const replays = context.opened.flatMap(({ scripts }) =>
-      scripts.filter(({ mode, experiment }) => mode.kind === 'straight' && Array.isArray(experiment?.calls)),
+      scripts.filter(({ mode, experiment }) => mode.kind === 'straight' && experiment?.calls === 'record'),
     );
     // Of the first run: once for the fields that are shown, and once for all the experiments.
     expect(replays.length).toBeLessThanOrEqual(2);
@@ -80,11 +78,10 @@ step(world) {\nworld.tick++;\n${HARMLESS}${lines.join('\n')}\n}`);
     const { report, context } = await checkGame(late([line]), AS_PAGE);
     expect(blamedIn(report)).toEqual([['ambient-random', true, line]]);
     const replays = scriptsIn(context).filter(
-      ({ mode, experiment }) =>
-        mode.kind === 'hostile' && experiment?.calls?.every?.(({ isReleased }) => !isReleased),
+      ({ mode, experiment }) => mode.kind === 'hostile' && Array.isArray(experiment?.calls),
     );
-    // For the fields that are shown, with that source held, and with it let go.
-    expect(replays).toHaveLength(3);
+    // For the fields that are shown, with all held, with that source held, and with it let go.
+    expect(replays).toHaveLength(4);
   });
 
   test('is cut at its frame where there is no time to shrink it', async () => {
@@ -101,7 +98,7 @@ step(world) {\nworld.tick++;\n${HARMLESS}${lines.join('\n')}\n}`);
       [lines[1], 120],
     ]);
     const lengths = new Set(scriptsIn(context).map((script) => countFrames(script.case.inputs)));
-    expect([...lengths].filter((frames) => frames > 70).sort()).toEqual([120, 240, 300]);
+    expect([...lengths].filter((frames) => frames > 70).sort()).toEqual([120, 300]);
   });
 });
 
@@ -117,16 +114,32 @@ test.each([
   },
 );
 
-test('a coin that is tossed at import is blamed, though it has failed every attempt that measured it', async () => {
-  const coin = { name: 'Math.random' };
-  const trial = { check: 'process', second: { place: { kind: 'process' } } };
-  const rate = { failures: 3, attempts: 3 };
-  const experimenter = new Experimenter({ info: {} }, { trial, fresh: true, rate });
-  let tosses = 0;
-  experimenter.attemptUntil = async (_trial, setup, enough) => {
-    const agrees = () => setup().held.includes(coin) || ++tosses % 3 > 0;
-    while (!enough({ outcome: { verdict: agrees() ? 'match' : 'diverged' }, first: { ending: {} } }));
-  };
-  const suspects = { list: () => [coin], holding: (held) => ({ held }) };
-  expect(await narrow(experimenter, suspects, trial)).toEqual({ needed: [coin], confirmed: true });
-});
+test.each([1, 2, 3, 4, 5])(
+  'a coin that is tossed at import is blamed on its line, on seed %i',
+  async (seed) => {
+    const line = 'const coin = Math.random() < 0.5;';
+    const { report } = await checkGame(game('create: () => ({ coin })', line), {
+      checks: ['process'],
+      runs: 8,
+      frames: 1,
+      seed,
+    });
+    expect(blamedIn(report)).toEqual([['ambient-random', true, line]]);
+  },
+);
+
+test.each([1, 2, 3, 4, 5, 6])(
+  'a harmless draw that only moves the later ones is not blamed, on seed %i',
+  async (seed) => {
+    const line = 'world.y = Math.random() < 0.5;';
+    const sparks = 'for (let n = 9 * Math.random(); n > 0; n--) Math.random();';
+    const { report } = await checkGame(created(`${sparks}\n${line}`), {
+      checks: ['repeat'],
+      runs: 20,
+      frames: 1,
+      seed,
+      bail: false,
+    });
+    expect(blamedIn(report)).toEqual([['ambient-random', true, line]]);
+  },
+);

@@ -41,7 +41,7 @@ export async function explainAsyncOrder(
   let { trial } = experimenter.counterexample;
   const mode = modeOf(trial);
   const imported = importConditions(trial.second?.place);
-  const setup = { ...suspects.holding('all'), decisive: true };
+  const setup = suspects.holding('all');
   let agreement: Agreement | undefined;
   if (mode.kind === 'hostile' && suspects.startsAsyncWork) {
     const second = { ...mode, asyncOrder: mode.asyncOrder ?? 0 };
@@ -78,8 +78,7 @@ export async function explainGarbage(
   const mode = modeOf(trial);
   if (mode.kind !== 'hostile' || !mode.collectGarbage) return undefined;
   const uncollected = withMode(trial, { kind: 'hostile', clock: mode.clock, turnEvery: mode.turnEvery });
-  if ((await experimenter.test(uncollected, { ...suspects.holding('all'), decisive: true })) !== 'agree')
-    return undefined;
+  if ((await experimenter.test(uncollected, suspects.holding('all'))) !== 'agree') return undefined;
   const parting = pair?.outcome.frame ?? 0;
   const collected = pair?.second?.observations?.collected.filter(({ frame }) => frame <= parting) ?? [];
   const nearest = suspects.at(collected.find(({ frame }) => frame === collected.at(-1)?.frame)?.site);
@@ -100,8 +99,7 @@ export async function explainTurn(
   const mode = modeOf(trial);
   if (mode.kind !== 'hostile' || mode.turnEvery === 0) return undefined;
   const unturned = withMode(trial, { ...mode, turnEvery: 0 });
-  if ((await experimenter.test(unturned, { ...suspects.holding('all'), decisive: true })) !== 'agree')
-    return undefined;
+  if ((await experimenter.test(unturned, suspects.holding('all'))) !== 'agree') return undefined;
   return {
     kind: 'timer',
     confirmed: true,

@@ -1,28 +1,9 @@
 import { showArgument } from '../../protocol/experiment.ts';
 import { gallop } from '../minimize.ts';
 import type { Cause } from '../results/report.ts';
-import { type DifferingCall, listDiffering } from './differing-calls.ts';
-import type { ShownPair } from './evidence.ts';
+import type { DifferingCall } from './differing-calls.ts';
 import { type Experimenter, OutOfTime } from './experimenter.ts';
-import { RecordedPair } from './recorded-pair.ts';
 import type { Suspect, Suspects } from './suspects.ts';
-
-/** Gives the second run more and more of its own results, until the runs part. */
-async function bisect(
-  experimenter: Experimenter,
-  suspects: Suspects,
-  pair: ShownPair,
-  differing: DifferingCall[],
-) {
-  const recorded = new RecordedPair(
-    experimenter,
-    suspects,
-    pair,
-    new Set(differing.map(({ calls }) => calls.key)),
-  );
-  const agrees = async (count: number) => (await recorded.replay(differing.slice(0, count))) === 'agree';
-  return differing[await gallop(differing.length - 1, agrees)];
-}
 
 function describe(
   { kind, name }: Suspect,
@@ -46,20 +27,25 @@ function describe(
 export async function findDecidingCall(
   experimenter: Experimenter,
   suspects: Suspects,
-  pair: ShownPair | undefined,
+  lastFrame: number,
   suspect: Suspect,
   byExperiment: boolean,
 ): Promise<Cause['call']> {
-  const differing = pair
-    ? listDiffering(pair, pair.outcome.frame).filter(({ calls }) => suspect.keys.has(calls.key))
-    : [];
-  const lastFrame = differing.at(-1)?.calls.frame;
-  let deciding = differing.find(({ calls }) => calls.frame === lastFrame);
-  const isCheap = experimenter.sharesProcesses && !experimenter.counterexample.fresh;
-  if (pair && byExperiment && isCheap && differing.length > 1) {
-    deciding = await bisect(experimenter, suspects, pair, differing).catch((error) =>
-      error instanceof OutOfTime ? deciding : Promise.reject(error),
-    );
+  const { counterexample, sharesProcesses } = experimenter;
+  const differing = suspects.callsOf(suspect, lastFrame);
+  let deciding = differing.find(({ calls }) => calls.frame === differing.at(-1)?.calls.frame);
+  if (byExperiment && sharesProcesses && !counterexample.fresh && differing.length > 1) {
+    // Gives the second run more and more of its own results, until the runs part.
+    const agrees = async (count: number) =>
+      (await experimenter.test(
+        counterexample.trial,
+        suspects.holding('all', {}, differing.slice(0, count)),
+      )) === 'agree';
+    try {
+      deciding = differing[await gallop(differing.length - 1, agrees)];
+    } catch (error) {
+      if (!(error instanceof OutOfTime)) throw error;
+    }
   }
   return deciding && describe(suspect, deciding);
 }

@@ -195,7 +195,7 @@ test('experiments that cannot be run say why', async () => {
 });
 
 test('a history goes on for 60 frames past the divergence', async () => {
-  const source = stepping('world.x += new Date().getUTCFullYear() === 2024 ? 1 : 2;');
+  const source = stepping('world.x += new Date().getUTCFullYear() === 2030 ? 1 : 2;');
   const { history } = (await checkGame(source, { ...REPEAT, withHistory: true })).result;
   const frames = Array.from({ length: 62 }, (_, frame) => frame);
   expect(history.frames.map(({ frame, differences }) => [frame, differences.length])).toEqual(

@@ -27,7 +27,6 @@ const SCREEN_ATTEMPTS = 6;
 
 /** The one pair of runs whose values a report shows. */
 export interface ShownPair extends Attempt {
-  readonly trial: Trial;
   readonly outcome: Fault;
 }
 
@@ -72,7 +71,7 @@ async function reproduceWithStates(
     if (isSameFault(outcome, fault)) {
       frame = outcome.frame;
       const hasStates = stateAt(first.states, frame) && (!second || stateAt(second.states, frame));
-      if (hasStates || !needsStates(fault)) caught = { ...attempt, trial, outcome };
+      if (hasStates || !needsStates(fault)) caught = { ...attempt, outcome };
     }
     isSpent ??= startBudget(experimenter.context, REPRODUCE_MS);
     const mayGetScreens = --screensLeft > 0 && !(caught && screensOf(caught, caught.outcome));
@@ -125,8 +124,8 @@ export async function playShownPair(
   experimenter: Experimenter,
   setup: Setup,
   withHistory: boolean,
-  counterexample = experimenter.counterexample,
 ): Promise<ShownPair | undefined> {
+  const { counterexample } = experimenter;
   const { fault, rate, trial } = counterexample;
   if (fault.verdict === 'crashed' || rate.failures === 0) return undefined;
   const wide = (frame: number) => ({ from: Math.max(0, frame - HISTORY_FRAMES), to: frame + HISTORY_FRAMES });

@@ -2,7 +2,7 @@ import { Refusal } from '../../contract/refusal.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { type Context, startBudget, Unavailable } from '../context.ts';
 import { effortFor } from '../effort.ts';
-import { attemptsFor, type Counterexample, isCertain } from '../trial/counterexample.ts';
+import { attemptsFor, type Counterexample, isCertain, isExact } from '../trial/counterexample.ts';
 import { isCutShort } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
 import { type Attempt, type Extras, TrialRunner } from '../trial/trial-runner.ts';
@@ -25,8 +25,6 @@ export interface Setup {
   readonly fresh?: boolean;
   /** It changes its processes for good, or has to be there at their import. */
   readonly needsOwnProcesses?: boolean;
-  /** The answer will be reported as confirmed, so it is worth more attempts. */
-  readonly decisive?: boolean;
   /** In place of the number that the failure's rate asks for. One settles a test in which nothing is left to chance. */
   readonly attempts?: number;
   /** Sees every attempt. */
@@ -70,27 +68,12 @@ export class Experimenter {
     this.isSpent = budgetMs > 0 ? startBudget(this.context, budgetMs) : () => true;
   }
 
-  /**
-   * A coin that each process tosses at import can fail all of the few attempts that measured it. From now on, such a
-   * fault counts as one that takes luck. Says whether that is a change.
-   */
-  doubtCertainty(): boolean {
-    const { rate, trial } = this.counterexample;
-    if (!isCertain(rate) || trial.second?.place?.kind !== 'process') return false;
-    this.counterexample = { ...this.counterexample, rate: { ...rate, attempts: rate.attempts + 1 } };
-    return true;
-  }
-
   /** One difference settles it. Agreement has to last for as long as luck could explain it. */
-  private attempts(fresh: boolean, decisive: boolean): number {
-    const { rate, trial } = this.counterexample;
-    const { mostAttempts } = effortFor(this.context.info);
-    if (!isCertain(rate)) return Math.min(attemptsFor(rate, decisive ? 1e-5 : 1e-3), mostAttempts);
-    // The controls have shown that the game plays the same each time, and so does an engine, a locale or a build.
-    if (['engines', 'locale', 'build'].includes(trial.check)) return 1;
-    // A fault that needs fresh processes was measured on few attempts, so "always" means less.
-    if (fresh) return decisive ? (this.counterexample.fresh ? 4 : 2) : 1;
-    return Math.min(rate.attempts, decisive ? 8 : 4);
+  private attempts(fresh: boolean): number {
+    const { counterexample, context } = this;
+    if (isExact(counterexample)) return 1;
+    if (isCertain(counterexample.rate)) return fresh ? 2 : 4;
+    return Math.min(attemptsFor(counterexample.rate, 1e-4), effortFor(context.info).mostAttempts);
   }
 
   /** Attempts a trial until `enough` says so. `setup` is asked again for each attempt. */
@@ -119,8 +102,7 @@ export class Experimenter {
   }
 
   async testWithAttempt(trial: Trial, setup: Setup): Promise<Tested> {
-    let left =
-      setup.attempts ?? this.attempts(setup.fresh ?? this.counterexample.fresh, setup.decisive ?? false);
+    let left = setup.attempts ?? this.attempts(setup.fresh ?? this.counterexample.fresh);
     let agreement: Agreement = 'unclear';
     let last!: Attempt;
     await this.attemptUntil(

@@ -15,7 +15,6 @@ import { addCodeLines, diagnose, unknownCause } from './diagnose.ts';
 import { describePair, playShownPair } from './evidence.ts';
 import { Experimenter, endsExperiments } from './experimenter.ts';
 import { screensOf, screensOfCrash } from './page-screens.ts';
-import { playProbedPair } from './probed-pair.ts';
 import { Suspects } from './suspects.ts';
 
 /** Where a crash came from. For a hang, that is the innermost loop around where it was seen, or else its hook. */
@@ -88,7 +87,7 @@ export async function explain(
   try {
     const probed =
       suspects &&
-      (await playProbedPair(experimenter, suspects, withHistory).catch((error) =>
+      (await playShownPair(experimenter, suspects.watching(), withHistory).catch((error) =>
         endsExperiments(error) ? undefined : Promise.reject(error),
       ));
     const pair = probed ?? (await playShownPair(experimenter, {}, withHistory));
@@ -107,7 +106,7 @@ export async function explain(
     if (released && suspects) {
       const { call: _, ...cause } = released;
       const suspect = suspects.list().find(({ location }) => isSameLine(location, cause));
-      const call = suspect && (await findDecidingCall(experimenter, suspects, pair, suspect, false));
+      const call = suspect && (await findDecidingCall(experimenter, suspects, result.frame, suspect, false));
       result.cause = { ...cause, ...(call && { call }) };
       return [result.cause];
     }

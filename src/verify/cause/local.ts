@@ -41,7 +41,7 @@ function describeSettings(trial: Trial, settings: readonly Setting[]) {
 async function findSettings(experimenter: Experimenter): Promise<Setting[] | undefined> {
   const { trial } = experimenter.counterexample;
   const [own, other] = playersOf(trial);
-  if ((await experimenter.test(withOtherLocal(trial, own), { decisive: true })) !== 'agree') return undefined;
+  if ((await experimenter.test(withOtherLocal(trial, own))) !== 'agree') return undefined;
   const differsWith = async (settings: readonly Setting[]) =>
     (await experimenter.test(withOtherLocal(trial, withSettingsOf(other, settings, own)))) === 'differ';
   const settings = differingSettings(own, other);

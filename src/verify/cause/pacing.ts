@@ -74,8 +74,7 @@ export async function explainPacing(experimenter: Experimenter, result: Failed):
   const { context, counterexample } = experimenter;
   const paced = counterexample.trial.second?.mode as PlayMode<'paced'>;
   const against = (mode: PlayMode<'paced'>) => ({ extras: { first: { mode } } });
-  if ((await experimenter.test(counterexample.trial, { ...against(paced), decisive: true })) !== 'agree')
-    return undefined;
+  if ((await experimenter.test(counterexample.trial, against(paced))) !== 'agree') return undefined;
   // A page's first run is its loop too, and its input handlers rightly write outside the steps.
   if (context.info.page)
     return {

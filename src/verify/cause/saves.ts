@@ -136,7 +136,7 @@ export async function explainSave(experimenter: Experimenter, result: Failed): P
   const mode = modeOf(trial);
   const rollbacks = marksOf(mode).map((frame) => ({ frame, hook: 'load', detours: [] }) as const);
   const savedOnly: Trial = { ...trial, second: { mode: { kind: 'rolled-back', rollbacks } } };
-  if ((await experimenter.test(savedOnly, { decisive: true })) !== 'agree')
+  if ((await experimenter.test(savedOnly)) !== 'agree')
     return explainSaveItself(experimenter, savedOnly, result);
   const { all, needed = [], hasDiverged } = await findAllLosses(experimenter);
   const others = all.filter((loss) => !needed.includes(loss) && !loss.isOftenHarmless);

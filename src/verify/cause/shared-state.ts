@@ -33,14 +33,13 @@ async function findVariables(experimenter: Experimenter, suspects: Suspects): Pr
         changed.set(found.id, found);
     },
   });
-  const agreeWith = async (held: Variable[], decisive = false) =>
-    (await experimenter.test(trial, {
-      ...suspects.holding('all', inBoth({ variables: held.map(({ id }) => id) }, 'modules')),
-      decisive,
-    })) === 'agree';
+  const agreeWith = async (held: Variable[]) =>
+    (await experimenter.test(
+      trial,
+      suspects.holding('all', inBoth({ variables: held.map(({ id }) => id) }, 'modules')),
+    )) === 'agree';
   if (verdict !== 'differ' || changed.size === 0 || !(await agreeWith([...changed.values()]))) return [];
-  const needed = await fewest([...changed.values()], agreeWith);
-  return (await agreeWith(needed, true)) ? needed : [];
+  return fewest([...changed.values()], agreeWith);
 }
 
 /** The first write that changes a variable, in this case or in one of those that disturb it. */

@@ -1,13 +1,11 @@
 import type { Cause, Failed } from '../results/report.ts';
 import { type Trial, withoutSecond } from '../trial/trial.ts';
-import { holdAll, narrow, narrowByReplay } from './calls.ts';
+import { blameCalls, holdAll } from './calls.ts';
 import { explainAsyncOrder, explainGarbage, explainTurn } from './conditions.ts';
 import { findDecidingCall } from './deciding-call.ts';
-import { listDiffering } from './differing-calls.ts';
 import { explainComparator } from './engine-calls.ts';
 import type { ShownPair } from './evidence.ts';
 import type { Experimenter, Setup } from './experimenter.ts';
-import { canReplay } from './recorded-pair.ts';
 import { explainSharedState, isolated } from './shared-state.ts';
 import { wordsFor } from './source-words.ts';
 import type { Suspect, Suspects } from './suspects.ts';
@@ -28,12 +26,11 @@ export class SourceExplainer {
     this.pair = pair;
   }
 
-  /** A suspect that is known not to have parted the shown runs gets no call. */
-  private async causesOf(
-    blamed: readonly Suspect[],
-    confirmed: boolean,
-    mayHaveParted = (_: Suspect) => true,
-  ): Promise<Cause[]> {
+  private get lastFrame(): number {
+    return (this.pair?.outcome ?? this.experimenter.counterexample.fault).frame;
+  }
+
+  private async causesOf(blamed: readonly Suspect[], confirmed: boolean): Promise<Cause[]> {
     const { experimenter, suspects, pair } = this;
     const { trial } = experimenter.counterexample;
     const causes: Cause[] = [];
@@ -42,7 +39,7 @@ export class SourceExplainer {
       const call = await findDecidingCall(
         experimenter,
         suspects,
-        mayHaveParted(suspect) ? pair : undefined,
+        this.lastFrame,
         suspect,
         confirmed && blamed.length === 1,
       );
@@ -54,14 +51,13 @@ export class SourceExplainer {
 
   /** Those that differed shortly before the shown runs parted come first, and of those the ones with the fewest calls. */
   private likeliestFirst(): Suspect[] {
-    const { suspects, pair } = this;
-    const seen = new Map<Suspect | undefined, { frame: number; count: number }>();
-    for (const { calls } of pair ? listDiffering(pair, pair.outcome.frame) : []) {
-      const suspect = suspects.at(calls.site);
-      seen.set(suspect, { frame: calls.frame, count: (seen.get(suspect)?.count ?? 0) + 1 });
-    }
-    const of = (suspect: Suspect) => seen.get(suspect) ?? { frame: -1, count: 0 };
-    return suspects.list().sort((a, b) => of(b).frame - of(a).frame || of(a).count - of(b).count);
+    const { suspects, lastFrame } = this;
+    return suspects
+      .list()
+      .map((suspect) => ({ suspect, own: suspects.callsOf(suspect, lastFrame) }))
+      .map(({ suspect, own }) => ({ suspect, frame: own.at(-1)?.calls.frame ?? -1, count: own.length }))
+      .sort((a, b) => b.frame - a.frame || a.count - b.count)
+      .map(({ suspect }) => suspect);
   }
 
   /** All that has been seen to differ, for when there is no time to find out what matters. */
@@ -70,45 +66,34 @@ export class SourceExplainer {
     if (suspects.pureKeys.size > 0 && suspects.list().length === 0) {
       suspects.knowsPureKeys = true;
       await experimenter.test(withoutSecond(experimenter.counterexample.trial), {
-        ...suspects.holding([]),
+        ...suspects.watching(),
         attempts: 1,
       });
     }
     return this.causesOf(this.likeliestFirst().slice(0, MAX_UNCONFIRMED), false);
   }
 
-  /** Nothing unless holding every call ends the divergence. */
-  private async blameCalls(trial: Trial, setup: Setup = {}) {
+  /** The same as `blameCalls`, for a trial that has not been watched yet. Nothing if it does not diverge. */
+  private async watchAndBlame(trial: Trial, setup: Setup = {}) {
     const { experimenter, suspects } = this;
-    const agreement = await holdAll(experimenter, suspects, trial, setup);
-    return agreement === 'agree' ? narrow(experimenter, suspects, trial, setup) : undefined;
+    const agreement = await experimenter.test(trial, { ...suspects.watching(), ...setup });
+    return agreement === 'differ' ? blameCalls(experimenter, suspects, trial, setup) : undefined;
   }
 
   /** For a check whose second run calls hooks that the first does not, with suspects that play that run twice. */
   async explainInOwnHooks(): Promise<void> {
-    const { experimenter, suspects } = this;
-    const { trial } = experimenter.counterexample;
-    const differs = (await experimenter.test(trial, suspects.holding([]))) === 'differ';
-    const blamed = differs ? await this.blameCalls(trial) : undefined;
+    const blamed = await this.watchAndBlame(this.experimenter.counterexample.trial);
     if (blamed?.confirmed) this.causes.push(...(await this.causesOf(blamed.needed, true)));
   }
 
   async explain(result: Failed): Promise<void> {
     const { experimenter, suspects, causes, pair } = this;
     const { trial, fresh } = experimenter.counterexample;
-    const replayed =
-      pair && canReplay(experimenter, suspects) && (await narrowByReplay(experimenter, suspects, pair));
-    if (replayed) {
-      const hasParted = (suspect: Suspect) => replayed.get(suspect) === pair;
-      const inOrder = suspects.list().filter((suspect) => replayed.has(suspect));
-      const shownFirst = [...inOrder.filter(hasParted), ...inOrder.filter((suspect) => !hasParted(suspect))];
-      return void causes.push(...(await this.causesOf(shownFirst, true, hasParted)));
-    }
-    let blamed = await this.blameCalls(trial);
+    let blamed = await (pair ? blameCalls(experimenter, suspects, trial) : this.watchAndBlame(trial));
     if (!blamed?.confirmed && !fresh && suspects.pureKeys.size + suspects.list().length > 0) {
       // The game may have kept a result from its import, or from an earlier experiment.
       experimenter.sharesProcesses = false;
-      blamed = await this.blameCalls(trial);
+      blamed = await this.watchAndBlame(trial);
     }
     if (blamed) causes.push(...(await this.causesOf(blamed.needed, blamed.confirmed)));
     const comparator =
@@ -122,11 +107,9 @@ export class SourceExplainer {
       (await explainTurn(experimenter, suspects));
     if (condition) return void causes.push(condition);
     const apart = isolated(trial);
-    if ((await holdAll(experimenter, suspects, apart, { fresh: true, decisive: true })) !== 'agree') return;
+    if ((await holdAll(experimenter, suspects, apart, { fresh: true })).agreement !== 'agree') return;
     causes.push(await explainSharedState(experimenter, suspects, result));
-    if (suspects.list().length === 0 || (await experimenter.test(apart, { fresh: true })) !== 'differ')
-      return;
-    const { needed, confirmed } = await narrow(experimenter, suspects, apart, { fresh: true });
-    causes.unshift(...(await this.causesOf(needed, confirmed)));
+    const also = suspects.list().length > 0 && (await this.watchAndBlame(apart, { fresh: true }));
+    if (also) causes.unshift(...(await this.causesOf(also.needed, also.confirmed)));
   }
 }

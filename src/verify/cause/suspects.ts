@@ -1,14 +1,13 @@
 import type { CallSite, Experiment, FirstResults } from '../../protocol/experiment.ts';
 import { isSameLine } from '../../protocol/holding.ts';
 import { type PlayMode, steadyClock } from '../../protocol/play-modes.ts';
-import type { ProbeSet } from '../../protocol/source-kinds.ts';
-import { KINDS_IN_ORDER } from '../../protocol/source-kinds.ts';
+import { KINDS_IN_ORDER, type ProbeSet } from '../../protocol/source-kinds.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
 import type { Location } from '../results/report.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Attempt } from '../trial/trial-runner.ts';
-import { listDiffering } from './differing-calls.ts';
+import { type DifferingCall, listDiffering } from './differing-calls.ts';
 import type { Setup } from './experimenter.ts';
 
 /** One line that calls one source, however many ways there are of getting to it. */
@@ -17,7 +16,7 @@ export interface Suspect {
   readonly name: string;
   readonly location: (Location & { via?: Location }) | undefined;
   readonly sites: Set<string>;
-  /** The keys of its calls that have given the two runs different results. */
+  /** The keys of its calls. */
   readonly keys: Set<string>;
 }
 
@@ -35,10 +34,27 @@ function probesFor({ second }: Trial): ProbeSet {
   return kind === 'engine' || kind === 'locale' ? kind : 'ambient';
 }
 
-/** Everything that experiments on one failure have seen the game call, and the means to hold it equal. */
+/** The first run's results, with those that the second gave in the place of `own`. */
+function resultsWith(first: Trace, own: readonly DifferingCall[]): FirstResults[] {
+  const byKey = new Map<string, unknown[]>();
+  for (const { key, results } of first.observations?.calls ?? [])
+    byKey.set(key, byKey.get(key)?.concat(results) ?? [...results]);
+  for (const { key, index, actual } of own) {
+    const results = byKey.get(key) ?? [];
+    if (index < results.length) results[index] = actual;
+  }
+  return Array.from(byKey, ([key, results]) => ({ key, results }));
+}
+
+/**
+ * The calls in which one pair of runs differed, and the experiments that play that pair again with fewer of them.
+ * Every other call of the second run gets the first run's result, so that no experiment depends on luck.
+ */
 export class Suspects {
   readonly probes: ProbeSet;
   startsAsyncWork = false;
+  /** Of the latest watched pair that diverged, in the order of its second run. */
+  differing: readonly DifferingCall[] = [];
   /** The pure calls that have given two results. Their sites are not known until a run is asked for them. */
   readonly pureKeys = new Set<string>();
   /** An experiment that held every call has shown all such keys, so later ones need record no others. */
@@ -66,13 +82,19 @@ export class Suspects {
     );
   }
 
+  /** Those of its calls that differed, up to this frame. */
+  callsOf({ keys }: Suspect, lastFrame = Infinity): DifferingCall[] {
+    return this.differing.filter(({ key, calls }) => keys.has(key) && calls.frame <= lastFrame);
+  }
+
   /**
-   * Timers that fired between steps, and calls that have given the two runs different results. A line that the search
+   * Timers that fired between steps, and calls that gave the two runs different results. A line that the search
    * holds gives other results if another fault changes how often it is called, so it is listed only if no other is.
    */
   list(): Suspect[] {
+    const differing = new Set(this.differing.map(({ key }) => key));
     const all = [...this.byLine.values()]
-      .filter(({ kind, keys }) => kind === 'timer' || keys.size > 0)
+      .filter(({ kind, keys }) => kind === 'timer' || [...keys].some((key) => differing.has(key)))
       .sort((a, b) => KINDS_IN_ORDER.indexOf(a.kind) - KINDS_IN_ORDER.indexOf(b.kind));
     const free = all.filter((suspect) => !this.isHeldBySearch(suspect));
     return free.length > 0 ? free : all;
@@ -92,52 +114,55 @@ export class Suspects {
       this.byLine.set(line, suspect);
       this.bySite.set(id, suspect);
     }
+    for (const { key, site } of observations?.calls ?? []) this.at(site)?.keys.add(key);
   }
 
-  private observe({ first, second }: Attempt): void {
+  private observe(attempt: Attempt, isWatched: boolean): void {
+    const { first, second, outcome } = attempt;
     this.startsAsyncWork ||= first.reads?.async !== undefined;
-    this.learn(first);
-    if (this.probes === 'engine')
-      for (const { key, site } of first.observations?.calls ?? []) this.at(site)?.keys.add(key);
-    if (!second?.observations) return;
-    this.learn(second);
-    for (const { calls } of listDiffering({ first, second })) {
-      if (calls.site === undefined) this.pureKeys.add(calls.key);
-      else this.at(calls.site)?.keys.add(calls.key);
-    }
+    for (const trace of second ? [first, second] : [first]) this.learn(trace);
+    const differing = listDiffering(attempt);
+    if (isWatched && outcome.verdict === 'diverged') this.differing = differing;
+    for (const { key, calls } of differing) if (calls.site === undefined) this.pureKeys.add(key);
   }
 
-  private firstResults(first: Trace, isHeld: (suspect: Suspect | undefined) => boolean): FirstResults[] {
-    this.learn(first);
-    return (first.observations?.calls ?? []).map(({ key, site, results }) =>
-      isHeld(this.at(site)) ? { key, results } : { key, results, isReleased: true },
-    );
-  }
-
-  /** An experiment in which these suspects, or all there may be, are the same in both runs. The rest are only watched. */
-  holding(held: readonly Suspect[] | 'all', more: Additions = {}): Setup {
-    const isHeld = (suspect: Suspect | undefined) => held === 'all' || held.some((one) => one === suspect);
-    const timers = this.list().flatMap((suspect) =>
-      suspect.kind === 'timer' && isHeld(suspect) ? [...suspect.sites] : [],
-    );
-    const { twice } = this;
-    const clock = twice && { clock: ANOTHER_DAY };
+  private setup(own: readonly DifferingCall[] | 'all', timers: string[], more: Additions = {}): Setup {
+    const mode = this.twice && { mode: this.twice };
     const keys = this.knowsPureKeys && { keys: [...this.pureKeys] };
     return {
       probes: [this.probes, ...(more.probes ?? [])],
       // A library whose timer has been dropped once may never set another.
       needsOwnProcesses: timers.length > 0 || more.first?.variables !== undefined,
       extras: {
-        first: {
-          ...(twice && { mode: twice }),
-          experiment: { timers, calls: 'record', ...keys, ...more.first },
-        },
+        first: { ...mode, experiment: { timers, calls: 'record', ...keys, ...more.first } },
         second: (first) => ({
-          experiment: { timers, calls: this.firstResults(first, isHeld), ...clock, ...more.second },
+          ...(mode && { conditions: { clock: ANOTHER_DAY } }),
+          experiment: {
+            timers,
+            calls: resultsWith(first, own === 'all' ? [] : own),
+            ...(own === 'all' && { onlyCompares: true }),
+            ...more.second,
+          },
         }),
       },
-      onAttempt: (attempt) => this.observe(attempt),
+      onAttempt: (attempt) => this.observe(attempt, own === 'all'),
     };
+  }
+
+  /** The two runs as they are. If they diverge, they are the pair that later experiments play again. */
+  watching(): Setup {
+    return this.setup('all', []);
+  }
+
+  /** An experiment in which these suspects, or all there may be, are the same in both runs, except in the calls `but`. */
+  holding(held: readonly Suspect[] | 'all', more?: Additions, but: readonly DifferingCall[] = []): Setup {
+    const all = this.list();
+    const isHeld = (suspect: Suspect) => held === 'all' || held.includes(suspect);
+    const own = all.flatMap((suspect) => (isHeld(suspect) ? [] : this.callsOf(suspect)));
+    const timers = all.flatMap((suspect) =>
+      suspect.kind === 'timer' && isHeld(suspect) ? [...suspect.sites] : [],
+    );
+    return this.setup([...own, ...but], timers, more);
   }
 }
 

@@ -107,7 +107,7 @@ async function findHiddenWrite(experimenter: Experimenter): Promise<HiddenWrite 
 export async function explainView(experimenter: Experimenter, result: Failed): Promise<Cause | undefined> {
   const { trial } = experimenter.counterexample;
   const unviewed = { ...trial, second: { mode: { kind: 'viewed', frames: [] } } } as const;
-  if ((await experimenter.test(unviewed, { decisive: true })) !== 'agree') return undefined;
+  if ((await experimenter.test(unviewed)) !== 'agree') return undefined;
   const general = { ...suspectView(experimenter), confirmed: true };
   const written = await findWritten(experimenter, result);
   const { at, caller } = (written && (await findWrite(experimenter, written))) ?? {};

@@ -24,9 +24,9 @@ export const suspectWire = ({ context }: Experimenter): Cause => ({
 /** Lets fields get past `wire` unchanged, to find those whose loss matters. */
 export async function explainWire(experimenter: Experimenter): Promise<Cause | undefined> {
   const { trial } = experimenter.counterexample;
-  const agreeWith = async (unwired: readonly string[], decisive = false) =>
-    (await experimenter.test(trial, { ...watching({ second: { unwired } }), decisive })) === 'agree';
-  if (!(await agreeWith([''], true))) return undefined;
+  const agreeWith = async (unwired: readonly string[]) =>
+    (await experimenter.test(trial, watching({ second: { unwired } }))) === 'agree';
+  if (!(await agreeWith(['']))) return undefined;
   const general = { ...suspectWire(experimenter), confirmed: true };
   const losses = (await catchFailure(experimenter, watching({})))?.second?.wireLosses ?? [];
   const agreeWithout = (lost: readonly WireLoss[]) => agreeWith(lost.map(({ path }) => path));

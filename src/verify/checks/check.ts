@@ -8,7 +8,7 @@ import type { CaseDraw, CaseNumber, CheckRandom } from '../generate/cases.ts';
 import type { Shrinkable } from '../minimize.ts';
 
 /** A case, and how it is played. */
-export type Play = Pick<Script, 'case' | 'mode'>;
+export type Play = Pick<Script, 'case' | 'mode' | 'seed'>;
 
 /** How and where a case is played for the second time. */
 export interface SecondRun {

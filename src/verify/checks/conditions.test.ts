@@ -12,7 +12,7 @@ describe('a rare draw', () => {
     ['Math.random() > 0.999999', 1],
     ['Math.abs(Math.random() - 0.5) < 1e-9', 0.5],
     ['crypto.getRandomValues(new Uint32Array(1))[0] < 4000', 0],
-  ])('%s is found in the first case, and saved in format 2', async (chance, near) => {
+  ])('%s is found in the first case, and saved in format 3', async (chance, near) => {
     const found = await checkGame(stepping(`world.x += input;\nif (${chance}) world.x++;`), REPEAT);
     expect(found.result).toMatchObject({
       runs: 1,
@@ -22,7 +22,7 @@ describe('a rare draw', () => {
       cause: { kind: 'ambient-random', confirmed: true },
     });
     expect(lineAt(found.result.cause)).toContain(chance);
-    expect(versionOf(found)).toBe(2);
+    expect(versionOf(found)).toBe(3);
     expect(await found.replay()).toMatchObject({ verdict: 'diverged', frame: 1 });
   });
 
@@ -66,7 +66,7 @@ describe('a rare draw', () => {
     const source = game('create: () => ({ x: LUCK })', 'const LUCK = Number(Math.random() < 1e-6);');
     const found = await checkGame(source, { checks: ['process'] });
     expect(found.result).toMatchObject({ verdict: 'diverged', cause: { kind: 'ambient-random', line: 1 } });
-    expect(versionOf(found)).toBe(2);
+    expect(versionOf(found)).toBe(3);
   });
 
   test('makes no ids collide, and lets a loop that draws until it succeeds end', async () => {
@@ -86,8 +86,8 @@ describe('a rare draw', () => {
     });
   });
 
-  test('a plain use of randomness is still saved in format 1', async () => {
-    expect(versionOf(await checkGame(stepping('world.x += Math.random();'), REPEAT))).toBe(1);
+  test('a plain use of randomness is saved in format 3', async () => {
+    expect(versionOf(await checkGame(stepping('world.x += Math.random();'), REPEAT))).toBe(3);
   });
 });
 
@@ -95,7 +95,7 @@ test.each([2000, 60_000])('a time budget of %i ms runs out between two reads', a
   const create = `create() {\nconst began = Date.now();\nreturn { x: Number(Date.now() - began > ${budgetMs}) };\n}`;
   const found = await checkGame(game(create), REPEAT);
   expect(found.result).toMatchObject({ runs: 1, inputFrames: 0, cause: { kind: 'wall-clock' } });
-  expect(versionOf(found)).toBe(1);
+  expect(versionOf(found)).toBe(3);
 });
 
 describe('one day of the year', () => {
@@ -149,7 +149,7 @@ describe('one day of the year', () => {
 
 test('a game that reads nothing gets one second run for each case', async () => {
   const { context } = await checkGame(stepping('world.x += input + new Date(0).getUTCMonth();'), REPEAT);
-  expect(context.opened.flatMap(({ scripts }) => scripts)).toHaveLength(10);
+  expect(context.opened.flatMap(({ scripts }) => scripts)).toHaveLength(2 * (5 + 4));
 });
 
 describe('locale', () => {
@@ -157,7 +157,7 @@ describe('locale', () => {
   const runsIn = ({ opened }) => opened.flatMap(({ place, scripts }) => (place ? scripts.length : []));
 
   test('spends one process on a game that never reads it', async () => {
-    expect(runsIn((await checkGame(game(), LOCALE)).context)).toEqual([5]);
+    expect(runsIn((await checkGame(game(), LOCALE)).context)).toEqual([5 + 4]);
   });
 
   test.each([
@@ -167,7 +167,7 @@ describe('locale', () => {
       game("create: () => ({ x: (order ??= 'a'.localeCompare('b')) })", 'let order;'),
     ],
   ])('plays every case in all 14 when the game reads it %s', async (_, source) => {
-    expect(runsIn((await checkGame(source, LOCALE)).context)).toEqual(Array(14).fill(5));
+    expect(runsIn((await checkGame(source, LOCALE)).context)).toEqual(Array(14).fill(5 + 4));
   });
 
   describe('where no language can be set', () => {

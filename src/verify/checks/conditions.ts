@@ -1,11 +1,11 @@
 import type { ReadKind, Reads } from '../../contract/validate.ts';
 import { type Conditions, steadyClock } from '../../protocol/play-modes.ts';
 import type { Random } from '../../protocol/random.ts';
+import { DAY_MS, noonOf } from '../../protocol/run-seed.ts';
 import type { CaseNumber } from '../generate/cases.ts';
 import { count, dayOf, round } from '../results/wording.ts';
 import type { PlanContext } from './check.ts';
 
-const DAY_MS = 86_400_000;
 export const HOUR_MS = 3_600_000;
 /** Noon, so that it is the same day in nearly every time zone, on the first day of a leap year. */
 const NEW_YEAR_MS = Date.UTC(2028, 0, 1, 12);
@@ -29,7 +29,7 @@ function calendarMs(moment: number): number {
 
 /** The two days that only a leap year has, every hour of a day, and every day from last month to a year ahead. */
 export function momentsAround(todayMs: number): number[] {
-  const noonMs = todayMs - (todayMs % DAY_MS) + 12 * HOUR_MS;
+  const noonMs = noonOf(todayMs);
   const { before, after } = NEAR_DAYS;
   return [
     ...[59, 365, ...Array.from({ length: 24 }, (_, hour) => 366 + hour)].map(calendarMs),

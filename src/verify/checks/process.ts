@@ -25,6 +25,8 @@ export const freshProcess: Check = {
     const { timer, garbage, ...importReads } = context.info.importReads ?? {};
     const rare = isFirstOfLevel(context) ? rareConditions(importReads, context) : [];
     const days = importReads.calendar === undefined ? [] : momentsOf(context);
+    // A coin that is tossed at import has to be tossed often enough to fall both ways.
+    if (importReads.random !== undefined && context.index < 8) days.push(someDateMs(context.random));
     return [
       ...rare.map((importedUnder) => ({ importedUnder })),
       ...days.map((importedAtMs) => ({ importedAtMs })),

@@ -13,7 +13,7 @@ import { shrinkExplored } from '../shrink/explored.ts';
 import { shrink } from '../shrink/shrink.ts';
 import { confirm, isHang, seenOnce, withoutLateFrames } from '../trial/confirm.ts';
 import { failedControl } from '../trial/controls.ts';
-import { attemptsFor, attemptUntil, type Counterexample, measure } from '../trial/counterexample.ts';
+import { attemptUntil, type Counterexample, measure } from '../trial/counterexample.ts';
 import { cutAtFault, isFatal, isFault } from '../trial/judge.ts';
 import type { HeldInFailure } from '../trial/saved-failure.ts';
 import { bothRuns } from '../trial/trial-runner.ts';
@@ -116,6 +116,7 @@ export class Investigator {
         ? saved.file
         : await this.given.save(counterexample, {
             hold: context.holding.vouched,
+            importSeed: context.holding.importSeed,
             held: await storeHolding(context, more.length === 0 && causes.length === 1 ? own : undefined),
           });
     if (replay) result.replay = replay;
@@ -134,18 +135,18 @@ export class Investigator {
     if (withCausesHeld(shared, holding, [own]) === holding) return undefined;
     const sources = sourcesOf(shared, own);
     const isByLine = sources.length > 0 && sources.every(({ kind, at }) => at && CALL_KINDS.includes(kind));
-    const { explainsTwice, hangWhenApartMs: hangMs } = effortFor(shared.info);
+    const { explainsTwice, mostRetries, hangWhenApartMs: hangMs } = effortFor(shared.info);
     const released = isByLine && !explainsTwice ? own : undefined;
     const context = heldContext(shared, released ? allBut(holding, sources) : holding);
-    const { outcome } = await attemptUntil(
+    const { outcome, trial } = await attemptUntil(
       context,
       joint,
-      { attempts: attemptsFor(joint.rate, 1e-3), ms: 2000 },
+      { attempts: joint.fresh ? 3 : mostRetries, ms: 2000, reseeds: true },
       (attempt) => isFault(attempt.outcome),
       () => bothRuns(hangMs ? { hangMs } : {}),
     );
     if (outcome.verdict !== 'diverged' || isFatal(outcome)) return undefined;
-    const found = await measure(context, withoutLateFrames(context, joint.trial, outcome), outcome, false);
+    const found = await measure(context, withoutLateFrames(context, trial, outcome), outcome, false);
     const counterexample = await this.shrink(context, found, false);
     const explained = await this.explain(context, counterexample, found, released);
     if (explained.causes.length !== 1 || !explained.causes[0]?.confirmed) return undefined;

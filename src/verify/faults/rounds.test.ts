@@ -125,8 +125,8 @@ test('two lines with the same text are two faults', async () => {
   expect((await replay(source, {}, report.faults[1].replay)).cause.line).toBe(7);
 });
 
-test("a game's only fault is saved in format 1", async () => {
-  const { store } = await checkGame(stepping('world.x += Math.random();'));
+test("a game's only fault is saved in format 1, if no seed decides it", async () => {
+  const { store } = await checkGame(stepping('world.x += ++steps;', 'let steps = 0;'), { checks: ['repeat'] });
   expect([...store.files.values()].map((text) => JSON.parse(text).version)).toEqual([1]);
 });
 

@@ -14,7 +14,7 @@ import { type PhaseSettings, Phases } from '../search/phases.ts';
 import type { Share } from '../search/provider.ts';
 import type { SearchState } from '../search/state.ts';
 import { isCutShort } from '../trial/judge.ts';
-import { reproduce } from '../trial/saved-failure.ts';
+import { reproduce } from '../trial/reproduce.ts';
 import type { FaultList } from './fault-list.ts';
 import type { Investigation } from './investigate.ts';
 import type { FailureStore } from './store.ts';

@@ -66,8 +66,11 @@ const DOMAIN_INPUTS = 9;
 /** Seed the choice of a case's player and of the others. No check has these streams. */
 const LOCAL_STREAMS = { own: 1000, others: 1001 };
 
+/** Generators break on these, and `seed || Date.now()` on the first. */
+export const EDGE_SEEDS = [0, 1, 2 ** 31, 2 ** 32 - 1];
+
 function drawSeed(random: Random): number {
-  return random.chance(0.1) ? random.pick([0, 1, 2 ** 31, 2 ** 32 - 1]) : random.uint32();
+  return random.chance(0.1) ? random.pick(EDGE_SEEDS) : random.uint32();
 }
 
 function otherLocals(locals: readonly Json[], own: Json | undefined, random: Random): Json[] {
@@ -126,8 +129,9 @@ export class Cases {
     return level === undefined && !from && this.first.listsLevels ? this.first.levels : [];
   }
 
-  draw(index: number, maxFrames = Infinity): Promise<CaseDraw> {
-    return this.drawOf(index, maxFrames, this.settings.from);
+  /** With `caseSeed`, the world gets that in the place of the one that is drawn. */
+  draw(index: number, maxFrames = Infinity, caseSeed?: number): Promise<CaseDraw> {
+    return this.drawOf(index, maxFrames, this.settings.from, caseSeed);
   }
 
   /** The `number`th case that was not generated. It is prepared as a generated one is, so it may come back shorter. */
@@ -153,7 +157,12 @@ export class Cases {
     return [...new Set(this.first.levels)].slice(0, this.first.listsLevels ? Infinity : sampled);
   }
 
-  private async drawOf(index: number, maxFrames: number, given: Case | undefined): Promise<CaseDraw> {
+  private async drawOf(
+    index: number,
+    maxFrames: number,
+    given: Case | undefined,
+    caseSeed?: number,
+  ): Promise<CaseDraw> {
     const { preparer } = this;
     const { seed, level, alone, peerLocal } = this.settings;
     const turns = Math.max(1, this.levels.length);
@@ -168,6 +177,11 @@ export class Cases {
     const { local = given ? locals[0] : new Random(seed, index, LOCAL_STREAMS.own).pick(locals) } =
       given ?? {};
     const player = local !== undefined && { local };
+    const drawStart = (random: Random) => ({
+      level: ownLevel,
+      seed: caseSeed ?? drawSeed(random),
+      ...player,
+    });
     const draw: CaseDraw = {
       index,
       visit,
@@ -175,8 +189,7 @@ export class Cases {
       case() {
         const random = new Random(seed, index);
         if (given) return player ? { ...given, ...player } : given;
-        const start = { level: ownLevel, seed: drawSeed(random), ...player };
-        return { ...start, inputs: generatePlay(choices, frames, random) };
+        return { ...drawStart(random), inputs: generatePlay(choices, frames, random) };
       },
       otherLocals: () => [
         ...(peerLocal === undefined || sameJson(peerLocal, local) ? [] : [peerLocal]),
@@ -199,7 +212,7 @@ export class Cases {
     const random = new Random(seed, index);
     const own =
       preparer.hasMoves && !given
-        ? await preparer.choose({ level: ownLevel, seed: drawSeed(random), ...player }, frames, random, true)
+        ? await preparer.choose(drawStart(random), frames, random, true)
         : await preparer.cut(draw.case, random);
     const prepared = { ...draw, case: own.case, notes: own.notes };
     // Another world stops at `done` by itself, so only its moves have to be chosen ahead.

@@ -8,7 +8,8 @@ import {
 } from '../../contract/case.ts';
 import { PLAY_HOOKS, type SimulationInfo } from '../../contract/validate.ts';
 import { MOVE_STYLES, type Preparation, type Prepared } from '../../protocol/preparation.ts';
-import type { Random } from '../../protocol/random.ts';
+import { Random } from '../../protocol/random.ts';
+import { drawRunSeed } from '../../protocol/run-seed.ts';
 import type { Runner } from '../../protocol/runner.ts';
 import { type Script, STRAIGHT } from '../../protocol/script.ts';
 import { type Crash, isCrash, type NotAllowed, type Trace } from '../../protocol/trace.ts';
@@ -87,6 +88,7 @@ export class Preparer {
       const trace = await this.runner.play({
         ...script,
         mode: STRAIGHT,
+        seed: drawRunSeed(new Random(script.case.seed), context.todayMs),
         isCompared: true,
         ...(this.hasHung && { hangMs: HANG_AGAIN_MS }),
       });

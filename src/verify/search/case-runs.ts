@@ -1,10 +1,12 @@
 import { countFrames, cutCase } from '../../contract/case.ts';
 import type { CheckName } from '../../contract/simulation.ts';
-import type { SimulationInfo } from '../../contract/validate.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
+import { Random } from '../../protocol/random.ts';
+import { drawRunSeed, type RunSeed } from '../../protocol/run-seed.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import { type CaseFacts, CHECKS, planCheck, planFollowUp } from '../checks/all.ts';
 import type { FollowUpContext, Plan, PlanContext, Play } from '../checks/check.ts';
+import type { Context } from '../context.ts';
 import { effortFor } from '../effort.ts';
 import type { CaseDraw } from '../generate/cases.ts';
 import type { SearchSettings } from '../settings.ts';
@@ -22,8 +24,12 @@ export interface QueuedTrial {
 }
 
 /** Apart from `CaseRuns`, so that the closure holds on to no case and no trace. */
-function regenerator(draw: CaseDraw, mode: () => PlayMode, frames?: number): Regenerate {
-  return () => ({ case: frames === undefined ? draw.case() : cutCase(draw.case(), frames), mode: mode() });
+function regenerator(draw: CaseDraw, mode: () => PlayMode, seed: RunSeed, frames?: number): Regenerate {
+  return () => ({
+    case: frames === undefined ? draw.case() : cutCase(draw.case(), frames),
+    mode: mode(),
+    seed,
+  });
 }
 
 /** A planned mode can be as large as its case, so it is planned again rather than kept. */
@@ -38,12 +44,15 @@ export class CaseRuns {
   readonly trials: QueuedTrial[] = [];
   private readonly runner: TrialRunner;
   private readonly facts: CaseFacts;
+  private readonly planned = new Map<CheckName, number>();
+  private readonly todayMs: number;
+  private readonly seed: RunSeed;
 
   /** `played` is how many cases the runner's processes have had before this one. */
   constructor(
     drawn: DrawnCase,
     runner: TrialRunner,
-    info: SimulationInfo,
+    { info, todayMs }: Context,
     settings: SearchSettings,
     played: number,
   ) {
@@ -52,18 +61,26 @@ export class CaseRuns {
     this.drawn = drawn;
     this.runner = runner;
     this.facts = { frames, played, info, searchSeed: settings.seed, engines: settings.selection.engines };
+    this.todayMs = todayMs;
+    this.seed = this.seedOf(-1, 0);
     // Never a round number, so that what comes and goes at regular intervals is not missed every time.
     const inspectEvery = Math.max(ordinal < 10 ? 37 : 997 + ordinal, (frames >> 5) | 1);
     const script = {
       case: drawn.case,
       mode: STRAIGHT,
+      seed: this.seed,
       invariants: settings.checks.includes('invariants'),
       inspectEvery,
       findsBlanks: { hasObserve: info.hooks.includes('observe') },
       typeDigests: true,
       watchesInputs: ordinal < 100 || ordinal % 64 === 0,
     };
-    this.first = runner.runner().queue(script, regenerator(drawn.draw, constant(STRAIGHT)));
+    this.first = runner.runner().queue(script, regenerator(drawn.draw, constant(STRAIGHT), this.seed));
+  }
+
+  /** A check's seeds do not depend on which other checks run. */
+  private seedOf(stream: number, run: number): RunSeed {
+    return drawRunSeed(new Random(run, this.facts.searchSeed, this.drawn.draw.index, stream), this.todayMs);
   }
 
   /** Queues a check's second runs. Their processes start now, side by side. */
@@ -81,9 +98,13 @@ export class CaseRuns {
   queue(check: CheckName, plan: Plan, replan: () => PlayMode = constant(plan.mode)): void {
     const { mode, place, renew, frames, ownCase } = plan;
     const played = ownCase ?? (frames === undefined ? this.drawn.case : cutCase(this.drawn.case, frames));
-    const trial = {
+    const run = this.planned.get(check) ?? 0;
+    this.planned.set(check, run + 1);
+    const seed = this.seedOf(CHECKS[check].stream, run);
+    const trial: Trial = {
       check,
       case: played,
+      seeds: [this.seed, seed],
       second: place ? { mode, place } : { mode },
       before: [],
       beforeSecond: [],
@@ -91,10 +112,12 @@ export class CaseRuns {
     // Ids that start again in a fresh process only collide with those that another fresh one saved.
     const runner = ownCase || sendsSaves(trial) ? undefined : this.runner.runner(place, renew !== undefined);
     const runs = runner && [
-      ...(renew ?? []).map((play) => runner.queue(play, constant(play))),
+      ...(renew ?? [])
+        .map((play, at) => ({ ...play, seed: this.seedOf(-2, at) }))
+        .map((play) => runner.queue(play, constant(play))),
       runner.queue(
-        { case: played, mode, ...(CHECKS[check].comparesTypes && { typeDigests: true }) },
-        regenerator(this.drawn.draw, replan, frames),
+        { case: played, mode, seed, ...(CHECKS[check].comparesTypes && { typeDigests: true }) },
+        regenerator(this.drawn.draw, replan, seed, frames),
       ),
     ];
     this.trials.push({ trial, runs: runs ?? [], plan });
@@ -117,7 +140,13 @@ export class CaseRuns {
 
   /** The first run alone, as a trial of `check`. */
   alone(check: CheckName): Trial {
-    return { check, case: this.drawn.case, before: this.historyOf(this.first), beforeSecond: [] };
+    return {
+      check,
+      case: this.drawn.case,
+      seeds: [this.seed, this.seedOf(-1, 1)],
+      before: this.historyOf(this.first),
+      beforeSecond: [],
+    };
   }
 }
 

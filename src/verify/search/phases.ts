@@ -1,9 +1,10 @@
 import type { Context } from '../context.ts';
+import { effortFor } from '../effort.ts';
 import type { DeepSearch } from '../explore/deep-search.ts';
 import type { Cases } from '../generate/cases.ts';
 import type { SearchSettings } from '../settings.ts';
 import type { OverallLimit } from './overall-limit.ts';
-import { GeneratedCases } from './provider.ts';
+import { FIRST_EXPLORED, GeneratedCases } from './provider.ts';
 import { search } from './search.ts';
 import type { SearchState } from './state.ts';
 
@@ -42,7 +43,12 @@ export class Phases {
     const { state, limit } = this;
     const { timeMs, explore, sharesTime, levelsMs } = settings;
     const first = Math.min(from, this.generated?.played ?? 0);
-    const generated = new GeneratedCases(cases, settings, first);
+    const generated = new GeneratedCases(
+      cases,
+      settings,
+      first,
+      !settings.from && effortFor(context.info).takesSeeds,
+    );
     this.generated = generated;
     const timed = async <Result>(work: Promise<Result>) => {
       const startedMs = context.nowMs();
@@ -53,7 +59,7 @@ export class Phases {
     const leftMs = (share = 1) => share * timeMs - this.spentMs;
     const play = (most: number, ms: number) =>
       timed(
-        search(context, generated.remaining(most), settings, state, {
+        search(context, generated.withEdgeSeeds(generated.remaining(most)), settings, state, {
           timeMs: ms,
           firstOrdinal: from,
           onCase: () => onProgress('searching'),
@@ -61,20 +67,21 @@ export class Phases {
       );
     const goDeep = (ms: number) =>
       this.deep.run(context, cases, settings, ms, from, () => onProgress('exploring'));
-    const playLevels = () => search(context, generated.briefPlays(), settings, state, { timeMs: levelsMs });
+    const playLeftOut = () =>
+      search(context, generated.withEdgeSeeds(generated.briefPlays()), settings, state, { timeMs: levelsMs });
 
     if (explore && sharesTime) {
       await play(BEFORE_EXPLORING.cases, leftMs(BEFORE_EXPLORING.share));
       await timed(goDeep(leftMs()));
       this.outOfTime = (await play(Infinity, leftMs())).outOfTime;
-      await playLevels();
+      await playLeftOut();
       return;
     }
     // A round that begins with an explored case has no generated ones to play again.
-    if (from <= first) {
+    if (from < FIRST_EXPLORED) {
       const wantedMs = sharesTime ? leftMs() : Math.max(leftMs(), LEAST_SHARE * timeMs);
       this.outOfTime = (await play(Infinity, limit.grant(wantedMs))).outOfTime;
-      await playLevels();
+      await playLeftOut();
     }
     if (!explore) return;
     const grantedMs = limit.grant(explore.timeMs);

@@ -1,6 +1,6 @@
 import type { Case } from '../../contract/case.ts';
 import type { Trace } from '../../protocol/trace.ts';
-import type { CaseDraw, Cases } from '../generate/cases.ts';
+import { type CaseDraw, type Cases, EDGE_SEEDS } from '../generate/cases.ts';
 import type { SearchSettings } from '../settings.ts';
 
 export interface DrawnCase {
@@ -8,7 +8,7 @@ export interface DrawnCase {
   readonly draw: CaseDraw;
   /** Its place in this search, from 0. */
   readonly ordinal: number;
-  /** Only those that are `generated` count as cases. One that is `brief` is only there to play its level. */
+  /** Only those that are `generated` count as cases. One that is `brief` is only there to play its level or its seed. */
   readonly kind: 'generated' | 'brief' | 'explored';
 }
 
@@ -25,6 +25,11 @@ export interface CaseProvider {
   /** Told how each case's first run went, so that it can choose later cases by that. */
   observe?(drawn: DrawnCase, first: Trace): void;
 }
+
+/** The cases for the edge seeds come between the two. They have the usual length, and the index of a late case. */
+const FIRST_EDGE = 2 ** 31;
+const EDGE_FRAMES = 600;
+const LATE_VISIT = 100_001;
 
 const BRIEF = { levels: 1000, frames: 60 };
 
@@ -53,8 +58,11 @@ export class GeneratedCases {
   private readonly share: Share;
   /** One more than the highest ordinal that has been played. */
   played: number;
+  private readonly edgeSeeds: readonly number[];
+  private edgesPlayed = 0;
 
-  constructor(cases: Cases, share: Share, played = 0) {
+  constructor(cases: Cases, share: Share, played = 0, takesSeeds = false) {
+    this.edgeSeeds = takesSeeds && share.shard.index === 1 ? EDGE_SEEDS : [];
     this.played = played;
     this.cases = cases;
     this.share = share;
@@ -83,6 +91,26 @@ export class GeneratedCases {
   briefPlays(): CaseProvider {
     const runs = Math.min(this.cases.levels.length, BRIEF.levels);
     return this.upTo(casesInShard({ ...this.share, runs }), BRIEF.frames);
+  }
+
+  /** The cases of `provider`, and then one for each edge seed that has not had its own yet. */
+  withEdgeSeeds(provider: CaseProvider): CaseProvider {
+    const { share, edgeSeeds } = this;
+    const edges = inOrder(FIRST_EDGE + this.edgesPlayed, FIRST_EDGE + edgeSeeds.length, async (ordinal) => {
+      const index = indexAt(share, LATE_VISIT + ordinal - FIRST_EDGE);
+      const draw = await this.cases.draw(index, EDGE_FRAMES, edgeSeeds[ordinal - FIRST_EDGE]);
+      return { case: draw.case(), draw, ordinal, kind: 'brief' };
+    });
+    return {
+      next: async (count) => {
+        const own = await provider.next(count);
+        return own.length > 0 ? own : edges(count);
+      },
+      observe: (drawn, first) => {
+        if (drawn.ordinal < FIRST_EDGE) provider.observe?.(drawn, first);
+        else this.edgesPlayed++;
+      },
+    };
   }
 
   /** This shard's levels that nothing has played. */

@@ -14,7 +14,8 @@ test('a check plays the same second runs whichever other checks run', async () =
       ({ mode }) => mode.kind === 'interleaved',
     );
   const alone = await modes(['interleave']);
-  expect(alone).toHaveLength(5);
+  // Five cases, and one for each edge seed.
+  expect(alone).toHaveLength(9);
   expect(await modes(['repeat', 'interleave', 'process'])).toEqual(alone);
 });
 
@@ -130,7 +131,7 @@ test('first runs are played in `firstPlace`', async () => {
   });
   expect(report.verdict).toBe('match');
   expect(context.opened.map(({ place, scripts }) => [place.engine, scripts.length])).toEqual([
-    ['first', 10],
-    ['other', 5],
+    ['first', 18],
+    ['other', 9],
   ]);
 });

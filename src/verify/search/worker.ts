@@ -43,7 +43,7 @@ export class SearchWorker {
     if (this.played >= RECYCLE_AFTER.cases || this.isOld()) await this.close();
     if (this.played === 0) this.isOld = startBudget(context, RECYCLE_AFTER.ms);
     this.batch = cases.map((drawn) => {
-      const runs = new CaseRuns(drawn, this.runner, context.info, settings, this.played++);
+      const runs = new CaseRuns(drawn, this.runner, context, settings, this.played++);
       for (const check of settings.checks) if (state.findings.isOpen(check, drawn.ordinal)) runs.add(check);
       return runs;
     });

@@ -14,7 +14,7 @@ const FORGETS = `create: () => ({ x: 0, armed: false }), observe: ({ x }) => x, 
   step(world, input) { if (world.armed) world.x++; world.armed = input === 2; },`;
 const rollback = (frame, hook, ...detours) => ({ frame, hook, detours });
 
-/** `runs` counts both runs of every candidate, and the 40 or more that measure the result. */
+/** `runs` counts both runs of every candidate, and those that measure the result. */
 const SHRINKS = [
   {
     name: 'a clock whose date matters stands still',
@@ -22,7 +22,7 @@ const SHRINKS = [
     second: { mode: { kind: 'hostile', clock: CLOCK, turnEvery: 37 } },
     shrunk: { mode: { kind: 'hostile', clock: STILL, turnEvery: 0 } },
     inputs: spans([1, 2]),
-    runs: 64,
+    runs: 102,
   },
   {
     name: 'another world starts first, and plays only what disturbs',
@@ -37,7 +37,7 @@ const SHRINKS = [
       mode: { kind: 'interleaved', other: { ...CASE, seed: 0, inputs: spans([1, 3]) }, startsAfter: -1 },
     },
     inputs: spans([1, 0]),
-    runs: 80,
+    runs: 78,
   },
   {
     name: 'one rollback is left, with no misprediction',
@@ -50,7 +50,7 @@ const SHRINKS = [
     },
     shrunk: { mode: { kind: 'rolled-back', rollbacks: [rollback(1, 'load', [])] } },
     inputs: spans([2, 2]),
-    runs: 82,
+    runs: 80,
   },
   {
     name: 'a misprediction that matters is kept, and shrunk',
@@ -58,7 +58,7 @@ const SHRINKS = [
     second: { mode: { kind: 'rolled-back', rollbacks: [rollback(3, 'loadInto', spans([4, 3], [5, 2]))] } },
     shrunk: { mode: { kind: 'rolled-back', rollbacks: [rollback(0, 'loadInto', spans([1, 2]))] } },
     inputs: spans([1, 0]),
-    runs: 76,
+    runs: 74,
   },
   {
     name: 'a save that is just as bad in its own process stays there',
@@ -66,7 +66,7 @@ const SHRINKS = [
     second: { mode: { kind: 'saving', frames: [2, 7] }, place: { kind: 'process' } },
     shrunk: { mode: { kind: 'rolled-back', rollbacks: [rollback(1, 'load', [])] } },
     inputs: spans([2, 2]),
-    runs: 120,
+    runs: 118,
   },
   {
     name: 'a pacing becomes steady',
@@ -74,7 +74,7 @@ const SHRINKS = [
     second: { mode: { kind: 'paced', elapsedMs: [10, 7, 31] } },
     shrunk: { mode: { kind: 'paced', elapsedMs: [20] } },
     inputs: spans([1, 1]),
-    runs: 50,
+    runs: 48,
   },
   {
     name: 'a pacing keeps the one frame time that matters',
@@ -84,7 +84,7 @@ const SHRINKS = [
     second: { mode: { kind: 'paced', elapsedMs: [10, 7, 31] } },
     shrunk: { mode: { kind: 'paced', elapsedMs: [7] } },
     inputs: spans([1, 0]),
-    runs: 62,
+    runs: 60,
   },
   {
     name: 'a locale keeps only its time zone',
@@ -95,7 +95,7 @@ const SHRINKS = [
     },
     shrunk: { mode: { kind: 'straight' }, place: { kind: 'locale', timeZone: 'Asia/Tokyo' } },
     inputs: spans([1, 0]),
-    runs: 54,
+    runs: 52,
   },
 ];
 
@@ -118,11 +118,11 @@ test.each(SHRINKS)('$name', async ({ source, second, shrunk, inputs, runs }) => 
   expect(await shrinkTrial({ source, second })).toEqual({ shrunk, inputs, runs });
 });
 
-test('with no budget nothing is tried, and the failure stands as it was found', async () => {
+test('with no budget nothing is tried, and the failure is only cut at its frame', async () => {
   const [given] = SHRINKS;
   expect(await shrinkTrial(given, { shrinkBudgetMs: -1 })).toEqual({
     shrunk: given.second,
-    inputs: CASE.inputs,
+    inputs: spans([5, 1], [1, 2]),
     runs: 0,
   });
 });

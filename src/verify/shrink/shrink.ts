@@ -1,9 +1,17 @@
+import { dependsOnSeeds } from '../../contract/validate.ts';
 import { type Context, startBudget } from '../context.ts';
 import { effortFor } from '../effort.ts';
 import type { InputDomain } from '../generate/cases.ts';
-import { attemptsFor, type Counterexample, chanceOf, isCertain, measure } from '../trial/counterexample.ts';
+import {
+  attemptsFor,
+  type Counterexample,
+  chanceOf,
+  isCertain,
+  isExact,
+  measure,
+} from '../trial/counterexample.ts';
 import { isSameFault } from '../trial/judge.ts';
-import { hasHistory, type Trial } from '../trial/trial.ts';
+import { hasHistory, reseeded, type Trial } from '../trial/trial.ts';
 import { withTrialRunner } from '../trial/trial-runner.ts';
 import { runPasses } from './passes.ts';
 import { Shrinker } from './shrinker.ts';
@@ -11,7 +19,10 @@ import { Shrinker } from './shrinker.ts';
 /** A case that fails more rarely than this is too hard to work with, however short. */
 const LEAST_CHANCE = 0.01;
 
-function retriesFor({ info }: Context, { rate, fresh }: Counterexample): number {
+/** The seeds on which a shrunk case is tried, to see how much luck it takes. */
+const OTHER_SEEDS = 20;
+
+function retriesFor({ info }: Context, { rate, fresh }: Pick<Counterexample, 'rate' | 'fresh'>): number {
   return isCertain(rate)
     ? 1
     : Math.min(attemptsFor(rate, 0.002), fresh ? 5 : Infinity, effortFor(info).mostRetries);
@@ -39,15 +50,30 @@ function shrinkOnce(
       for (const _ of ['fresh', 'used'])
         if (!isSameFault(await run(start.trial), start.fault)) return undefined;
     }
-    const shrinker = new Shrinker(start, run, {
-      retries: retriesFor(context, start),
-      isSpent,
-      provesCuts: fresh,
-    });
+    const again = (trial: Trial) => reseeded(trial, context.todayMs);
+    const budget = { retries: retriesFor(context, start), isSpent, provesCuts: fresh };
+    let shrinker = new Shrinker(start, run, budget);
     await runPasses(shrinker, domain, context.info);
+
+    // An edit moves the frames to other random numbers, so a candidate may fail only with other seeds.
+    const rate = { failures: 0, attempts: 0 };
+    const most = fresh ? 2 : Math.min(OTHER_SEEDS, effortFor(context.info).mostRetries);
+    const mayShrink = dependsOnSeeds(start.reads) && shrinker.frames > 0;
+    for (let other = shrinker.trial; mayShrink && rate.attempts < most && !isSpent(); rate.attempts++) {
+      other = again(other);
+      if (isSameFault(await run(other), start.fault)) rate.failures++;
+    }
+    if (!isCertain(rate)) {
+      shrinker = new Shrinker(shrinker, run, {
+        ...budget,
+        retries: retriesFor(context, { rate, fresh }),
+        again,
+      });
+      await runPasses(shrinker, domain, context.info);
+    }
     await trials.reset();
-    if (shrinker.accepted === 0) return start;
-    const shrunk = await measure(context, shrinker.trial, shrinker.fault, true);
+    if (shrinker.trial === start.trial) return start;
+    const shrunk = await measure(context, shrinker.trial, shrinker.fault, !isExact(start));
     return chanceOf(shrunk) >= Math.min(LEAST_CHANCE, chanceOf(start) / 2) ? shrunk : undefined;
   });
 }

@@ -8,6 +8,8 @@ import type { Trial } from '../trial/trial.ts';
 export interface ShrinkBudget {
   /** Attempts at each candidate, for a fault that shows only sometimes. */
   readonly retries: number;
+  /** Makes the next attempt's trial from the last one's. */
+  readonly again?: (trial: Trial) => Trial;
   isSpent(): boolean;
   /** Try each cut too: the first run's later frames may be what disturbs the second run's early ones. */
   readonly provesCuts?: boolean;
@@ -45,7 +47,7 @@ export class Shrinker {
   }
 
   /** Never goes back to a trial, which is also what ends passes that swap one input for another. */
-  private isNew(trial: Trial): boolean {
+  private isNew({ seeds: _, ...trial }: Trial): boolean {
     if (trial.case.inputs.length > MAX_REMEMBERED_SPANS || trial.before.length > MAX_REMEMBERED_SPANS)
       return true;
     const key = toWire(trial);
@@ -56,10 +58,11 @@ export class Shrinker {
   async attempt(candidate: Trial, latest = Infinity): Promise<boolean> {
     this.isNew(this.trial);
     if (this.spent || !this.isNew(candidate)) return false;
-    for (let retry = 0; retry < this.budget.retries && !this.spent; retry++) {
-      const outcome = await this.run(candidate);
+    const { retries, again = (same) => same } = this.budget;
+    for (let retry = 0, next = candidate; retry < retries && !this.spent; retry++, next = again(next)) {
+      const outcome = await this.run(next);
       if (!isSameFault(outcome, this.fault) || outcome.frame > latest) continue;
-      this.trial = this.budget.provesCuts ? candidate : cutAtFault(candidate, outcome);
+      this.trial = this.budget.provesCuts ? next : cutAtFault(next, outcome);
       this.fault = outcome;
       this.accepted++;
       if (this.budget.provesCuts) await this.cut();

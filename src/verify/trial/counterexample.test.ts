@@ -9,9 +9,9 @@ const TRIAL = { check: 'invariants', case: PLAY.case, before: [PLAY, PLAY], befo
 test.each([
   ['always', 'true', { failures: 20, attempts: 20 }, false, 0],
   ['in every other world', 'made % 2 === 0', { failures: 10, attempts: 20 }, false, 0],
-  ['rarely', 'made % 50 === 0', { failures: 5, attempts: 250 }, false, 0],
-  ['only in a fresh process', 'made === 1', { failures: 3, attempts: 3 }, true, 0],
-  ['only after the worlds before it', 'made === 3', { failures: 3, attempts: 3 }, true, 2],
+  ['rarely', 'made % 50 === 0', { failures: 3, attempts: 152 }, false, 0],
+  ['only in a fresh process', 'made === 1', { failures: 2, attempts: 2 }, true, 0],
+  ['only after the worlds before it', 'made === 3', { failures: 2, attempts: 2 }, true, 2],
   // Each run takes 10 ms, and a thorough measurement has 4 s after its first attempt.
   ['never again', 'false', { failures: 0, attempts: 402 }, false, 0],
 ])('measures a fault that shows %s', async (_, when, rate, fresh, history) => {
@@ -35,11 +35,11 @@ test.each([
   expect(attemptsFor({ failures, attempts }, 1e-3)).toBe(more);
 });
 
-test('a fault that shows only sometimes is shrunk, says how often, and replays', async () => {
+test('a fault that takes luck is shrunk to a case and seeds with which it shows every time', async () => {
   const source = stepping('if (input === 3 && Math.random() < 0.15) world.x++;');
   const { result, replay } = await checkGame(source, { checks: ['repeat'] });
   expect(result).toMatchObject({ inputFrames: 1, cause: { kind: 'ambient-random', confirmed: true } });
-  expect(result.reproduced).toEqual({ failures: 8, attempts: 20 });
+  expect(result.reproduced).toEqual({ failures: 20, attempts: 20 });
   expect((await replay()).verdict).toBe('diverged');
 });
 

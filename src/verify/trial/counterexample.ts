@@ -1,7 +1,9 @@
+import { countFrames } from '../../contract/case.ts';
+import { dependsOnSeeds, type Reads } from '../../contract/validate.ts';
 import { type Context, startBudget } from '../context.ts';
 import { effortFor } from '../effort.ts';
-import { type Fault, hasExactFrame, isFatal, isSameFault } from './judge.ts';
-import { hasHistory, type Trial, withoutHistory } from './trial.ts';
+import { cutAtFault, type Fault, hasExactFrame, isFatal, isSameFault } from './judge.ts';
+import { hasHistory, reseeded, type Trial, withoutHistory } from './trial.ts';
 import { type Attempt, type Extras, withTrialRunner } from './trial-runner.ts';
 
 export interface Rate {
@@ -15,10 +17,21 @@ export interface Counterexample {
   readonly fault: Fault;
   /** Every attempt needs fresh processes. Otherwise only the first does. */
   readonly fresh: boolean;
+  /** With the trial's own seeds. */
   readonly rate: Rate;
+  /** What its runs read from outside, once that is known. */
+  readonly reads?: Reads;
 }
 
 export const isCertain = ({ failures, attempts }: Rate) => failures === attempts;
+
+export const readsOf = ({ first, second }: Attempt): Reads => ({ ...first.reads, ...second?.reads });
+
+/** Whether it plays the same every time, so that one attempt settles an experiment. No seed says when real work ends. */
+export function isExact({ trial, rate, reads }: Counterexample): boolean {
+  if (!reads || (reads.async ?? reads.garbage ?? reads.timer) !== undefined) return false;
+  return isCertain(rate) && (trial.seeds !== undefined || !dependsOnSeeds(reads));
+}
 
 export const chanceOf = ({ rate }: Counterexample) => rate.failures / rate.attempts;
 
@@ -31,6 +44,8 @@ export function attemptsFor({ failures, attempts }: Rate, miss: number): number 
 interface AttemptLimit {
   readonly attempts: number;
   readonly ms: number;
+  /** Each attempt after the first has other seeds. */
+  readonly reseeds?: boolean;
 }
 
 /** Attempts a trial until `enough` says so or the limit is reached, and gives the last attempt. */
@@ -43,14 +58,20 @@ export function attemptUntil(
 ): Promise<Attempt> {
   return withTrialRunner(context, async (trials) => {
     let isSpent: (() => boolean) | undefined;
-    for (let count = 1; ; count++) {
-      const attempt = await trials.run(trial, extras?.());
+    for (let count = 1, next = trial; ; count++) {
+      const attempt = await trials.run(next, extras?.());
       if (enough(attempt, count) || count >= limit.attempts || isSpent?.()) return attempt;
       isSpent ??= startBudget(context, limit.ms);
+      if (limit.reseeds) next = reseeded(next, context.todayMs);
       if (fresh) await trials.reset();
     }
   });
 }
+
+/** A trial that fails this often in a row, or twice and over this many frames, is taken to fail always. */
+const CERTAIN = { attempts: 20, frames: 400 };
+/** One that fails only sometimes is played for this long, or until it has failed this often. */
+const FLAKY = { ms: 1500, failures: 5 };
 
 async function countFailures(
   context: Context,
@@ -59,36 +80,39 @@ async function countFailures(
   fresh: boolean,
   thorough: boolean,
 ) {
-  const effort = effortFor(context.info);
-  const { attemptsForCertainty: enough, mostAttempts, rareFaultMs, worldsShareState } = effort;
-  const isSlow = startBudget(context, effort.rateMs);
-  const usual = fresh ? Math.min(3, enough) : enough;
-  const most = fresh ? (thorough ? 10 : 3) : thorough ? 3000 : 20;
+  const { rareFaultMs, worldsShareState } = effortFor(context.info);
+  const usual = fresh ? 3 : CERTAIN.attempts;
   const failed: Fault[] = [];
+  const frames = worldsShareState ? countFrames(trial.case.inputs) : Infinity;
+  let isSpent = () => false;
+  let reads: Reads = {};
   let attempts = 0;
   let atOnce = false;
-  await attemptUntil(
-    context,
-    { trial, fresh },
-    { attempts: most, ms: thorough ? rareFaultMs : 1500 },
-    ({ outcome }) => {
-      if (isSameFault(outcome, fault)) failed.push(outcome);
-      if (++attempts === 1) atOnce = failed.length === 1;
-      if (fresh && !thorough && !atOnce) return true;
-      // Where attempts are few, only a fault that has not shown yet is waited for.
-      const hasHadMany = attempts >= 2 * mostAttempts || (attempts >= usual && isSlow());
-      if (hasHadMany && (failed.length > 0 || !thorough)) return true;
-      // A fault that only a fresh process shows fails once, and then never again.
-      const onlyAtOnce = !fresh && worldsShareState && atOnce && failed.length === 1;
-      return attempts >= usual && (failed.length >= Math.min(attempts, 5) || onlyAtOnce);
-    },
-  );
+  const limit = thorough
+    ? { attempts: fresh ? 10 : 3000, ms: rareFaultMs }
+    : { attempts: usual, ms: FLAKY.ms };
+  await attemptUntil(context, { trial, fresh }, limit, (attempt) => {
+    if (isSameFault(attempt.outcome, fault)) failed.push(attempt.outcome);
+    reads = { ...reads, ...readsOf(attempt) };
+    if (++attempts === 1) {
+      atOnce = failed.length === 1;
+      isSpent = startBudget(context, FLAKY.ms);
+      return fresh && !thorough && !atOnce;
+    }
+    const hasHadEnough = attempts >= usual || attempts * frames >= CERTAIN.frames;
+    if (failed.length === attempts) return fresh || hasHadEnough;
+    // A fault that only a fresh process shows fails once, and then never again.
+    const onlyAtOnce = !fresh && worldsShareState && atOnce && failed.length === 1;
+    if (onlyAtOnce) return hasHadEnough;
+    return (attempts >= usual && failed.length >= FLAKY.failures) || (failed.length > 0 && isSpent());
+  });
   const counterexample: Counterexample = {
     trial,
     // A cut after the latest keeps them all.
     fault: failed.toSorted((a, b) => b.frame - a.frame)[0] ?? fault,
     fresh,
     rate: { failures: failed.length, attempts },
+    reads,
   };
   return { counterexample, atOnce };
 }
@@ -115,9 +139,22 @@ export async function measure(
  * needs: nothing, those earlier cases, or luck. If it never shows again, its rate says so.
  */
 export async function establish(context: Context, trial: Trial, fault: Fault): Promise<Counterexample> {
+  const cut = cutAtFault(withoutHistory(trial), fault);
+  if (2 * countFrames(cut.case.inputs) < countFrames(trial.case.inputs)) {
+    // The frames after a fault matter only if the first run leaves something behind in them, or luck moves it.
+    const short = await measure(context, cut, fault, false);
+    if (isCertain(short.rate)) return short;
+  }
   const bare = await measure(context, withoutHistory(trial), fault, false);
   const isOneEnough = bare.fresh || !effortFor(context.info).worldsShareState;
   if (bare.rate.failures > (isOneEnough ? 0 : 1)) return bare;
+  if (dependsOnSeeds(bare.reads) && bare.rate.failures === 0) {
+    // Earlier worlds may only have changed its luck, as they do by using up a pool of random bytes.
+    const limit = { attempts: CERTAIN.attempts, ms: FLAKY.ms, reseeds: true };
+    const other = await attemptUntil(context, bare, limit, ({ outcome }) => isSameFault(outcome, fault));
+    const found = isSameFault(other.outcome, fault) && (await measure(context, other.trial, fault, false));
+    if (found && isCertain(found.rate)) return found;
+  }
   const whole = hasHistory(trial) ? await measure(context, trial, fault, false) : undefined;
   if (whole && whole.rate.failures > 1) return whole;
   const lucky = await measure(context, bare.trial, fault, true);

@@ -2,19 +2,19 @@ import * as v from 'valibot';
 import { countFrames, type Json } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import { CHECK_NAMES, type HoldName } from '../../contract/simulation.ts';
-import { vouchingFor } from '../../protocol/holding.ts';
+import { dependsOnSeeds } from '../../contract/validate.ts';
 import { PLACE_FIELDS } from '../../protocol/places.ts';
 import { caseSchema, MODE_FIELDS, type PlayMode, unionSchema, whole } from '../../protocol/play-modes.ts';
+import { type RunSeed, runSeed } from '../../protocol/run-seed.ts';
 import type { FailureReplay } from '../../replay/replay.ts';
 import type { Play } from '../checks/check.ts';
 import { rulesOf } from '../checks/modes.ts';
-import { type Context, USUAL_HANG_SECONDS } from '../context.ts';
-import { contextsFor, type StoredHolding, storedHolding } from '../holding/stored.ts';
-import { confirm, isHang } from './confirm.ts';
-import { attemptsFor, attemptUntil, type Counterexample, isCertain } from './counterexample.ts';
-import { isCutShort, isFatal, isFault } from './judge.ts';
+import { USUAL_HANG_SECONDS } from '../context.ts';
+import { type StoredHolding, storedHolding } from '../holding/stored.ts';
+import { isHang } from './confirm.ts';
+import type { Counterexample } from './counterexample.ts';
+import { isFatal } from './judge.ts';
 import { marksOf, modeOf, type Trial } from './trial.ts';
-import type { Attempt } from './trial-runner.ts';
 
 // Format 1 calls a mode `manner`.
 const manner = unionSchema(MODE_FIELDS);
@@ -24,13 +24,15 @@ const fromFile = <Stored extends { manner: PlayMode }>({ manner: mode, ...rest }
 });
 const toFile = <Run extends { mode: PlayMode }>({ mode, ...rest }: Run) =>
   'case' in rest ? { ...rest, manner: mode } : { manner: mode, ...rest };
-const plays = v.optional(v.array(v.object({ case: caseSchema, manner })), []);
+const plays = v.optional(v.array(v.object({ case: caseSchema, manner, seed: v.exactOptional(runSeed) })), []);
 
 const failure = v.object({
   check: v.picklist(CHECK_NAMES),
   verdict: v.picklist(['diverged', 'violated', 'crashed']),
   invariant: v.exactOptional(v.string()),
   second: v.exactOptional(v.object({ manner, place: v.exactOptional(unionSchema(PLACE_FIELDS)) })),
+  seeds: v.exactOptional(v.tuple([runSeed, runSeed])),
+  importSeed: v.exactOptional(runSeed),
   getters: v.exactOptional(v.object({ skip: v.array(v.string()), budget: whole(1, 1e9) })),
   callsGoals: v.exactOptional(v.literal(true)),
   onlyInvariant: v.exactOptional(v.string()),
@@ -46,6 +48,7 @@ const failure = v.object({
 export interface HeldInFailure {
   readonly hold?: readonly HoldName[] | undefined;
   readonly held?: StoredHolding | undefined;
+  readonly importSeed?: RunSeed | undefined;
 }
 
 /** A failure as its file tells it: what to run, and how hard to try. */
@@ -79,19 +82,30 @@ function formatOf({ second, getters, callsGoals, onlyInvariant, before, beforeSe
   );
 }
 
+/** What is the same whichever search finds it. */
+export function withoutSeeds({ seeds: _, ...trial }: Trial): Trial {
+  const unseeded = (plays: readonly Play[]) => plays.map(({ seed: _, ...play }) => play);
+  return { ...trial, before: unseeded(trial.before), beforeSecond: unseeded(trial.beforeSecond) };
+}
+
 export function toReplay(
   simulation: string,
-  { trial, fault, fresh, rate }: Counterexample,
-  { hold = [], held }: HeldInFailure = {},
+  { trial: played, fault, fresh, rate, reads }: Counterexample,
+  { hold = [], held, importSeed }: HeldInFailure = {},
   hangSeconds = USUAL_HANG_SECONDS,
 ): FailureReplay {
-  const { check, second, getters, callsGoals, onlyInvariant, before, beforeSecond } = storedTrial(trial);
+  // A hang or an exit does not say what it has read.
+  const trial = dependsOnSeeds(reads) || isFatal(fault) ? played : withoutSeeds(played);
+  const { check, seeds, second, getters, callsGoals, onlyInvariant, before, beforeSecond } =
+    storedTrial(trial);
   const saved = {
     check,
     verdict: fault.verdict,
     frame: fault.frame,
     ...(fault.verdict === 'violated' && { invariant: fault.invariant }),
     ...(second && { second }),
+    ...(seeds && { seeds }),
+    ...(importSeed && { importSeed }),
     ...(getters && { getters }),
     ...(callsGoals && { callsGoals }),
     ...(onlyInvariant !== undefined && { onlyInvariant }),
@@ -104,7 +118,7 @@ export function toReplay(
   };
   return {
     kind: 'failure',
-    version: held ? 2 : formatOf(trial),
+    version: (seeds ?? importSeed) ? 3 : held ? 2 : formatOf(trial),
     simulation,
     ...(hold.length > 0 && { hold }),
     case: trial.case,
@@ -127,10 +141,11 @@ export function fromReplay(replay: FailureReplay, file: string): SavedFailure {
     );
   }
   const { check, verdict, invariant, second, getters, callsGoals, onlyInvariant, held } = parsed.output;
-  const { before, beforeSecond, hangSeconds, fresh, reproduced } = parsed.output;
+  const { before, beforeSecond, hangSeconds, fresh, reproduced, seeds, importSeed } = parsed.output;
   const trial: Trial = {
     check,
     case: replay.case,
+    ...(seeds && { seeds }),
     ...(second && { second: fromFile(second) }),
     ...(getters && { getters }),
     ...(callsGoals && { callsGoals }),
@@ -154,73 +169,7 @@ export function fromReplay(replay: FailureReplay, file: string): SavedFailure {
     invariant,
     ...(hangSeconds && { hangSeconds }),
     ...(replay.hold && { hold: replay.hold }),
+    ...(importSeed && { importSeed }),
     ...(held && { held }),
-  };
-}
-
-interface Reproduction {
-  /** With what was held in the last attempt. */
-  readonly context: Context;
-  readonly last: Attempt;
-  readonly attempts: number;
-  readonly counterexample?: Counterexample;
-  /** Why luck may still explain its absence, if the time ran out first. */
-  readonly doubt?: string | undefined;
-}
-
-/** Tries a saved failure, with what its file holds, until it fails or luck no longer explains its absence. */
-export async function reproduce(context: Context, saved: SavedFailure, ms = 60_000): Promise<Reproduction> {
-  const { vouched } = vouchingFor(context.holding, saved.hold);
-  let result: Reproduction | undefined;
-  for (const held of await contextsFor(context, vouched, saved.held)) {
-    const next = await reproduceIn(held, saved, ms);
-    if (next.counterexample) return next;
-    result = { ...next, doubt: result?.doubt ?? next.doubt };
-  }
-  return result as Reproduction;
-}
-
-async function reproduceIn(context: Context, saved: SavedFailure, ms: number): Promise<Reproduction> {
-  const usual = saved.fresh ? 3 : 8;
-  const limit = {
-    attempts: isCertain(saved.rate) ? usual : attemptsFor(saved.rate, 1e-6),
-    ms: saved.rate.failures > 0 ? ms : 5000,
-  };
-  let attempts = 0;
-  let cutShort: Attempt | undefined;
-  const last = await attemptUntil(
-    context,
-    saved,
-    limit,
-    (attempt) => {
-      attempts++;
-      if (isCutShort(attempt.outcome)) cutShort = attempt;
-      return attempt !== cutShort && attempt.outcome.verdict !== 'match';
-    },
-    () => ({ first: { inspectEvery: 64 } }),
-  );
-  if (!isFault(last.outcome)) {
-    const { failures, attempts: tried } = saved.rate;
-    const doubt =
-      failures > 0 && failures < tried && attempts < limit.attempts && last.outcome.verdict === 'match'
-        ? `it failed in ${failures} of ${tried} attempts when it was found, and the time ran out after ${attempts} of the ${limit.attempts} that would rule it out; allow more with \`replay --time\``
-        : undefined;
-    return { context, last: cutShort ?? last, attempts, doubt };
-  }
-  // A tab says where it hangs only when it is told that a hang is coming.
-  if (context.info.page && isHang(last.outcome))
-    return { context, last, attempts, counterexample: await confirm(context, saved.trial, last.outcome) };
-  const rate = attempts > 1 && isCertain(saved.rate) ? { failures: 1, attempts } : saved.rate;
-  const fresh = saved.fresh || isFatal(last.outcome);
-  return {
-    context,
-    last,
-    attempts,
-    counterexample: {
-      trial: saved.trial,
-      fault: last.outcome,
-      fresh,
-      rate: rate.failures ? rate : { failures: 1, attempts },
-    },
   };
 }

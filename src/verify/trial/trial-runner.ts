@@ -1,4 +1,5 @@
 import type { Place } from '../../protocol/places.ts';
+import { IN_ORDER, steadyClock } from '../../protocol/play-modes.ts';
 import { type GetterSettings, type Script, STRAIGHT } from '../../protocol/script.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { isLost, type Trace } from '../../protocol/trace.ts';
@@ -22,6 +23,7 @@ export interface Extras {
 }
 
 export interface Attempt {
+  readonly trial: Trial;
   readonly outcome: Outcome;
   readonly first: Trace;
   readonly second?: Trace | undefined;
@@ -121,11 +123,17 @@ export class TrialRunner {
   ): Promise<Attempt> {
     // Both processes are asked for now, so that they start side by side.
     const [here, there] = [this.runner(), queued[1]?.runner ?? this.runner(trial.second?.place)];
-    const play = { case: trial.case, mode: modeOf(trial) };
+    const [firstSeed, seed] = trial.seeds ?? [];
+    const play = { case: trial.case, mode: modeOf(trial), ...(seed && { seed }) };
+    // Left to itself, the first run's async work may finish in the very order that the second is given.
+    const isOrdered = play.mode.kind === 'hostile' && play.mode.asyncOrder !== undefined;
     const firstMode = sendsSaves(trial) ? play.mode : STRAIGHT;
     const firstScript = {
       case: trial.case,
       mode: firstMode,
+      ...(firstSeed && { seed: firstSeed }),
+      ...(firstSeed &&
+        isOrdered && { conditions: { clock: steadyClock(firstSeed.startMs), asyncOrder: IN_ORDER } }),
       invariants: trial.onlyInvariant ?? !trial.second,
       ...(trial.callsGoals && !trial.second && { callsGoals: true }),
       ...shared,
@@ -139,7 +147,7 @@ export class TrialRunner {
     const first = 'runner' in firstRun ? await traceOf(firstRun) : firstRun;
     if (!trial.second || isLost(first) || (sendsSaves(trial) && !first.saves)) {
       if (early) there.cancel(early);
-      return { outcome: judge(trial, first), first };
+      return { trial, outcome: judge(trial, first), first };
     }
     const secondScript = () => ({
       ...play,
@@ -150,7 +158,7 @@ export class TrialRunner {
     const second = await traceOf(
       early ?? queued[1] ?? (await queueAfter(there, trial.beforeSecond, secondScript())),
     );
-    return { outcome: judge(trial, first, second), first, second };
+    return { trial, outcome: judge(trial, first, second), first, second };
   }
 
   /** Ends the process of a place. The next run there gets a fresh one. */

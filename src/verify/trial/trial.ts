@@ -1,6 +1,8 @@
 import { type Case, countFrames, cutCase } from '../../contract/case.ts';
 import type { CheckName } from '../../contract/simulation.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
+import { Random } from '../../protocol/random.ts';
+import { drawRunSeed, type RunSeed } from '../../protocol/run-seed.ts';
 import { type GetterSettings, STRAIGHT } from '../../protocol/script.ts';
 import type { Play, SecondRun } from '../checks/check.ts';
 import { rulesOf } from '../checks/modes.ts';
@@ -9,6 +11,8 @@ import { rulesOf } from '../checks/modes.ts';
 export interface Trial {
   readonly check: CheckName;
   readonly case: Case;
+  /** Of the first run and of the second. Without them, each attempt gets other randomness and clocks. */
+  readonly seeds?: readonly [RunSeed, RunSeed];
   /** Absent when one run is enough to show the fault: a broken invariant, or a crash. */
   readonly second?: SecondRun;
   /** For `repeat`: both runs call getters, and what those give is compared too. */
@@ -21,6 +25,13 @@ export interface Trial {
   readonly before: readonly Play[];
   /** What the second run's process has played already, if it is another one. */
   readonly beforeSecond: readonly Play[];
+}
+
+/** The same trial with the next seeds, on this day unless it has one of its own. */
+export function reseeded(trial: Trial, todayMs: number): Trial {
+  const { random: last = trial.case.seed, startMs = todayMs } = trial.seeds?.[1] ?? {};
+  const random = new Random(last, startMs);
+  return { ...trial, seeds: [drawRunSeed(random, startMs), drawRunSeed(random, startMs)] };
 }
 
 export function hasHistory(trial: Trial): boolean {
