@@ -11,11 +11,13 @@ import { findHiddenWrites } from './hidden-writes.ts';
 import { type Host, keepOwnNames } from './module-names.ts';
 import { exposeVariables } from './module-variables.ts';
 import { findNameReads } from './name-reads.ts';
+import { findNamedDates } from './named-dates.ts';
 import { exposeTopLevel } from './page-variables.ts';
 import type { ParsedScript } from './script.ts';
-import { findSources } from './sources.ts';
+import { describeFlow, findSources } from './sources.ts';
 import { isDirective, mayWrite } from './syntax.ts';
 import { findTimings } from './timings.ts';
+import { ValueFlow } from './value-flow.ts';
 
 /** What a script is changed for. */
 export interface Instrumenting {
@@ -44,6 +46,7 @@ export class Instrumenter {
     statements: [] as CodeStatement[],
     sources: [] as CodeSource[],
     nameReads: [] as CodeStatement[],
+    dates: [] as number[],
     hiddenWrites: [] as HiddenWrite[],
   } satisfies CodeMap;
   private readonly numberings = new Map<ParsedScript, Numbering>();
@@ -52,6 +55,7 @@ export class Instrumenter {
   constructor(scripts: readonly ParsedScript[]) {
     const { blocks, statements, sources, nameReads, hiddenWrites } = this.map;
     const bindings = new Bindings(scripts);
+    const firstBlocks = new Map<ParsedScript, number>();
     for (const script of scripts) {
       const firstBlock = blocks.length;
       const add = <Item extends CodeStatement>(list: Item[], items: readonly Item[]) => {
@@ -59,20 +63,29 @@ export class Instrumenter {
       };
       for (const block of script.blocks)
         blocks.push({ ...block, parent: block.parent === undefined ? undefined : firstBlock + block.parent });
-      const found = findSources(script, bindings);
-      const marks = found.flatMap(({ source: { kind }, node }, index) => {
-        const hasRoom =
-          'callee' in node && script.code.startsWith('()', node.end - 2) && node.callee.end < node.end;
-        const isMarked = hasRoom && (kind === 'ambient-random' || kind === 'wall-clock');
-        return isMarked ? { call: node, number: sources.length + index + 1 } : [];
-      });
       add(statements, script.statements);
-      add(
-        sources,
-        found.map(({ source }) => source),
-      );
+      this.map.dates.push(...findNamedDates(script, bindings));
+      firstBlocks.set(script, firstBlock);
       add(nameReads, findNameReads(script, bindings));
       add(hiddenWrites, findHiddenWrites(script));
+    }
+    const flows = new ValueFlow(scripts, bindings);
+    const idOf = ({ script, block }: { script: ParsedScript; block: number }) =>
+      (firstBlocks.get(script) as number) + block;
+    for (const [script, firstBlock] of firstBlocks) {
+      const marks = findSources(script, bindings).flatMap(({ source, node }) => {
+        const own = { ...source, block: firstBlock + source.block };
+        if (source.isHandedOn || (source.kind !== 'ambient-random' && source.kind !== 'wall-clock')) {
+          sources.push(own);
+          return [];
+        }
+        const found = describeFlow(own, flows.follow({ script, node }), idOf);
+        const number = sources.push(...found);
+        // The calls in a helper differ by their callers, which a mark cannot tell.
+        const hasRoom =
+          'callee' in node && script.code.startsWith('()', node.end - 2) && node.callee.end < node.end;
+        return hasRoom && !found[0]?.via ? { call: node, number } : [];
+      });
       this.numberings.set(script, { firstBlock, marks });
     }
   }

@@ -5,6 +5,7 @@ import type { Bindings } from './bindings.ts';
 import { atOrigin } from './origins.ts';
 import type { ParsedScript } from './script.ts';
 import { keyOf } from './syntax.ts';
+import type { Flow } from './value-flow.ts';
 
 type Found = Pick<CodeSource, 'kind' | 'name'>;
 
@@ -67,4 +68,35 @@ export function findSources({ uses, findOrigin }: ParsedScript, bindings: Bindin
     const handedOn = !isCall && ({ isHandedOn: true } as const);
     return atOrigin(findOrigin, named, { ...found, block, ...handedOn }).map((source) => ({ source, node }));
   });
+}
+
+/** The draws for which a value that is scaled by one of these numbers comes to another, or is just below it. */
+function drawsFor(numbers: readonly number[]): number[] {
+  const draws = numbers.flatMap((aim) => [
+    aim,
+    aim * (1 - 1e-3),
+    ...numbers.flatMap((scale) => [(aim + 0.5) / scale, (aim - 0.25) / scale]),
+  ]);
+  return [...new Set(draws)].filter((draw) => draw > 0 && draw < 0.999);
+}
+
+/** A source with what its value decides. If it is in a helper, there is one for each call of that. */
+export function describeFlow(
+  source: CodeSource,
+  { calls, guarded, numbers }: Flow,
+  idOf: (at: { script: ParsedScript; block: number }) => number,
+): CodeSource[] {
+  const deciding = (call?: AnyNode) => {
+    const guards = guarded.filter(({ via }) => !call || !via || via === call).map(idOf);
+    return (
+      guards.length > 0 && { guards, draws: source.kind === 'ambient-random' ? drawsFor([...numbers]) : [] }
+    );
+  };
+  const through = calls.flatMap(({ script, node, block }) => {
+    const named = 'callee' in node && node.callee.type === 'MemberExpression' ? node.callee.property : node;
+    const { file, line } = script.findOrigin(named.start) ?? {};
+    if (block === undefined || file === undefined || line === undefined) return [];
+    return { ...source, ...deciding(node), block: idOf({ script, block }), via: { file, line } };
+  });
+  return through.length > 0 ? through : [{ ...source, ...deciding() }];
 }

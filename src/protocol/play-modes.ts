@@ -34,7 +34,7 @@ export const conditions = v.object({
    */
   rareDraws: v.exactOptional(
     v.object({
-      near: v.picklist([0, 0.5, 1]),
+      near: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
       afterFrame: whole(-1, MAX_FRAMES),
       exactAt: frame,
       skip: v.exactOptional(frame),

@@ -4,6 +4,7 @@ import { type PlayMode, steadyClock } from '../../protocol/play-modes.ts';
 import { KINDS_IN_ORDER, type ProbeSet } from '../../protocol/source-kinds.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
+import { locateSource } from '../reach/locate-source.ts';
 import type { Location } from '../results/report.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Attempt } from '../trial/trial-runner.ts';
@@ -107,7 +108,7 @@ export class Suspects {
   private learn({ observations }: Trace): void {
     for (const { id, kind, name, stack } of observations?.sites ?? []) {
       if (this.bySite.has(id)) continue;
-      const location = this.context.lines.locate(stack);
+      const location = locateSource(this.context, stack);
       const line = [name, location?.file, location?.line, location?.via?.file, location?.via?.line].join(':');
       const suspect = this.byLine.get(line) ?? { kind, name, location, sites: new Set(), keys: new Set() };
       suspect.sites.add(id);

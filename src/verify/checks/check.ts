@@ -46,6 +46,8 @@ export interface FollowUpContext extends PlanContext {
   /** What the case's first run read from outside. */
   readonly reads: Reads;
   readonly todayMs: number;
+  /** The dates that the code names, and the draws that its conditions ask for where this case has come. */
+  readonly named: { readonly dates: readonly number[]; readonly draws: readonly number[] };
   /** Some lines that read a clock are held, and others may not be. */
   readonly holdsSomeClocks: boolean;
   /** True the first time that it is asked about this key in a search. */

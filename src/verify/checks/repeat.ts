@@ -19,6 +19,7 @@ import {
 const FRAMES_AFTER_READ = 60;
 /** How many of a call site's first draws each get a run in which they are the rare one. */
 const DRAWS_IN_TURN = 64;
+const MOST_NAMED_DATES = 100;
 
 export function hostileMode(random: Random, stepMs: number, turnsOften: boolean): PlayMode<'hostile'> {
   return {
@@ -55,7 +56,13 @@ export const repeat: Check = {
     const rare = rareConditions(reads, context, newKinds.length > 0).map(
       (conditions): Plan => ({ mode: { kind: 'hostile', ...conditions, turnEvery: turnEvery(conditions) } }),
     );
-    return [...rare, ...pastHeldClockPlans(context), ...laterDrawPlans(context), ...calendarPlans(context)];
+    return [
+      ...rare,
+      ...pastHeldClockPlans(context),
+      ...laterDrawPlans(context),
+      ...namedDrawPlans(context),
+      ...calendarPlans(context),
+    ];
   },
 };
 
@@ -83,6 +90,15 @@ function laterDrawPlans(context: FollowUpContext): Plan[] {
   ).flat();
 }
 
+/** For a branch that takes one roll in thousands, such as `Math.floor(10_000 * Math.random()) === 777`. */
+function namedDrawPlans({ named, random, info }: FollowUpContext): Plan[] {
+  const clock = steadyClock(someDateMs(random));
+  const draws = [...new Set(named.draws)].slice(0, (2 * DRAWS_IN_TURN) / effortFor(info).sweepEvery);
+  return draws.map((near) => ({
+    mode: { kind: 'hostile', clock, rareDraws: { near, afterFrame: -1, exactAt: 0 }, turnEvery: 0 },
+  }));
+}
+
 /**
  * The first case of a level that reads the calendar is played on every day, as far as shortly after the reading.
  * Each case is also played whole on a few days, for what shows only later.
@@ -98,7 +114,13 @@ function calendarPlans(context: FollowUpContext): Plan[] {
   const frame = Math.max(...readAt);
   // Most games read the date only to measure time.
   const every = reads.calendar === undefined ? effortFor(context.info).sweepEvery : 1;
-  const moments = frame < 0 ? [] : momentsAround(todayMs).filter((_, at) => at % every === 0);
+  const named = context.named.dates
+    .slice(0, MOST_NAMED_DATES)
+    .flatMap((ms) => [ms - HOUR_MS, ms + HOUR_MS, ms + 13 * HOUR_MS]);
+  const moments =
+    frame < 0
+      ? []
+      : [...new Set(named), ...momentsAround(todayMs)].filter((ms, at) => at % every === 0 && ms > 0);
   const everyDay = moments.map((ms) => ({
     mode: on(ms),
     frames: frame + FRAMES_AFTER_READ,

@@ -126,7 +126,9 @@ test('two lines with the same text are two faults', async () => {
 });
 
 test("a game's only fault is saved in format 1, if no seed decides it", async () => {
-  const { store } = await checkGame(stepping('world.x += ++steps;', 'let steps = 0;'), { checks: ['repeat'] });
+  const { store } = await checkGame(stepping('world.x += ++steps;', 'let steps = 0;'), {
+    checks: ['repeat'],
+  });
   expect([...store.files.values()].map((text) => JSON.parse(text).version)).toEqual([1]);
 });
 

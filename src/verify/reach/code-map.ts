@@ -59,6 +59,11 @@ export interface CodeSource extends CodeStatement {
   readonly name: string;
   /** It is not called here, but on some other line. */
   readonly isHandedOn?: true;
+  /** For a source in a helper: one call of that helper. `block` is then the call's. */
+  readonly via?: Pick<CodePosition, 'file' | 'line'>;
+  /** The blocks that its value chooses, and for randomness the draws that the conditions seem to ask for. */
+  readonly guards?: readonly number[];
+  readonly draws?: readonly number[];
 }
 
 /** What is known of the user's own code without running it. A block's id is its index. */
@@ -66,6 +71,8 @@ export interface CodeMap {
   readonly blocks: readonly Block[];
   readonly statements: readonly CodeStatement[];
   readonly sources: readonly CodeSource[];
+  /** The dates that the code names, in milliseconds. */
+  readonly dates?: readonly number[];
   /** Where the name of a class or of a function is read. */
   readonly nameReads?: readonly CodeStatement[];
   /** Only for the `code` probes. */

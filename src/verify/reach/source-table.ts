@@ -7,6 +7,7 @@ import type { Cause, CheckResult, Failed } from '../results/report.ts';
 import type { SearchState } from '../search/state.ts';
 import type { CodeSource } from './code-map.ts';
 import { byPosition, type CodeReach, hasRun } from './code-reach.ts';
+import { locateSource } from './locate-source.ts';
 import { findModuleState } from './module-state.ts';
 import { sitesIn, survey } from './survey.ts';
 import type { TestedCode } from './tested-code.ts';
@@ -37,7 +38,7 @@ export async function surveySources(
   if (hasRead && !wasCutShort) tested.moduleState = await findModuleState(context, tested);
   const played = cases.filter((one) => !wasCutShort || !unmatched.has(one));
   const sites = sitesIn(await survey(context, played, ['ambient', 'locale']));
-  return sites.flatMap(({ kind, name, stack }) => asSource({ kind, name, ...context.lines.locate(stack) }));
+  return sites.flatMap(({ kind, name, stack }) => asSource({ kind, name, ...locateSource(context, stack) }));
 }
 
 /** What a search knows of its sources. */
@@ -91,8 +92,10 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
   // A function that is handed on is called on another line, which no text connects with this one.
   const isCalledIn = (calls: readonly Source[], name: string) =>
     calls.some((call) => call.name === name && !inText.has(keyOf(call)));
-  const isInDoubt = ({ name, isHandedOn }: CodeSource) =>
-    isHandedOn && (isCalledIn(causes.flatMap(asSource), name) || !isCalledIn(surveyed, name));
+  const isInDoubt = ({ name, isHandedOn, guards = [] }: CodeSource) =>
+    isHandedOn
+      ? isCalledIn(causes.flatMap(asSource), name) || !isCalledIn(surveyed, name)
+      : guards.some((block) => !hasRun(reach, block));
   for (const source of reach.code.sources) {
     if (!hasRun(reach, source.block)) add(source, { status: 'not-reached' });
     else add(source, whenRun(source, source.block, isInDoubt(source)));

@@ -51,7 +51,7 @@ export interface Cause extends Partial<Location> {
   summary: string;
   /** How to fix it, in a sentence. */
   fix: string;
-  /** The user's own line that led there, when `file` is in a dependency. */
+  /** The user's own line that led there, when `file` is in a dependency or in a helper that only hands the value on. */
   via?: Location;
   /** The function that the line calls, for a source: `Math.random`. For `shared-state`, the variable. For a cause with `fields` other than a save's, the first of them. */
   name?: string;

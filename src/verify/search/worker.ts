@@ -90,6 +90,7 @@ export class SearchWorker {
         const seen = {
           reads,
           todayMs: this.context.todayMs,
+          named: { dates: this.context.code?.dates ?? [], draws: this.drawsWantedIn(first) },
           holdsSomeClocks: this.context.holding.sources.some(
             ({ kind, at }) => kind === 'wall-clock' && at !== undefined,
           ),
@@ -110,6 +111,17 @@ export class SearchWorker {
     if (runs.drawn.kind === 'generated') state.cases++;
     if (runs.drawn.kind === 'explored') state.exploredCases++;
     return first;
+  }
+
+  /** For the sources that this run has come to first in its process, and that guard code which it has not. */
+  private drawsWantedIn({ newBlocks }: Trace): number[] {
+    const ran = new Set(newBlocks);
+    const sources = this.context.code?.sources ?? [];
+    return sources.flatMap(({ block, guards = [], draws = [] }) =>
+      ran.has(block) && guards.some((guarded) => !ran.has(guarded))
+        ? draws.filter((draw) => this.state.isFirst(`draw ${draw} in ${block}`))
+        : [],
+    );
   }
 
   private addViolations({ violations }: Trace, ordinal: number, trial: () => Trial): void {
