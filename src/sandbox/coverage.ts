@@ -1,5 +1,3 @@
-export { readFunctionTags as hideCounters } from './function-texts.ts';
-
 /** The blocks of the user's code that have run in this process. Empty if the bundle has no counters. */
 export class Coverage {
   /** The game sets a block's element to 1 whenever that block runs. */

@@ -39,7 +39,6 @@ function peek(realm: Realm, closure: object): Record<string, unknown> {
  * bundled, and lets states be read with their closures. Call before the game is imported.
  */
 export function readFunctionTags(realm: Realm): void {
-  if (TEXT_GLOBAL in realm) return;
   const texts = new Map<number, string>();
   const tags = new WeakMap<object, ReturnType<typeof tagIn>>();
   const realText = Function.prototype.toString;

@@ -9,8 +9,9 @@ import { HOOK_CODES, IDLE, POSITION, readPosition } from '../protocol/position.t
 import type { Trace } from '../protocol/trace.ts';
 import { Digester, type DigesterOptions } from '../state/digester.ts';
 import { watchProxies } from '../state/strict/proxies.ts';
-import { Coverage, hideCounters } from './coverage.ts';
+import { Coverage } from './coverage.ts';
 import type { ExploredGame } from './explore/driver.ts';
+import { readFunctionTags } from './function-texts.ts';
 import { isolateWorlds } from './isolation.ts';
 import { hashText } from './json.ts';
 import type { LoadedGame, Runtime } from './player/loaded-game.ts';
@@ -89,7 +90,7 @@ export class Sandbox {
       outside.start(seed && { ...seed, random: hashText(JSON.stringify(importedUnder ?? 0), seed.random) });
       outside.setConditions(importedUnder);
       this.coverage = new Coverage(await platform.importHits?.());
-      if (this.coverage.hits.length > 0 || sets?.includes('code')) hideCounters(globalThis);
+      readFunctionTags(globalThis);
       exported = (await platform.importGame()).default;
       outside.setConditions(undefined);
     } catch (error) {

@@ -47,8 +47,8 @@ export interface SourceLocator {
   locate(stack: readonly StackFrame[]): (Location & { via?: Location }) | undefined;
   /** The first line that matches, at or after `from`. The default is the top of the simulation's module. */
   findLine(pattern: RegExp, from?: Location): Location | undefined;
-  /** The line at which this text of a function begins, as the running code has it. */
-  findCode(code: string): Location | undefined;
+  /** The line at which this text of a function begins, as the running code has it. Two may have one text, and differ in name. */
+  findCode(code: string, name: string): Location | undefined;
   location(file: string, line: number): Location;
   /** None if the file cannot be read. */
   lines(file: string): readonly string[];

@@ -7,7 +7,6 @@ import { POSITION, readPosition } from '../../src/protocol/position.ts';
 import type { Sampler } from '../../src/protocol/runner.ts';
 import type { Crash } from '../../src/protocol/trace.ts';
 import { answerExploreRequest } from '../../src/sandbox/explore/requests.ts';
-import { readFunctionTags } from '../../src/sandbox/function-texts.ts';
 import { packSave, unpackSave } from '../../src/sandbox/node/packed-saves.ts';
 import { createSampler } from '../../src/sandbox/sampler.ts';
 import { Sandbox } from '../../src/sandbox/sandbox.ts';
@@ -54,7 +53,6 @@ export function start(settings: RealmSettings) {
     hang: () => lose('hung', 'no answer'),
     process: { pid: settings.id, exit: (code: number) => lose('exited', `exit code ${code}`) },
   });
-  readFunctionTags(globalThis);
   const sandbox = new Sandbox({
     position,
     packSave,

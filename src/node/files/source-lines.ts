@@ -138,7 +138,7 @@ export class SourceLines implements SourceLocator {
     return shownPath(resolve(dirname(realPath(this.module)), name));
   }
 
-  findCode(code: string, name = ''): Location | undefined {
+  findCode(code: string, name: string): Location | undefined {
     const found = this.findFunction?.(code, name);
     return found && this.location(resolve(found.file), found.line);
   }

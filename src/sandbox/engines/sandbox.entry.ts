@@ -4,7 +4,6 @@ import type { LoadRequest, PlayRequest } from '../../protocol/messages.ts';
 import { type BatchPosition, POSITION, readBatchPosition } from '../../protocol/position.ts';
 import { CellWriter } from '../../state/cell-writer.ts';
 import { specialise } from '../../state/fast/specialise.ts';
-import { readFunctionTags } from '../function-texts.ts';
 import { UNPATCHED } from '../player/loaded-game.ts';
 import { Sandbox } from '../sandbox.ts';
 
@@ -16,7 +15,6 @@ const position = new Int32Array(POSITION.words);
 const realNow = Date.now;
 let lastHeartbeatMs = 0;
 
-readFunctionTags(globalThis);
 const sandbox = new Sandbox({
   ...UNPATCHED,
   position,

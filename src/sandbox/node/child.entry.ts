@@ -8,7 +8,6 @@ import { HOOK_CODES, IDLE, POSITION, readBatchPosition } from '../../protocol/po
 import { loadAccelerator } from '../../state/fast/simd-hash.ts';
 import { Coverage } from '../coverage.ts';
 import { answerExploreRequest } from '../explore/requests.ts';
-import { readFunctionTags } from '../function-texts.ts';
 import { createSampler } from '../sampler.ts';
 import { Sandbox } from '../sandbox.ts';
 import { trustLater } from './extra-certificates.ts';
@@ -64,7 +63,6 @@ function isShortOfMemory(): boolean {
 }
 
 let loaded: { default?: unknown; fastCheck(): Promise<typeof import('fast-check')> };
-readFunctionTags(globalThis);
 const sandbox = loadAccelerator().then(
   (accelerator) =>
     new Sandbox({

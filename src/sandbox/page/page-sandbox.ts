@@ -9,8 +9,9 @@ import { IDLE, POSITION } from '../../protocol/position.ts';
 import { CellWriter } from '../../state/cell-writer.ts';
 import { Digester } from '../../state/digester.ts';
 import { specialise } from '../../state/fast/specialise.ts';
-import { Coverage, hideCounters } from '../coverage.ts';
+import { Coverage } from '../coverage.ts';
 import type { ExploredGame } from '../explore/driver.ts';
+import { readFunctionTags } from '../function-texts.ts';
 import { UNPATCHED } from '../player/loaded-game.ts';
 import { Probes } from '../probes/probes.ts';
 import { monotonicClock } from '../sources/clock-sources.ts';
@@ -58,7 +59,7 @@ export class PageSandbox {
     this.coverage = new Coverage(new Uint8Array(new ArrayBuffer(setup.blocks)));
     const patch = (window: GameWindow) => {
       outside.patchRealm(window);
-      hideCounters(window);
+      readFunctionTags(window);
       const none: never[] = [];
       fix(window, { [HITS]: Reflect.get(window, CODE_GLOBALS.blocks) ?? this.coverage.hits });
       if (!(MARK_GLOBAL in window)) fix(window, { [MARK_GLOBAL]: () => none });

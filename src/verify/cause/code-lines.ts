@@ -12,7 +12,7 @@ import { type Additions, inBoth } from './suspects.ts';
 /** Where a hook's own code begins. */
 export function hookLine({ info, lines }: Context, hook: string): Location | undefined {
   const code = info.hookCode[hook];
-  const found = code === undefined ? undefined : lines.findCode(code);
+  const found = code === undefined ? undefined : lines.findCode(code, hook);
   return found ?? lines.findLine(new RegExp(`(?<![.\\w$])${hook}\\s*[:(,]`));
 }
 
