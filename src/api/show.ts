@@ -109,7 +109,9 @@ export async function show(replayFile: File, given: ShowOptions, tell: Tell): Pr
     const [first, second] = await Promise.all(
       runs.map(async (run) => {
         const trace = await playShown(held, run, pauseAt);
-        tell(`"${run.title}" ${trace ? describeEnding(trace) : 'lost its window before the end'}.`);
+        tell(
+          `"${run.title}" ${trace ? describeEnding(trace, context.traits) : 'lost its window before the end'}.`,
+        );
         return trace;
       }),
     );

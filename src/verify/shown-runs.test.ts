@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { PAGE_TRAITS } from '../node/runners/traits.ts';
 import { canBeShown, describeEnding, describeParting, runsOfTrial } from './shown-runs.ts';
 
 const CONTEXT = { info: { name: 'game' }, runners: { engineLabel: (name = 'chromium') => name } };
@@ -26,9 +27,12 @@ test('it says how a run ended, and where two parted', () => {
   expect(describeEnding({ ...trace, violations: [{ invariant: 'alive', frame: 1 }] })).toBe(
     'broke the invariant "alive" at frame 1',
   );
-  expect(describeEnding({ ...trace, ending: { kind: 'threw', hook: 'step', frame: 2, message: 'no' } })).toBe(
-    'crashed at frame 2: the page threw no',
-  );
+  expect(
+    describeEnding(
+      { ...trace, ending: { kind: 'threw', hook: 'step', frame: 2, message: 'no' } },
+      PAGE_TRAITS,
+    ),
+  ).toBe('crashed at frame 2: the page threw no');
   expect(describeParting(Uint32Array.of(1, 1, 2, 3), trace, 'both')).toBe(
     'The states of both parted at frame 1.',
   );

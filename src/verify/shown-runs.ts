@@ -5,6 +5,7 @@ import { type Script, STRAIGHT } from '../protocol/script.ts';
 import { isCrash, type Trace } from '../protocol/trace.ts';
 import type { Context } from './context.ts';
 import { describeCrash, describeRuns } from './results/describe.ts';
+import type { RunnerTraits } from './traits.ts';
 import { firstDifference } from './trial/first-difference.ts';
 import { modeOf, type Trial } from './trial/trial.ts';
 
@@ -46,10 +47,13 @@ export function checkPauseFrame(played: Case, frame: number): void {
 }
 
 /** How a run ended, in words that follow its title. */
-export function describeEnding({ ending, digests, violations: [violation] = [] }: Trace): string {
+export function describeEnding(
+  { ending, digests, violations: [violation] = [] }: Trace,
+  traits: RunnerTraits,
+): string {
   if (violation)
     return `broke the invariant ${JSON.stringify(violation.invariant)} at frame ${violation.frame}`;
-  if (isCrash(ending)) return `crashed at frame ${ending.frame}: ${describeCrash(ending, true)}`;
+  if (isCrash(ending)) return `crashed at frame ${ending.frame}: ${describeCrash(ending, traits)}`;
   return `played to frame ${digests.length / 2 - 1}`;
 }
 

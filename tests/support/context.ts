@@ -14,7 +14,7 @@ export interface ContextOptions
   extends Partial<Pick<Context, 'firstPlace' | 'shrinkBudgetMs' | 'causeBudgetMs'>> {
   /** What a run adds to the clock. Default: 1. Opening a runner adds `OPEN_MS`. */
   readonly runMs?: number;
-  /** Searched with the effort that a page gets. */
+  /** Searched with a page's traits. */
   readonly asPage?: boolean;
   /** Why a place cannot be had, if it cannot. */
   unavailable?(place: Place, probes?: readonly ProbeSet[]): string | false | undefined;
@@ -113,7 +113,7 @@ export async function openContext(source: string, options: ContextOptions = {}):
   if ('crash' in loaded) throw new Error(`importing the game failed: ${loaded.crash.message}`);
   if (loaded.info.hooks.includes('local')) usualLocal = await samplingRunner.ask({ type: 'usualLocal' });
   return {
-    info: { ...loaded.info, ...(options.asPage && { page: { file: 'index.html', keys: [] } }) },
+    info: loaded.info,
     traits: options.asPage ? PAGE_TRAITS : MODULE_TRAITS,
     holding: NOTHING_HELD,
     runners: {

@@ -7,7 +7,8 @@ import { onTestFinished } from 'vitest';
 import { withSimulation } from '../../src/api/with-simulation.ts';
 import { moduleOf } from '../../src/node/files/named-code.ts';
 import { readReplay } from '../../src/node/files/replay-files.ts';
-import { fromReplay, reproduce } from '../../src/verify/trial/saved-failure.ts';
+import { reproduce } from '../../src/verify/trial/reproduce.ts';
+import { fromReplay } from '../../src/verify/trial/saved-failure.ts';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
 

@@ -1,4 +1,3 @@
-import { effortFor } from '../effort.ts';
 import { fewest } from '../minimize.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Agreement, Experimenter, Setup } from './experimenter.ts';
@@ -70,7 +69,7 @@ export async function blameCalls(
   const { agreement, last } = await holdAll(experimenter, suspects, trial, setup);
   if (agreement !== 'agree') return undefined;
   // Holding leaves the first run as it is, and only worlds that share state need it played before the second.
-  const firstTrace = !effortFor(context.info).worldsShareState && { firstTrace: last.first };
+  const firstTrace = !context.traits.worldsShareState && { firstTrace: last.first };
   const test = (held: readonly Suspect[]) => {
     const holding = suspects.holding(held);
     return experimenter.test(trial, { ...holding, extras: { ...holding.extras, ...firstTrace }, ...setup });

@@ -8,6 +8,7 @@ import { startBudget } from '../context.ts';
 import { describeRuns } from '../results/describe.ts';
 import { describeExtraMoves } from '../results/not-allowed.ts';
 import type { Failed, History } from '../results/report.ts';
+import type { RunnerTraits } from '../traits.ts';
 import { attemptsFor, type Counterexample, isCertain } from '../trial/counterexample.ts';
 import { type Fault, isSameFault } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
@@ -111,10 +112,10 @@ function historyOf(
 }
 
 /** The trial with its last input held a while longer, to show where the two runs go. */
-function prolonged(trial: Trial, isPage: boolean): Trial {
+function prolonged(trial: Trial, { idleInput }: RunnerTraits): Trial {
   const { inputs } = trial.case;
-  // Many pages differ as soon as they load, and any page can be played without input.
-  const last = inputs.length === 0 && isPage ? [{ input: {} }] : inputs.slice(-1);
+  // Many pages differ as soon as they load, before any input.
+  const last = inputs.length === 0 && idleInput !== undefined ? [{ input: idleInput }] : inputs.slice(-1);
   const longer = mergeSpans([...inputs, ...last.map(({ input }) => ({ frames: HISTORY_FRAMES, input }))]);
   return { ...trial, case: { ...trial.case, inputs: longer } };
 }
@@ -130,11 +131,11 @@ export async function playShownPair(
   if (fault.verdict === 'crashed' || rate.failures === 0) return undefined;
   const wide = (frame: number) => ({ from: Math.max(0, frame - HISTORY_FRAMES), to: frame + HISTORY_FRAMES });
   const isPlotted = withHistory && (fault.verdict === 'diverged' ? needsStates(fault) : 'pairs' in fault);
-  const withScreens = withHistory && experimenter.context.info.page !== undefined;
+  const withScreens = withHistory && experimenter.context.traits.hasScreen;
   const long = isPlotted
     ? await reproduceWithStates(
         experimenter,
-        { ...counterexample, trial: prolonged(trial, withScreens) },
+        { ...counterexample, trial: prolonged(trial, experimenter.context.traits) },
         setup,
         wide,
         withScreens,

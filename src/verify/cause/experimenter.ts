@@ -1,7 +1,6 @@
 import { Refusal } from '../../contract/refusal.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { type Context, startBudget, Unavailable } from '../context.ts';
-import { effortFor } from '../effort.ts';
 import { attemptsFor, type Counterexample, isCertain, isExact } from '../trial/counterexample.ts';
 import { isCutShort } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
@@ -73,7 +72,7 @@ export class Experimenter {
     const { counterexample, context } = this;
     if (isExact(counterexample)) return 1;
     if (isCertain(counterexample.rate)) return fresh ? 2 : 4;
-    return Math.min(attemptsFor(counterexample.rate, 1e-4), effortFor(context.info).mostAttempts);
+    return Math.min(attemptsFor(counterexample.rate, 1e-4), context.traits.mostAttempts);
   }
 
   /** Attempts a trial until `enough` says so. `setup` is asked again for each attempt. */

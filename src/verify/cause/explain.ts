@@ -39,7 +39,7 @@ export function describeFailure(
 ): Failed {
   const mode = modeOf(trial);
   const wording = describeRuns(trial, context);
-  const reason = describeFault(fault, wording.labels, Boolean(context.info.page));
+  const reason = describeFault(fault, wording.labels, context.traits);
   const thrownAt = 'crash' in fault ? locateCrash(context, fault.crash) : undefined;
   return {
     check: trial.check,
@@ -92,7 +92,7 @@ export async function explain(
       ));
     const pair = probed ?? (await playShownPair(experimenter, {}, withHistory));
     if (pair) Object.assign(result, describePair(experimenter, pair, withHistory));
-    if (withHistory && context.info.page)
+    if (withHistory && context.traits.hasScreen)
       result.screens =
         fault.verdict === 'crashed'
           ? await screensOfCrash(experimenter)

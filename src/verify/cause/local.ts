@@ -50,7 +50,7 @@ async function findSettings(experimenter: Experimenter): Promise<Setting[] | und
 
 /** A field outside the state that has come to differ in play, and that makes the last step differ. */
 async function findHiddenField(experimenter: Experimenter, frame: number): Promise<FieldPath | undefined> {
-  if (frame < 2 || experimenter.context.info.page) return undefined;
+  if (frame < 2 || experimenter.context.traits.localIsWindow) return undefined;
   // What has been the same two values from the start is the settings themselves, wherever the game keeps them.
   const settings = new Set(
     (await diffWorlds(experimenter, 0)).map((difference) => JSON.stringify(difference)),
@@ -80,7 +80,7 @@ function findAssignment(
 /** Where `create` works a hidden field out from the settings, if that field is what makes the runs differ. */
 async function findEntry(experimenter: Experimenter): Promise<Failed['write']> {
   const { context, counterexample } = experimenter;
-  if (context.info.page) return undefined;
+  if (context.traits.localIsWindow) return undefined;
   const [own, other] = playersOf(counterexample.trial);
   const values = differingSettings(own, other).map((setting) => showSetting(other, setting));
   const [field] = await findNeededFields(experimenter, 0, await diffWorlds(experimenter, 0));
@@ -95,7 +95,7 @@ function wordsFor(
   { context, counterexample }: Experimenter,
   settings: string,
 ): Pick<Cause, 'summary' | 'fix'> {
-  if (context.info.page)
+  if (context.traits.localIsWindow)
     return {
       summary: `the state depends on the window's ${settings}`,
       fix: 'give the game a size of its own and scale only the drawing, or leave what follows the window out of `observe`',
@@ -134,7 +134,8 @@ export async function explainLocal(experimenter: Experimenter, result: Failed): 
   );
   const entry = await findEntry(experimenter).catch(unlessUnprobed);
   if (entry) result.write = entry;
-  const atStart = result.frame === 0 && !context.info.page ? hookLine(context, 'create') : undefined;
+  const atStart =
+    result.frame === 0 && !context.traits.localIsWindow ? hookLine(context, 'create') : undefined;
   return {
     ...cause,
     confirmed: true,

@@ -75,14 +75,8 @@ export async function explainPacing(experimenter: Experimenter, result: Failed):
   const paced = counterexample.trial.second?.mode as PlayMode<'paced'>;
   const against = (mode: PlayMode<'paced'>) => ({ extras: { first: { mode } } });
   if ((await experimenter.test(counterexample.trial, against(paced))) !== 'agree') return undefined;
-  // A page's first run is its loop too, and its input handlers rightly write outside the steps.
-  if (context.info.page)
-    return {
-      kind: 'variable-step',
-      confirmed: true,
-      summary: "the state depends on the page's display frames, and not only on its steps",
-      fix: 'let an animation frame only add up the elapsed time and draw, and change the game in whole steps of a fixed length',
-    };
+  const { variableStep } = context.traits.causeWords;
+  if (variableStep) return { kind: 'variable-step', confirmed: true, ...variableStep };
   const drawing = await explainDrawing(experimenter, result);
   if (drawing) return drawing;
 

@@ -69,7 +69,7 @@ async function look(
   const writes = field && { writes: { ...field, after: branchesFrom - 1, deep: true as const } };
   const setup = watching(inBoth({ branchesFrom, ...writes }, 'code'));
   // A fresh process fills its caches in its first run, which is no difference between the two.
-  if (!counterexample.fresh && !context.info.page)
+  if (!counterexample.fresh && context.traits.worldsShareState)
     await catchFailure(experimenter, { ...setup, attempts: 1 });
   const { first, second } = (await catchFailure(experimenter, setup)) ?? {};
   if (!first || !second || !own || !other) return {};

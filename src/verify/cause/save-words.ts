@@ -1,5 +1,6 @@
 import type { Sharing } from '../../protocol/experiment.ts';
 import type { Cause, LostField } from '../results/report.ts';
+import type { RunnerTraits } from '../traits.ts';
 
 /** How each sort of sharing is called, in front of what else has the same. */
 export const SHARED_WITH: Record<Sharing['how'], string> = {
@@ -86,13 +87,11 @@ export function describeLoss(
   }
 }
 
-export function describeHiddenState(elsewhere: boolean, isPage: boolean): Pick<Cause, 'summary' | 'fix'> {
-  if (isPage)
-    return {
-      summary:
-        "the save leaves out state that `observe` does not show: another variable, a pending timer, the document, or the last frame's timestamp",
-      fix: "put variables and what the document holds into the save, and count timers in steps; leave the timestamp out, as the page's time goes on through a load",
-    };
+export function describeHiddenState(
+  elsewhere: boolean,
+  { causeWords }: RunnerTraits,
+): Pick<Cause, 'summary' | 'fix'> {
+  if (causeWords.hiddenState) return causeWords.hiddenState;
   return elsewhere
     ? {
         summary:

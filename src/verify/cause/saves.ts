@@ -64,7 +64,7 @@ export async function suspectSave(experimenter: Experimenter): Promise<Cause> {
     ...hookLine(experimenter.context, 'save'),
     ...(chief
       ? describeLoss(chief.field, chief.isRecomputed ?? false)
-      : describeHiddenState(false, Boolean(experimenter.context.info.page))),
+      : describeHiddenState(false, experimenter.context.traits)),
     fields: losses.map(({ field }) => field),
   };
 }
@@ -154,7 +154,7 @@ export async function explainSave(experimenter: Experimenter, result: Failed): P
     ...hookLine(experimenter.context, isOfLoad ? loaderOf(trial) : 'save'),
     ...(chief
       ? describeLoss(fieldOf(chief), isOfLoad)
-      : describeHiddenState(mode.kind === 'saving', Boolean(experimenter.context.info.page))),
+      : describeHiddenState(mode.kind === 'saving', experimenter.context.traits)),
     ...(needed.length === 0 &&
       changed > 1 && {
         summary: `the loaded world differs from the saved one in ${changed}${changed < MAX_COMPARED ? '' : ' or more'} fields`,

@@ -55,7 +55,7 @@ export type CaseFacts = Omit<
 function planContext(stream: number, draw: CaseDraw, facts: CaseFacts): PlanContext {
   const { random, otherInputs, otherCase } = draw.stream(stream);
   const { index, visit, rotation, find } = draw;
-  const { frames, played, searchSeed, info, engines } = facts;
+  const { frames, played, searchSeed, info, traits, engines } = facts;
   // Spelt out, since spreading objects costs more than planning does.
   return {
     random,
@@ -68,6 +68,7 @@ function planContext(stream: number, draw: CaseDraw, facts: CaseFacts): PlanCont
     played,
     searchSeed,
     info,
+    traits,
     engines,
     find,
     case: draw.case,

@@ -6,6 +6,7 @@ import type { ModeKind, PlayMode } from '../../protocol/play-modes.ts';
 import type { Script } from '../../protocol/script.ts';
 import type { CaseDraw, CaseNumber, CheckRandom } from '../generate/cases.ts';
 import type { Shrinkable } from '../minimize.ts';
+import type { RunnerTraits } from '../traits.ts';
 
 /** A case, and how it is played. */
 export type Play = Pick<Script, 'case' | 'mode' | 'seed'>;
@@ -37,6 +38,7 @@ export interface PlanContext extends CheckRandom, CaseNumber, Pick<CaseDraw, 'ca
   readonly played: number;
   readonly searchSeed: number;
   readonly info: SimulationInfo;
+  readonly traits: RunnerTraits;
   readonly engines: readonly string[];
   /** For an explored case: the case, and where it reached something new. */
   readonly find: Find | undefined;

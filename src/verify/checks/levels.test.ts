@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { checkGame, game } from '../../../tests/support/games.ts';
 import { countFrames } from '../../contract/case.ts';
 import { CHECK_NAMES } from '../../contract/simulation.ts';
+import { MODULE_TRAITS } from '../../node/runners/traits.ts';
 import { Cases } from '../generate/cases.ts';
 import { planCheck, planFollowUp } from './all.ts';
 
@@ -43,7 +44,14 @@ async function variantsByLevel(count, seed) {
     const draw = await cases.draw(index);
     const { level, inputs } = draw.case();
     const frames = countFrames(inputs);
-    const facts = { frames, played: index, searchSeed: seed, info: INFO, engines: ['bun'] };
+    const facts = {
+      frames,
+      played: index,
+      searchSeed: seed,
+      info: INFO,
+      traits: MODULE_TRAITS,
+      engines: ['bun'],
+    };
     const [steady] = planCheck('pacing', { ...draw, stream: () => ({ random: NO_JITTER }) }, facts);
     const variants = found
       .get(level)

@@ -48,7 +48,7 @@ export const local: Check = {
   lacks: ({ hooks, hasOneLocal }) =>
     !hooks.includes('local') ? 'local' : hasOneLocal && 'second value in local',
   plan(context) {
-    if (context.info.page) return [planWindow(context)];
+    if (context.traits.localIsWindow) return [planWindow(context)];
     const players =
       isFirstOfLevel(context) || context.find?.hasNewCode ? OTHER_PLAYERS.inNewCode : OTHER_PLAYERS.usually;
     return context.otherLocals().slice(0, players).map(playAs);

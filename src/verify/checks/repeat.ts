@@ -2,7 +2,6 @@ import type { ReadKind } from '../../contract/validate.ts';
 import { HELD_START_MS } from '../../protocol/holding.ts';
 import { type Conditions, type PlayMode, steadyClock } from '../../protocol/play-modes.ts';
 import type { Random } from '../../protocol/random.ts';
-import { effortFor } from '../effort.ts';
 import { fieldOf } from '../minimize.ts';
 import { type Check, type FollowUpContext, type ModeRules, PAIRED_LEVELS, type Plan } from './check.ts';
 import {
@@ -82,7 +81,7 @@ function laterDrawPlans(context: FollowUpContext): Plan[] {
   if (!isFirstInLevel(context, 'random')) return [];
   const clock = steadyClock(someDateMs(context.random));
   const frames = (context.reads.random as number) + FRAMES_AFTER_READ;
-  return Array.from({ length: DRAWS_IN_TURN / effortFor(context.info).sweepEvery - 1 }, (_, at) =>
+  return Array.from({ length: DRAWS_IN_TURN / context.traits.sweepEvery - 1 }, (_, at) =>
     ([0, 1] as const).map((near): Plan => {
       const rareDraws = { near, afterFrame: -1, exactAt: 0, skip: at + 1 };
       return { mode: { kind: 'hostile', clock, rareDraws, turnEvery: 0 }, frames };
@@ -91,9 +90,9 @@ function laterDrawPlans(context: FollowUpContext): Plan[] {
 }
 
 /** For a branch that takes one roll in thousands, such as `Math.floor(10_000 * Math.random()) === 777`. */
-function namedDrawPlans({ named, random, info }: FollowUpContext): Plan[] {
+function namedDrawPlans({ named, random, traits }: FollowUpContext): Plan[] {
   const clock = steadyClock(someDateMs(random));
-  const draws = [...new Set(named.draws)].slice(0, (2 * DRAWS_IN_TURN) / effortFor(info).sweepEvery);
+  const draws = [...new Set(named.draws)].slice(0, (2 * DRAWS_IN_TURN) / traits.sweepEvery);
   return draws.map((near) => ({
     mode: { kind: 'hostile', clock, rareDraws: { near, afterFrame: -1, exactAt: 0 }, turnEvery: 0 },
   }));
@@ -113,7 +112,7 @@ function calendarPlans(context: FollowUpContext): Plan[] {
   ];
   const frame = Math.max(...readAt);
   // Most games read the date only to measure time.
-  const every = reads.calendar === undefined ? effortFor(context.info).sweepEvery : 1;
+  const every = reads.calendar === undefined ? context.traits.sweepEvery : 1;
   const named = context.named.dates
     .slice(0, MOST_NAMED_DATES)
     .flatMap((ms) => [ms - HOUR_MS, ms + HOUR_MS, ms + 13 * HOUR_MS]);

@@ -74,8 +74,8 @@ function planRollbacks(context: PlanContext): Plan {
 }
 
 /** With the player that `local` has just compared, so that a difference is the save's doing. */
-function planLateJoins({ info, random, frames, find, otherLocals }: PlanContext): Plan[] {
-  const hasPlayers = info.hooks.includes('local') && !info.page && info.skip.local === undefined;
+function planLateJoins({ info, traits, random, frames, find, otherLocals }: PlanContext): Plan[] {
+  const hasPlayers = info.hooks.includes('local') && !traits.localIsWindow && info.skip.local === undefined;
   const [local] = hasPlayers ? otherLocals() : [];
   if (local === undefined) return [];
   const hooks = loadersOf(info);
@@ -107,8 +107,7 @@ export const restore: Check = {
   plan: (context) => [
     planRollbacks(context),
     ...planLateJoins(context),
-    // A page that has only just loaded has taken none of the frames that its loop counts on.
-    ...(!context.info.page &&
+    ...(context.traits.loadsSavesAfresh &&
     (isFirstOfLevel(context) || isZeroOrPowerOf(context.index, 4) || context.find?.hasNewCode)
       ? [planFreshLoad(context)]
       : []),

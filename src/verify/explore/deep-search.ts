@@ -15,8 +15,6 @@ import { asFinds, type Corpus, type CorpusEntry, surveyAll, updateCorpus } from 
 import { Exploration } from './exploration.ts';
 import { ExploredCases } from './explored-cases.ts';
 
-export type DeepSettings = SearchSettings;
-
 /** Surveying the finds for the corpus gets this share of the time for exploring besides, or this long. */
 const SURVEY_TIME = { share: 0.25, leastMs: 10_000 };
 

@@ -24,9 +24,9 @@ export interface DefaultEngineResult extends Pick<Report, 'engineCalls'> {
   readonly result?: CheckResult;
 }
 
-/** A page's `local` is its window, and says nothing of other machines. */
-const runsOnSeveralMachines = ({ info }: Context) =>
-  !info.page && (info.hooks.includes('local') || info.hooks.includes('wire'));
+/** A `local` that is only a window says nothing of other machines. */
+const runsOnSeveralMachines = ({ info, traits }: Context) =>
+  !traits.localIsWindow && (info.hooks.includes('local') || info.hooks.includes('wire'));
 
 /**
  * Looks for the calls in which engines differ, and plays on QuickJS where they would be faults: a comparator that is
@@ -116,7 +116,7 @@ export class DefaultEngine {
       const reason = `${listed([...new Set(tolerated.map(({ name }) => `\`${name}\``))])} may differ on another engine; to try that, ${NAME_ANOTHER}`;
       return { ...tied, ...(tied && { result: { check: 'engines', verdict: 'skipped', runs: 0, reason } }) };
     }
-    if (context.info.page) this.obstacle = 'a page can be compared only in another browser';
+    if (context.traits.whyNoDefaultEngine) this.obstacle = context.traits.whyNoDefaultEngine;
     else
       await this.search(suspects, tolerated).catch((error) => {
         if (!(error instanceof Unavailable)) throw error;

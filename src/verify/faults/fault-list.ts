@@ -60,7 +60,7 @@ export class FaultList {
     if (!known) faults.push(result);
     if (found.origin === 'first run') this.crash ??= result;
     else if (!byCheck.has(result.check)) byCheck.set(result.check, result);
-    if (context.info.page && isThrow(found) && !context.holding.throws) {
+    if (context.traits.playsPastThrows && isThrow(found) && !context.holding.throws) {
       result.note ??= 'the search went on past all uncaught errors, so more of those may remain';
       this.holding = { ...this.holding, throws: true };
       return true;

@@ -2,7 +2,6 @@ import { countFrames } from '../../contract/case.ts';
 import type { CheckName } from '../../contract/simulation.ts';
 import { describeFailure, explain } from '../cause/explain.ts';
 import { type Context, heldContext } from '../context.ts';
-import { effortFor } from '../effort.ts';
 import type { Cases } from '../generate/cases.ts';
 import { allBut, CALL_KINDS, canBeHeld, sourcesOf, withCausesHeld } from '../holding/causes.ts';
 import { storeHolding } from '../holding/stored.ts';
@@ -72,7 +71,7 @@ export class Investigator {
   ): Promise<Counterexample> {
     const { cases } = this.given;
     if (isHang(found.fault) || found.rate.failures === 0) return found;
-    const { laterShrinkShare, leastShrinkMsPerFrame } = effortFor(context.info);
+    const { laterShrinkShare, leastShrinkMsPerFrame } = context.traits;
     const share = this.isFirst ? 1 : laterShrinkShare;
     const limited = { ...context, shrinkBudgetMs: share * context.shrinkBudgetMs };
     if (limited.shrinkBudgetMs < leastShrinkMsPerFrame * found.fault.frame)
@@ -135,7 +134,7 @@ export class Investigator {
     if (withCausesHeld(shared, holding, [own]) === holding) return undefined;
     const sources = sourcesOf(shared, own);
     const isByLine = sources.length > 0 && sources.every(({ kind, at }) => at && CALL_KINDS.includes(kind));
-    const { explainsTwice, mostRetries, hangWhenApartMs: hangMs } = effortFor(shared.info);
+    const { explainsTwice, mostRetries, hangWhenApartMs: hangMs } = shared.traits;
     const released = isByLine && !explainsTwice ? own : undefined;
     const context = heldContext(shared, released ? allBut(holding, sources) : holding);
     const { outcome, trial } = await attemptUntil(

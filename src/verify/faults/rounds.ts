@@ -4,22 +4,20 @@ import { STRAIGHT } from '../../protocol/script.ts';
 import { CHECKS, controlsOf } from '../checks/all.ts';
 import { DEFAULT_ENGINE } from '../checks/engines.ts';
 import { type Context, heldContext, Unavailable } from '../context.ts';
-import type { DeepSearch, DeepSettings } from '../explore/deep-search.ts';
-import { type CaseSettings, Cases } from '../generate/cases.ts';
+import type { DeepSearch } from '../explore/deep-search.ts';
+import { Cases } from '../generate/cases.ts';
 import { inWholeKinds, withoutEngineKinds } from '../holding/causes.ts';
 import type { Progress } from '../results/report.ts';
 import type { Finding } from '../search/findings.ts';
 import { OverallLimit } from '../search/overall-limit.ts';
-import { type PhaseSettings, Phases } from '../search/phases.ts';
-import type { Share } from '../search/provider.ts';
+import { Phases } from '../search/phases.ts';
 import type { SearchState } from '../search/state.ts';
+import type { SearchSettings } from '../settings.ts';
 import { isCutShort } from '../trial/judge.ts';
 import { reproduce } from '../trial/reproduce.ts';
 import type { FaultList } from './fault-list.ts';
 import type { Investigation } from './investigate.ts';
 import type { FailureStore } from './store.ts';
-
-export type RoundSettings = DeepSettings & PhaseSettings & Share & CaseSettings;
 
 /** What is the same for every investigation of a search. */
 export interface Reporting extends Omit<Investigation, 'context' | 'cases' | 'playedCases'> {
@@ -53,7 +51,7 @@ export class Rounds {
   /** Those of the latest round. */
   context: Context;
   cases: Cases;
-  private readonly settings: RoundSettings;
+  private readonly settings: SearchSettings;
   private readonly state: SearchState;
   private readonly list: FaultList;
   private readonly reporting: Reporting;
@@ -63,7 +61,7 @@ export class Rounds {
   constructor(
     { context, cases }: Pick<Rounds, 'context' | 'cases'>,
     { state, list, deep }: { state: SearchState; list: FaultList; deep: DeepSearch },
-    settings: RoundSettings,
+    settings: SearchSettings,
     reporting: Reporting,
   ) {
     this.context = context;

@@ -4,6 +4,7 @@ import type { Wording } from '../checks/check.ts';
 import { describeConditions } from '../checks/conditions.ts';
 import { rulesOf } from '../checks/modes.ts';
 import type { Context } from '../context.ts';
+import type { RunnerTraits } from '../traits.ts';
 import type { Fault } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
 import { despiteEqualStates } from './not-allowed.ts';
@@ -45,24 +46,14 @@ export function describeRuns(trial: Trial, context: Context): Pick<Failed, 'labe
   return { labels: { expected, actual }, secondRun };
 }
 
-type Subjects = Partial<Record<Crash['hook'], string>>;
-
-const SUBJECTS: Subjects = {
+const SUBJECTS: RunnerTraits['hookNames'] = {
   import: 'importing the simulation',
   timer: 'a timer or a promise',
   invariants: 'an invariant',
 };
 
-/** These hooks of a page are ours, so their names would mean nothing to its author. */
-const PAGE_SUBJECTS: Subjects = {
-  create: 'loading the page',
-  step: 'the page',
-  loop: 'the page',
-  dispose: 'the page',
-};
-
-export function describeCrash({ kind, hook, message, aside }: Crash, isPage = false): string {
-  const subject = (isPage && PAGE_SUBJECTS[hook]) || (SUBJECTS[hook] ?? `\`${hook}\``);
+export function describeCrash({ kind, hook, message, aside }: Crash, traits?: RunnerTraits): string {
+  const subject = traits?.hookNames[hook] ?? SUBJECTS[hook] ?? `\`${hook}\``;
   const what = {
     threw: `threw ${message}`,
     hung: `hung: ${message}`,
@@ -72,8 +63,12 @@ export function describeCrash({ kind, hook, message, aside }: Crash, isPage = fa
 }
 
 /** What there is to say of a fault besides its verdict and its frame. */
-export function describeFault(fault: Fault, labels: Failed['labels'], isPage: boolean): string | undefined {
-  if (fault.verdict === 'crashed') return describeCrash(fault.crash, isPage);
+export function describeFault(
+  fault: Fault,
+  labels: Failed['labels'],
+  traits: RunnerTraits,
+): string | undefined {
+  if (fault.verdict === 'crashed') return describeCrash(fault.crash, traits);
   if (fault.verdict === 'violated' && fault.pairs)
     return `what it returned as \`actual\` differs from \`expected\`${fault.returned.replace('{ expected, actual } as', ', in').replace('{ expected, actual }', '')}`;
   if (fault.verdict === 'violated')
@@ -83,6 +78,6 @@ export function describeFault(fault: Fault, labels: Failed['labels'], isPage: bo
   if (fault.how === 'save-changed') return 'the save changed after it was taken';
   const run = `only one run (${fault.how.startsWith('first') ? labels.expected : labels.actual})`;
   return 'crash' in fault
-    ? `${run} failed: ${describeCrash(fault.crash, isPage)}`
+    ? `${run} failed: ${describeCrash(fault.crash, traits)}`
     : despiteEqualStates('done', `${run} is done at frame ${fault.frame}`);
 }

@@ -7,7 +7,6 @@ import { STRAIGHT } from '../../protocol/script.ts';
 import { type CaseFacts, CHECKS, planCheck, planFollowUp } from '../checks/all.ts';
 import type { FollowUpContext, Plan, PlanContext, Play } from '../checks/check.ts';
 import type { Context } from '../context.ts';
-import { effortFor } from '../effort.ts';
 import type { CaseDraw } from '../generate/cases.ts';
 import type { SearchSettings } from '../settings.ts';
 import { historyOf, type QueuedRun, type Regenerate } from '../trial/batching-runner.ts';
@@ -52,7 +51,7 @@ export class CaseRuns {
   constructor(
     drawn: DrawnCase,
     runner: TrialRunner,
-    { info, todayMs }: Context,
+    { info, traits, todayMs }: Context,
     settings: SearchSettings,
     played: number,
   ) {
@@ -60,7 +59,14 @@ export class CaseRuns {
     const frames = countFrames(drawn.case.inputs);
     this.drawn = drawn;
     this.runner = runner;
-    this.facts = { frames, played, info, searchSeed: settings.seed, engines: settings.selection.engines };
+    this.facts = {
+      frames,
+      played,
+      info,
+      traits,
+      searchSeed: settings.seed,
+      engines: settings.selection.engines,
+    };
     this.todayMs = todayMs;
     this.seed = this.seedOf(-1, 0);
     // Never a round number, so that what comes and goes at regular intervals is not missed every time.
@@ -124,7 +130,7 @@ export class CaseRuns {
   }
 
   private historyOf(run: QueuedRun): Play[] {
-    return effortFor(this.facts.info).worldsShareState ? historyOf(run) : [];
+    return this.facts.traits.worldsShareState ? historyOf(run) : [];
   }
 
   /** The trial with all that its processes had played. That can be long, so it is put together only for a failure. */

@@ -1,5 +1,4 @@
 import type { Context } from '../context.ts';
-import { effortFor } from '../effort.ts';
 import type { DeepSearch } from '../explore/deep-search.ts';
 import type { Cases } from '../generate/cases.ts';
 import type { SearchSettings } from '../settings.ts';
@@ -7,8 +6,6 @@ import type { OverallLimit } from './overall-limit.ts';
 import { FIRST_EXPLORED, GeneratedCases } from './provider.ts';
 import { search } from './search.ts';
 import type { SearchState } from './state.ts';
-
-export type PhaseSettings = SearchSettings;
 
 /** When the time is shared, this many generated cases come first, in no more than this share of it. */
 const BEFORE_EXPLORING = { cases: 100, share: 1 / 3 };
@@ -43,12 +40,7 @@ export class Phases {
     const { state, limit } = this;
     const { timeMs, explore, sharesTime, levelsMs } = settings;
     const first = Math.min(from, this.generated?.played ?? 0);
-    const generated = new GeneratedCases(
-      cases,
-      settings,
-      first,
-      !settings.from && effortFor(context.info).takesSeeds,
-    );
+    const generated = new GeneratedCases(cases, settings, first, !settings.from && context.traits.takesSeeds);
     this.generated = generated;
     const timed = async <Result>(work: Promise<Result>) => {
       const startedMs = context.nowMs();

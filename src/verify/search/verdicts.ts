@@ -82,7 +82,7 @@ function withoutFault(
   const note = [
     ranOn.map((engine) => context.runners.engineLabel(engine)).join(', '),
     state.notes.get(check),
-    check === 'restore' && closed.has('local') && context.traits.hasLateJoiners && NO_LATE_JOINERS,
+    check === 'restore' && closed.has('local') && !context.traits.localIsWindow && NO_LATE_JOINERS,
     ...missing,
     describeHolding(holding),
   ]

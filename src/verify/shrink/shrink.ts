@@ -1,6 +1,5 @@
 import { dependsOnSeeds } from '../../contract/validate.ts';
 import { type Context, startBudget } from '../context.ts';
-import { effortFor } from '../effort.ts';
 import type { InputDomain } from '../generate/cases.ts';
 import {
   attemptsFor,
@@ -22,10 +21,8 @@ const LEAST_CHANCE = 0.01;
 /** The seeds on which a shrunk case is tried, to see how much luck it takes. */
 const OTHER_SEEDS = 20;
 
-function retriesFor({ info }: Context, { rate, fresh }: Pick<Counterexample, 'rate' | 'fresh'>): number {
-  return isCertain(rate)
-    ? 1
-    : Math.min(attemptsFor(rate, 0.002), fresh ? 5 : Infinity, effortFor(info).mostRetries);
+function retriesFor({ traits }: Context, { rate, fresh }: Pick<Counterexample, 'rate' | 'fresh'>): number {
+  return isCertain(rate) ? 1 : Math.min(attemptsFor(rate, 0.002), fresh ? 5 : Infinity, traits.mostRetries);
 }
 
 /** A fault that needs fresh processes also shows in used ones only if it is fixed at import. */
@@ -57,7 +54,7 @@ function shrinkOnce(
 
     // An edit moves the frames to other random numbers, so a candidate may fail only with other seeds.
     const rate = { failures: 0, attempts: 0 };
-    const most = fresh ? 2 : Math.min(OTHER_SEEDS, effortFor(context.info).mostRetries);
+    const most = fresh ? 2 : Math.min(OTHER_SEEDS, context.traits.mostRetries);
     const mayShrink = dependsOnSeeds(start.reads) && shrinker.frames > 0;
     for (let other = shrinker.trial; mayShrink && rate.attempts < most && !isSpent(); rate.attempts++) {
       other = again(other);

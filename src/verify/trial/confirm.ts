@@ -1,5 +1,4 @@
 import type { Context } from '../context.ts';
-import { effortFor } from '../effort.ts';
 import { type Counterexample, chanceOf, establish, measure } from './counterexample.ts';
 import { cutAtFault, type Fault, isFatal, isSameFault } from './judge.ts';
 import { hasHistory, modeOf, type Trial, withMode, withoutHistory } from './trial.ts';
@@ -18,7 +17,7 @@ export function seenOnce(trial: Trial, fault: Fault): Counterexample {
 async function withOrderChosen(context: Context, found: Counterexample): Promise<Counterexample> {
   const mode = modeOf(found.trial);
   const isRace = mode.kind === 'hostile' && mode.asyncOrder === undefined && found.reads?.async !== undefined;
-  if (!isRace || context.info.page) return found;
+  if (!isRace || context.traits.ordersAsyncWork) return found;
   const ordered = await measure(
     context,
     withMode(found.trial, { ...mode, asyncOrder: 0 }),
@@ -29,8 +28,8 @@ async function withOrderChosen(context: Context, found: Counterexample): Promise
 }
 
 /** Where worlds share nothing, the frames after a fault only cost time. */
-export function withoutLateFrames({ info }: Context, trial: Trial, fault: Fault): Trial {
-  return effortFor(info).worldsShareState ? trial : cutAtFault(trial, fault);
+export function withoutLateFrames({ traits }: Context, trial: Trial, fault: Fault): Trial {
+  return traits.worldsShareState ? trial : cutAtFault(trial, fault);
 }
 
 /** Reproduces a failure of the search in fresh processes. */
@@ -43,7 +42,7 @@ export async function confirm(context: Context, trial: Trial, fault: Fault): Pro
   const shortWait = { hangMs: HANG_AGAIN_MS };
   const again = async (bare: Trial) =>
     (await withTrialRunner(context, (trials) => trials.run(bare, bothRuns(shortWait)))).outcome;
-  if (trial.second?.place?.kind === 'engine' || context.info.page) {
+  if (trial.second?.place?.kind === 'engine' || !context.traits.locatesHangs) {
     // A browser or another engine says where it is only now and then, unless it is told that a hang is coming.
     const exact = await again(withoutHistory(trial));
     if (!isSameFault(exact, fault) || !('crash' in exact && 'crash' in fault)) return seenOnce(trial, fault);

@@ -1,7 +1,6 @@
 import { countFrames } from '../../contract/case.ts';
 import { dependsOnSeeds, type Reads } from '../../contract/validate.ts';
 import { type Context, startBudget } from '../context.ts';
-import { effortFor } from '../effort.ts';
 import { cutAtFault, type Fault, hasExactFrame, isFatal, isSameFault } from './judge.ts';
 import { hasHistory, reseeded, type Trial, withoutHistory } from './trial.ts';
 import { type Attempt, type Extras, withTrialRunner } from './trial-runner.ts';
@@ -80,7 +79,7 @@ async function countFailures(
   fresh: boolean,
   thorough: boolean,
 ) {
-  const { rareFaultMs, worldsShareState } = effortFor(context.info);
+  const { rareFaultMs, worldsShareState } = context.traits;
   const usual = fresh ? 3 : CERTAIN.attempts;
   const failed: Fault[] = [];
   const frames = worldsShareState ? countFrames(trial.case.inputs) : Infinity;
@@ -127,8 +126,7 @@ export async function measure(
   const fresh =
     hasHistory(trial) || trial.second?.place?.kind === 'process' || isFatal(fault) || !hasExactFrame(fault);
   const { counterexample, atOnce } = await countFailures(context, trial, fault, fresh, thorough);
-  const mayNeedFresh =
-    effortFor(context.info).worldsShareState && atOnce && counterexample.rate.failures === 1;
+  const mayNeedFresh = context.traits.worldsShareState && atOnce && counterexample.rate.failures === 1;
   if (fresh || !mayNeedFresh) return counterexample;
   const again = (await countFailures(context, trial, fault, true, false)).counterexample;
   return again.rate.failures > 0 ? again : counterexample;
@@ -146,7 +144,7 @@ export async function establish(context: Context, trial: Trial, fault: Fault): P
     if (isCertain(short.rate)) return short;
   }
   const bare = await measure(context, withoutHistory(trial), fault, false);
-  const isOneEnough = bare.fresh || !effortFor(context.info).worldsShareState;
+  const isOneEnough = bare.fresh || !context.traits.worldsShareState;
   if (bare.rate.failures > (isOneEnough ? 0 : 1)) return bare;
   if (dependsOnSeeds(bare.reads) && bare.rate.failures === 0) {
     // Earlier worlds may only have changed its luck, as they do by using up a pool of random bytes.

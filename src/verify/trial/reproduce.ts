@@ -76,7 +76,7 @@ async function reproduceIn(context: Context, saved: SavedFailure, ms: number): P
   }
   const found = (counterexample: Counterexample) => ({ context, last, attempts, counterexample });
   // A tab says where it hangs only when it is told that a hang is coming.
-  if (context.info.page && isHang(fault)) return found(await confirm(context, last.trial, fault));
+  if (!context.traits.locatesHangs && isHang(fault)) return found(await confirm(context, last.trial, fault));
   const seen = { trial: last.trial, fault, fresh: saved.fresh || isFatal(fault), reads: readsOf(last) };
   if (attempts === 1 && isCertain(rate)) return found({ ...seen, rate });
   // If its luck was in the seeds, it now fails every time.

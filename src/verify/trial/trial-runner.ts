@@ -6,7 +6,6 @@ import { isLost, type Trace } from '../../protocol/trace.ts';
 import { CHECKS } from '../checks/all.ts';
 import type { Play } from '../checks/check.ts';
 import type { Context } from '../context.ts';
-import { effortFor } from '../effort.ts';
 import { BatchingRunner, type QueuedRun } from './batching-runner.ts';
 import { knownByValue, suspectLayout } from './by-value.ts';
 import { isFatal, isFault, judge, type Outcome } from './judge.ts';
@@ -142,7 +141,7 @@ export class TrialRunner {
     const { firstTrace, second: added } = extras;
     const firstRun = firstTrace ?? queued[0] ?? (await queueAfter(here, trial.before, firstScript));
     const needsFirst = typeof added === 'function' || sendsSaves(trial) || hasHistory(trial);
-    const goesAlong = trial.second && !needsFirst && !effortFor(this.context.info).worldsShareState;
+    const goesAlong = trial.second && !needsFirst && !this.context.traits.worldsShareState;
     const early = goesAlong && !queued[1] ? there.queue({ ...play, ...shared, ...added }) : undefined;
     const first = 'runner' in firstRun ? await traceOf(firstRun) : firstRun;
     if (!trial.second || isLost(first) || (sendsSaves(trial) && !first.saves)) {
