@@ -79,6 +79,7 @@ export class Sandbox {
     const { position, accelerator, heartbeat } = platform;
     const probes = sets && new Probes(sets, position, experiment);
     const outside = new Outside(position, platform.nextTurn, holding, probes);
+    outside.patchOwnRealm();
     platform.patch?.(outside);
     outside.log.take();
     watchProxies();
@@ -87,7 +88,8 @@ export class Sandbox {
     try {
       position[POSITION.hook] = HOOK_CODES.import;
       const seed = holding.importSeed;
-      outside.start(seed && { ...seed, random: hashText(JSON.stringify(importedUnder ?? 0), seed.random) });
+      const random = hashText(JSON.stringify(importedUnder ?? 0), seed?.random ?? 0);
+      outside.beginRun(0, 1000 / 60, seed && { ...seed, random }, true);
       outside.setConditions(importedUnder);
       this.coverage = new Coverage(await platform.importHits?.());
       readFunctionTags(globalThis);

@@ -14,11 +14,12 @@ async function asScript(): Promise<string> {
 }
 
 /** The files that one of our Node processes is started with. Asking early has them made while the game is bundled. */
-export async function childPrograms(): Promise<Record<'loader' | 'sandbox' | 'watchdog', string>> {
-  const [loader, sandbox, watchdog] = await Promise.all([
+export async function childPrograms(): Promise<Record<'loader' | 'sandbox' | 'watchdog' | 'thread', string>> {
+  const [loader, sandbox, watchdog, thread] = await Promise.all([
     programFile('node/process/cached-script.entry.ts'),
     ownProgram(`${CHILD} as a script`, asScript),
     programFile('sandbox/node/watchdog.entry.ts'),
+    programFile('sandbox/node/thread.entry.ts'),
   ]);
-  return { loader, sandbox, watchdog };
+  return { loader, sandbox, watchdog, thread };
 }

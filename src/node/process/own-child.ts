@@ -27,7 +27,7 @@ export function startOwnChild(
   conditions: readonly string[],
 ): Connection {
   return new Connection(async (receive) => {
-    const { loader, sandbox, watchdog } = await childPrograms();
+    const { loader, sandbox, watchdog, thread } = await childPrograms();
     const heap = HEAP_OPTION.test(env.NODE_OPTIONS ?? '') ? [] : ['--max-old-space-size=2048'];
     // With it, `import.meta.resolve` can resolve for another module than the bundle.
     const flags = [
@@ -44,6 +44,7 @@ export function startOwnChild(
         sandbox,
         pathToFileURL(bundleFile).href,
         watchdog,
+        thread,
         String(hangMs),
         certificates,
       ],

@@ -21,7 +21,7 @@ const REPLACE_AT_BYTES = 2 ** 30;
 /** V8 lets garbage grow to several times what is alive. An explorer collects it once it has grown by this much. */
 const COLLECT_AFTER_BYTES = 48 * 2 ** 20;
 
-const [game, watchdog, hangMs, certificates] = process.argv.splice(2) as [string, string, string, string?];
+const [game = '', watchdog = '', thread = '', hangMs, certificates] = process.argv.splice(2);
 if (certificates) trustLater(certificates);
 const { DateTimeFormat } = Intl;
 const { exit } = process;
@@ -70,7 +70,7 @@ const sandbox = loadAccelerator().then(
       accelerator,
       packSave,
       unpackSave,
-      patch: patchNode,
+      patch: (outside) => patchNode(outside, thread),
       isShortOfMemory,
       nextTurn: () => new Promise((resolve) => realSetImmediate(resolve)),
       rethrowStray() {

@@ -9,6 +9,7 @@ import { holdAsyncWork } from './async-work.ts';
 import { patchListings } from './listings.ts';
 import { MACHINE } from './machine.ts';
 import { onNewRealm } from './realms.ts';
+import { shareSources } from './threads.ts';
 import { patchTimerModules } from './timers.ts';
 
 const require = createRequire(import.meta.url);
@@ -96,9 +97,14 @@ export function collectGarbage(): void {
   gc();
 }
 
-/** Does for Node's own sources, timers and async work what `Outside` does for the standard ones. */
-export function patchNode(outside: Outside): void {
+export function patchNodeSources(outside: Outside): void {
   outside.reader.install(NODE_SOURCES, globalThis);
+  syncBuiltinESMExports();
+}
+
+/** Does for Node's own sources, timers and async work what `Outside` does for the standard ones. */
+export function patchNode(outside: Outside, threadProgram: string): void {
+  shareSources(outside, threadProgram);
   outside.watchDeferred(process, 'nextTick', 'process.nextTick', [...outside.reader.policies]);
   patchTimerModules(outside);
   patchListings(outside.reader);
@@ -106,5 +112,5 @@ export function patchNode(outside: Outside): void {
   watchEnvironment(outside);
   onNewRealm((realm) => outside.patchRealm(realm));
   outside.collectGarbage = collectGarbage;
-  syncBuiltinESMExports();
+  patchNodeSources(outside);
 }

@@ -83,10 +83,10 @@ export async function play(game: LoadedGame, script: Script): Promise<Trace> {
   };
   position[POSITION.aside] = 0;
   position[POSITION.hangMs] = script.hangMs ?? 0;
+  probes?.begin(script.experiment ?? {}, playback.observations);
   runtime.beginRun(script.case.seed, game.simulation.stepMs ?? 1000 / 60, script.seed);
   if (script.conditions) runtime.setConditions(script.conditions);
   game.page?.begin(script);
-  probes?.begin(script.experiment ?? {}, playback.observations);
   playback.experiment?.begin();
   await (PLAYERS[script.mode.kind] as Player<ModeKind>)(playback, script.mode).then((played) => {
     result = played;

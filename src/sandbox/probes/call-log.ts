@@ -36,7 +36,13 @@ export class CallLog {
     )
       return false;
     this.recordedCount++;
-    if (known && known.latest.site === site && known.latest.frame === frame) {
+    // A worker thread sends its notes off as it makes them.
+    if (
+      known &&
+      this.observations.calls.length > 0 &&
+      known.latest.site === site &&
+      known.latest.frame === frame
+    ) {
       known.latest.results.push(result);
       known.count++;
       return true;

@@ -24,7 +24,9 @@ const UNSAMPLED_CALLS = 2000;
 export class Probe implements SourcePolicy {
   experiment: Experiment = {};
   observations: Observations = noObservations();
-  private readonly sets: readonly ProbeSet[];
+  /** In a worker thread: tells its calls from those of another that runs the same code. */
+  thread = '';
+  readonly sets: readonly ProbeSet[];
   private readonly position: Int32Array;
   private log = new CallLog([], this.observations);
   private wantedKeys: ReadonlySet<string> | undefined;
@@ -181,7 +183,7 @@ export class Probe implements SourcePolicy {
     const { frame, log } = this;
     const shown = args.map(showArgument);
     const when = this.importing ? 'import' : source.pure ? '' : frame;
-    const key = `${site?.id ?? source.name}@${when}(${shown.join()})`;
+    const key = `${site?.id ?? source.name}${this.thread}@${when}(${shown.join()})`;
     const result = source.pack ? source.pack(own) : own;
     if (calls !== 'record') {
       const first = log.compare(key, result, source.pure === true);

@@ -4,6 +4,7 @@ import { type CodeSpan, type Holding, holdsAnything } from '../../protocol/holdi
 import { type Conditions, steadyClock } from '../../protocol/play-modes.ts';
 import type { RunSeed } from '../../protocol/run-seed.ts';
 import { type Method, type Realm, wrapMethod } from '../patching.ts';
+import type { Probe } from '../probes/probe.ts';
 import type { Probes } from '../probes/probes.ts';
 import { AsyncOrder } from './async-order.ts';
 import { orderAwaitedTimers } from './awaited-timers.ts';
@@ -33,6 +34,14 @@ const VOUCHED_READS: Record<Holding['vouched'][number], ReadKind[]> = {
   clock: ['clock', 'date', 'calendar', 'timer'],
 };
 
+/** All that a run's sources follow from. */
+export interface RunStart {
+  readonly caseSeed: number;
+  readonly stepMs: number;
+  readonly seed: RunSeed;
+  readonly conditions: Conditions | undefined;
+}
+
 /** Everything that a game can read from outside itself, patched so that a run can vary it or hold it. */
 export class Outside implements Variation {
   readonly log: ReadLog;
@@ -44,6 +53,11 @@ export class Outside implements Variation {
   readonly frameTimers: FrameTimers | undefined;
   /** Set by an engine that can be told to. */
   collectGarbage: (() => void) | undefined;
+  /** Likewise, by one that has threads: they are told of each run, and what they have read is collected. */
+  threads: { announce(): void; collect(): void } | undefined;
+  run!: RunStart;
+  readonly position: Int32Array;
+  readonly holding: Holding<CodeSpan[]>;
   private readonly probes: Probes | undefined;
   private readonly marks = new CallMarks();
   private readonly holds: Holds;
@@ -58,11 +72,8 @@ export class Outside implements Variation {
   private readonly draws: SeededDraws;
   /** Taken when this is made, before they are patched. */
   private readonly real = { random: Math.random, now: Date.now };
-  private seed!: RunSeed;
-  private conditions: Conditions | undefined;
   private turns = 0;
 
-  /** Patches this realm, unless the game is a page with realms of its own. Call before the game is imported. */
   constructor(
     position: Int32Array,
     nextTurn: () => Promise<void>,
@@ -90,8 +101,13 @@ export class Outside implements Variation {
     this.frameTimers =
       holding.vouched.includes('clock') && !page ? new FrameTimers(position, holds.values) : undefined;
     this.scheduling = [this.frameTimers ?? [], orderAwaitedTimers(position), this.timers].flat();
-    this.start();
-    if (page) return;
+    this.position = position;
+    this.holding = holding;
+    this.beginRun(0, 1000 / 60, undefined, true);
+  }
+
+  /** For the realm in which a module is played. Call before the game is imported. */
+  patchOwnRealm(): void {
     this.patchRealm(globalThis);
     Object.defineProperty(globalThis, IMPORT_GLOBAL, {
       value: (imported: Promise<unknown>) => this.asyncOrder.hold('import', imported),
@@ -99,10 +115,21 @@ export class Outside implements Variation {
     patchAbortTimeout(this.timerNamed('AbortSignal.timeout'));
   }
 
+  /** For a worker thread, whose timers and async work are its own affair. They only move its clock on. */
+  patchThread(): void {
+    patchClockUsers(this.reader, globalThis);
+    this.reader.install(SOURCES, globalThis);
+    patchTimers(globalThis, [this.timers]);
+  }
+
   /** The conditions start the clock on a date of their own, so that date stands for all of them. */
   get machine(): number | undefined {
-    const startMs = this.conditions?.clock.startMs;
-    return startMs === this.seed.startMs ? undefined : startMs;
+    const startMs = this.run.conditions?.clock.startMs;
+    return startMs === this.run.seed.startMs ? undefined : startMs;
+  }
+
+  get probe(): Probe | undefined {
+    return this.probes?.probe;
   }
 
   draw = () => this.draws.next();
@@ -159,32 +186,33 @@ export class Outside implements Variation {
     return through(layers, 'setTimeout', this.realSetTimeout) as typeof setTimeout;
   }
 
-  /** Starts randomness and the clocks. A run whose digests are stored has no seed, so that it differs from its replay. */
-  start(
-    seed: RunSeed = { random: Math.floor(this.real.random() * 2 ** 32), startMs: this.real.now() },
-  ): void {
-    this.seed = seed;
+  /**
+   * The game is about to be imported, or a world to be made or to go back to an earlier frame. A run whose digests are
+   * stored has no seed, so that it differs from its replay.
+   */
+  beginRun(caseSeed: number, stepMs: number, given?: RunSeed, isImport = false): void {
+    const seed = given ?? { random: Math.floor(this.real.random() * 2 ** 32), startMs: this.real.now() };
+    this.run = { caseSeed, stepMs, seed, conditions: undefined };
     this.draws.start(seed.random);
     this.clocks.start(steadyClock(seed.startMs), seed.random);
-  }
-
-  /** A world is about to be made, or to go back to an earlier frame. */
-  beginRun(caseSeed: number, stepMs: number, seed?: RunSeed): void {
-    this.start(seed);
     this.holds.values.beginRun(caseSeed, stepMs);
-    this.frameTimers?.beginRun();
+    if (!isImport) this.frameTimers?.beginRun();
     this.garbage.beginRun();
+    this.threads?.announce();
   }
 
   setConditions(conditions: Conditions | undefined): void {
-    this.conditions = conditions;
+    this.run = { ...this.run, conditions };
     this.turns = 0;
-    if (conditions) this.clocks.start(conditions.clock, this.seed.random);
     this.rareDraws.set(conditions?.rareDraws);
     this.asyncOrder.set(conditions?.asyncOrder);
+    if (!conditions) return;
+    this.clocks.start(conditions.clock, this.run.seed.random);
+    this.threads?.announce();
   }
 
   takeReads(): Reads {
+    this.threads?.collect();
     const reads = this.log.take();
     for (const kind of this.unvaried) delete reads[kind];
     return reads;
@@ -196,9 +224,9 @@ export class Outside implements Variation {
     this.clocks.pass(1);
     this.timers.fireDue();
     await this.nextTurn();
-    if (this.conditions?.asyncOrder !== undefined) await this.asyncOrder.deliverDue();
+    if (this.run.conditions?.asyncOrder !== undefined) await this.asyncOrder.deliverDue();
     // A collection takes milliseconds, so a long run gets one only now and then.
-    if (this.conditions?.collectGarbage && (++this.turns <= 64 || this.turns % 16 === 0)) {
+    if (this.run.conditions?.collectGarbage && (++this.turns <= 64 || this.turns % 16 === 0)) {
       this.collectGarbage?.();
       // The first turn schedules the finalizers, and the second has run them.
       await this.nextTurn();

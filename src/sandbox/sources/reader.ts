@@ -15,6 +15,8 @@ const keyOf = ({ key, name }: SourceRow) => key ?? (name.split(/[. ]/).at(-1) as
 export class Reader {
   readonly variation: Variation;
   readonly policies: readonly SourcePolicy[];
+  /** For a worker thread, which has to keep in touch with the main one. Set it before any source is installed. */
+  around: { before(): void; after(): void } | undefined;
   private readonly log: ReadLog;
 
   constructor(variation: Variation, policies: readonly SourcePolicy[], log: ReadLog) {
@@ -29,18 +31,20 @@ export class Reader {
 
   /** Gives the function that reads this source. */
   of<Result>(source: Source<Result>): (call: Call) => Result {
-    const { log, variation } = this;
+    const { log, variation, around } = this;
     const { kind, reads, subject } = source;
     const isSeeded = kind === 'ambient-random' || kind === 'wall-clock';
     const { vary = isSeeded ? (_, call) => source.hold(variation, callReal(call), call) : undefined } =
       source;
     const policies = this.policiesFor(source);
     return (call) => {
+      around?.before();
       if (reads) log.note(reads);
       const shown =
         subject && policies.length > 0 ? [...subject(call.self as never), ...call.args] : call.args;
       let result = vary ? vary(variation, call) : callReal<Result>(call);
       for (const policy of policies) result = policy.intercept(source, call, result, shown);
+      around?.after();
       return result;
     };
   }
