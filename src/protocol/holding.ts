@@ -1,4 +1,5 @@
 import type { HoldName } from '../contract/simulation.ts';
+import type { FieldPath } from './experiment.ts';
 import type { RunSeed } from './run-seed.ts';
 import type { SourceKind } from './source-kinds.ts';
 
@@ -43,6 +44,8 @@ export interface Holding<Where = SourceLine> {
   readonly modules: boolean;
   /** A page plays on past an uncaught error, as it does in a browser. */
   readonly throws?: true;
+  /** Fields that saves are known to lose, which every load gets back. `*` stands for any index. */
+  readonly carried?: readonly FieldPath[];
   /** For what the game reads while it is imported. Without it, each process has another. */
   readonly importSeed?: RunSeed;
 }

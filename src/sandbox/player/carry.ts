@@ -76,25 +76,38 @@ function viewBeside(view: unknown, saved: unknown, loaded: unknown): unknown {
 /** A world, and a way to its observed state. */
 export type Roots = Record<FieldPath['of'], () => unknown>;
 
+/** The fields that a path stands for, which are several if it has a `*`. */
+function expand(roots: Roots, { of, path }: FieldPath): FieldPath[] {
+  const [, before, after] = /^(.*?)\.\*(\..*|)$/.exec(path) ?? [];
+  if (before === undefined) return [{ of, path }];
+  const owner = accessAt(roots[of](), before)?.read();
+  const keys = owner instanceof Map ? [...owner.keys()] : Object.keys(owner ?? {});
+  return keys
+    .filter((key) => /^\d+$/.test(String(key)))
+    .flatMap((key) => expand(roots, { of, path: `${before}.${key}${after}` }));
+}
+
 /** Copies these fields out of a world, and gives a function that puts them into another. What was shared is shared again. */
 export function copyFields(
   from: Roots,
   fields: readonly FieldPath[],
   sharing: readonly Sharing[],
 ): (to: Roots) => void {
-  const pastes = fields.map(({ of, path }) => {
-    const read = (roots: Roots, at: string) => accessAt(roots[of](), at)?.read();
-    const value = read(from, path);
-    const { how, first = '' } = (of === 'world' && sharing.find((shared) => shared.path === path)) || {};
-    const kept = how ? read(from, first) : copy(value);
-    const valueFor = {
-      copy: () => copy(kept),
-      module: () => value,
-      object: (to: Roots) => read(to, first),
-      memory: (to: Roots) => viewBeside(value, kept, read(to, first)),
-    }[how ?? 'copy'];
-    return (to: Roots) => accessAt(to[of](), path)?.write(valueFor(to));
-  });
+  const pastes = fields
+    .flatMap((field) => expand(from, field))
+    .map(({ of, path }) => {
+      const read = (roots: Roots, at: string) => accessAt(roots[of](), at)?.read();
+      const value = read(from, path);
+      const { how, first = '' } = (of === 'world' && sharing.find((shared) => shared.path === path)) || {};
+      const kept = how ? read(from, first) : copy(value);
+      const valueFor = {
+        copy: () => copy(kept),
+        module: () => value,
+        object: (to: Roots) => read(to, first),
+        memory: (to: Roots) => viewBeside(value, kept, read(to, first)),
+      }[how ?? 'copy'];
+      return (to: Roots) => accessAt(to[of](), path)?.write(valueFor(to));
+    });
   return (to) => {
     for (const paste of pastes) paste(to);
   };

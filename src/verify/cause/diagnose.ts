@@ -1,5 +1,6 @@
 import { readsAmbient } from '../../contract/validate.ts';
 import { CHECKS } from '../checks/all.ts';
+import type { FoundCause } from '../holding/causes.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { round } from '../results/wording.ts';
 import { modeOf } from '../trial/trial.ts';
@@ -95,8 +96,8 @@ export async function diagnose(
       if (causes.length > 0) result.note = why;
     }
   }
-  const [cause = unknownCause(why), ...otherCauses] = causes;
-  Object.assign(result, { cause: { ...cause } }, otherCauses.length > 0 && { otherCauses });
+  const [{ lost: _, ...cause } = unknownCause(why) as FoundCause, ...otherCauses] = causes as FoundCause[];
+  Object.assign(result, { cause }, otherCauses.length > 0 && { otherCauses });
   const isUnexplained = cause.kind === 'unknown' || cause.file === undefined || cause.fields?.length === 0;
   // The lines take only a few runs, and are all that a reader gets.
   experimenter.limitTo();

@@ -1,7 +1,9 @@
 import { Refusal } from '../../contract/refusal.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { diffSnapshots } from '../../state/diff.ts';
+import type { FoundCause } from '../holding/causes.ts';
 import { fewest } from '../minimize.ts';
+import { patternOf } from '../results/faults.ts';
 import type { Cause, Failed, LostField } from '../results/report.ts';
 import { marksOf, modeOf, type Trial } from '../trial/trial.ts';
 import { bothRuns } from '../trial/trial-runner.ts';
@@ -125,12 +127,15 @@ async function explainChangedSave(experimenter: Experimenter): Promise<Cause | u
 
 /** One field of each pattern before any second, so that `bodies.*.id` does not fill the list. */
 function variedFirst(losses: readonly Loss[]): Loss[] {
-  const patterns = losses.map(({ path }) => path.replace(/\d+/g, '*'));
+  const patterns = losses.map(({ path }) => patternOf(path));
   const isFirst = (_: Loss, index: number) => patterns.indexOf(patterns[index] as string) === index;
   return [...new Set([...losses.filter(isFirst), ...losses])];
 }
 
-export async function explainSave(experimenter: Experimenter, result: Failed): Promise<Cause | undefined> {
+export async function explainSave(
+  experimenter: Experimenter,
+  result: Failed,
+): Promise<FoundCause | undefined> {
   const { trial, fault } = experimenter.counterexample;
   if (fault.verdict === 'diverged' && fault.how === 'save-changed') return explainChangedSave(experimenter);
   const mode = modeOf(trial);
@@ -139,7 +144,13 @@ export async function explainSave(experimenter: Experimenter, result: Failed): P
   if ((await experimenter.test(savedOnly)) !== 'agree')
     return explainSaveItself(experimenter, savedOnly, result);
   const { all, needed = [], hasDiverged } = await findAllLosses(experimenter);
-  const others = all.filter((loss) => !needed.includes(loss) && !loss.isOftenHarmless);
+  const { carried = [] } = experimenter.context.holding;
+  const isKnown = (loss: Loss) => carried.some(({ path }) => path === patternOf(loss.path));
+  const others = all.filter((loss) => !needed.includes(loss) && !loss.isOftenHarmless && !isKnown(loss));
+  // One slip rounds many fields, but each that is left out is a slip of its own.
+  const isAlike = ({ field }: Loss) =>
+    !['changed', 'missing'].includes(field.how) && field.how === needed[0]?.field.how;
+  const lost = new Map([...needed, ...others.filter(isAlike)].map(({ of, path }) => [patternOf(path), of]));
   const [chief] = [...needed, ...others];
   const changed = others.filter(({ field }) => field.how !== 'unshared').length;
   const { write, by } = chief ? await traceLoss(experimenter, chief, loaderOf(trial)) : {};
@@ -151,6 +162,7 @@ export async function explainSave(experimenter: Experimenter, result: Failed): P
   return {
     kind: 'incomplete-save',
     confirmed: hasDiverged,
+    ...(needed.length > 0 && { lost: Array.from(lost, ([path, of]) => ({ of, path })) }),
     ...hookLine(experimenter.context, isOfLoad ? loaderOf(trial) : 'save'),
     ...(chief
       ? describeLoss(fieldOf(chief), isOfLoad)

@@ -12,7 +12,7 @@ import { type Explained, type Investigation, Investigator } from './investigate.
 /** Past this many, a check that fails is not held and searched again. */
 const MAX_FAULTS = 200;
 
-/** The causes that are no source, and so cannot be held. */
+/** The causes that are no source, and so cannot be held, except for the fields that a save loses. */
 const ENDS_CHECK: readonly CauseKind[] = [
   'incomplete-save',
   'variable-step',
@@ -25,10 +25,10 @@ const ENDS_CHECK: readonly CauseKind[] = [
 const isThrow = ({ fault }: Finding) => fault.verdict === 'crashed' && !isFatal(fault);
 
 /** Faults that cannot be held one at a time may have others of their sort behind them. */
-function whatItHides({ check, cause }: Failed, { fault }: Finding): string | undefined {
+function whatItHides({ check, cause }: Failed, { fault }: Finding, isHeld: boolean): string | undefined {
   if (isFatal(fault)) return 'a hang or an exit ends the search, so more faults may remain';
   if (cause?.kind === 'shared-state') return 'all shared state is held at once, so more of it may remain';
-  const endsCheck = cause !== undefined && ENDS_CHECK.includes(cause.kind);
+  const endsCheck = !isHeld && cause !== undefined && ENDS_CHECK.includes(cause.kind);
   return endsCheck ? `\`${check}\` ends at this fault, so more of its sort may remain` : undefined;
 }
 
@@ -55,7 +55,8 @@ export class FaultList {
   private add({ result, causes }: Explained, found: Finding, context: Context, tried: Holding): boolean {
     const { faults, byCheck } = this;
     const known = faults.find((other) => hasSameCause(other, result));
-    const hides = whatItHides(result, found);
+    const isHeld = causes.length > 0 && causes.every((cause) => canBeHeld(context, cause));
+    const hides = whatItHides(result, found, isHeld);
     if (hides) result.note ??= hides;
     if (!known) faults.push(result);
     if (found.origin === 'first run') this.crash ??= result;
@@ -65,8 +66,7 @@ export class FaultList {
       this.holding = { ...this.holding, throws: true };
       return true;
     }
-    if (faults.length >= MAX_FAULTS || causes.length === 0) return false;
-    if (!causes.every((cause) => canBeHeld(context, cause))) return false;
+    if (faults.length >= MAX_FAULTS || !isHeld) return false;
     if ([context.holding, tried].some((holding) => withCausesHeld(context, holding, causes) === holding)) {
       // It was held, and has shown all the same.
       (known ?? result).moreFaults = true;

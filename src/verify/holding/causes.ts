@@ -1,9 +1,16 @@
+import type { FieldPath } from '../../protocol/experiment.ts';
 import { type HeldSource, type Holding, type SourceLine, wholeKind } from '../../protocol/holding.ts';
 import { isEngineKind, isSourceKind, SOURCE_KINDS, type SourceKind } from '../../protocol/source-kinds.ts';
 import { hashText } from '../../state/strict/labels.ts';
 import type { Context } from '../context.ts';
 import type { Cause } from '../results/report.ts';
 import { textAt, twinsOf } from './names.ts';
+
+/** A cause as the experiments found it. `lost` are the fields of a save that have been shown to make the fault. */
+export type FoundCause = Cause & { readonly lost?: readonly FieldPath[] };
+
+/** A save that loses more than this is to be written again, and not mended field by field. */
+const MOST_CARRIED = 6;
 
 const lineOf = ({ file, line }: SourceLine): SourceLine => ({ file, line });
 
@@ -40,13 +47,19 @@ export function sourcesOf(context: Context, cause: Cause): HeldSource[] {
 }
 
 /** A suspect that there was no time to confirm is held too, so that it hides nothing behind it. */
-export const canBeHeld = (context: Context, cause: Cause) =>
+export const canBeHeld = (context: Context, cause: FoundCause) =>
   cause.kind === 'shared-state'
     ? !context.info.isolate && !cause.name?.startsWith('globalThis')
-    : sourcesOf(context, cause).length > 0;
+    : sourcesOf(context, cause).length > 0 ||
+      (cause.lost !== undefined && (context.holding.carried?.length ?? 0) < MOST_CARRIED);
 
 /** The same object if all of the causes are held already. */
-export function withCausesHeld(context: Context, holding: Holding, causes: readonly Cause[]): Holding {
+export function withCausesHeld(context: Context, holding: Holding, causes: readonly FoundCause[]): Holding {
+  const { carried = [] } = holding;
+  const lost = causes
+    .flatMap((cause) => cause.lost ?? [])
+    .filter(({ path }) => !carried.some((one) => one.path === path));
+  if (lost.length > 0) return { ...holding, carried: [...carried, ...lost] };
   const known = new Set(holding.sources.filter(({ isReleased }) => !isReleased).map(keyOf));
   const added = causes
     .flatMap((cause) => sourcesOf(context, cause))
@@ -88,11 +101,12 @@ export function knownSources({ sources }: Holding): readonly HeldSource[] {
 }
 
 /** "2 sources and the modules held", or nothing if the search holds nothing of its own. */
-export function describeHolding({ sources, modules, throws }: Holding): string | undefined {
+export function describeHolding({ sources, modules, throws, carried }: Holding): string | undefined {
   const parts = [
     sources.length > 0 && `${sources.length} ${sources.length > 1 ? 'sources' : 'source'}`,
     modules && 'shared state',
     throws && 'uncaught errors',
+    carried && 'lost fields',
   ];
   const held = parts.filter(Boolean).join(' and ');
   return held ? `with ${held} held` : undefined;

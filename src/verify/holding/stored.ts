@@ -12,6 +12,10 @@ export const storedHolding = v.object({
   sources: v.array(sourceName),
   modules: v.exactOptional(v.literal(true)),
   throws: v.exactOptional(v.literal(true)),
+  /** It needs format 3. */
+  carried: v.exactOptional(
+    v.pipe(v.array(v.object({ of: v.picklist(['state', 'world']), path: v.string() })), v.readonly()),
+  ),
 });
 
 export type StoredHolding = v.InferOutput<typeof storedHolding>;
@@ -21,14 +25,15 @@ export async function storeHolding(
   context: Context,
   own: HeldSource | undefined,
 ): Promise<StoredHolding | undefined> {
-  const [sources, { modules, throws }] = [knownSources(context.holding), context.holding];
-  if (sources.length === 0 && !modules && !throws) return undefined;
+  const [sources, { modules, throws, carried }] = [knownSources(context.holding), context.holding];
+  if (sources.length === 0 && !modules && !throws && !carried) return undefined;
   const names = await SourceNames.open(context, true);
   return {
     ...(own?.at && CALL_KINDS.includes(own.kind) && { allBut: names.nameOf(own) }),
     sources: sources.map((source) => names.nameOf(source)),
     ...(modules && { modules }),
     ...(throws && { throws }),
+    ...(carried && { carried }),
   };
 }
 
@@ -48,6 +53,7 @@ export async function contextsFor(
     sources,
     modules: stored?.modules ?? false,
     ...(stored?.throws && { throws: true }),
+    ...(stored?.carried && { carried: stored.carried }),
   };
   const released = stored?.allBut ? names.find(stored.allBut, 'all') : [];
   const holdings = released.length > 0 ? [allBut(known, released), known] : [known];

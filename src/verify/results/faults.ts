@@ -1,11 +1,15 @@
 import { type CheckResult, type Failed, isFailed, type Report } from './report.ts';
 
+/** A path with `*` for each index. */
+export const patternOf = (path: string) => path.replace(/(?<=\.)\d+(?=\.|$)/g, '*');
+
 /** Faults are told apart by their causes, whichever checks have shown them. */
 function faultKey({ check, verdict, invariant, reason, thrownAt, cause }: Failed): string {
   if (verdict === 'violated') return JSON.stringify([verdict, invariant]);
   if (verdict === 'crashed') return JSON.stringify([verdict, thrownAt?.file, thrownAt?.line ?? reason]);
-  const { kind, confirmed, name, file, line, via } = cause ?? {};
-  return JSON.stringify([kind, name, file, line, via?.file, via?.line, confirmed || check]);
+  const { kind, confirmed, name, file, line, via, fields } = cause ?? {};
+  const field = kind === 'incomplete-save' && patternOf(fields?.[0]?.path ?? '');
+  return JSON.stringify([kind, name, field, file, line, via?.file, via?.line, confirmed || check]);
 }
 
 export const hasSameCause = (a: Failed, b: Failed) => faultKey(a) === faultKey(b);

@@ -1,3 +1,4 @@
+import type { FieldPath } from '../../protocol/experiment.ts';
 import type { Place } from '../../protocol/places.ts';
 import { IN_ORDER, steadyClock } from '../../protocol/play-modes.ts';
 import { type GetterSettings, type Script, STRAIGHT } from '../../protocol/script.ts';
@@ -10,7 +11,7 @@ import { BatchingRunner, type QueuedRun } from './batching-runner.ts';
 import { knownByValue, suspectLayout } from './by-value.ts';
 import { isFatal, isFault, judge, type Outcome } from './judge.ts';
 import { knownOfObserve, suspectObserve } from './observe.ts';
-import { hasHistory, modeOf, sendsSaves, type Trial } from './trial.ts';
+import { hasHistory, modeOf, sendsSaves, type Trial, withoutSecond } from './trial.ts';
 
 /** What to add to the scripts of a trial's two runs. */
 export interface Extras {
@@ -39,6 +40,15 @@ export function withInBoth({ first, second }: Extras, more: Partial<Script>): Ex
     second:
       typeof second === 'function' ? (trace) => ({ ...second(trace), ...more }) : { ...second, ...more },
   };
+}
+
+/** The same extras, with these fields carried past every save of the second run as well. */
+function carrying(fields: readonly FieldPath[], { second, ...rest }: Extras): Extras {
+  const add = ({ experiment, ...script }: Partial<Script> = {}) => ({
+    ...script,
+    experiment: { ...experiment, carry: [...fields, ...(experiment?.carry ?? [])] },
+  });
+  return { ...rest, second: typeof second === 'function' ? (first) => add(second(first)) : add(second) };
 }
 
 /** Plays trials and has them judged. Its processes start fresh, and serve one trial after another until `reset`. */
@@ -79,8 +89,11 @@ export class TrialRunner {
     // A loaded world is observed at once, which is one call more than the first run makes.
     const observesOnce = await knownOfObserve(context);
     const byValue = await knownByValue(context);
-    const usable = queued.slice(0, byValue ? 0 : observesOnce ? 1 : 2);
-    const attempt = await this.play(trial, extras, usable, {
+    const { carried } = context.holding;
+    // A field cannot be carried to another process.
+    if (carried && sendsSaves(trial)) return this.play(withoutSecond(trial), extras, [], {});
+    const usable = queued.slice(0, byValue ? 0 : observesOnce || carried ? 1 : 2);
+    const attempt = await this.play(trial, carried ? carrying(carried, extras) : extras, usable, {
       ...(observesOnce && { observesOnce }),
       ...(byValue && { byValue }),
     });
