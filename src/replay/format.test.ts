@@ -169,7 +169,7 @@ describe('refusals', () => {
     ['is not a replay file', 'Run helio-verify replay [file]'],
     ['text before its opening brace', `// mine\n${withKeys({})}`],
     ['is not valid JSON', `${withKeys({})}}`],
-    ['newer format, version 3', withKeys({ version: 3, kind: 5 })],
+    ['newer format, version 4', withKeys({ version: 4, kind: 5 })],
     ['unknown kind "movie?"', withKeys({ kind: 'movie\u001b' })],
     ['"seed" must be', withKeys({ seed: 2 ** 32 })],
     ['"failure" must be an object', withKeys({ failure: [] })],

@@ -27,9 +27,12 @@ const FAULTS = {
   'failures-2/restore.late-joiner': [1, 'hp'],
   'failures-2/view': [2, 'hp.0'],
   'failures-2/wire': [1, 'hp.0'],
+  'failures-3/process.import-seed': [0, 'wind'],
+  'failures-3/repeat.seeds': [1, 'hit'],
+  'failures-3/restore.carried': [6, 'shield'],
 };
 
-const samples = ['failures-1', 'failures-2'].flatMap((folder) =>
+const samples = ['failures-1', 'failures-2', 'failures-3'].flatMap((folder) =>
   readdirSync(fixture(`formats/${folder}`)).map((name) => `${folder}/${name.replace('.replay.json', '')}`),
 );
 
@@ -38,6 +41,14 @@ test.each(samples)('%s still fails at its frame, in its field', async (name) => 
   const check = /\/(\w+)/.exec(name)[1];
   expect([fault.check, fault.verdict]).toEqual([check, check === 'invariants' ? 'violated' : 'diverged']);
   expect([fault.frame, fault.invariant ?? fault.differences[0].path]).toEqual(FAULTS[name]);
+});
+
+test.each([
+  ['process.import-seed', { expected: '0.30411135188039684', actual: '0.5215308493153057' }],
+  ['repeat.seeds', { expected: 'null', actual: '[0.09327172170357301, 1102466566540, …]' }],
+])('the seeds of %s give the numbers that they gave when it was saved', async (name, values) => {
+  const [fault] = (await replay(fixture(`formats/failures-3/${name}.replay.json`), { explain: 0 })).faults;
+  expect(fault.differences).toMatchObject([values]);
 });
 
 test('the lines that a stored failure holds give the numbers that they gave when it was saved', async () => {

@@ -58,7 +58,7 @@ test.each([
   [{ rnus: 5 }, 'did you mean `runs`?'],
   [{ frames: 10_000_001 }, 'from 1 to 10000000'],
   [{ runs: 1.5 }, 'whole number'],
-  [{ checks: ['repaet'] }, 'some of repeat'],
+  [{ checks: ['repaet'] }, 'one or more of repeat'],
   [{ shard: { index: 3, count: 2 } }, 'count of shards'],
   [{ engines: ['deno'] }, 'Unknown engine'],
 ])('the option %o is refused', async (options, message) => {

@@ -46,7 +46,7 @@ describe('a saved failure', () => {
     const text = readFileSync(file, 'utf8');
     for (const bad of [
       text.slice(0, -20),
-      text.replace('"version": 1', '"version": 3'),
+      text.replace('"version": 1', '"version": 4'),
       text.replace('"invariants"', '"friendly"'),
       '[]',
     ]) {

@@ -7,7 +7,14 @@ import { Random } from '../../protocol/random.ts';
 import { Probes } from '../probes/probes.ts';
 import { Outside } from '../sources/outside.ts';
 import { patchNodeSources } from './sources.ts';
-import { listen, type ReadsMessage, type RunMessage, THREADS, type ThreadSetup } from './threads.ts';
+import {
+  openChannel,
+  type ReadsMessage,
+  RunBoard,
+  type RunMessage,
+  THREADS,
+  type ThreadSetup,
+} from './threads.ts';
 
 const setup = getEnvironmentData(THREADS) as ThreadSetup;
 // A copy, since starting a run writes to it.
@@ -17,7 +24,9 @@ const probes = sets && new Probes(sets, position, {});
 const outside = new Outside(position, () => Promise.resolve(), setup.holding, probes);
 const observations = noObservations();
 const told = new Set<string>();
-let inRun = 0;
+const board = new RunBoard(setup.board);
+const channel = openChannel();
+let inRun = -1;
 
 function begin({ id, caseSeed, stepMs, seed, conditions, experiment = {} }: RunMessage): void {
   inRun = id;
@@ -27,11 +36,9 @@ function begin({ id, caseSeed, stepMs, seed, conditions, experiment = {} }: RunM
   outside.setConditions(conditions);
 }
 
-const { channel, drain } = listen((message) => 'id' in message && begin(message));
-
 function catchUp(): void {
-  if (setup.position[POSITION.count] === position[POSITION.count]) return;
-  drain();
+  const run = board.readAfter(inRun);
+  if (run) begin(run);
   position.set(setup.position);
   // A thread's timers go on while the main thread is between two steps.
   if (position[POSITION.hook] === HOOK_CODES.timer) position[POSITION.hook] = HOOK_CODES.step;
@@ -48,7 +55,6 @@ function tell(): void {
 }
 
 if (probes) probes.probe.thread = `/${setup.number}`;
-begin(setup.run);
 outside.reader.around = { before: catchUp, after: tell };
 outside.patchThread();
 patchNodeSources(outside);
