@@ -26,6 +26,9 @@ function outline(value: unknown): unknown {
 export class CodeProbe {
   private readonly probe: Probe;
   private readonly position: Int32Array;
+  /** A counter that it lacks is set through its prototype. A proxy there is slow, so only a run that notes branches has one. */
+  private readonly counters: Record<string, number> = Object.create(null);
+  private readonly noting = new Proxy({}, { set: (_, block) => this.noteBlock(Number(block)) });
   private blocks = 0;
   private writes = 0;
   private field: { read(): unknown; last: unknown } | undefined;
@@ -38,20 +41,21 @@ export class CodeProbe {
   }
 
   install(realm: Realm): void {
-    const counters = new Proxy({}, { set: (_, block) => this.noteBlock(Number(block)) });
     const wrote = (value: unknown) => {
       if (this.field && !this.isReading) this.noteWrite(this.field);
       if (this.probe.experiment.tracedHook && !this.isReading) this.trace(value);
       return value;
     };
     Object.defineProperties(realm, {
-      [CODE_GLOBALS.blocks]: { value: counters },
+      [CODE_GLOBALS.blocks]: { value: this.counters },
       [CODE_GLOBALS.wrote]: { value: wrote },
     });
   }
 
   /** A run begins or ends. */
-  reset(): void {
+  reset(notesBranches = false): void {
+    for (const block of Object.keys(this.counters)) delete this.counters[block];
+    Object.setPrototypeOf(this.counters, notesBranches ? this.noting : null);
     this.blocks = 0;
     this.writes = 0;
     this.field = undefined;
@@ -78,7 +82,10 @@ export class CodeProbe {
 
   private noteWrite(field: NonNullable<CodeProbe['field']>): void {
     const { writes, branches } = this.probe.observations;
-    if (writes.length >= MAX_WRITES || realNow() > this.deadlineMs) return;
+    if (writes.length >= MAX_WRITES || realNow() > this.deadlineMs) {
+      this.field = undefined;
+      return;
+    }
     const order = this.writes++;
     const value = this.read(field.read);
     if (Object.is(value, field.last)) return;

@@ -39,7 +39,7 @@ export class Probes implements ProbeHooks {
   begin(experiment: Experiment, observations: Observations): void {
     this.modules?.reset();
     this.surveysLeft = SURVEYED_MOVES;
-    this.code?.reset();
+    this.code?.reset(experiment.branchesFrom !== undefined);
     const { calls, sites, differing, races } = this.atImport;
     Object.assign(observations, {
       calls: [...calls],

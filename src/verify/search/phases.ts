@@ -59,8 +59,7 @@ export class Phases {
       );
     const goDeep = (ms: number) =>
       this.deep.run(context, cases, settings, ms, from, () => onProgress('exploring'));
-    const playLeftOut = () =>
-      search(context, generated.withEdgeSeeds(generated.briefPlays()), settings, state, { timeMs: levelsMs });
+    const playLeftOut = () => search(context, generated.briefPlays(), settings, state, { timeMs: levelsMs });
 
     if (explore && sharesTime) {
       await play(BEFORE_EXPLORING.cases, leftMs(BEFORE_EXPLORING.share));

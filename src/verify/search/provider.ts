@@ -87,18 +87,18 @@ export class GeneratedCases {
     return this.upTo(Math.min(most, casesInShard(this.share)));
   }
 
-  /** Case n has level n, so these are the cases that would have come next. */
+  /** Case n has level n, so these are the cases that would have come next. Edge seeds that time left out follow. */
   briefPlays(): CaseProvider {
     const runs = Math.min(this.cases.levels.length, BRIEF.levels);
-    return this.upTo(casesInShard({ ...this.share, runs }), BRIEF.frames);
+    return this.withEdgeSeeds(this.upTo(casesInShard({ ...this.share, runs }), BRIEF.frames), BRIEF.frames);
   }
 
   /** The cases of `provider`, and then one for each edge seed that has not had its own yet. */
-  withEdgeSeeds(provider: CaseProvider): CaseProvider {
+  withEdgeSeeds(provider: CaseProvider, frames = EDGE_FRAMES): CaseProvider {
     const { share, edgeSeeds } = this;
     const edges = inOrder(FIRST_EDGE + this.edgesPlayed, FIRST_EDGE + edgeSeeds.length, async (ordinal) => {
       const index = indexAt(share, LATE_VISIT + ordinal - FIRST_EDGE);
-      const draw = await this.cases.draw(index, EDGE_FRAMES, edgeSeeds[ordinal - FIRST_EDGE]);
+      const draw = await this.cases.draw(index, frames, edgeSeeds[ordinal - FIRST_EDGE]);
       return { case: draw.case(), draw, ordinal, kind: 'brief' };
     });
     return {

@@ -22,21 +22,21 @@ export async function observeChangesWorld(runner: Runner, played: Case): Promise
   return true;
 }
 
-const findings = new WeakMap<Context, Promise<boolean>>();
+const findings = new WeakMap<Context['runners'], Promise<boolean>>();
 
 /** What the first failure of `restore` has shown about `observe`, if there has been one. */
 export function knownOfObserve(context: Context): Promise<boolean> | undefined {
-  return findings.get(context);
+  return findings.get(context.runners);
 }
 
 /** Tries `observe` on a case that has failed `restore`, once for each simulation, in a process of its own. */
 export function suspectObserve(context: Context, played: Case): Promise<boolean> {
-  if (!findings.has(context)) {
+  if (!findings.has(context.runners)) {
     const runner = context.runners.open(context.firstPlace);
     findings.set(
-      context,
+      context.runners,
       observeChangesWorld(runner, played).finally(() => runner.close()),
     );
   }
-  return findings.get(context) as Promise<boolean>;
+  return findings.get(context.runners) as Promise<boolean>;
 }
