@@ -3,7 +3,7 @@ import type { DeepSearch } from '../explore/deep-search.ts';
 import type { Cases } from '../generate/cases.ts';
 import type { SearchSettings } from '../settings.ts';
 import type { OverallLimit } from './overall-limit.ts';
-import { FIRST_EXPLORED, GeneratedCases } from './provider.ts';
+import { casesInShard, FIRST_EXPLORED, GeneratedCases } from './provider.ts';
 import { search } from './search.ts';
 import type { SearchState } from './state.ts';
 
@@ -57,6 +57,9 @@ export class Phases {
           onCase: () => onProgress('searching'),
         }),
       );
+    const playToEnd = async (ms: number) => {
+      this.outOfTime = (await play(Infinity, ms)).outOfTime && generated.played < casesInShard(settings);
+    };
     const goDeep = (ms: number) =>
       this.deep.run(context, cases, settings, ms, from, () => onProgress('exploring'));
     const playLeftOut = () => search(context, generated.briefPlays(), settings, state, { timeMs: levelsMs });
@@ -64,14 +67,14 @@ export class Phases {
     if (explore && sharesTime) {
       await play(BEFORE_EXPLORING.cases, leftMs(BEFORE_EXPLORING.share));
       await timed(goDeep(leftMs()));
-      this.outOfTime = (await play(Infinity, leftMs())).outOfTime;
+      await playToEnd(leftMs());
       await playLeftOut();
       return;
     }
     // A round that begins with an explored case has no generated ones to play again.
     if (from < FIRST_EXPLORED) {
       const wantedMs = sharesTime ? leftMs() : Math.max(leftMs(), LEAST_SHARE * timeMs);
-      this.outOfTime = (await play(Infinity, limit.grant(wantedMs))).outOfTime;
+      await playToEnd(limit.grant(wantedMs));
       await playLeftOut();
     }
     if (!explore) return;
