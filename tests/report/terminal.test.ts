@@ -82,7 +82,7 @@ test('a cause comes with its line, the line that led there and both results', ()
 });
 
 test.each<[Partial<Failed>, RegExp]>([
-  [{ cause: { ...RANDOM, confirmed: false } }, /cause +\(unconfirmed\) `Math/],
+  [{ cause: { ...RANDOM, confirmed: false } }, /cause +\(unconfirmed\) `Math.*\n +suspect /],
   [{ cause: RANDOM, otherCauses: [{ ...RANDOM, summary: 'the clock' }] }, /also +the clock/],
   [{ moreFaults: true }, /more faults remain/],
   [{ reproduced: { failures: 2, attempts: 5 } }, /failed in 2 of 5 runs/],

@@ -162,3 +162,9 @@ load: (x) => ({ x, shield: 0, units: [{ hp: 9 }, { hp: 9 }, { hp: 9 }] }),`);
   const [again] = (await replay(report.faults[1].replay, { explain: 0 })).faults;
   expect(again.differences.map(({ path }) => path)).toEqual(['shield']);
 });
+
+test('a hang shows the state of the frame before it', async () => {
+  const source = stepping('if (++world.x === 4) for (;;);');
+  const { report } = await checkSource(source, { ...REPEAT, hangSeconds: 1 });
+  expect(report.faults).toMatchObject([{ frame: 4, state: [{ path: 'x', value: '3' }] }]);
+});

@@ -11,6 +11,7 @@ import {
   headingsOfFields,
   isSuspect,
   LOSSES,
+  labelOfPlace,
 } from '../text/wording.ts';
 import { prose, VALUE_LIMIT } from './prose.ts';
 
@@ -82,7 +83,7 @@ ${isSuspect(cause) && markup`<span class="tag inconclusive">unconfirmed</span>`}
 ${cause.fix !== '' && markup`<p><b>Fix:</b> ${prose(cause.fix)}</p>`}
 </div>
 <div>
-${sourceBlock('at', cause, call?.name)}${sourceBlock('via', cause.via)}
+${sourceBlock(labelOfPlace(cause), cause, call?.name)}${sourceBlock('via', cause.via)}
 ${cause.races?.slice(1).map((race) => sourceBlock('races with', race.via ?? race, race.name))}
 ${call && pairTable('call', labels, pairRow(describeCall(call), call.frame === undefined ? '' : `in frame ${call.frame}`, call.expected ?? '', call.actual ?? ''))}
 ${fields.length > 0 && lostTable(fields, cause)}

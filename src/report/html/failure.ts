@@ -31,7 +31,7 @@ export function failureCard(
 <h3>${failure.check} <span>${describeVerdict(failure)}</span></h3>
 <p class="muted">${prose(about.filter(Boolean).join(' · '))}</p>
 </header>
-${brokenInvariant(failure)}${reason(failure)}
+${stateAtFault(failure)}${reason(failure)}
 ${cause && causeBlock('Cause', cause, labels)}
 ${screensBlock(failure, mark)}
 ${failure.otherCauses?.map((other) => causeBlock('Another cause', other, labels))}
@@ -43,13 +43,13 @@ ${footer}
 </article>`;
 }
 
-function brokenInvariant(failure: Failed): Content {
+function stateAtFault(failure: Failed): Content {
   const { invariant, state = [], read = [], changes = [], frame } = failure;
-  if (invariant === undefined) return undefined;
+  if (invariant === undefined && state.length === 0) return undefined;
   const rows = (read.length > 0 ? read : state).map(({ path, value }) => valueRow(describePath(path), value));
 
   return markup`<section class="finding">
-<div><h4>Broken invariant</h4><p class="lead">${cut(invariant, SENTENCE_LIMIT)}</p></div>
+<div>${invariant === undefined ? markup`<h4>The state before it</h4>` : markup`<h4>Broken invariant</h4><p class="lead">${cut(invariant, SENTENCE_LIMIT)}</p>`}</div>
 <div>${rows.length > 0 && markup`<table class="pairs"><thead><tr><th>${read.length > 0 ? 'it read' : 'field'}</th><th>value</th></tr></thead><tbody>${rows}</tbody></table>`}
 ${moreNote(failure.moreRead)}
 ${differenceTable('changed', { expected: `frame ${frame - 1}`, actual: `frame ${frame}` }, changes)}

@@ -1,6 +1,6 @@
 import type { Cause, Failed, Location } from '../../verify/results/report.ts';
 import { cut, cutPair, cutSource, SENTENCE_LIMIT } from '../text/visible.ts';
-import { describeCall, headingsOfFields, isSuspect, LOSSES } from '../text/wording.ts';
+import { describeCall, headingsOfFields, isSuspect, LOSSES, labelOfPlace } from '../text/wording.ts';
 import { alignColumns, labelled, placeCell, type Row, sentenceRows } from './columns.ts';
 import { pathCell, unlistedRows, valueCells } from './differences.ts';
 import { paint } from './palette.ts';
@@ -50,7 +50,7 @@ export function causeRows(label: string, cause: Cause, labels: Failed['labels'])
   const doubt = isSuspect(cause) ? `${paint.warning('(unconfirmed)')} ` : '';
   return [
     [paint.strong(label), doubt + cut(cause.summary, SENTENCE_LIMIT)],
-    ...labelled(paint.faint('at'), locationLines(cause, cause.call?.name)),
+    ...labelled(paint.faint(labelOfPlace(cause)), locationLines(cause, cause.call?.name)),
     ...labelled(paint.faint('via'), locationLines(cause.via ?? {})),
     ...labelled(paint.faint('races'), raceLines(cause)),
     ...labelled(paint.faint('call'), callLines(cause, labels)),

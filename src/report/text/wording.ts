@@ -171,3 +171,6 @@ export function engineLines({ engineCalls }: Report): string[] {
       ]
     : [];
 }
+
+/** What stands before a cause's line. A guess is never given as the place. */
+export const labelOfPlace = ({ confirmed }: Cause) => (confirmed ? 'at' : 'suspect');

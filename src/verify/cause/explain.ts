@@ -1,14 +1,16 @@
 import { countFrames } from '../../contract/case.ts';
 import { parseStack } from '../../protocol/experiment.ts';
 import { isSameLine } from '../../protocol/holding.ts';
-import type { Crash } from '../../protocol/trace.ts';
+import { type Crash, stateAt } from '../../protocol/trace.ts';
+import { leaves } from '../../state/lookup.ts';
 import { CHECKS } from '../checks/all.ts';
 import { rulesOf } from '../checks/modes.ts';
 import type { Context } from '../context.ts';
 import { describeFault, describeRuns } from '../results/describe.ts';
-import type { Cause, Failed, Location } from '../results/report.ts';
+import { type Cause, type Failed, type Location, MAX_STATE_FIELDS } from '../results/report.ts';
+import { isHang } from '../trial/confirm.ts';
 import { type Counterexample, chanceOf, isCertain } from '../trial/counterexample.ts';
-import { marksOf, modeOf, otherWorlds } from '../trial/trial.ts';
+import { cutAfter, marksOf, modeOf, otherWorlds, withoutSecond } from '../trial/trial.ts';
 import { hookLine } from './code-lines.ts';
 import { findDecidingCall } from './deciding-call.ts';
 import { addCodeLines, diagnose, unknownCause } from './diagnose.ts';
@@ -28,6 +30,16 @@ function locateCrash(context: Context, { kind, hook, stack = '' }: Crash): Locat
       ['loop', 'function'].includes(kind) && file === at.file && line <= at.line && at.line < line + lines,
   );
   return around?.kind === 'loop' ? context.lines.location(at.file, around.line) : at;
+}
+
+/** A hang takes its states with it, so the case is played again up to the frame before. */
+async function stateBeforeHang(experimenter: Experimenter): Promise<Pick<Failed, 'state'>> {
+  const { trial, fault } = experimenter.counterexample;
+  const frame = fault.frame - 1;
+  const setup = { extras: { first: { keep: { from: frame, to: frame } } }, attempts: 1 };
+  const { last } = await experimenter.testWithAttempt(cutAfter(withoutSecond(trial), frame), setup);
+  const state = stateAt(last.first.states, frame);
+  return state ? { state: leaves(state, MAX_STATE_FIELDS) } : {};
 }
 
 /** What can be said of a failure without playing it again. */
@@ -97,6 +109,8 @@ export async function explain(
         fault.verdict === 'crashed'
           ? await screensOfCrash(experimenter)
           : pair && screensOf(pair, pair.outcome);
+    if (isHang(fault) && fault.frame > 0 && !trial.second && !context.traits.hasScreen)
+      Object.assign(result, await stateBeforeHang(experimenter));
     if (fault.verdict === 'violated') await addCodeLines(experimenter, result);
     if (fault.verdict !== 'diverged') return [];
     if (rate.failures === 0) {

@@ -131,7 +131,7 @@ export interface Failed extends Checked {
   /** For a page whose state is what it draws: its own variables that differ at `frame`, and how many more do. */
   variables?: Difference[];
   moreVariables?: number;
-  /** For `violated`: some fields of the state at `frame`, those that the rule read first. */
+  /** For `violated`: some fields of the state at `frame`, those that the rule read first. For a hang: some of the frame before. */
   state?: { path: string; value: string }[];
   /** For `violated`: what the rule read, the latest first, and how many more fields it read than are listed. */
   read?: { path: string; value: string }[];
