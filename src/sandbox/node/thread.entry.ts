@@ -17,6 +17,8 @@ import {
 } from './threads.ts';
 
 const setup = getEnvironmentData(THREADS) as ThreadSetup;
+// A process that the thread forks would otherwise load this too.
+process.execArgv.splice(process.execArgv.lastIndexOf('--require'), 2);
 // A copy, since starting a run writes to it.
 const position = new Int32Array(POSITION.words);
 const sets = setup.probes?.filter((set) => set === 'ambient' || set === 'locale');

@@ -115,7 +115,9 @@ export function shareSources(outside: Outside, program: string): void {
         board: link.board.buffer,
       };
       threads.setEnvironmentData(THREADS, setup);
-      const execArgv = [...(options.execArgv ?? []), '--require', program];
+      // A thread that is given flags inherits none, and may not be given those of V8.
+      const inherited = process.execArgv.filter((flag) => flag.startsWith('--conditions='));
+      const execArgv = [...(options.execArgv ?? inherited), '--require', program];
       return Reflect.construct(Real, [file, { ...options, execArgv }], target);
     },
   });
