@@ -37,6 +37,7 @@ async function variantsByLevel(count, seed) {
   const asked = new Set();
   const seen = {
     reads: ALL_READS,
+    named: { dates: [], draws: [] },
     todayMs: Date.UTC(2030, 5),
     isFirst: (key) => asked.size < asked.add(key).size,
   };

@@ -43,7 +43,7 @@ describe('a game with many faults', () => {
         check,
         verdict: 'match',
         runs: 5,
-        note: 'with 4 sources held',
+        note: 'with 4 sources and lost fields held',
       })),
     );
     expect(report.sources.map(({ line, status }) => [line, status])).toEqual([
