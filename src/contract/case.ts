@@ -2,8 +2,8 @@
 export const MAX_FRAMES = 10_000_000;
 
 /** The least and the most of a search's seed, which may be signed as fast-check prints it, and of its cases. */
-export const SEED_RANGE = [-(2 ** 31), 2 ** 32 - 1] as const;
-export const RUNS_RANGE = [1, 2 ** 31 - 1] as const;
+export const SEED_RANGE = [-0x8000_0000, 0xffff_ffff] as const;
+export const RUNS_RANGE = [1, 0x7fff_ffff] as const;
 
 /** How deeply the arrays and objects of one input may nest. */
 export const MAX_INPUT_DEPTH = 100;

@@ -1,3 +1,6 @@
+// Looking up a global is slow in a `node:vm` context, and every draw of a run comes through here.
+const { imul } = Math;
+
 /** The search's own random choices. Everything is a function of the numbers it was made from. */
 export class Random {
   private state = 0x2545f491;
@@ -9,8 +12,8 @@ export class Random {
   /** A Weyl sequence through MurmurHash3's finalizer. */
   uint32(): number {
     this.state = (this.state + 0x9e3779b9) | 0;
-    let bits = Math.imul(this.state ^ (this.state >>> 16), 0x85ebca6b);
-    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    let bits = imul(this.state ^ (this.state >>> 16), 0x85ebca6b);
+    bits = imul(bits ^ (bits >>> 13), 0xc2b2ae35);
     return (bits ^ (bits >>> 16)) >>> 0;
   }
 

@@ -60,7 +60,7 @@ export function gameModules(
       (isOwn || rules.variables === 'all' || MAY_NEED_OWN_NAMES.test(code)) &&
       (await parse());
     const edited = script && instrumenter.instrument(script, { ...rules, host: { inNode, isSloppy, isOwn } });
-    let contents = isAsWritten ? code + NO_SOURCE_MAP : code;
+    let contents = isAsWritten && instrumenter ? code + NO_SOURCE_MAP : code;
     if (edited) contents = edited.code + (edited.map ? inlineSourceMap(edited.map) : NO_SOURCE_MAP);
     // It is compiled and parsed while the bundler looks for the others.
     else if (isOwn) void parse();
