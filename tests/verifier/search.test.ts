@@ -21,7 +21,8 @@ async function casesPlayed(...searches) {
 
 test('a seed picks the same cases with any number of workers or shards, and another seed picks others', async () => {
   const alone = await casesPlayed({});
-  expect(new Set(alone).size).toBe(40);
+  // With one for each edge seed.
+  expect(new Set(alone).size).toBe(44);
   expect(await casesPlayed({ workers: 3 })).toEqual(alone);
   expect(await casesPlayed(...[1, 2, 3].map((index) => ({ shard: { index, count: 3 } })))).toEqual(alone);
   expect(await casesPlayed({ seed: 2 })).not.toEqual(alone);

@@ -95,9 +95,9 @@ export class GeneratedCases {
 
   /** The cases of `provider`, and then one for each edge seed that has not had its own yet. */
   withEdgeSeeds(provider: CaseProvider, frames = EDGE_FRAMES): CaseProvider {
-    const { share, edgeSeeds } = this;
+    const { edgeSeeds } = this;
     const edges = inOrder(FIRST_EDGE + this.edgesPlayed, FIRST_EDGE + edgeSeeds.length, async (ordinal) => {
-      const index = indexAt(share, LATE_VISIT + ordinal - FIRST_EDGE);
+      const index = LATE_VISIT + ordinal - FIRST_EDGE;
       const draw = await this.cases.draw(index, frames, edgeSeeds[ordinal - FIRST_EDGE]);
       return { case: draw.case(), draw, ordinal, kind: 'brief' };
     });
