@@ -98,7 +98,8 @@ test('shards share the levels out among them', async () => {
     expect(report).toMatchObject({ cases: 2, checks: [{ runs: 2 }], warnings: [] });
     played.push(...levelsPlayed(context));
   }
-  expect([played.length, new Set(played).size]).toEqual([20, 20]);
+  // The first shard also plays the edge seeds, three of them on levels of the others.
+  expect([played.length, new Set(played).size]).toEqual([20 + 3, 20]);
 });
 
 test.each([
