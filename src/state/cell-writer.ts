@@ -50,6 +50,8 @@ export class CellWriter {
   readonly floats: Float64Array;
   readonly words: Int32Array;
   listener: WriteListener | undefined;
+  /** The size of the binary kinds that were written since the start. */
+  binaryBytes = 0;
   readonly #bytes: Uint8Array;
   readonly #views: Partial<Record<Kind, Uint8Array>> = {};
   #flushedCells = 0;
@@ -62,7 +64,7 @@ export class CellWriter {
 
   /** Forgets what was written, and returns the first position. */
   start(): number {
-    this.#flushedCells = 0;
+    this.#flushedCells = this.binaryBytes = 0;
     this.listener?.start();
     return 0;
   }
@@ -147,6 +149,7 @@ export class CellWriter {
   binary(kind: Kind, elements: TypedArray, start: number): number {
     const { byteLength, BYTES_PER_ELEMENT: size } = elements;
     checkSize(byteLength / 8);
+    this.binaryBytes += byteLength;
     let at = this.cell(byteLength, OBJECT + KIND_NUMBERS[kind], start);
     // Asking a small array for its buffer would make the engine allocate one.
     const buffer = byteLength > 8 * (FULL_CELLS - at) ? elements.buffer : undefined;

@@ -172,6 +172,17 @@ describe.each([
     expect(hexOf(digester, { units: { first: 1 } })).toBe(first);
   }, 30_000);
 
+  test('counts work from the state alone, with little for bytes and more for cycles', () => {
+    const digester = create();
+    const workOf = (state) => hexOf(digester, state) && digester.work;
+    const ring = { list: [1, 2, 3] };
+    ring.self = ring;
+    const states = [[1, 2, 3], new Uint8Array(64_000), ring, list(500, {})];
+    const first = states.map(workOf);
+    expect(first.slice(0, 3)).toEqual([4, 1001, 8 + 2 * 12]);
+    expect(states.toReversed().map(workOf)).toEqual(first.toReversed());
+  });
+
   test('stays usable after a getter threw', () => {
     const digester = create();
     const state = { bulk: new Uint8Array(40_000), x: 1 };

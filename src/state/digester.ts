@@ -32,14 +32,23 @@ export interface FieldDigest {
 /** A state that ends within this depth has no cycle, and needs no tracking to show it. */
 const UNTRACKED_DEPTH = 64;
 
+/** The work of telling whether an object of a state with cycles was met before. */
+const OBJECT_WORK = 12;
+
 /** Gives equal states, and only those, the same 64 bits. */
 export class Digester {
+  /**
+   * What the last `write` cost, in units of about 5 ns with an accelerator (2 to 20, by the kind of state). A unit is a
+   * cell of the encoding, or 64 bytes of a binary kind. It depends on the state alone: equal states have equal work.
+   */
+  work = 0;
   readonly #scope: Scope | undefined;
   readonly #writer: CellWriter;
   readonly #generic: Encode;
   readonly #quickest: Encode;
   /** The last state had cycles, so the next one probably has. This changes the cost, never the digest. */
   #cyclic = false;
+  #numberedObjects = 0;
 
   constructor({ ignore, accelerator }: DigesterOptions = {}) {
     this.#scope = compileIgnore(ignore);
@@ -52,6 +61,7 @@ export class Digester {
   write(state: unknown, out: Uint32Array, offset: number, listener?: WriteListener): void {
     if (this.#writer.listener !== listener) this.#writer.listener = listener;
     let at = TOO_DEEP;
+    this.#numberedObjects = 0;
     try {
       if (!this.#cyclic) {
         at = this.#quickest(state, this.#scope, this.#writer.start(), UNTRACKED_DEPTH);
@@ -66,6 +76,8 @@ export class Digester {
       this.#cyclic = graph !== undefined;
       at = this.#encode([[state, this.#scope]], graph);
     }
+    const bulk = this.#writer.binaryBytes;
+    this.work = this.#writer.position(at) - (bulk >> 3) + (bulk >> 6) + OBJECT_WORK * this.#numberedObjects;
     this.#writer.finish(at, out, offset);
   }
 
@@ -103,6 +115,7 @@ export class Digester {
       let at = this.#writer.start();
       if (graph && !owner) at = this.#writer.cell(0, GRAPH, at);
       for (const [value, scope] of values) if (at !== TOO_DEEP) at = encode(value, scope, at, Infinity, pass);
+      this.#numberedObjects = pass?.seen.size ?? 0;
       return at;
     };
     const at = attempt(this.#quickest);
