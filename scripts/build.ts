@@ -1,4 +1,4 @@
-/** Builds dist/: the source file for file, the portable functions bundled with what they use, and the CommonJS copies. */
+/** Builds dist/: the source file for file, the CommonJS copies, and bundles of the portable functions and of our programs. */
 import { execFileSync } from 'node:child_process';
 import { chmodSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildCommonJs } from './build-commonjs.ts';
 import { bundleMath } from './bundle-math.ts';
+import { bundleCommand, bundleScripts } from './bundle-programs.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -15,4 +16,6 @@ rmSync(dist, { recursive: true, force: true });
 execFileSync(process.execPath, [tsc, '--project', join(root, 'tsconfig.build.json')], { stdio: 'inherit' });
 await bundleMath(dist);
 await buildCommonJs(dist);
+await bundleScripts(dist);
+await bundleCommand(dist);
 chmodSync(join(dist, 'cli', 'main.js'), 0o755);

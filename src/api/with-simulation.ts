@@ -3,7 +3,6 @@ import { noteRead } from '../node/files/reads.ts';
 import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { PageRunnerFactory } from '../node/page/factory.ts';
-import { childPrograms } from '../node/process/child-programs.ts';
 import { type FactoryOptions, NodeRunnerFactory } from '../node/runners/factory.ts';
 import type { CheckOptions } from '../options/tables.ts';
 import { EXPLAINING } from '../options/tables.ts';
@@ -46,9 +45,7 @@ async function startFactory(
   const module = /\.html?$/i.test(file) ? undefined : new NodeRunnerFactory(file, options);
   if (module) {
     opened(module);
-    // Both are waited for, so that neither writes a temporary file after the folder has gone.
-    const programs = childPrograms().catch(() => {});
-    const crash = await module.start().finally(() => programs);
+    const crash = await module.start();
     if (crash) throw new ImportCrash('crashed', describeCrash(crash));
     if (!module.info.page) return module;
   }

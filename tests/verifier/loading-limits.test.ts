@@ -51,3 +51,13 @@ test('a heap size in NODE_OPTIONS counts with underscores too', async () => {
   const checking = checkSource(source, { checks: ['repeat'], runs: 1, frames: 20 }).finally(vi.unstubAllEnvs);
   expect((await checking).report.verdict).toBe('match');
 });
+
+test("without one, a game's process has a heap of 2 GiB", async () => {
+  const source = demanding(
+    "import { getHeapStatistics } from 'node:v8';",
+    'Math.floor(getHeapStatistics().heap_size_limit / 2 ** 29)',
+    4,
+  );
+  const { report } = await checkSource(source, { checks: ['repeat'], runs: 1, frames: 20 });
+  expect(report.verdict).toBe('match');
+});

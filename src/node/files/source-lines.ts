@@ -92,7 +92,7 @@ export class SourceLines implements SourceLocator {
   private original({ file: where, line, column }: StackFrame): Location | undefined {
     const file = where.startsWith('file:') ? fileURLToPath(where) : where;
     if (!this.maps.has(file))
-      return /helio-entry\.mjs$|^node:/.test(file) ? undefined : this.location(file, line);
+      return /helio-entry\.[cm]js$|^node:/.test(file) ? undefined : this.location(file, line);
     const found = originalPositionFor(this.mapOf(file), { line, column: column - 1 });
     const source = found.source?.startsWith('file:') && fileURLToPath(found.source);
     // A minified bundle's map leads to the bundle that it was made from.

@@ -4,7 +4,13 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
+
+// V8 passes over a cache that was made with other flags, and so over Node's cache of its own modules. The heap keeps
+// the limit that it was made with.
+if (process.execArgv.some((flag) => flag.startsWith('--max-old-space-size=')))
+  setFlagsFromString('--max-old-space-size=0');
 
 const [file] = process.argv.splice(2, 1) as [string];
 const cacheFile = `${file}.cache`;
@@ -19,8 +25,8 @@ function readCache(): Buffer | undefined {
 }
 
 const cachedData = readCache();
-// V8 passes over a cache that was made with other flags.
-const script = new Script(readFileSync(file, 'utf8'), { filename, cachedData });
+const code = `(function (require, __filename, importModule) {${readFileSync(file, 'utf8')}\n})`;
+const script = new Script(code, { filename, cachedData });
 let isCached = cachedData !== undefined;
 
 function importModule(url: string): Promise<unknown> {
@@ -37,4 +43,4 @@ function importModule(url: string): Promise<unknown> {
   return import(url);
 }
 
-script.runInThisContext()(createRequire(filename), filename, importModule);
+script.runInThisContext()(createRequire(file), file, importModule);

@@ -2,7 +2,7 @@ import type { Serializable } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { MESSAGE_FD } from '../../protocol/messages.ts';
-import { childPrograms } from './child-programs.ts';
+import { scriptFile } from '../bundle/own-programs.ts';
 import { Connection, readMessages } from './connection.ts';
 import { type ProcessExit, startProcess } from './supervisor.ts';
 
@@ -11,6 +11,9 @@ const OUT_OF_MEMORY = /out of memory|invalid (array|table) (size|length)|invalid
 const ABORTED = 134;
 /** Node takes dashes and underscores alike. */
 const HEAP_OPTION = /--max[-_]old[-_]space[-_]size/;
+
+/** The first runs the second, which starts the others in threads. */
+const CHILD_SCRIPTS = ['loader', 'sandbox', 'watchdog', 'thread'] as const;
 
 export function describeExit({ code, signal, stderr }: ProcessExit): string {
   const wasAborted = signal !== null || code === ABORTED;
@@ -27,7 +30,7 @@ export function startOwnChild(
   conditions: readonly string[],
 ): Connection {
   return new Connection(async (receive) => {
-    const { loader, sandbox, watchdog, thread } = await childPrograms();
+    const scripts = await Promise.all(CHILD_SCRIPTS.map(scriptFile));
     const heap = HEAP_OPTION.test(env.NODE_OPTIONS ?? '') ? [] : ['--max-old-space-size=2048'];
     // With it, `import.meta.resolve` can resolve for another module than the bundle.
     const flags = [
@@ -35,20 +38,10 @@ export function startOwnChild(
       '--experimental-import-meta-resolve',
       ...conditions.map((name) => `--conditions=${name}`),
     ];
-    const { NODE_EXTRA_CA_CERTS: certificates = '', ...rest } = env;
     const { child, exited, stop } = await startProcess({
       file: process.execPath,
-      args: [
-        ...flags,
-        loader,
-        sandbox,
-        pathToFileURL(bundleFile).href,
-        watchdog,
-        thread,
-        String(hangMs),
-        certificates,
-      ],
-      env: rest,
+      args: [...flags, ...scripts, pathToFileURL(bundleFile).href, String(hangMs)],
+      env,
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc'],
     });

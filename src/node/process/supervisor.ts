@@ -1,7 +1,7 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { programFile } from '../bundle/own-programs.ts';
+import { scriptFile } from '../bundle/own-programs.ts';
 import { watchScratch } from '../files/scratch.ts';
 import { cleanUp, type ProcessRecord, removeScratch } from './clean-up.ts';
 
@@ -41,7 +41,7 @@ let scratch: string | undefined;
 
 process.on('exit', () => running.forEach(cleanUp));
 
-const findGuardScript = () => programFile('node/process/orphan-guard.entry.ts');
+const findGuardScript = () => scriptFile('guard');
 
 /** With its script, the guard is started if need be. */
 function updateOrphanGuard(script?: string): void {

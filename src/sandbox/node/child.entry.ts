@@ -10,10 +10,15 @@ import { Coverage } from '../coverage.ts';
 import { answerExploreRequest } from '../explore/requests.ts';
 import { createSampler } from '../sampler.ts';
 import { Sandbox } from '../sandbox.ts';
-import { trustLater } from './extra-certificates.ts';
 import { packSave, unpackSave } from './packed-saves.ts';
 import { collectGarbage, patchNode } from './sources.ts';
 import { writeMessage } from './write-line.ts';
+
+/** From `cached-script.entry.ts`, since a cached script cannot import by itself. */
+declare function importModule(url: string): Promise<{
+  getHits?(): Uint8Array;
+  importGame(): Promise<typeof loaded>;
+}>;
 
 /** Well short of the limits that end a process. */
 const REPLACE_AT_BYTES = 2 ** 30;
@@ -21,8 +26,7 @@ const REPLACE_AT_BYTES = 2 ** 30;
 /** V8 lets garbage grow to several times what is alive. An explorer collects it once it has grown by this much. */
 const COLLECT_AFTER_BYTES = 48 * 2 ** 20;
 
-const [game = '', watchdog = '', thread = '', hangMs, certificates] = process.argv.splice(2);
-if (certificates) trustLater(certificates);
+const [watchdog = '', thread = '', game = '', hangMs] = process.argv.splice(2);
 const { DateTimeFormat } = Intl;
 const { exit } = process;
 const send = process.send?.bind(process) as (message: Message) => void;
@@ -79,12 +83,12 @@ const sandbox = loadAccelerator().then(
         if (thrown) throw thrown.error;
       },
       async importHits() {
-        hits = (await import(game)).getHits?.();
+        hits = (await importModule(game)).getHits?.();
         tellWatchdog(hits);
         return hits;
       },
       async importGame() {
-        loaded = await (await import(game)).importGame();
+        loaded = await (await importModule(game)).importGame();
         return loaded;
       },
     }),

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { type BuildOptions, build } from 'esbuild';
+import { AS_SCRIPT, SCRIPTS } from '../src/node/bundle/own-programs.ts';
+import { ROOT, writeNotices } from './notices.ts';
+
+const BUNDLE = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  target: 'es2022',
+  tsconfigRaw: {},
+} satisfies BuildOptions;
+
+/** Makes dist/scripts/, so that no check has to bundle the programs that it starts. */
+export async function bundleScripts(dist: string): Promise<void> {
+  const outdir = join(dist, 'scripts');
+  const { metafile } = await build({
+    ...BUNDLE,
+    ...AS_SCRIPT,
+    entryPoints: Object.entries(SCRIPTS).map(([out, path]) => ({
+      out,
+      in: join(dist, path.replace(/ts$/, 'js')),
+    })),
+    outdir,
+    outExtension: { '.js': '.cjs' },
+    metafile: true,
+  });
+  await writeNotices(outdir, 'The scripts in this folder hold code from the packages named below.', metafile);
+}
+
+/** Replaces the emitted cli/main.js with a bundle: finding and reading its hundreds of modules would double its start. */
+export async function bundleCommand(dist: string): Promise<void> {
+  await build({
+    ...BUNDLE,
+    entryPoints: [join(dist, 'cli', 'main.js')],
+    outdir: join(dist, 'cli'),
+    allowOverwrite: true,
+    splitting: true,
+    // As deep in dist/ as node/bundle/, whose modules find our files by their own address.
+    chunkNames: 'chunks/[name]-[hash]',
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
+  });
+}
