@@ -24,6 +24,9 @@ export const SLACK_CELLS = 128;
 export const LANES_AT = 2 * (FULL_CELLS + SLACK_CELLS);
 const STRIPE_CELLS = LANES / 2;
 const SHORT_CELLS = 32;
+const BINARY_WORK = 16;
+/** For each key of an object that has too many for a generated encoder. */
+const DICTIONARY_WORK = 32;
 
 /** Hears of what the encoding leaves out. A position counts the cells from the start of the state. */
 export interface WriteListener {
@@ -50,8 +53,8 @@ export class CellWriter {
   readonly floats: Float64Array;
   readonly words: Int32Array;
   listener: WriteListener | undefined;
-  /** The size of the binary kinds that were written since the start. */
-  binaryBytes = 0;
+  /** What to add to the count of cells for `Digester.work`, since some cells take more time than others. */
+  extraWork = 0;
   readonly #bytes: Uint8Array;
   readonly #views: Partial<Record<Kind, Uint8Array>> = {};
   #flushedCells = 0;
@@ -64,7 +67,7 @@ export class CellWriter {
 
   /** Forgets what was written, and returns the first position. */
   start(): number {
-    this.#flushedCells = this.binaryBytes = 0;
+    this.#flushedCells = this.extraWork = 0;
     this.listener?.start();
     return 0;
   }
@@ -122,14 +125,11 @@ export class CellWriter {
   text(tag: number, text: string, start: number): number {
     const { length } = text;
     let at = this.cell(length, tag, start);
-    for (let unit = 0; unit < length; unit += 4) {
-      const low = text.charCodeAt(unit) | (unit + 1 < length ? text.charCodeAt(unit + 1) << 16 : 0);
-      const high =
-        (unit + 2 < length ? text.charCodeAt(unit + 2) : 0) |
-        (unit + 3 < length ? text.charCodeAt(unit + 3) << 16 : 0);
-      at = this.cell(low, high, at);
-    }
-    return at;
+    let unit = 0;
+    for (; unit + 4 <= length; unit += 4) at = this.cell(pairAt(text, unit), pairAt(text, unit + 2), at);
+    if (unit === length) return at;
+    const low = unit + 1 < length ? pairAt(text, unit) : text.charCodeAt(unit);
+    return this.cell(low, unit + 2 < length ? text.charCodeAt(unit + 2) : 0, at);
   }
 
   /** All of an object but its `values`. */
@@ -142,6 +142,7 @@ export class CellWriter {
   }
 
   fields({ keys, digest }: Shape, start: number): number {
+    if (keys.length > SLACK_CELLS) this.extraWork += DICTIONARY_WORK * keys.length;
     const at = this.cell(keys.length, OBJECT, start);
     return this.cell((digest[0] as number) | 0, (digest[1] as number) | 0, at);
   }
@@ -149,7 +150,7 @@ export class CellWriter {
   binary(kind: Kind, elements: TypedArray, start: number): number {
     const { byteLength, BYTES_PER_ELEMENT: size } = elements;
     checkSize(byteLength / 8);
-    this.binaryBytes += byteLength;
+    this.extraWork += BINARY_WORK + (byteLength >> 6) - (byteLength >> 3);
     let at = this.cell(byteLength, OBJECT + KIND_NUMBERS[kind], start);
     // Asking a small array for its buffer would make the engine allocate one.
     const buffer = byteLength > 8 * (FULL_CELLS - at) ? elements.buffer : undefined;
@@ -210,4 +211,8 @@ export class CellWriter {
     this.#views[kind] ??= viewAs(kind, this.floats.buffer);
     return this.#views[kind];
   }
+}
+
+function pairAt(text: string, unit: number): number {
+  return text.charCodeAt(unit) | (text.charCodeAt(unit + 1) << 16);
 }

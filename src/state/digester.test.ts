@@ -179,7 +179,7 @@ describe.each([
     ring.self = ring;
     const states = [[1, 2, 3], new Uint8Array(64_000), ring, list(500, {})];
     const first = states.map(workOf);
-    expect(first.slice(0, 3)).toEqual([4, 1001, 8 + 2 * 12]);
+    expect(first.slice(0, 3)).toEqual([4, 1017, 8 + 2 * 8]);
     expect(states.toReversed().map(workOf)).toEqual(first.toReversed());
   });
 

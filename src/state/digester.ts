@@ -1,9 +1,10 @@
 import { Refusal } from '../contract/refusal.ts';
 import { CellWriter, GRAPH, type WriteListener } from './cell-writer.ts';
 import { createEncoder, type Encode, TOO_DEEP, UNTIL_CYCLE } from './encode.ts';
-import { findGraph, type Graph } from './graph.ts';
+import { findGraph, type Graph, hasCycle, mergeScopes } from './graph.ts';
 import { compileIgnore, type Scope } from './ignore.ts';
 import { isObject } from './kinds.ts';
+import { Numbering } from './numbering.ts';
 import { keysTo, readParts } from './parts.ts';
 
 /** The digest that docs/digest.md specifies. */
@@ -33,13 +34,14 @@ export interface FieldDigest {
 const UNTRACKED_DEPTH = 64;
 
 /** The work of telling whether an object of a state with cycles was met before. */
-const OBJECT_WORK = 12;
+const OBJECT_WORK = 8;
 
 /** Gives equal states, and only those, the same 64 bits. */
 export class Digester {
   /**
-   * What the last `write` cost, in units of about 5 ns with an accelerator (2 to 20, by the kind of state). A unit is a
-   * cell of the encoding, or 64 bytes of a binary kind. It depends on the state alone: equal states have equal work.
+   * What the last `write` cost, in units of about 5 ns with an accelerator (2 to 10 for most states). A unit is a cell
+   * of the encoding, or 64 bytes of a binary kind, and more are counted for each typed array, each key of a large
+   * dictionary and each object of a state with cycles. It depends on the state alone: equal states have equal work.
    */
   work = 0;
   readonly #scope: Scope | undefined;
@@ -48,7 +50,9 @@ export class Digester {
   readonly #quickest: Encode;
   /** The last state had cycles, so the next one probably has. This changes the cost, never the digest. */
   #cyclic = false;
-  #numberedObjects = 0;
+  /** The same for a state that was deeper than `UNTRACKED_DEPTH`. */
+  #deep = false;
+  #numbering = new Numbering();
 
   constructor({ ignore, accelerator }: DigesterOptions = {}) {
     this.#scope = compileIgnore(ignore);
@@ -60,24 +64,9 @@ export class Digester {
   /** Puts the state's digest in `out[offset]` and `out[offset + 1]`. */
   write(state: unknown, out: Uint32Array, offset: number, listener?: WriteListener): void {
     if (this.#writer.listener !== listener) this.#writer.listener = listener;
-    let at = TOO_DEEP;
-    this.#numberedObjects = 0;
-    try {
-      if (!this.#cyclic) {
-        at = this.#quickest(state, this.#scope, this.#writer.start(), UNTRACKED_DEPTH);
-        if (at === TOO_DEEP) at = this.#generic(state, this.#scope, this.#writer.start(), UNTIL_CYCLE);
-      }
-    } catch (error) {
-      // Going round a cycle can pass the limit on size before the one on depth.
-      if (!(error instanceof Refusal && findGraph(state, this.#scope))) throw error;
-    }
-    if (at === TOO_DEEP) {
-      const graph = findGraph(state, this.#scope);
-      this.#cyclic = graph !== undefined;
-      at = this.#encode([[state, this.#scope]], graph);
-    }
-    const bulk = this.#writer.binaryBytes;
-    this.work = this.#writer.position(at) - (bulk >> 3) + (bulk >> 6) + OBJECT_WORK * this.#numberedObjects;
+    const tree = this.#cyclic ? TOO_DEEP : this.#encodeTree(state);
+    const at = tree === TOO_DEEP ? this.#encodeGraph(state) : tree;
+    this.work = this.#writer.position(at) + this.#writer.extraWork;
     this.#writer.finish(at, out, offset);
   }
 
@@ -97,10 +86,12 @@ export class Digester {
       const [name] = keysTo(root, index) as [string];
       named.set(name, [...(named.get(name) ?? []), [value, root.scopes?.[index]]]);
     });
-    return [...named.keys()].sort().map((name) => {
+    const digests = [...named.keys()].sort().map((name) => {
       this.#writer.finish(this.#encode(named.get(name) as Scoped[], graph, state as object), out, 0);
       return { name, digest: [...out] as [number, number] };
     });
+    this.#numbering.settle();
+    return digests;
   }
 
   /** The `ignore` patterns that have matched nothing so far. */
@@ -108,14 +99,49 @@ export class Digester {
     return [...(this.#scope?.unmatched ?? [])];
   }
 
+  /** `TOO_DEEP` if the state has a cycle. */
+  #encodeTree(state: unknown): number {
+    try {
+      const depth = this.#deep ? UNTIL_CYCLE : UNTRACKED_DEPTH;
+      let at = this.#quickest(state, this.#scope, this.#writer.start(), depth);
+      if (at === TOO_DEEP) {
+        at = this.#generic(state, this.#scope, this.#writer.start(), UNTIL_CYCLE);
+        this.#deep = at !== TOO_DEEP;
+      }
+      return at;
+    } catch (error) {
+      this.#deep = false;
+      // Going round a cycle can pass the limit on size before the one on depth.
+      if (error instanceof Refusal && hasCycle(state, this.#scope)) return TOO_DEEP;
+      throw error;
+    }
+  }
+
+  /** For a state that probably has a cycle. Looking for it first could take as long as the encoding. */
+  #encodeGraph(state: unknown): number {
+    const root: Scoped[] = [[state, this.#scope]];
+    try {
+      const at = this.#encode(root, mergeScopes(state, this.#scope));
+      this.#writer.extraWork += OBJECT_WORK * this.#numbering.size;
+      // A cycle also counts if it is ignored on one path to it and not on another.
+      this.#cyclic = this.#numbering.sawCycle || hasCycle(state, this.#scope);
+      if (this.#cyclic) return at;
+      this.#numbering = new Numbering();
+      return this.#encode(root, undefined);
+    } finally {
+      this.#numbering.settle();
+    }
+  }
+
   /** A field's way back to its `owner` is cut, or one changed field would change them all. */
   #encode(values: Scoped[], graph: Graph | undefined, owner?: object): number {
     const attempt = (encode: Encode): number => {
-      const pass = graph && { graph, seen: new Map(owner && [[owner, 0]]) };
+      const pass = graph && { graph, numbering: this.#numbering };
+      pass?.numbering.restart();
+      if (owner) pass?.numbering.meet(owner, 0);
       let at = this.#writer.start();
       if (graph && !owner) at = this.#writer.cell(0, GRAPH, at);
       for (const [value, scope] of values) if (at !== TOO_DEEP) at = encode(value, scope, at, Infinity, pass);
-      this.#numberedObjects = pass?.seen.size ?? 0;
       return at;
     };
     const at = attempt(this.#quickest);

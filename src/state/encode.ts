@@ -3,13 +3,13 @@ import type { Graph } from './graph.ts';
 import type { Scope } from './ignore.ts';
 import { isObject } from './kinds.ts';
 import { checkSize } from './limits.ts';
+import { FIRST_MEETING, type Numbering } from './numbering.ts';
 import { type Parts, readParts } from './parts.ts';
 
 /** One pass over a state with cycles. */
 export interface GraphPass {
   readonly graph: Graph;
-  /** The objects met so far, numbered in that order. */
-  readonly seen: Map<object, number>;
+  readonly numbering: Numbering;
 }
 
 /** What an encoder returns in place of a position when the value is nested deeper than it was to go. */
@@ -40,18 +40,18 @@ export function createEncoder(writer: CellWriter): Encode {
     let scope = rootScope;
     let at = start;
     for (;;) {
+      const depth = parts ? stack.length + 1 : 0;
+      const number = pass && isObject(value) ? pass.numbering.meet(value, depth) : FIRST_MEETING;
       if (!isObject(value)) at = writer.primitive(value, at);
-      else if (pass?.seen.has(value)) at = writer.cell(pass.seen.get(value) as number, REFERENCE, at);
+      else if (number !== FIRST_MEETING) at = writer.cell(number, REFERENCE, at);
       else {
         if (stack.length >= maxDepth) return TOO_DEEP;
         if (maxDepth === UNTIL_CYCLE && parts) {
-          const depth = stack.length + 1;
           const power = 31 - Math.clz32(depth);
           if (depth === 1 << power) checkpoints[power] = value;
           else if (checkpoints[power] === value) return TOO_DEEP;
         }
-        pass?.seen.set(value, pass.seen.size);
-        checkSize(0, pass?.seen.size ?? stack.length);
+        checkSize(0, stack.length);
         if (parts) {
           stack.push(parts);
           positions.push(next);

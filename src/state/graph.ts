@@ -26,7 +26,7 @@ export function findGraph(state: unknown, scope: Scope | undefined): Graph | und
   return hasCycle(state, scope) ? mergeScopes(state, scope) : undefined;
 }
 
-function hasCycle(state: unknown, rootScope: Scope | undefined): boolean {
+export function hasCycle(state: unknown, rootScope: Scope | undefined): boolean {
   const visits = new Visits<{ parts: Parts | undefined; next: number }>();
   const stack: { parts: Parts | undefined; next: number }[] = [];
   let objects = 0;
@@ -55,14 +55,16 @@ function hasCycle(state: unknown, rootScope: Scope | undefined): boolean {
   }
 }
 
-function mergeScopes(state: unknown, rootScope: Scope | undefined): Graph {
+/** How the state is read if it has a cycle. */
+export function mergeScopes(state: unknown, rootScope: Scope | undefined): Graph {
   const merged = new Map<object, Scope>();
   const visits = new Visits<true>();
   // No deeper than the longest pattern.
   const visit = (value: unknown, scope: Scope | undefined): void => {
-    if (!scope || !isObject(value) || visits.within(scope).has(value)) return;
-    visits.within(scope).set(value, true);
+    if (!scope || !isObject(value)) return;
     merged.set(value, merged.get(value)?.union(scope) ?? scope);
+    if (scope.isLast || visits.within(scope).has(value)) return;
+    visits.within(scope).set(value, true);
     const { values, scopes } = readParts(value, scope);
     for (let at = 0; at < values.length; at++) visit(values[at], scopes?.[at]);
   };

@@ -21,6 +21,8 @@ export class Scope {
   readonly unmatched: Set<string>;
   /** The keys that a pattern names here. All others are treated alike. */
   readonly named: ReadonlySet<string | undefined>;
+  /** No pattern goes further than the keys here. */
+  readonly isLast: boolean;
   readonly #rests: readonly Rest[];
   readonly #family: Map<string, Scope>;
   readonly #steps = new Map<string | undefined, Scope | undefined | typeof IGNORED>();
@@ -28,6 +30,7 @@ export class Scope {
   constructor(rests: readonly Rest[], unmatched: Set<string>, family: Map<string, Scope>) {
     this.unmatched = unmatched;
     this.named = new Set(rests.map((rest) => rest.key).filter((key) => key !== undefined));
+    this.isLast = rests.every((rest) => !rest.next);
     this.#rests = rests;
     this.#family = family;
   }

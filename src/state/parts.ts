@@ -73,14 +73,20 @@ function readFields(parts: Parts, object: object, named: string[], scope: Scope 
   parts.shape = absent ? shapeOf(keys.filter((key) => !absent.has(key))) : shape;
 }
 
+/**
+ * How the items of a game's array are read. Where `list[at]` meets several kinds of array, V8 turns them all into the
+ * most general kind, and a game whose numbers have been boxed in that way runs several times slower.
+ */
+export const itemAt = Array.prototype.at;
+
 function readList(parts: Parts, list: unknown[], scope: Scope | undefined): void {
   checkSize(list.length);
-  if (!scope) parts.values = list;
-  else for (let at = 0; at < list.length; at++) add(parts, list[at], scope.step(`${at}`));
+  if (!scope && (parts.kind === 'Set' || typeof itemAt.call(list, 0) !== 'number')) parts.values = list;
+  else for (let at = 0; at < list.length; at++) add(parts, itemAt.call(list, at), scope?.step(`${at}`));
 }
 
 /** Whether a Map's entry under this key is named by its position, with a `key` and a `value` below it. */
-function isNameless(key: unknown): boolean {
+export function isNameless(key: unknown): boolean {
   return isObject(key) || typeof key === 'function';
 }
 

@@ -3,15 +3,20 @@
 
 import { ARRAY, type CellWriter, CONSTANT, FULL_CELLS, OBJECT } from '../cell-writer.ts';
 import type { Scope } from '../ignore.ts';
-import { reading } from '../parts.ts';
+import { KIND_NUMBERS } from '../kinds.ts';
+import { MAX_CELLS } from '../limits.ts';
+import { isNameless, itemAt, reading } from '../parts.ts';
 import { type Shape, shapeOf } from '../shapes.ts';
-import type { ClassInfo } from '../strict/classes.ts';
+import { type ClassInfo, classOf } from '../strict/classes.ts';
 import { isWorthHearing } from '../strict/type-digest.ts';
 
 /** Writes an object at `at` and returns the next position, or returns `MISS` before writing anything. */
 export type Encoder = (object: object, at: number, depthLeft: number) => number;
 
 export const MISS = -1;
+
+/** In place of a position: the depth has run out, so all values from here on are to be deferred. */
+export const DEFERRED = -2;
 
 /** Remembers the encoder for the objects in one position, such as one field of one shape. */
 export interface InlineCache {
@@ -25,30 +30,42 @@ export interface EncoderRuntime<Cache extends InlineCache> {
   /** Objects must go through `write`, which knows the ones that were met before. */
   readonly tracking: boolean;
   write(cache: Cache, object: object, at: number, depthLeft: number): number;
+  defer(cache: Cache, value: unknown, depthLeft: number): void;
 }
 
 const FLUSH = `if (at >= ${FULL_CELLS}) at = writer.flush(at);`;
 const cell = (low: number | string, high: number | string) =>
   `words[2 * at] = ${low}; words[2 * at + 1] = ${high}; at++;`;
 
-function writeValue(value: string, cache: string, ifUndefined: string): string {
+function writeValue(value: string, cache: string): string {
   return `
-    if (typeof ${value} === 'number' && ${value} === ${value}) floats[at++] = ${value};
+    if (at < 0) runtime.defer(${cache}, ${value}, depthLeft);
+    else if (typeof ${value} === 'number' && ${value} === ${value}) floats[at++] = ${value};
     else if (typeof ${value} === 'object' && ${value} !== null) {
       const next = runtime.tracking || depthLeft === 0 ? ${MISS} : ${cache}.encoder(${value}, at, depthLeft - 1);
-      at = next < 0 ? runtime.write(${cache}, ${value}, at, depthLeft) : next;
+      at = next === ${MISS} ? runtime.write(${cache}, ${value}, at, depthLeft) : next;
     } else if (typeof ${value} === 'boolean') { ${cell(`${value} ? 3 : 2`, CONSTANT)} }
-    else if (${value} === undefined) { ${ifUndefined} }
+    else if (${value} === null) { ${cell(1, CONSTANT)} }
     else at = writer.primitive(${value}, at);`;
 }
+
+const BUILT_INS = {
+  getPrototypeOf: Object.getPrototypeOf,
+  hasOwn: Object.prototype.hasOwnProperty,
+  isArray: Array.isArray,
+  isView: ArrayBuffer.isView,
+  itemAt,
+  reading,
+};
 
 let serial = 0;
 
 function compile<Cache extends InlineCache>(
   runtime: EncoderRuntime<Cache>,
-  constants: object,
+  given: object,
   body: string,
 ): Encoder {
+  const constants = { ...BUILT_INS, ...given };
   // The serial number keeps the engine from sharing one function's type feedback among equal sources.
   const source = `'use strict'; // ${serial++}
     const { ${Object.keys(constants).join()} } = constants;
@@ -69,18 +86,61 @@ export function canGenerate(): boolean {
 export function generateArrayEncoder<Cache extends InlineCache>(
   runtime: EncoderRuntime<Cache>,
   cache: Cache,
-  isArray: (object: object) => boolean,
 ): Encoder {
+  const loop = `for (let index = 0; index < length; index++) {
+    const item = object[index];
+    ${writeValue('item', 'cache')} ${FLUSH}
+  }`;
+  // Long arrays of numbers have a loop of their own, which keeps them from being boxed: see `itemAt`.
   return compile(
     runtime,
-    { cache, isArray, getPrototypeOf: Object.getPrototypeOf, prototype: Array.prototype },
+    { cache, prototype: Array.prototype },
     `if (!isArray(object)) return ${MISS};
     const { length } = object;
-    if (getPrototypeOf(object) !== prototype) return ${MISS};
+    if (length > ${MAX_CELLS} || getPrototypeOf(object) !== prototype) return ${MISS};
     ${cell('length', ARRAY)} ${FLUSH}
-    for (let index = 0; index < length; index++) {
-      const item = object[index];
-      ${writeValue('item', 'cache', cell(0, CONSTANT))} ${FLUSH}
+    if (length >= 64 && typeof itemAt.call(object, 0) === 'number') ${loop} else ${loop}`,
+  );
+}
+
+const COLLECTIONS: Record<'Map' | 'Set', new () => object> = { Map, Set };
+
+/** For a Set, or a Map if it is given a cache for keys, that has no fields and is of no subclass. */
+export function generateCollectionEncoder<Cache extends InlineCache>(
+  runtime: EncoderRuntime<Cache>,
+  scope: Scope | undefined,
+  caches: { readonly values: Cache; readonly keys?: Cache },
+): Encoder {
+  const kind = caches.keys ? 'Map' : 'Set';
+  const type = COLLECTIONS[kind];
+  const { prototype } = type;
+  const sizeOf = Object.getOwnPropertyDescriptor(prototype, 'size')?.get;
+  const lists = caches.keys ? ['keys', 'values'] : ['values'];
+  const each = (code: (list: string) => string) => lists.map(code).join('\n');
+  // A counted loop over `next` allocates nothing, where for-of sometimes does. A Proxy makes `sizeOf` throw.
+  return compile(
+    runtime,
+    {
+      ...caches,
+      type,
+      prototype,
+      sizeOf,
+      isNameless,
+      scope,
+      info: classOf(new type()),
+      noFields: shapeOf([]),
+    },
+    `if (!(object instanceof type) || object[Symbol.toStringTag] !== '${kind}') return ${MISS};
+    if (getPrototypeOf(object) !== prototype || reading.symbolKeys?.(object)) return ${MISS};
+    for (const key in object) return ${MISS};
+    let size;
+    try { size = sizeOf.call(object); } catch { return ${MISS}; }
+    ${scope && caches.keys ? `for (const key of prototype.keys.call(object)) if (isNameless(key)) return ${MISS};` : ''}
+    writer.listener?.object(object, undefined, scope, writer.position(at), info);
+    at = writer.fields(noFields, writer.cell(${lists.length} * size, ${OBJECT + KIND_NUMBERS[kind]}, at));
+    ${each((list) => `const ${list}Left = prototype.${list}.call(object);`)}
+    for (; size > 0; size--) {
+      ${each((list) => `{ const item = ${list}Left.next().value; ${writeValue('item', list)} }`)} ${FLUSH}
     }`,
   );
 }
@@ -104,19 +164,7 @@ export function generateObjectEncoder<Cache extends InlineCache>(
   const { sorted, digest } = shape;
   const values = sorted.map((_, at) => `value${at}`);
   const constants = {
-    ...{
-      prototype,
-      info,
-      scope,
-      keys,
-      sorted,
-      definedShape: rememberSubsets(sorted),
-      getPrototypeOf: Object.getPrototypeOf,
-      isArray: Array.isArray,
-      isView: ArrayBuffer.isView,
-      reading,
-      hasOwn: Object.prototype.hasOwnProperty,
-    },
+    ...{ prototype, info, scope, keys, sorted, subsets: new Subsets(sorted) },
     ...Object.fromEntries(
       sorted.flatMap((key, at) => [
         [`key${at}`, key],
@@ -140,23 +188,45 @@ export function generateObjectEncoder<Cache extends InlineCache>(
     if (getPrototypeOf(object) !== prototype) return ${MISS};
     ${isWorthHearing(info, sorted) ? 'writer.listener?.object(object, sorted, scope, writer.position(at), info);' : ''}
     if (${values.map((value) => `${value} === undefined`).join(' || ') || false}) {
-      at = writer.fields(definedShape([${values.map((value) => `${value} !== undefined`).join()}]), at);
+      let subset = subsets.all();
+      ${values.map((value, at) => `if (${value} === undefined) subset = subset.less[${at}] ?? subsets.drop(subset, ${at});`).join('\n')}
+      at = writer.fields(subset.shape, at);
     } else {
       ${cell(sorted.length, OBJECT)} ${cell((digest[0] as number) | 0, (digest[1] as number) | 0)} ${FLUSH}
     }
-    ${values.map((value, at) => writeValue(value, `cache${at}`, '')).join('')} ${FLUSH}`,
+    ${values.map((value, at) => `if (${value} !== undefined) { ${writeValue(value, `cache${at}`)} }`).join('')} ${FLUSH}`,
   );
 }
 
-/** The shape of the keys that are `defined`. A field that is undefined tends to be so in many objects. */
-function rememberSubsets(keys: readonly string[]): (defined: readonly boolean[]) => Shape {
-  const recent: { defined: readonly boolean[]; shape: Shape }[] = [];
-  return (defined) => {
-    for (const known of recent) if (known.defined.every((is, at) => is === defined[at])) return known.shape;
-    const shape = shapeOf(keys.filter((_, at) => defined[at]));
-    recent.length = Math.min(recent.unshift({ defined, shape }), 4);
-    return shape;
-  };
+interface Subset {
+  readonly shape: Shape;
+  /** The same without one more key, by that key's index among all. */
+  readonly less: (Subset | undefined)[];
+}
+
+const MAX_SUBSETS = 256;
+
+/** The shapes that are left of some keys when the fields that are `undefined` have been taken out. */
+class Subsets {
+  readonly #keys: readonly string[];
+  readonly #all: Subset;
+  #count = 0;
+
+  constructor(keys: readonly string[]) {
+    this.#keys = keys;
+    this.#all = { shape: shapeOf(keys), less: [] };
+  }
+
+  all(): Subset {
+    if (this.#count > MAX_SUBSETS) this.#count = this.#all.less.length = 0;
+    return this.#all;
+  }
+
+  drop({ shape, less }: Subset, index: number): Subset {
+    this.#count++;
+    less[index] = { shape: shapeOf(shape.keys.filter((key) => key !== this.#keys[index])), less: [] };
+    return less[index];
+  }
 }
 
 function inheritsKeys(prototype: object | null): boolean {

@@ -1,4 +1,4 @@
-import { CellWriter, LANES_AT } from '../cell-writer.ts';
+import { CellWriter, FULL_CELLS, LANES_AT } from '../cell-writer.ts';
 import type { Accelerator } from '../digester.ts';
 import { LANES, MULTIPLIER_A, MULTIPLIER_B, SHIFT_A, SHIFT_B } from '../hash.ts';
 import { specialise } from './specialise.ts';
@@ -83,13 +83,32 @@ interface SimdExports {
   mayHoldNaN64(start: number, end: number): number;
 }
 
+/** From this length on, copying a string is worth a call into the runtime. */
+const LONG_TEXT = 128;
+
 /** A writer whose buffer is WebAssembly memory, so that cells are hashed without being copied. */
 class SimdWriter extends CellWriter {
   readonly #exports: SimdExports;
+  readonly #buffer: Buffer;
 
   constructor(exports: SimdExports) {
     super(exports.memory.buffer);
     this.#exports = exports;
+    this.#buffer = Buffer.from(exports.memory.buffer);
+  }
+
+  override text(tag: number, text: string, start: number): number {
+    if (text.length < LONG_TEXT) return super.text(tag, text, start);
+    let at = this.cell(text.length, tag, start);
+    for (let done = 0; done < text.length; ) {
+      const piece = text.slice(done, done + 4 * (FULL_CELLS - at));
+      const end = at + ((piece.length + 3) >> 2);
+      this.floats[end - 1] = 0;
+      this.#buffer.write(piece, 8 * at, 'utf16le');
+      done += piece.length;
+      at = end < FULL_CELLS ? end : this.flush(end);
+    }
+    return at;
   }
 
   protected override absorbStripes(cells: number): void {
