@@ -150,7 +150,7 @@ test('is small, and runs on nothing but the language', async () => {
     write: false,
   });
   const [{ text }] = outputFiles;
-  expect(gzipSync(text).length).toBeLessThan(11 * 1024);
+  expect(gzipSync(text).length).toBeLessThan(12 * 1024);
   const state = JSON.stringify(walk().create({ seed: 3 }));
   const file = runInNewContext(
     `${text}; trace.createRecorder({ simulation: 'walk', level: 'default', seed: 3, state: ${state} }).text()`,

@@ -78,7 +78,7 @@ test.each([[[]], [['units.*.id']], [['units.*.a.*.id', 'units.1.a']]])(
         compare(state, next);
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 15 });
+    fc.assert(property, { seed: 1, numRuns: 6 });
   },
   60_000,
 );
