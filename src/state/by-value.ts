@@ -9,15 +9,16 @@ interface Visit {
   readonly parts: Parts;
   /** Among the objects that are open or lead to a cycle, in the order in which they were met. */
   readonly number: number;
-  readonly digest: Uint32Array;
+  readonly digest: [number, number];
   /** For each of its values so far that is an object: that object's digest, or the number that it is referred to by. */
-  readonly children: (Uint32Array | number)[];
+  readonly children: (Visit['digest'] | number)[];
   next: number;
   isOpen: boolean;
   leadsToCycle: boolean;
 }
 
 const writer = new CellWriter();
+const words = new Uint32Array(2);
 
 function finish({ parts, children, digest }: Visit): void {
   let at = writer.header(parts, writer.start());
@@ -26,9 +27,11 @@ function finish({ parts, children, digest }: Visit): void {
     const child = isObject(value) ? children[index++] : undefined;
     if (child === undefined) at = writer.primitive(value, at);
     else if (typeof child === 'number') at = writer.cell(child, REFERENCE, at);
-    else at = writer.cell(child[0] as number, child[1] as number, writer.cell(-1, REFERENCE, at));
+    else at = writer.cell(child[0], child[1], writer.cell(-1, REFERENCE, at));
   }
-  writer.finish(at, digest, 0);
+  writer.finish(at, words, 0);
+  digest[0] = (words[0] as number) | 0;
+  digest[1] = (words[1] as number) | 0;
 }
 
 /**
@@ -51,7 +54,7 @@ export function digestByValue(
     return {
       parts,
       number: numbered++,
-      digest: new Uint32Array(2),
+      digest: [0, 0],
       children: [],
       next: 0,
       isOpen: true,

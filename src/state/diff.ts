@@ -131,10 +131,10 @@ class SnapshotDiff {
       return;
     }
     if (isBinary(a.kind)) compareElements(a, b, path, this.#found);
-    else if (a.kind === 'Array') this.#arrays(a.items, b.items, path);
-    else if (a.kind === 'Map' || a.kind === 'Set') this.#collections(a, b, path);
-    else if (a.items.some((item, at) => item !== b.items[at])) {
-      this.#found.add(path, () => this.#show(slotA, slotB));
+    else if (!areSamePrimitives(a.items, b.items)) {
+      if (a.kind === 'Array') this.#arrays(a.items, b.items, path);
+      else if (a.kind === 'Map' || a.kind === 'Set') this.#collections(a, b, path);
+      else this.#found.add(path, () => this.#show(slotA, slotB));
     }
     this.#fields(a.fields, b.fields, path);
   }
@@ -181,6 +181,7 @@ class SnapshotDiff {
     this.#order(keysA, keysB, partners, parent);
 
     const entry = (atA: number, atB: number): void => {
+      if (!isMap && isSamePrimitive(keysA[atA], keysB[atB])) return;
       const position = atA < 0 ? atB : atA;
       const key = (atA < 0 ? keysB[atB] : keysA[atA]) as Slot;
       const path = { parent, key: isMap ? slotEntryName(key, position) : `${position}` };
@@ -215,6 +216,14 @@ class SnapshotDiff {
       change: 'reordered',
     }));
   }
+}
+
+function isSamePrimitive(a: Slot | undefined, b: Slot | undefined): boolean {
+  return a === b && a !== undefined && objectIndex(a) === undefined;
+}
+
+function areSamePrimitives(a: readonly Slot[], b: readonly Slot[]): boolean {
+  return a.length === b.length && a.every((slot, at) => isSamePrimitive(slot, b[at]));
 }
 
 /** Says which object of a graph this is. */

@@ -1,46 +1,65 @@
-import { isBinary } from './kinds.ts';
-import { elementsOf, objectIndex, type Slot, type Snapshot, unpack } from './stored.ts';
+import { CellWriter, REFERENCE } from './cell-writer.ts';
+import { isBinary, KIND_NUMBERS, type TypedArray } from './kinds.ts';
+import { type Shape, shapeOf } from './shapes.ts';
+import { elementsOf, objectIndex, type Slot, type Snapshot, type StoredObject } from './stored.ts';
 
 /** Equal values have equal summaries. The converse is only likely, so pairs are still compared in full. */
-export type Summary = string;
+export type Summary = Slot;
+
+const writer = new CellWriter();
 
 /** Summarises the values of a snapshot down to a given depth, each object once for each depth. */
 export class Summaries {
-  readonly #snapshot: Snapshot;
-  readonly #known: Map<Slot, Summary>[] = [];
+  readonly #objects: readonly StoredObject[];
+  readonly #shapes: readonly Shape[];
+  /** For each depth, two words for each object. They are zeros at depth 0, and until they are known. */
+  readonly #digests: Uint32Array[] = [];
 
-  constructor(snapshot: Snapshot) {
-    this.#snapshot = snapshot;
+  constructor({ objects, shapes }: Snapshot) {
+    this.#objects = objects;
+    this.#shapes = shapes.map(shapeOf);
   }
 
   of(slot: Slot, depth: number): Summary {
-    if (objectIndex(slot) === undefined) return String(slot);
-    if (depth === 0) return '@';
-    this.#known[depth] ??= new Map();
-    const known = this.#known[depth];
-    if (!known.has(slot)) known.set(slot, this.#summarise(slot, depth));
-    return known.get(slot) as Summary;
+    const index = objectIndex(slot);
+    if (index === undefined) return slot;
+    const words = this.#digestsWith(index, depth);
+    return `@${words[2 * index]} ${words[2 * index + 1]}`;
   }
 
-  #summarise(slot: Slot, depth: number): Summary {
-    const object = unpack(this.#snapshot, slot);
-    if (!object) return '';
-    // Elements, not bytes, since the bits of a NaN do not count.
-    const texts = isBinary(object.kind)
-      ? Array.from(elementsOf(object), String)
-      : object.items.map((item) => this.of(item, depth - 1));
-    for (const key of [...object.fields.keys()].sort()) {
-      texts.push(key, this.of(object.fields.get(key) as Slot, depth - 1));
+  #digestsWith(index: number, depth: number): Uint32Array {
+    this.#digests[depth] ??= new Uint32Array(2 * this.#objects.length);
+    const digests = this.#digests[depth];
+    if (depth === 0 || digests[2 * index] || digests[2 * index + 1]) return digests;
+    const stored = this.#objects[index] as StoredObject;
+    const [kind, shape] = stored;
+    if (depth > 1 && isBinary(kind)) return this.#digestsWith(index, 1);
+    // The writer holds one encoding at a time, so those of the objects below come first.
+    for (let slot = 2; slot < stored.length; slot++) {
+      const child = objectIndex(stored[slot] as Slot);
+      if (child !== undefined) this.#digestsWith(child, depth - 1);
     }
-    let a = 1;
-    let b = 1;
-    for (const text of texts) {
-      for (let at = 0; at <= text.length; at++) {
-        a = Math.imul(a ^ (a >>> 15) ^ (at < text.length ? text.charCodeAt(at) : -1), 0x2c1b3c6d);
-        b = Math.imul((b ^ (b >>> 13)) + a, 0x297a2d39);
-      }
+    let at = writer.cell(KIND_NUMBERS[kind], REFERENCE, writer.start());
+    if (isBinary(kind)) {
+      const elements = elementsOf({ kind, base64: stored[2] as string }) as unknown as TypedArray;
+      at = writer.binary(kind === 'Float16Array' ? 'Float32Array' : kind, elements, at);
+    } else {
+      if (shape >= 0) at = writer.fields(this.#shapes[shape] as Shape, at);
+      for (let slot = 2; slot < stored.length; slot++) at = this.#write(stored[slot] as Slot, depth - 1, at);
     }
-    return `@${object.kind} ${a} ${b}`;
+    writer.finish(at, digests, 2 * index);
+    return digests;
+  }
+
+  #write(slot: Slot, depth: number, at: number): number {
+    const index = objectIndex(slot);
+    if (index === undefined) return writer.primitive(slot, at);
+    const words = this.#digestsWith(index, depth);
+    return writer.cell(
+      words[2 * index] as number,
+      words[2 * index + 1] as number,
+      writer.cell(0, REFERENCE, at),
+    );
   }
 }
 
@@ -58,8 +77,11 @@ export function pairUp(expected: readonly Summary[], actual: readonly Summary[])
 
 /** The indices of `actual` that no partner names. */
 export function unpaired(partners: readonly number[], actualCount: number): number[] {
-  const taken = new Set(partners);
-  return Array.from({ length: actualCount }, (_, at) => at).filter((at) => !taken.has(at));
+  const taken = new Uint8Array(actualCount);
+  for (const partner of partners) if (partner >= 0) taken[partner] = 1;
+  const left: number[] = [];
+  for (let at = 0; at < actualCount; at++) if (!taken[at]) left.push(at);
+  return left;
 }
 
 export function isInOrder(partners: readonly number[]): boolean {

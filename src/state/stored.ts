@@ -73,10 +73,15 @@ export function unpack(snapshot: Snapshot, slot: Slot): Unpacked | undefined {
 /** The objects from which no cycle can be reached. */
 export function withoutCycles({ objects }: Snapshot): Set<Slot> {
   const owners = objects.map((): number[] => []);
-  const unsettled = objects.map(([kind, , ...slots], owner) => {
-    const held = isBinary(kind) ? [] : slots.flatMap((slot) => objectIndex(slot) ?? []);
-    for (const index of held) owners[index]?.push(owner);
-    return held.length;
+  const unsettled = objects.map((stored, owner) => {
+    let held = 0;
+    for (let at = 2; at < stored.length; at++) {
+      const index = objectIndex(stored[at] as Slot);
+      if (index === undefined) continue;
+      owners[index]?.push(owner);
+      held++;
+    }
+    return held;
   });
   const settled = [...objects.keys()].filter((index) => unsettled[index] === 0);
   for (const index of settled)
@@ -106,7 +111,7 @@ export function slotEntryName(key: Slot, position: number): string {
 }
 
 /** The elements of a binary kind. Those of an ArrayBuffer or a DataView are its bytes. */
-export function elementsOf({ kind, base64 }: Unpacked): ArrayLike<number | bigint> {
+export function elementsOf({ kind, base64 }: Pick<Unpacked, 'kind' | 'base64'>): ArrayLike<number | bigint> {
   const bytes = fromBase64(base64);
   if (kind === 'ArrayBuffer' || kind === 'DataView') return bytes;
   // The engine that reads a snapshot may be older than the one that took it.
