@@ -2,6 +2,7 @@
  * Prints the tables of docs/performance.md:
  *
  *     npm run bench [ratios [world...] | scaling | memory [minutes] | exploring [seconds]]
+ *     npm run bench digesting [a simulation in JavaScript]
  *     npm run bench pages [index.html...]
  *     npm run bench explaining [the dist/cli/main.js of an earlier build]
  *     npm run bench startup [the dist/cli/main.js of an earlier build]
@@ -9,6 +10,7 @@
  */
 import { availableParallelism, cpus } from 'node:os';
 import { printDepth } from './depth.ts';
+import { printDigesting } from './digesting.ts';
 import { printExplaining } from './explaining.ts';
 import { printExploring } from './exploring.ts';
 import { printMemory } from './memory.ts';
@@ -21,6 +23,7 @@ const [table = 'ratios', ...rest] = process.argv.slice(2);
 const tables: Record<string, () => Promise<void>> = {
   ratios: () => printRatios((world) => rest.length === 0 || rest.includes(world)),
   scaling: printScaling,
+  digesting: () => printDigesting(rest[0]),
   startup: () => printStartup(rest[0]),
   memory: () => printMemory(Number(rest[0] ?? 10)),
   explaining: () => printExplaining(rest[0]),
