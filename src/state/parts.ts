@@ -32,7 +32,7 @@ export function readParts(given: object, scope: Scope | undefined): Parts {
   const kind = kindOf(object);
   const parts: Parts = { kind, values: [], scopes: scope && [], shape: undefined, elements: undefined };
   if (kind === 'Object') readFields(parts, object, Object.keys(object), scope);
-  else if (kind === 'Array') readList(parts, object as unknown[], scope);
+  else if (kind === 'Array') readList(parts, copyOf(object as unknown[]), scope);
   else if (isBinary(kind)) parts.elements = readElements(object, kind, scope);
   else {
     let keys = Object.keys(object);
@@ -74,15 +74,18 @@ function readFields(parts: Parts, object: object, named: string[], scope: Scope 
 }
 
 /**
- * How the items of a game's array are read. Where `list[at]` meets several kinds of array, V8 turns them all into the
- * most general kind, and a game whose numbers have been boxed in that way runs several times slower.
+ * Where `list[at]` meets several kinds of array, V8 turns them all into the most general kind, and a game whose numbers
+ * have been boxed in that way runs several times slower. Unlike `slice`, this calls no constructor of a subclass.
  */
-export const itemAt = Array.prototype.at;
+function copyOf(list: unknown[]): unknown[] {
+  checkSize(list.length);
+  // The recorder also runs in browsers from before 2023.
+  return Array.prototype.toSpliced?.call(list, 0, 0) ?? list;
+}
 
 function readList(parts: Parts, list: unknown[], scope: Scope | undefined): void {
-  checkSize(list.length);
-  if (!scope && (parts.kind === 'Set' || typeof itemAt.call(list, 0) !== 'number')) parts.values = list;
-  else for (let at = 0; at < list.length; at++) add(parts, itemAt.call(list, at), scope?.step(`${at}`));
+  if (!scope) parts.values = list;
+  else for (let at = 0; at < list.length; at++) add(parts, list[at], scope.step(`${at}`));
 }
 
 /** Whether a Map's entry under this key is named by its position, with a `key` and a `value` below it. */

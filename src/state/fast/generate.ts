@@ -5,7 +5,7 @@ import { ARRAY, type CellWriter, CONSTANT, FULL_CELLS, OBJECT } from '../cell-wr
 import type { Scope } from '../ignore.ts';
 import { KIND_NUMBERS } from '../kinds.ts';
 import { MAX_CELLS } from '../limits.ts';
-import { isNameless, itemAt, reading } from '../parts.ts';
+import { isNameless, reading } from '../parts.ts';
 import { type Shape, shapeOf } from '../shapes.ts';
 import { type ClassInfo, classOf } from '../strict/classes.ts';
 import { isWorthHearing } from '../strict/type-digest.ts';
@@ -54,7 +54,7 @@ const BUILT_INS = {
   hasOwn: Object.prototype.hasOwnProperty,
   isArray: Array.isArray,
   isView: ArrayBuffer.isView,
-  itemAt,
+  itemAt: Array.prototype.at,
   reading,
 };
 
@@ -91,7 +91,7 @@ export function generateArrayEncoder<Cache extends InlineCache>(
     const item = object[index];
     ${writeValue('item', 'cache')} ${FLUSH}
   }`;
-  // Long arrays of numbers have a loop of their own, which keeps them from being boxed: see `itemAt`.
+  // Long arrays of numbers have a loop of their own, which keeps them from being boxed: see `copyOf` in parts.ts.
   return compile(
     runtime,
     { cache, prototype: Array.prototype },
