@@ -27,16 +27,17 @@ export async function bundleScripts(dist: string): Promise<void> {
   await writeNotices(outdir, 'The scripts in this folder hold code from the packages named below.', metafile);
 }
 
-/** Replaces the emitted cli/main.js with a bundle: finding and reading its hundreds of modules would double its start. */
-export async function bundleCommand(dist: string): Promise<void> {
+/** Replaces the emitted command and vitest job with bundles: reading their hundreds of modules would double their start. */
+export async function bundleVerifier(dist: string): Promise<void> {
   await build({
     ...BUNDLE,
-    entryPoints: [join(dist, 'cli', 'main.js')],
-    outdir: join(dist, 'cli'),
+    entryPoints: [join(dist, 'cli', 'main.js'), join(dist, 'vitest', 'job.js')],
+    outbase: dist,
+    outdir: dist,
     allowOverwrite: true,
     splitting: true,
-    // As deep in dist/ as node/bundle/, whose modules find our files by their own address.
-    chunkNames: 'chunks/[name]-[hash]',
+    // Beside node/bundle/, whose modules find our files by their own address.
+    chunkNames: 'node/chunks/[name]-[hash]',
     format: 'esm',
     platform: 'node',
     packages: 'external',

@@ -91,9 +91,9 @@ export class NodeRunnerFactory implements RunnerFactory {
 
   private async findUsualLocal(): Promise<void> {
     this.launcher.known.usualLocal = await this.sampler.usualLocal();
-    // These two were started without it.
-    await this.closeRunners();
-    await this.loadFirst();
+    // The process that found it keeps it, but the spare was started without.
+    void this.spare?.runner.close();
+    this.spare = undefined;
   }
 
   /** For a module that defines a page: its hooks, to run beside that page. */

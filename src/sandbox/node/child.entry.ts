@@ -98,8 +98,11 @@ const sandbox = loadAccelerator().then(
 async function sample({ method, argument }: Extract<Request, { type: 'sample' }>): Promise<unknown> {
   position.set([(position[POSITION.count] as number) + 1, HOOK_CODES.import, 0]);
   try {
-    const { simulation, coverage } = await sandbox;
+    const { simulation, coverage, loaded: played } = await sandbox;
     const sampler = createSampler(await loaded.fastCheck(), simulation);
+    // The first process is loaded before that is known.
+    if (method === 'usualLocal')
+      return Object.assign(played, { usualLocal: await sampler.usualLocal() }).usualLocal;
     if (method !== 'sample') return await sampler[method](argument as never);
     return { ...(await sampler.sample(argument as number)), newBlocks: coverage.takeNew() };
   } catch (error) {
