@@ -7,6 +7,7 @@ import type { ParsedScript } from '../../instrument/script.ts';
 import type { Build } from '../../protocol/places.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { scratchFile } from '../files/scratch.ts';
+import { keepDeadZones } from './dead-zones.ts';
 import { environmentDefines, isInBrowser, type Target } from './environment.ts';
 import { build } from './esbuild.ts';
 import { GameCode } from './game-code.ts';
@@ -74,15 +75,15 @@ export const countsOf = ({ probes, counts }: Variant) =>
 
 /** Without an instrumenter, it only reads the modules. */
 export async function bundleModules(
-  { project, code, instrumenter }: Pick<ReadGame, 'project' | 'code'> & Partial<ReadGame>,
+  { project, code, instrumenter, scripts }: Pick<ReadGame, 'project' | 'code'> & Partial<ReadGame>,
   variant: Variant,
 ) {
   const { file, vite } = project;
   const { target, probes, isolate } = variant;
   const powers = probes.includes('engine');
-  // Isolated worlds share no module's variables.
-  const watched = probes.includes('own-state') ? 'own-state' : 'all';
-  const variables = probes.includes('modules') && !isolate ? watched : undefined;
+  // Isolated worlds share no module's variables, but a save may leave out their own.
+  const shared = probes.includes('modules') && !isolate ? 'all' : undefined;
+  const variables = probes.includes('own-state') ? 'own-state' : shared;
   const [inChild, forBrowser, isMinified] = [
     target === 'child',
     isInBrowser(target),
@@ -144,10 +145,11 @@ __helioExports = { default: Reflect.get(__game, 'default'), ${inChild ? "fastChe
   );
   const output = (path: string) => outputFiles.find((one) => one.path === path)?.text ?? '';
   const { outfile } = compiling;
+  const [text, map] = [output(outfile), output(`${outfile}.map`)];
   return {
     file: outfile,
-    text: stubs.link(output(outfile)),
-    map: output(`${outfile}.map`),
+    text: stubs.link(scripts ? keepDeadZones(text, map, outfile, scripts) : text),
+    map,
     sloppy,
     usesVite,
   };
