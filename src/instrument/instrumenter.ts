@@ -36,7 +36,8 @@ export interface Instrumenting {
 /** Where one script's numbers begin, and the calls in it that get marks. */
 interface Numbering {
   readonly firstBlock: number;
-  readonly marks: readonly { readonly call: AnyNode; readonly number: number }[];
+  /** Each with its number. A call that leads to several sources has 0. */
+  readonly marks: Map<AnyNode, number>;
 }
 
 /** Numbers the blocks and the sources of all the user's scripts together, and makes every change to a script. */
@@ -55,7 +56,7 @@ export class Instrumenter {
   constructor(scripts: readonly ParsedScript[]) {
     const { blocks, statements, sources, nameReads, hiddenWrites } = this.map;
     const bindings = new Bindings(scripts);
-    const firstBlocks = new Map<ParsedScript, number>();
+
     for (const script of scripts) {
       const firstBlock = blocks.length;
       const add = <Item extends CodeStatement>(list: Item[], items: readonly Item[]) => {
@@ -65,28 +66,31 @@ export class Instrumenter {
         blocks.push({ ...block, parent: block.parent === undefined ? undefined : firstBlock + block.parent });
       add(statements, script.statements);
       this.map.dates.push(...findNamedDates(script, bindings));
-      firstBlocks.set(script, firstBlock);
+      this.numberings.set(script, { firstBlock, marks: new Map() });
       add(nameReads, findNameReads(script, bindings));
       add(hiddenWrites, findHiddenWrites(script));
     }
-    const flows = new ValueFlow(scripts, bindings);
+    let lastMark = 0;
+    let flows: ValueFlow | undefined;
     const idOf = ({ script, block }: { script: ParsedScript; block: number }) =>
-      (firstBlocks.get(script) as number) + block;
-    for (const [script, firstBlock] of firstBlocks) {
-      const marks = findSources(script, bindings).flatMap(({ source, node }) => {
+      (this.numberings.get(script) as Numbering).firstBlock + block;
+    for (const [script, { firstBlock }] of this.numberings) {
+      for (const { source, node } of findSources(script, bindings)) {
         const own = { ...source, block: firstBlock + source.block };
         if (source.isHandedOn || (source.kind !== 'ambient-random' && source.kind !== 'wall-clock')) {
           sources.push(own);
-          return [];
+          continue;
         }
-        const found = describeFlow(own, flows.follow({ script, node }), idOf);
-        const number = sources.push(...found);
-        // The calls in a helper differ by their callers, which a mark cannot tell.
-        const hasRoom =
-          'callee' in node && script.code.startsWith('()', node.end - 2) && node.callee.end < node.end;
-        return hasRoom && !found[0]?.via ? { call: node, number } : [];
-      });
-      this.numberings.set(script, { firstBlock, marks });
+        flows ??= new ValueFlow(scripts, bindings);
+        const flow = flows.follow({ script, node });
+        sources.push(...describeFlow(own, flow, idOf));
+        // A helper's calls differ by their callers, so those get the marks. One that may read nothing would leave its mark over.
+        const isSure = flow.calls.length === 0 || blocks[own.block]?.kind === 'function';
+        for (const call of flow.calls.length > 0 ? flow.calls : [{ script, node }]) {
+          const { marks } = this.numberings.get(call.script) as Numbering;
+          marks.set(call.node, isSure && !marks.has(call.node) ? ++lastMark : 0);
+        }
+      }
     }
   }
 
@@ -98,8 +102,13 @@ export class Instrumenter {
       if (block !== undefined && mayWrite(node))
         edits.wrap(node, `${CODE_GLOBALS.wrote}(`, isUnended ? ');' : ')');
     }
-    for (const { call, number } of forProbes ? [] : marks)
-      edits.insert(call.end - 1, `...${MARK_GLOBAL}(${number})`);
+    for (const [call, number] of forProbes ? [] : marks) {
+      if (number === 0 || !('callee' in call)) continue;
+      const last = call.arguments.at(-1);
+      // Not after a trailing comma, nor in `new Date` with no brackets.
+      if ((last ? /^[\s)]+$/ : /\(\)$/).test(script.code.slice((last ?? call.callee).end, call.end)))
+        edits.insert(call.end - 1, `${last ? ',' : ''}...${MARK_GLOBAL}(${number})`);
+    }
     for (const counter of script.counters) {
       const hit = `${HITS}[${firstBlock + counter.block}]=1`;
       if (counter.form === 'first') edits.insert(counter.start, `;${hit};`);

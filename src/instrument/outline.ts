@@ -32,6 +32,15 @@ export interface Outline {
   readonly functions: (Use & { node: AnyFunction; name: string | undefined; text: TextRange })[];
 }
 
+const PARENT = Symbol();
+type Linked = AnyNode & { [PARENT]?: AnyNode };
+
+/** The node around this one, as the walk has noted it. */
+export const parentOf = (node: Linked) => node[PARENT];
+
+export const functionAround = (node: AnyNode | undefined): AnyNode | undefined =>
+  !node || 'params' in node ? node : functionAround(parentOf(node));
+
 /** Where the walk is. */
 interface Position {
   readonly block: number | undefined;
@@ -174,6 +183,7 @@ class Outliner {
   visit(node: AnyNode, context: Walk): void {
     const { path, state } = context;
     const holder = path.at(-1) ?? node;
+    if (holder !== node) (node as Linked)[PARENT] = holder;
     const kind = blockKindOf(node, holder, this.code);
     if (!kind) {
       if (node.type !== 'Identifier' && node.type !== 'Literal')

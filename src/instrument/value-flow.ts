@@ -1,6 +1,6 @@
 import type { AnyNode, CallExpression } from 'acorn';
 import type { Bindings } from './bindings.ts';
-import type { Use } from './outline.ts';
+import { functionAround, parentOf, type Use } from './outline.ts';
 import { bindingOf, type ParsedScript } from './script.ts';
 import { keyOf, type TextRange } from './syntax.ts';
 
@@ -25,20 +25,13 @@ export interface Flow {
 
 const isWithin = (inner: TextRange, outer: TextRange) => inner.start >= outer.start && inner.end <= outer.end;
 
-const childrenOf = (node: AnyNode): AnyNode[] =>
-  Object.values(node)
-    .flat()
-    .filter((child) => typeof child?.type === 'string');
-
-/** The nodes around one, from its parent outwards. */
-function ancestorsOf({ script, node }: Placed): AnyNode[] {
-  const path: AnyNode[] = [];
-  for (let at: AnyNode | undefined = script.program; at && at !== node; ) {
-    path.unshift(at);
-    const children: AnyNode[] = childrenOf(at);
-    at = children.includes(node) ? node : children.find((child) => isWithin(node, child));
-  }
-  return path;
+/** An expression that has the value, and what has happened on the way there. */
+interface Carrier extends Placed {
+  /** The last call of a helper. */
+  readonly via: AnyNode | undefined;
+  /** It is not inside an object or an array. */
+  readonly isPlain: boolean;
+  readonly numbers: readonly number[];
 }
 
 function conditionOf(node: AnyNode): AnyNode | undefined {
@@ -52,6 +45,9 @@ export class ValueFlow {
   private readonly bindings: Bindings;
   /** By the variable that they call, or by the name of their method. */
   private readonly calls = new Map<unknown, (Placed<CallExpression> & Use)[]>();
+
+  /** The calls whose value a helper returns in its turn, for the source that is being followed. */
+  private readonly handedOn = new Set<AnyNode | undefined>();
 
   constructor(scripts: readonly ParsedScript[], bindings: Bindings) {
     this.bindings = bindings;
@@ -83,9 +79,9 @@ export class ValueFlow {
     const binding = this.bindings.resolve(node);
     const [write, ...more] = binding ? this.bindings.writesOf(binding) : [];
     if (write?.writeExpr?.type === 'Literal' && more.length === 0) return this.numbersIn(write.writeExpr);
-    return /(Binary|Unary|Logical)Expression/.test(node.type)
-      ? childrenOf(node).flatMap((child) => this.numbersIn(child))
-      : [];
+    if (node.type === 'UnaryExpression') return this.numbersIn(node.argument);
+    const hasSides = node.type === 'BinaryExpression' || node.type === 'LogicalExpression';
+    return hasSides ? [...this.numbersIn(node.left), ...this.numbersIn(node.right)] : [];
   }
 
   /** Whether a function writes no variable but its own. One that does is a part of the game, and no helper. */
@@ -108,53 +104,59 @@ export class ValueFlow {
     });
   }
 
+  /** Follows the value outwards to the end of its statement. Notes what it decides, and gives where it goes on. */
+  private passOn(from: Carrier, flow: Flow): Carrier[] {
+    const { script, node, via } = from;
+    const parent = parentOf(node);
+    if (!parent) return [];
+    const operands =
+      node.type === 'BinaryExpression' ? [node] : node.type === 'CallExpression' ? node.arguments : [];
+    const numbers = [...from.numbers, ...operands.flatMap((operand) => this.numbersIn(operand))];
+    const here = {
+      ...from,
+      numbers,
+      isPlain: from.isPlain && !/^(Object|Array|New)Expression$/.test(parent.type),
+    };
+    if (conditionOf(parent) === node) {
+      for (const counter of script.counters)
+        if (isWithin(counter, parent) && counter.end > node.end)
+          flow.guarded.push({ script, block: counter.block, via });
+      for (const number of numbers) if (flow.numbers.size < MOST.numbers) flow.numbers.add(number);
+    }
+    if (parent.type === 'ReturnStatement' || 'params' in parent) return this.returnFrom(here, flow);
+    if (/Statement$|Declaration$/.test(parent.type)) return [];
+    const target =
+      parent.type === 'VariableDeclarator'
+        ? parent.id
+        : parent.type === 'AssignmentExpression' && parent.left;
+    const reads = ((target && bindingOf(target)?.references) || []).filter(({ writeExpr }) => !writeExpr);
+    return [
+      ...reads.map(({ identifier }) => ({ ...here, node: identifier })),
+      ...this.passOn({ ...here, node: parent }, flow),
+    ];
+  }
+
+  private returnFrom(result: Carrier, flow: Flow): Carrier[] {
+    const node = functionAround(parentOf(result.node));
+    const holder = node && parentOf(node);
+    if (!holder) return [];
+    const helper = { ...result, node };
+    // A callback's result goes on in the call that it is given to.
+    if (holder.type === 'CallExpression') return this.passOn(helper, flow);
+    const calls = result.isPlain && this.keepsToItself(helper) ? this.callsOf(helper, holder) : [];
+    if (calls.length > 0) this.handedOn.add(result.via);
+    flow.calls.push(...calls.filter((call) => !flow.calls.includes(call)));
+    return calls.map(({ script, node }) => ({ ...result, script, node, via: node }));
+  }
+
   follow(source: Placed): Flow {
     const flow: Flow = { calls: [], guarded: [], numbers: new Set() };
-    const handedOn = new Set<AnyNode | undefined>();
     const seen = new Set<AnyNode>();
-    const queue = [
-      { ...source, via: undefined as AnyNode | undefined, isPlain: true, numbers: [] as number[] },
-    ];
-    for (const place of queue) {
-      if (seen.size === MOST.places || seen.size === seen.add(place.node).size) continue;
-      const { script, via } = place;
-      const ancestors = ancestorsOf(place);
-      let { node, isPlain, numbers } = place;
-      for (let at = 0; at < ancestors.length; node = ancestors[at++] as AnyNode) {
-        const parent = ancestors[at] as AnyNode;
-        const operands =
-          node.type === 'BinaryExpression' ? [node] : node.type === 'CallExpression' ? node.arguments : [];
-        numbers = [...numbers, ...operands.flatMap((operand) => this.numbersIn(operand))];
-        if (conditionOf(parent) === node) {
-          for (const counter of script.counters)
-            if (isWithin(counter, parent) && counter.end > node.end)
-              flow.guarded.push({ script, block: counter.block, via });
-          for (const number of numbers) if (flow.numbers.size < MOST.numbers) flow.numbers.add(number);
-        }
-        isPlain &&= !/^(Object|Array|New)Expression$/.test(parent.type);
-        const target =
-          parent.type === 'VariableDeclarator'
-            ? parent.id
-            : parent.type === 'AssignmentExpression' && parent.left;
-        for (const { identifier, writeExpr } of (target && bindingOf(target)?.references) || [])
-          if (!writeExpr) queue.push({ script, node: identifier, via, isPlain, numbers });
-        if (parent.type === 'ReturnStatement')
-          at = ancestors.findIndex((outer, index) => index > at && 'params' in outer);
-        else if (/Statement$|Declaration$/.test(parent.type)) break;
-        const [returning, holder] = [ancestors[at], ancestors[at + 1]];
-        if (!returning || !holder) break;
-        // A callback's result goes on in the call that it is given to.
-        if (!('params' in returning) || holder.type === 'CallExpression') continue;
-        const helper = { script, node: returning };
-        const calls = isPlain && this.keepsToItself(helper) ? this.callsOf(helper, holder) : [];
-        if (calls.length > 0) handedOn.add(via);
-        for (const call of calls) {
-          if (!flow.calls.includes(call)) flow.calls.push(call);
-          queue.push({ ...call, via: call.node, isPlain, numbers });
-        }
-        break;
-      }
-    }
-    return { ...flow, calls: flow.calls.filter(({ node }) => !handedOn.has(node)) };
+    const queue: Carrier[] = [{ ...source, via: undefined, isPlain: true, numbers: [] }];
+    this.handedOn.clear();
+    for (const next of queue)
+      if (seen.size < MOST.places && seen.size < seen.add(next.node).size)
+        queue.push(...this.passOn(next, flow));
+    return { ...flow, calls: flow.calls.filter(({ node }) => !this.handedOn.has(node)) };
   }
 }

@@ -23,7 +23,7 @@ export class BusyCalls {
   }
 
   note(mark: number, frame: number, site: CallSite): void {
-    if (mark === 0 || site.stack[0]?.line !== this.marks.line) return;
+    if (mark === 0 || !this.marks.isIn(site.stack)) return;
     const known = this.byMark[mark];
     this.byMark[mark] = { frame, calls: known?.frame === frame ? known.calls + 1 : 1, site };
   }

@@ -4,7 +4,7 @@ import { HOOK_CODES, IDLE, POSITION } from '../../protocol/position.ts';
 import { isEngineKind, type SourceKind } from '../../protocol/source-kinds.ts';
 import type { Method } from '../patching.ts';
 import { gameStack } from '../probes/stack.ts';
-import type { CallMarks } from './call-marks.ts';
+import { type CallMarks, MARKED_FRAMES } from './call-marks.ts';
 import { HeldValues, type PageTime } from './held-values.ts';
 import type { Call, Source, SourcePolicy, Supply } from './source.ts';
 
@@ -82,7 +82,7 @@ export class Holds implements SourcePolicy, Supply {
     const known = this.byMark[number];
     if (known?.name === name) return known.held;
     const held = this.find(kind, name);
-    if (number > 0 && !known && gameStack(1)[0]?.line === this.marks.line)
+    if (number > 0 && !known && this.marks.isIn(gameStack(MARKED_FRAMES)))
       this.byMark[number] = { name, held };
     return held;
   }
