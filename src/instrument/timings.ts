@@ -1,4 +1,5 @@
-import type { AnyNode } from 'acorn';
+import type { AnyNode, AssignmentExpression, MethodDefinition } from 'acorn';
+import { functionAround, parentOf } from './outline.ts';
 import { type Binding, bindingOf, type ParsedScript } from './script.ts';
 import { keyOf } from './syntax.ts';
 
@@ -73,6 +74,53 @@ function flowsIn({ scopes, uses, functions }: ParsedScript): [Holder | undefined
   return flows;
 }
 
+type Flows = ReturnType<typeof flowsIn>;
+
+const has = (node: AnyNode | null, test: (part: AnyNode) => boolean, parts = partsOf): boolean =>
+  node !== null && (test(node) || parts(node).some((part) => has(part, test, parts)));
+
+/**
+ * Whether it takes away a reading of an earlier step: one that its own function renews afterwards, or one that was taken
+ * when `target` was declared. A profiler's reading is set just before the work.
+ */
+function spansSteps(node: AnyNode, target: Holder, flows: Flows, timings: Set<Holder>): boolean {
+  const since = node.type === 'BinaryExpression' && node.operator === '-' && holderOf(node.right);
+  if (!since || !timings.has(since)) return false;
+  const [own, home] = [
+    functionAround(node),
+    typeof since === 'string' ? undefined : since.scope.variableScope,
+  ];
+  const isInitial = (value: AnyNode) =>
+    /^(VariableDeclarator|Property)/.test(parentOf(value)?.type ?? '') ||
+    (parentOf(functionAround(value) ?? value) as MethodDefinition).kind === 'constructor';
+  const values = flows.flatMap(([holder, value]) => (holder === since ? value : []));
+  const renewals = values.filter((value) => !isInitial(value));
+  if (home?.block === own || values.length === 0) return false;
+  if (renewals.length === 0) return typeof target !== 'string' && target.scope.variableScope === home;
+  return renewals.every((value) => functionAround(value) === own && value.start > node.start);
+}
+
+/** Takes out those that measure play and not work: sums of readings, and the time from step to step. A frame rate stays. */
+function dropPlayTimes(timings: Set<Holder>, flows: Flows): void {
+  const withoutDivisor = (node: AnyNode) =>
+    partsOf(node).slice(0, 'operator' in node && node.operator === '/' ? 1 : undefined);
+  const isSummed = (value: AnyNode) =>
+    (parentOf(value) as AssignmentExpression).operator === '+=' &&
+    has(value, (part) => 'callee' in part && /^(now|getTime)$/.test(nameOf(part.callee) || '')) &&
+    !has(value, (part) => 'operator' in part && part.operator === '-');
+  const dropped = new Set<Holder | undefined>();
+  for (let count = -1; count < dropped.size; ) {
+    count = dropped.size;
+    for (const [holder, value] of flows) {
+      if (!holder || !timings.has(holder)) continue;
+      const isOfPlay = (part: AnyNode) =>
+        dropped.has(holderOf(part)) || spansSteps(part, holder, flows, timings);
+      if ((isSummed(value) || has(value, isOfPlay, withoutDivisor)) && timings.delete(holder))
+        dropped.add(holder);
+    }
+  }
+}
+
 const known = new WeakMap<ParsedScript, Set<Holder>>();
 
 /** Where a script keeps readings of a clock, and what a profiler makes of those: differences, sums and means. */
@@ -81,8 +129,6 @@ export function findTimings(script: ParsedScript): ReadonlySet<Holder> {
   if (known.has(script)) return timings;
   known.set(script, timings);
   const isProduct = (node: AnyNode) => node.type === 'BinaryExpression' && node.operator === '*';
-  const has = (node: AnyNode | null, test: (part: AnyNode) => boolean): boolean =>
-    node !== null && (test(node) || partsOf(node).some((part) => has(part, test)));
 
   function isTime(node: AnyNode | null, isMean: boolean): boolean {
     if (!node) return false;
@@ -110,5 +156,6 @@ export function findTimings(script: ParsedScript): ReadonlySet<Holder> {
       if (isTime(value, isMean)) timings.add(holder);
     }
   }
+  dropPlayTimes(timings, flows);
   return timings;
 }

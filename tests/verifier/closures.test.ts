@@ -33,13 +33,24 @@ test.each([
   ],
   [
     'let x = 0, speed = 3, last = 0; return { update() {\n const dt = Date.now() - last; last += dt; x += speed * dt; } };',
-    'update.x',
+    'update.last update.x',
+    'wall-clock',
+  ],
+  ['let sum = 0; return { update() {\n sum += Date.now(); } };', 'update.sum', 'wall-clock'],
+  [
+    'let age = 0; const born = Date.now(); return { update() {\n age = Date.now() - born; } };',
+    'update.age',
+    'wall-clock',
+  ],
+  [
+    'let alive = 0, last = Date.now(); return { update() {\n const now = Date.now(); alive += now - last; last = now; } };',
+    'update.alive',
     'wall-clock',
   ],
 ])("a closure's variables are state: %s", async (body, path, kind) => {
   const [fault] = (await checkFactory(body)).faults;
   expect(fault).toMatchObject({ verdict: 'diverged', cause: { kind, confirmed: true } });
-  expect(fault.differences.map((one) => one.path)).toEqual([path]);
+  expect(fault.differences.map((one) => one.path)).toEqual(path.split(' '));
   expect(lineAt(fault.cause)).toMatch(/Math.random|Date.now/);
 });
 
@@ -72,9 +83,12 @@ test("closures may hold caches, pools, timings and a library's objects", async (
     const POOL = []; let nextId = 0;`;
   const body = `const squares = new Map(), pool = POOL, id = nextId++, mesh = new Mesh(), timer = new Timer();
     const measure = profiler(() => performance.now());
+    let rate = 0, last = performance.now(), began = 0, busy = 0;
+    const begin = () => { began = performance.now(); rate = 1000 / (began - last); last = began; };
+    const end = () => { busy += performance.now() - began; };
     const square = (n) => squares.get(n) ?? squares.set(n, n * n).get(n);
     return { total: 0, peek: () => square(99), describe: () => [id, mesh], update({ input }) {
-      measure(() => { this.total += square(input); pool.push({ input }); }); timer.add(0);
+      measure(() => { this.total += square(input); pool.push({ input }); }); timer.add(0); begin(); end();
     } };`;
   const fields = 'view: (game) => game.peek(),';
   const report = await checkFactory(body, {
