@@ -2,7 +2,8 @@ import * as v from 'valibot';
 import { ms, whole } from './play-modes.ts';
 import type { Random } from './random.ts';
 
-export const DAY_MS = 86_400_000;
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
 
 /** All that a run's randomness and clocks follow from. Saved failures store it, in format 3. */
 export const runSeed = v.object({ random: whole(0, 2 ** 32 - 1), startMs: ms });

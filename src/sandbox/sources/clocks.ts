@@ -1,11 +1,10 @@
 import { type SkewedClock, steadyClock } from '../../protocol/play-modes.ts';
 import { POSITION } from '../../protocol/position.ts';
 import { Random } from '../../protocol/random.ts';
-import { DAY_MS } from '../../protocol/run-seed.ts';
+import { DAY_MS, HOUR_MS } from '../../protocol/run-seed.ts';
 import type { PageTime } from './held-values.ts';
 import type { ReadLog } from './read-log.ts';
 
-const HOUR_MS = 3_600_000;
 /** Times are multiples of this, so that their differences are the same however late a run starts. */
 const GRAIN_MS = 2 ** -10;
 /** A hook that reads a clock this often is taken to be waiting for it: `surely` for short budgets, `maybe` for a long one. */

@@ -59,16 +59,16 @@ export function withCausesHeld(context: Context, holding: Holding, causes: reado
   const lost = causes
     .flatMap((cause) => cause.lost ?? [])
     .filter(({ path }) => !carried.some((one) => one.path === path));
-  if (lost.length > 0) return { ...holding, carried: [...carried, ...lost] };
+
   const known = new Set(holding.sources.filter(({ isReleased }) => !isReleased).map(keyOf));
   const added = causes
     .flatMap((cause) => sourcesOf(context, cause))
     .filter((source) => known.size < known.add(keyOf(source)).size);
   const modules = holding.modules || causes.some(({ kind }) => kind === 'shared-state');
-  if (added.length === 0 && modules === holding.modules) return holding;
+  if (added.length + lost.length === 0 && modules === holding.modules) return holding;
   // A line comes before its whole kind, so that it keeps its own numbers.
   const sources = [...holding.sources, ...added].sort((a, b) => Number(!a.at) - Number(!b.at));
-  return { ...holding, sources, modules };
+  return { ...holding, sources, modules, ...(lost.length > 0 && { carried: [...carried, ...lost] }) };
 }
 
 /** For the checks that play in Node alone. */

@@ -21,8 +21,9 @@ async function surveyVariables({ runners, firstPlace }: Context, cases: TestedCo
 
 /** The names of the user's module variables that a source decides. With no `observe`, nothing else would show them. */
 export async function findModuleState(context: Context, { cases, unmatched }: TestedCode): Promise<string[]> {
-  const { hooks, isolate, page } = context.info;
-  if (unmatched.size > 0 || hooks.includes('observe') || isolate || page) return [];
+  const { hooks, isolate } = context.info;
+  if (unmatched.size > 0 || hooks.includes('observe') || isolate || !context.traits.worldsShareState)
+    return [];
   const survey = () => surveyVariables(context, cases.slice(-MOST_CASES));
   const found = (await Promise.all([survey(), survey()]).catch(unlessUnprobed))?.flat() ?? [];
   const unpaired = new Map<string, string>();
