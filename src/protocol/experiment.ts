@@ -51,16 +51,23 @@ export interface Variable {
   readonly declared?: StackFrame;
 }
 
+/** A path that starts with a variable's id, with its name in the place of that. */
+export const withoutId = (path: string) => path.replace(/^(-?\d+:){4}/, '');
+
 /** A field of the observed state, or of the whole world. */
 export interface FieldPath {
   readonly of: 'state' | 'world';
   readonly path: string;
 }
 
-/** A field to watch after the state of frame `after` has been taken. With `deep`, a change anywhere inside it counts. */
-export interface WatchedField extends Omit<FieldPath, 'of'> {
-  /** For `variable`, the path is a `Variable`'s id. */
+/** Such a field, or one of the modules' variables. The path of that starts with a `Variable`'s id. */
+export interface AnyField extends Omit<FieldPath, 'of'> {
   readonly of: FieldPath['of'] | 'variable';
+}
+
+/** Fields to watch after the state of frame `after` has been taken. With `deep`, a change anywhere inside one counts. */
+export interface WatchedFields extends Pick<AnyField, 'of'> {
+  readonly paths: readonly string[];
   readonly after: number;
   readonly deep?: true;
 }
@@ -84,7 +91,7 @@ export interface Experiment {
   /** Keep the whole world in this frame. */
   readonly worldAt?: number;
   /** Fields that are carried over from the saved world to the loaded one, whatever the save holds. */
-  readonly carry?: readonly FieldPath[];
+  readonly carry?: readonly AnyField[];
   /** Fields that one run copies in this frame, and that the next run of its process takes over in the same frame. */
   readonly transfer?: {
     readonly frame: number;
@@ -93,8 +100,8 @@ export interface Experiment {
   };
   /** Note the blocks that `create`, `step` and `view` run, from this frame on. */
   readonly branchesFrom?: number;
-  /** Note what changes this field. */
-  readonly writes?: WatchedField;
+  /** Note what changes these fields. */
+  readonly writes?: WatchedFields;
   /** Note the assignments and calls that this hook makes, whatever they change. Its world cannot be watched yet. */
   readonly tracedHook?: 'create' | 'load' | 'loadInto';
   /** Fields of the input that get past `wire` unchanged. */
@@ -117,6 +124,8 @@ export interface WorldNote {
   readonly world: Snapshot;
   /** What `observe` gives, if there is one. */
   readonly state?: Snapshot;
+  /** The user's own variables by their ids, with the `own-state` probes. */
+  readonly variable?: Snapshot;
   readonly sharing: readonly Sharing[];
   /** The path and the class of each object that has one. */
   readonly classes: readonly (readonly [path: string, name: string])[];
@@ -125,8 +134,8 @@ export interface WorldNote {
 /** One change of a watched field. */
 export interface Write {
   readonly frame: number;
-  /** Its place among the writes to anything since the watch began. */
-  readonly order?: number;
+  /** Absent for a traced expression. */
+  readonly path?: string;
   readonly value: string;
   /** The hook that was running. */
   readonly hook: string | undefined;

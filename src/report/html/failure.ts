@@ -68,7 +68,7 @@ function codeLines(failure: Failed): Content {
 <div>${sourceBlock('at', location)}${location.callers?.map((caller) => sourceBlock('from', caller))}</div>
 </section>`;
   return [
-    branch && finding('The first branch that differs', describeBranch(failure) ?? '', branch),
+    branch && finding('The branch that differs', describeBranch(failure) ?? '', branch),
     write && finding('The write', describeWrite(write), write),
   ];
 }

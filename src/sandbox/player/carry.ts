@@ -1,7 +1,7 @@
-import type { FieldPath, Sharing } from '../../protocol/experiment.ts';
+import type { AnyField, Sharing } from '../../protocol/experiment.ts';
 import { isObject } from '../../state/kinds.ts';
 import { reading, readParts } from '../../state/parts.ts';
-import { parsePath } from '../../state/path.ts';
+import { anyIndex, formatPath, parsePath } from '../../state/path.ts';
 import { extentOf } from './sharing.ts';
 
 interface FieldAccess {
@@ -10,7 +10,7 @@ interface FieldAccess {
 }
 
 function accessIn(owner: unknown, key: string): FieldAccess | undefined {
-  if (typeof owner !== 'object' || owner === null) return undefined;
+  if (!isObject(owner) && typeof owner !== 'function') return undefined;
   if (owner instanceof Map) {
     const keys = [...owner.keys()];
     // A path does not say whether a key that is not there yet is a number.
@@ -73,24 +73,24 @@ function viewBeside(view: unknown, saved: unknown, loaded: unknown): unknown {
   }
 }
 
-/** A world, and a way to its observed state. */
-export type Roots = Record<FieldPath['of'], () => unknown>;
+/** A world, and ways to its observed state and to the modules' variables. */
+export type Roots = Record<AnyField['of'], () => unknown>;
 
 /** The fields that a path stands for, which are several if it has a `*`. */
-function expand(roots: Roots, { of, path }: FieldPath): FieldPath[] {
-  const [, before, after] = /^(.*?)\.\*(\..*|)$/.exec(path) ?? [];
-  if (before === undefined) return [{ of, path }];
+function expand(roots: Roots, { of, path }: AnyField): AnyField[] {
+  const [, before = '', after] = /^(?:(.*?)\.)??\*(\..*|)$/.exec(path) ?? [];
+  if (after === undefined) return [{ of, path }];
   const owner = accessAt(roots[of](), before)?.read();
-  const keys = owner instanceof Map ? [...owner.keys()] : Object.keys(owner ?? {});
-  return keys
-    .filter((key) => /^\d+$/.test(String(key)))
-    .flatMap((key) => expand(roots, { of, path: `${before}.${key}${after}` }));
+  return (owner instanceof Map ? [...owner.keys()] : Object.keys(owner ?? {}))
+    .map((key) => formatPath([String(key)]))
+    .filter((key) => anyIndex(key) === '*')
+    .flatMap((key) => expand(roots, { of, path: `${before}${before && '.'}${key}${after}` }));
 }
 
 /** Copies these fields out of a world, and gives a function that puts them into another. What was shared is shared again. */
 export function copyFields(
   from: Roots,
-  fields: readonly FieldPath[],
+  fields: readonly AnyField[],
   sharing: readonly Sharing[],
 ): (to: Roots) => void {
   const pastes = fields

@@ -1,4 +1,4 @@
-import type { Experiment, FieldPath, Observations, Sharing, WorldNote } from '../../protocol/experiment.ts';
+import type { AnyField, Experiment, Observations, Sharing, WorldNote } from '../../protocol/experiment.ts';
 import { snapshot } from '../../state/snapshot.ts';
 import { accessAt, copyFields, type Roots } from './carry.ts';
 import type { LoadedGame } from './loaded-game.ts';
@@ -20,8 +20,12 @@ export class ExperimentNotes {
   }
 
   private rootsOf(world: unknown): Roots {
-    const { simulation } = this.game;
-    return { world: () => world, state: () => (simulation.observe ? simulation.observe(world) : world) };
+    const { simulation, probes } = this.game;
+    return {
+      world: () => world,
+      variable: () => probes?.readVariable(''),
+      state: () => (simulation.observe ? simulation.observe(world) : world),
+    };
   }
 
   private sharingIn(world: unknown): Sharing[] {
@@ -30,10 +34,17 @@ export class ExperimentNotes {
 
   private keep(when: WorldNote['when'], frame: number, world: unknown): void {
     const { observe, ignore = [] } = this.game.simulation;
+    const variables = this.rootsOf(world).variable();
+    // A class stands for its static fields.
+    const values = Object.entries(variables ?? {}).map(([id, value]) => [
+      id,
+      typeof value === 'function' ? { ...value } : value,
+    ]);
     this.observations.worlds.push({
       frame,
       when,
       world: snapshot(world),
+      ...(values.length > 0 && { variable: snapshot(Object.fromEntries(values)) }),
       ...(observe && { state: snapshot(this.rootsOf(world).state(), { ignore }) }),
       ...findLayout(world, (object) => this.game.probes?.moduleName(object)),
     });
@@ -49,19 +60,23 @@ export class ExperimentNotes {
     const { writes } = this.experiment;
     const { probes, saveDigester } = this.game;
     if (!writes || frame < writes.after) return;
-    const { of, path, deep } = writes;
-    const read = () =>
-      of === 'variable' ? probes?.readVariable(path) : accessAt(this.rootsOf(world)[of](), path)?.read();
-    const digest = () => {
+    const { of, paths, deep } = writes;
+    const digest = (value: unknown) => {
       const words = new Uint32Array(2);
-      saveDigester.write(read(), words, 0);
+      saveDigester.write(value, words, 0);
       return words.join();
     };
-    probes?.watchField(deep ? digest : read);
+    probes?.watchField(() => {
+      const root = this.rootsOf(world)[of]();
+      const values = paths.map((path) =>
+        root === undefined ? probes.readVariable(path) : accessAt(root, path)?.read(),
+      );
+      return deep ? values.map(digest) : values;
+    });
   }
 
   /** Gives a function that puts the fields into another world. */
-  private copy(world: unknown, fields: readonly FieldPath[] = []): (to: Roots) => void {
+  private copy(world: unknown, fields: readonly AnyField[] = []): (to: Roots) => void {
     return copyFields(this.rootsOf(world), fields, fields.length > 0 ? this.sharingIn(world) : []);
   }
 

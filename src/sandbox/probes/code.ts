@@ -22,7 +22,7 @@ function outline(value: unknown): unknown {
   return `{${keys.map(showArgument).join()}}`;
 }
 
-/** Follows the user's own code: which blocks it runs, and which of its expressions change one field. */
+/** Follows the user's own code: which blocks it runs, and which of its expressions change some fields. */
 export class CodeProbe {
   private readonly probe: Probe;
   private readonly position: Int32Array;
@@ -30,8 +30,7 @@ export class CodeProbe {
   private readonly counters: Record<string, number> = Object.create(null);
   private readonly noting = new Proxy({}, { set: (_, block) => this.noteBlock(Number(block)) });
   private blocks = 0;
-  private writes = 0;
-  private field: { read(): unknown; last: unknown } | undefined;
+  private field: { read(): unknown[]; last: unknown[] } | undefined;
   private deadlineMs = Infinity;
   private isReading = false;
 
@@ -57,24 +56,24 @@ export class CodeProbe {
     for (const block of Object.keys(this.counters)) delete this.counters[block];
     Object.setPrototypeOf(this.counters, notesBranches ? this.noting : null);
     this.blocks = 0;
-    this.writes = 0;
+
     this.field = undefined;
     this.deadlineMs = Infinity;
   }
 
-  /** From now on the field is what `read` gives. */
-  watchField(read: () => unknown): void {
+  /** From now on the experiment's fields are what `read` gives. */
+  watchFields(read: () => unknown[]): void {
     this.deadlineMs = Math.min(this.deadlineMs, realNow() + WATCH_MS);
     this.field = { read, last: this.read(read) };
   }
 
-  private read(read: () => unknown): unknown {
+  private read(read: () => unknown[]): unknown[] {
     this.isReading = true;
     try {
-      return this.probe.unwatched(() => outline(read()));
+      return this.probe.unwatched(() => read().map(outline));
     } catch {
       // `observe` was not made to be called in the middle of a step.
-      return this.field?.last;
+      return this.field?.last ?? [];
     } finally {
       this.isReading = false;
     }
@@ -86,19 +85,20 @@ export class CodeProbe {
       this.field = undefined;
       return;
     }
-    const order = this.writes++;
-    const value = this.read(field.read);
-    if (Object.is(value, field.last)) return;
-    field.last = value;
-    const [frame, latest] = [this.position[POSITION.frame] as number, branches.at(-1)];
-    writes.push({
-      frame,
-      hook: HOOKS[this.position[POSITION.hook] as number],
-      blocks: latest?.frame === frame ? latest.blocks.length : 0,
-      order,
-      value: showArgument(value),
-      stack: gameStack(),
-    });
+    const { last } = field;
+    field.last = this.read(field.read);
+    for (const [at, path] of this.probe.experiment.writes?.paths.entries() ?? []) {
+      if (Object.is(field.last[at], last[at])) continue;
+      const [frame, latest] = [this.position[POSITION.frame] as number, branches.at(-1)];
+      writes.push({
+        frame,
+        path,
+        hook: HOOKS[this.position[POSITION.hook] as number],
+        blocks: latest?.frame === frame ? latest.blocks.length : 0,
+        value: showArgument(field.last[at]),
+        stack: gameStack(),
+      });
+    }
   }
 
   private trace(value: unknown): void {

@@ -96,16 +96,16 @@ function undoer(binding: Binding): () => void {
 
 /** Finds the module-level state that playing changes, and takes those changes back. */
 export class ModuleState {
-  private readonly roots: Binding[] = [];
+  private readonly roots = new Map<string, Binding>();
   private readonly imported = new Map<Binding, unknown>();
   private readonly objects = new Map<object, { binding: Binding; named: boolean; contents: Contents }>();
   private readonly globalsBefore = new Set(keysAndSymbols(globalThis));
-  private readonly bindings = new Map<string, Binding>();
-  private resets: (() => void)[] = [];
-  private readonly digests: boolean;
 
-  constructor(digests: boolean) {
-    this.digests = digests;
+  private resets: (() => void)[] = [];
+  private readonly isOwnState: boolean;
+
+  constructor(isOwnState: boolean) {
+    this.isOwnState = isOwnState;
   }
 
   install(): void {
@@ -118,18 +118,12 @@ export class ModuleState {
       isTopLevel = false,
     ) => {
       const declaration = `${hashText(declared.file)}:${declared.line}:${declared.column}:${name}`;
-      const instance = instances.get(declaration) ?? 0;
+      // With `isolate` each new world evaluates the modules again, and its variables take the place of the last one's.
+      const instance = isTopLevel ? 0 : (instances.get(declaration) ?? 0);
       instances.set(declaration, instance + 1);
+      const id = `${instance}:${declaration}`;
       if (instance < MAX_INSTANCES)
-        this.roots.push({
-          id: `${instance}:${declaration}`,
-          name,
-          declared,
-          depth: 0,
-          read: unlessUnset(read),
-          write,
-          isTopLevel,
-        });
+        this.roots.set(id, { id, name, declared, depth: 0, read: unlessUnset(read), write, isTopLevel });
     };
     Object.defineProperties(globalThis, {
       [REGISTER_GLOBAL]: { value: register },
@@ -138,14 +132,13 @@ export class ModuleState {
   }
 
   private binding(id: string): Binding | undefined {
-    if (!this.bindings.has(id)) {
-      const [root, ...keys] = id.split('.');
-      const found = root?.startsWith('Symbol')
-        ? symbolGlobal(root)
-        : [...this.roots, GLOBALS].find((binding) => binding.id === root);
-      if (found) this.bindings.set(id, keys.reduce(fieldOf, found));
-    }
-    return this.bindings.get(id);
+    const [root = '', ...keys] = id.split('.');
+    const found = root.startsWith('Symbol')
+      ? symbolGlobal(root)
+      : root === GLOBALS.id
+        ? GLOBALS
+        : this.roots.get(root);
+    return found && keys.reduce(fieldOf, found);
   }
 
   private undoers(ids: readonly string[]): (() => void)[] {
@@ -162,7 +155,8 @@ export class ModuleState {
   noteImported(held: readonly string[]): void {
     Reflect.set(globalThis, IMPORTING_GLOBAL, false);
     this.resets = this.undoers(held);
-    for (const binding of [...this.roots, ...this.newGlobals()]) this.imported.set(binding, binding.read());
+    for (const binding of [...this.roots.values(), ...this.newGlobals()])
+      this.imported.set(binding, binding.read());
     const roots = Array.from(this.imported, ([binding, value]) => ({ binding, value, named: true }));
     // What a CommonJS module exports is its own, whichever variables its importers keep it in.
     this.noteObjects(roots.filter(({ binding }) => binding.name === 'exports'));
@@ -170,8 +164,14 @@ export class ModuleState {
     this.noteObjects(roots);
   }
 
+  /** The empty id stands for an object whose fields read and write the user's own variables, if those alone are watched. */
   read(id: string): unknown {
-    return this.binding(id)?.read();
+    if (id !== '') return this.binding(id)?.read();
+    const fields = Array.from(this.roots, ([id, { read, write }]) => [
+      id,
+      { get: read, set: write, enumerable: true },
+    ]);
+    return this.isOwnState ? Object.defineProperties({}, Object.fromEntries(fields)) : undefined;
   }
 
   nameOf(object: object): string | undefined {
@@ -212,7 +212,12 @@ export class ModuleState {
     }
     return Array.from(new Map(changed.map((binding) => [binding.id, binding])).values(), (binding) => {
       const { id, name, declared } = binding;
-      return { id, name, ...(declared && { declared }), ...(this.digests && { digest: digestOf(binding) }) };
+      return {
+        id,
+        name,
+        ...(declared && { declared }),
+        ...(this.isOwnState && { digest: digestOf(binding) }),
+      };
     });
   }
 

@@ -66,8 +66,8 @@ export class Probes implements ProbeHooks {
     this.probe.unwatched(work);
   }
 
-  watchField(read: () => unknown): void {
-    this.code?.watchField(read);
+  watchField(read: () => unknown[]): void {
+    this.code?.watchFields(read);
   }
 
   moduleName(object: object): string | undefined {

@@ -80,8 +80,8 @@ step(world) {\nworld.tick++;\n${HARMLESS}${lines.join('\n')}\n}`);
     const replays = scriptsIn(context).filter(
       ({ mode, experiment }) => mode.kind === 'hostile' && Array.isArray(experiment?.calls),
     );
-    // For the fields that are shown, with all held, with that source held, and with it let go.
-    expect(replays).toHaveLength(4);
+    // For the fields that are shown, with all held, and with that source held.
+    expect(replays).toHaveLength(3);
   });
 
   test('is cut at its frame where there is no time to shrink it', async () => {

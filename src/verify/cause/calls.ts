@@ -1,4 +1,5 @@
 import { fewest } from '../minimize.ts';
+import { isExact } from '../trial/counterexample.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Agreement, Experimenter, Setup } from './experimenter.ts';
 import type { Suspect, Suspects } from './suspects.ts';
@@ -66,14 +67,18 @@ export async function blameCalls(
   setup: Setup = {},
 ) {
   const { context, counterexample } = experimenter;
+  if (!suspects.hasAny) return undefined;
   const { agreement, last } = await holdAll(experimenter, suspects, trial, setup);
   if (agreement !== 'agree') return undefined;
-  // Holding leaves the first run as it is, and only worlds that share state need it played before the second.
-  const firstTrace = !context.traits.worldsShareState && { firstTrace: last.first };
-  const test = (held: readonly Suspect[]) => {
-    const holding = suspects.holding(held);
-    return experimenter.test(trial, { ...holding, extras: { ...holding.extras, ...firstTrace }, ...setup });
-  };
+  const isRepeatable = isExact(counterexample);
+  const isWarm = experimenter.sharesProcesses && !(setup.fresh ?? counterexample.fresh);
+  // Holding leaves the first run as it is. It is played again only where it may leave the second something new.
+  if (!context.traits.worldsShareState || (isRepeatable && isWarm)) suspects.firstTrace = last.first;
+  // With nothing held, it is the watched pair.
+  const test = async (held: readonly Suspect[]) =>
+    isRepeatable && held.length === 0
+      ? 'differ'
+      : experimenter.test(trial, { ...suspects.holding(held), ...setup });
   const all = suspects.list();
   const likeliest = all.length > 2 ? lastToDiffer(suspects, counterexample.fault.frame) : [];
   return findNeeded(likeliest.length > 0 && (await test(likeliest)) === 'agree' ? likeliest : all, test);

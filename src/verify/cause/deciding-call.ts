@@ -33,7 +33,8 @@ export async function findDecidingCall(
 ): Promise<Cause['call']> {
   const { counterexample, sharesProcesses } = experimenter;
   const differing = suspects.callsOf(suspect, lastFrame);
-  let deciding = differing.find(({ calls }) => calls.frame === differing.at(-1)?.calls.frame);
+  const nearest = differing.findIndex(({ calls }) => calls.frame === differing.at(-1)?.calls.frame);
+  let deciding = differing[nearest];
   if (byExperiment && sharesProcesses && !counterexample.fresh && differing.length > 1) {
     // Gives the second run more and more of its own results, until the runs part.
     const agrees = async (count: number) =>
@@ -42,7 +43,9 @@ export async function findDecidingCall(
         suspects.holding('all', {}, differing.slice(0, count)),
       )) === 'agree';
     try {
-      deciding = differing[await gallop(differing.length - 1, agrees)];
+      // Most often the calls of earlier frames have made no difference.
+      const [from, to] = nearest > 0 && !(await agrees(nearest)) ? [0, nearest] : [nearest, differing.length];
+      deciding = differing[from + (await gallop(to - from - 1, (count) => agrees(from + count)))];
     } catch (error) {
       if (!(error instanceof OutOfTime)) throw error;
     }

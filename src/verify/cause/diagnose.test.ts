@@ -99,7 +99,7 @@ test('a timer is said to fire within the case that is shown', async () => {
   expect(Number(/after frame (\d+)/.exec(result.cause.summary)[1])).toBeLessThan(result.inputFrames);
 });
 
-test('a cause that no source explains gets the first branch that differs, and the last write', async () => {
+test('a cause that no source explains gets the branch and the write at which the runs part', async () => {
   const source = stepping('world.y = input;\nif (process.pid % 2 === 0) {\nworld.x += 1;\n}\nworld.y = 0;');
   const { result } = await checkGame(source, { checks: ['process'] });
   expect(result).toMatchObject({

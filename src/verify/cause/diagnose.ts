@@ -5,11 +5,12 @@ import type { Cause, Failed } from '../results/report.ts';
 import { round } from '../results/wording.ts';
 import { modeOf } from '../trial/trial.ts';
 import { explainBuild, suspectBuild } from './build.ts';
-import { findCodeLines } from './code-lines.ts';
+
 import type { ShownPair } from './evidence.ts';
-import { type Experimenter, endsExperiments, OutOfTime, unlessUnprobed } from './experimenter.ts';
+import { type Experimenter, endsExperiments, OutOfTime } from './experimenter.ts';
 import { explainLateJoin, explainLocal, suspectLocal } from './local.ts';
 import { explainPacing, suspectPacing } from './pacing.ts';
+import { findParting, lineOf } from './parting.ts';
 import { explainSave, suspectSave } from './saves.ts';
 import { SourceExplainer } from './sources.ts';
 import { Suspects } from './suspects.ts';
@@ -31,16 +32,12 @@ export async function addCodeLines(
   result: Failed,
   suspects?: Suspects,
 ): Promise<void> {
-  const path = (result.changes ?? result.differences)[0]?.path;
-  if (path === undefined && result.verdict === 'violated') return;
+  if (result.verdict === 'violated' && (result.changes ?? result.differences).length === 0) return;
   const hold = suspects?.probes === 'engine' ? undefined : suspects?.holding.bind(suspects, 'all');
-  Object.assign(
-    result,
-    await findCodeLines(experimenter, { frame: result.frame, path }, hold).catch(unlessUnprobed),
-  );
-  const { file, line, excerpt } = result.branch ?? result.write ?? {};
-  if (result.cause && result.cause.file === undefined && file !== undefined)
-    Object.assign(result.cause, { file, line, ...(excerpt && { excerpt }) });
+  const { nameRead: _, ...lines } = await findParting(experimenter, result, { hold });
+  Object.assign(result, lines);
+  if (result.cause && result.cause.file === undefined)
+    Object.assign(result.cause, lineOf(result.branch ?? result.write));
 }
 
 /** The causes, if `save`, `load`, `loop` or `wire` reads a source. Then the second run differs even from itself. */

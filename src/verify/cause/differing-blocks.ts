@@ -1,5 +1,4 @@
 import type { Block } from '../reach/code-map.ts';
-import { isChoice } from './code-lines.ts';
 
 /** Two runs that have not met again within this many blocks are taken to stay apart until the next round of a loop. */
 const LOOK_AHEAD = 300;
@@ -81,10 +80,11 @@ export function lastOtherBranch(
     // What the other run does further down comes after the moment in question.
     const lastLine = meeting[run] >= count && own.length > 0 ? (own.at(-1) as Block).line : Infinity;
     const others = outermost(paths[other], at[other], meeting[other]).filter(({ line }) => line <= lastLine);
+    // The block after a `return` only says that the code went on.
     const choices = [
       ...others.map((block): TakenBranch => ({ run: other, block })),
       ...own.map((block): TakenBranch => ({ run, block })),
-    ].filter(({ block }) => isChoice(block.kind));
+    ].filter(({ block }) => block.kind !== 'rest' && block.kind !== 'module');
     last = choices.sort((a, b) => a.block.line - b.block.line).at(-1) ?? last;
     at = meeting;
   }

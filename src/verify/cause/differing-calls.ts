@@ -3,7 +3,6 @@ import type { Attempt } from '../trial/trial-runner.ts';
 
 /** A call of the first run, by its place among `calls`, and what it gave in the second. */
 export interface DifferingCall {
-  readonly key: string;
   /** Among all the calls with its key. */
   readonly index: number;
   readonly calls: RecordedCalls;
@@ -22,7 +21,7 @@ export function listDiffering({ first, second }: Pick<Attempt, 'first' | 'second
   return (second?.observations?.differing ?? []).flatMap(({ key, index, result }) => {
     let offset = index;
     for (const calls of byKey.get(key) ?? []) {
-      if (offset < calls.results.length) return { key, index, calls, offset, actual: result };
+      if (offset < calls.results.length) return { index, calls, offset, actual: result };
       offset -= calls.results.length;
     }
     return [];

@@ -1,6 +1,8 @@
 import type { FieldPath } from '../../protocol/experiment.ts';
 import { type Difference, diffSnapshots } from '../../state/diff.ts';
 import { fewest } from '../minimize.ts';
+import { isExact } from '../trial/counterexample.ts';
+import { cutAfter } from '../trial/trial.ts';
 import { catchFailure, watching } from './code-lines.ts';
 import type { Experimenter } from './experimenter.ts';
 import { MAX_COMPARED } from './lost-fields.ts';
@@ -8,8 +10,13 @@ import { inBoth } from './suspects.ts';
 
 /** How the two runs' whole worlds differ when this frame is over, with all that `observe` leaves out. */
 export async function diffWorlds(experimenter: Experimenter, frame: number): Promise<Difference[]> {
-  const attempt =
-    frame < 0 ? undefined : await catchFailure(experimenter, watching(inBoth({ worldAt: frame })));
+  if (frame < 0) return [];
+  const { counterexample } = experimenter;
+  const setup = watching(inBoth({ worldAt: frame }));
+  // Only a failure that takes luck has to be seen to the end.
+  const attempt = isExact(counterexample)
+    ? (await experimenter.testWithAttempt(cutAfter(counterexample.trial, frame), setup)).last
+    : await catchFailure(experimenter, setup);
   const [expected, actual] = [attempt?.first, attempt?.second].map(
     (trace) => trace?.observations?.worlds.at(-1)?.world,
   );

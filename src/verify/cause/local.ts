@@ -1,5 +1,6 @@
 import type { Json } from '../../contract/case.ts';
 import type { FieldPath, Write } from '../../protocol/experiment.ts';
+import type { Difference } from '../../state/diff.ts';
 import { parseIndex, parsePath } from '../../state/path.ts';
 import { otherLocalOf } from '../checks/modes.ts';
 import type { Context } from '../context.ts';
@@ -49,12 +50,14 @@ async function findSettings(experimenter: Experimenter): Promise<Setting[] | und
 }
 
 /** A field outside the state that has come to differ in play, and that makes the last step differ. */
-async function findHiddenField(experimenter: Experimenter, frame: number): Promise<FieldPath | undefined> {
+async function findHiddenField(
+  experimenter: Experimenter,
+  frame: number,
+  atStart: readonly Difference[],
+): Promise<FieldPath | undefined> {
   if (frame < 2 || experimenter.context.traits.localIsWindow) return undefined;
   // What has been the same two values from the start is the settings themselves, wherever the game keeps them.
-  const settings = new Set(
-    (await diffWorlds(experimenter, 0)).map((difference) => JSON.stringify(difference)),
-  );
+  const settings = new Set(atStart.map((difference) => JSON.stringify(difference)));
   const later = (await diffWorlds(experimenter, frame - 1)).filter(
     (one) => !settings.has(JSON.stringify(one)),
   );
@@ -78,17 +81,20 @@ function findAssignment(
 }
 
 /** Where `create` works a hidden field out from the settings, if that field is what makes the runs differ. */
-async function findEntry(experimenter: Experimenter): Promise<Failed['write']> {
+async function findEntry(
+  experimenter: Experimenter,
+  atStart: readonly Difference[],
+): Promise<Failed['write']> {
   const { context, counterexample } = experimenter;
-  if (context.traits.localIsWindow) return undefined;
   const [own, other] = playersOf(counterexample.trial);
   const values = differingSettings(own, other).map((setting) => showSetting(other, setting));
-  const [field] = await findNeededFields(experimenter, 0, await diffWorlds(experimenter, 0));
   // A setting that is only kept says less than the line that acts on it.
-  if (!field || values.includes(field.actual)) return undefined;
+  const isKept = ({ actual }: Difference) => values.includes(actual);
+  const [field] = atStart.every(isKept) ? [] : await findNeededFields(experimenter, 0, atStart);
+  if (!field || isKept(field)) return undefined;
   const attempt = await catchFailure(experimenter, watching(inBoth({ tracedHook: 'create' }, 'code')));
   const traced = attempt?.second?.observations?.traced ?? [];
-  return locateWrite(context, findAssignment(context, traced, field.path, field.actual), field);
+  return locateWrite(context, findAssignment(context, traced, field.path, field.actual), field.path);
 }
 
 function wordsFor(
@@ -107,7 +113,7 @@ function wordsFor(
       }
     : {
         summary: `the state depends on the player's own ${settings}`,
-        fix: 'take the same way for every player: give sound and effects a generator of their own, and send as an input whatever a player may decide',
+        fix: "let a player's settings decide only what that player sees and hears, with a generator of its own, and send as an input whatever a player may decide",
       };
 }
 
@@ -127,19 +133,17 @@ export async function explainLocal(experimenter: Experimenter, result: Failed): 
   const [own, other] = playersOf(counterexample.trial);
   const trial = withOtherLocal(counterexample.trial, withSettingsOf(other, settings, own));
   experimenter.counterexample = { ...counterexample, trial };
-  const { branch, write } = await findParting(
-    experimenter,
-    result,
-    await findHiddenField(experimenter, result.frame),
-  );
-  const entry = await findEntry(experimenter).catch(unlessUnprobed);
+  const { localIsWindow } = context.traits;
+  const atStart = localIsWindow ? [] : await diffWorlds(experimenter, 0);
+  const entry = await findEntry(experimenter, atStart).catch(unlessUnprobed);
+  const hidden = entry ? undefined : await findHiddenField(experimenter, result.frame, atStart);
+  const { branch, write } = entry ? {} : await findParting(experimenter, result, { hidden });
   if (entry) result.write = entry;
-  const atStart =
-    result.frame === 0 && !context.traits.localIsWindow ? hookLine(context, 'create') : undefined;
+  const create = result.frame === 0 && !localIsWindow ? hookLine(context, 'create') : undefined;
   return {
     ...cause,
     confirmed: true,
-    ...lineOf(entry ?? branch ?? write ?? atStart),
+    ...lineOf(entry ?? branch ?? write ?? create),
     ...wordsFor(experimenter, text),
   };
 }

@@ -1,4 +1,4 @@
-import type { FieldPath, WorldNote } from '../../protocol/experiment.ts';
+import { type AnyField, type WorldNote, withoutId } from '../../protocol/experiment.ts';
 import { type Difference, diffSnapshots } from '../../state/diff.ts';
 import { formatSlot } from '../../state/format.ts';
 import { slotAt } from '../../state/lookup.ts';
@@ -10,7 +10,7 @@ import { PLAIN_OBJECT, SHARED_WITH } from './save-words.ts';
 export const MAX_COMPARED = 200;
 
 /** A field that saving and loading did not keep, and where it is. */
-export interface Loss extends FieldPath {
+export interface Loss extends AnyField {
   readonly field: LostField;
   /** `load` has given it a value that is not that of a new world. */
   readonly isRecomputed?: boolean;
@@ -43,7 +43,7 @@ function valueAt(snapshot: Snapshot | undefined, path: string): string | undefin
 }
 
 function changedIn(
-  of: FieldPath['of'],
+  of: AnyField['of'],
   saved: WorldNote,
   loaded: WorldNote,
   created: WorldNote | undefined,
@@ -61,7 +61,7 @@ function changedIn(
       return {
         of,
         path,
-        field: lostField(difference),
+        field: lostField({ ...difference, path: of === 'variable' ? withoutId(path) : path }),
         isRecomputed: atFirst !== undefined && atFirst !== valueAt(after, path),
       };
     });
@@ -119,6 +119,7 @@ export function listLosses({ first, second }: Attempt): Loss[] {
     // A world of closures shows its fields only through `observe`.
     const changed = inWorld.length > 0 ? inWorld : changedIn('state', saved, loaded, created);
     const losses = [
+      ...changedIn('variable', saved, loaded, created),
       ...changed.filter((loss) => !isOrder(loss)),
       ...unshared(saved, loaded),
       ...changed.filter(isOrder),

@@ -1,4 +1,4 @@
-import type { FieldPath, Write } from '../../protocol/experiment.ts';
+import type { Write } from '../../protocol/experiment.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import { describePacing } from '../checks/pacing.ts';
@@ -8,12 +8,6 @@ import { catchFailure, hookLine, watching, writesOf } from './code-lines.ts';
 import type { Experimenter } from './experimenter.ts';
 import { diffWorlds, findNeededFields, inWorld } from './hidden-fields.ts';
 import { inBoth } from './suspects.ts';
-
-/** A field that `observe` leaves out, and whose value from the first run makes the second take its last step alike. */
-async function findHiddenField(experimenter: Experimenter, frame: number): Promise<FieldPath | undefined> {
-  const [needed] = await findNeededFields(experimenter, frame, await diffWorlds(experimenter, frame));
-  return needed && inWorld(needed);
-}
 
 /** The second run's first write that is over and above all of the first run's in its frame. */
 function extraWrite(first: Trace, second: Trace | undefined): Write | undefined {
@@ -38,11 +32,12 @@ async function explainDrawing(
   experimenter: Experimenter,
   { frame, differences }: Failed,
 ): Promise<Cause | undefined> {
+  // A field that `observe` leaves out, and whose value from the first run makes the second take its last step alike.
+  const [hidden] = await findNeededFields(experimenter, frame - 1, await diffWorlds(experimenter, frame - 1));
   const shown = differences[0] && ({ of: 'state', path: differences[0].path } as const);
-  for (const field of [await findHiddenField(experimenter, frame - 1), shown]) {
-    const attempt =
-      field &&
-      (await catchFailure(experimenter, watching(inBoth({ writes: { ...field, after: -1 } }, 'code'))));
+  for (const field of [hidden && inWorld(hidden), shown]) {
+    const writes = field && { of: field.of, paths: [field.path], after: -1 };
+    const attempt = writes && (await catchFailure(experimenter, watching(inBoth({ writes }, 'code'))));
     const write = attempt && extraWrite(attempt.first, attempt.second);
     const line = write && lineOutsideSteps(experimenter.context, write, writesOf(attempt.first));
     if (!field || !line) continue;

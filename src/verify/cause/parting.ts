@@ -3,11 +3,12 @@ import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
 import type { CodeMap } from '../reach/code-map.ts';
 import type { Failed, Location } from '../results/report.ts';
+import { withoutSecond } from '../trial/trial.ts';
 import { catchFailure, locateWrite, watching, writesOf } from './code-lines.ts';
 import { type BlockPath, lastOtherBranch } from './differing-blocks.ts';
-import type { Experimenter } from './experimenter.ts';
-import { unlessUnprobed } from './experimenter.ts';
-import { inBoth } from './suspects.ts';
+import { firstOtherWrites } from './differing-writes.ts';
+import { type Experimenter, type Setup, unlessUnprobed } from './experimenter.ts';
+import { type Additions, inBoth } from './suspects.ts';
 
 /** The callers by which two writes of the same value are told apart. */
 const COMPARED_CALLERS = 4;
@@ -18,27 +19,27 @@ export interface Parting extends Pick<Failed, 'branch' | 'write'> {
   readonly nameRead?: Location | undefined;
 }
 
-/** The first write of the watched field that the other run did not make just so. */
+/** The first write of a watched field that the other run did not make just so. */
 function firstOtherWrite(
   { lines }: Context,
-  traces: readonly [Trace, Trace],
+  first: Trace,
+  second: Trace,
 ): { run: 0 | 1; write: Write } | undefined {
-  const [expected, actual] = [writesOf(traces[0]), writesOf(traces[1])];
   const callersOf = ({ stack }: Write) =>
-    stack.slice(0, COMPARED_CALLERS).flatMap((frame) => lines.locate([frame])?.line ?? []);
-  for (let at = 0; at < Math.max(expected.length, actual.length); at++) {
-    const [a, b] = [expected[at], actual[at]];
-    if (!a || (b && b.frame < a.frame)) return { run: 1, write: b as Write };
-    if (!b || a.frame < b.frame) return { run: 0, write: a };
-    // A minified page has no lines.
-    const callers = callersOf(b).join();
-    if (a.value !== b.value || (callers !== '' && callers !== callersOf(a).join())) {
-      // The run with a write too many has made that one first.
-      const inFrame = (writes: Write[]) => writes.filter(({ frame }) => frame === a.frame).length;
-      return inFrame(actual) > inFrame(expected) ? { run: 1, write: b } : { run: 0, write: a };
-    }
-  }
-  return undefined;
+    stack
+      .slice(0, COMPARED_CALLERS)
+      .flatMap((frame) => lines.locate([frame])?.line ?? [])
+      .join();
+  // A minified page has no lines.
+  const [a, b] = firstOtherWrites([writesOf(first), writesOf(second)], (a, b) =>
+    ['', callersOf(a)].includes(callersOf(b)),
+  );
+  if (!a || !b) return a ? { run: 0, write: a } : b && { run: 1, write: b };
+  // The run with a write too many has made that one first.
+  const inFrame = (trace: Trace) =>
+    writesOf(trace).filter(({ frame, path }) => frame === a.frame && path === a.path).length;
+  const isSecond = a.frame === b.frame ? inFrame(second) > inFrame(first) : b.frame < a.frame;
+  return isSecond ? { run: 1, write: b } : { run: 0, write: a };
 }
 
 function pathIn({ observations }: Trace, { blocks }: CodeMap, frame: number): BlockPath {
@@ -54,32 +55,50 @@ function lastNameRead({ lines }: Context, { ids }: BlockPath, { nameReads = [] }
 /** A long case has more blocks than a run keeps, so only this many frames before the divergence are looked at. */
 const FRAMES_BACK = 2000;
 
+interface Clues {
+  /** A field outside the state that is known to lead to the divergence. */
+  readonly hidden?: FieldPath | undefined;
+  /** Makes the experiment. It can hold calls, so that harmless ones choose no branches. */
+  readonly hold?: ((more: Additions) => Setup) | undefined;
+}
+
 async function look(
   experimenter: Experimenter,
-  lastFrame: number,
-  field: FieldPath | undefined,
+  result: Failed,
+  { hidden, hold = watching }: Clues,
 ): Promise<Parting> {
   const { context, counterexample } = experimenter;
   const { runners, holding, lines } = context;
-  const [own, other] = [
-    await runners.probedCode(),
-    await runners.probedCode(holding, counterexample.trial.second?.place),
-  ];
+  const { frame: lastFrame, changes, differences } = result;
+  const { place, mode } = counterexample.trial.second ?? {};
+  // Another engine has no such probes, and a `loop` has branches of its own.
+  const trial = place?.kind === 'engine' ? withoutSecond(counterexample.trial) : counterexample.trial;
+  const hasBranches = trial.second && mode?.kind !== 'paced';
   const branchesFrom = Math.max(0, lastFrame - FRAMES_BACK);
-  const writes = field && { writes: { ...field, after: branchesFrom - 1, deep: true as const } };
-  const setup = watching(inBoth({ branchesFrom, ...writes }, 'code'));
+  const paths = (hidden ? [hidden] : (changes?.slice(0, 1) ?? differences)).map(({ path }) => path);
+  const writes = {
+    of: hidden?.of ?? 'state',
+    paths,
+    after: (hidden ? branchesFrom : lastFrame) - 1,
+    deep: true,
+  } as const;
+  const setup = hold(inBoth({ writes, ...(hasBranches && { branchesFrom }) }, 'code'));
   // A fresh process fills its caches in its first run, which is no difference between the two.
-  if (!counterexample.fresh && context.traits.worldsShareState)
-    await catchFailure(experimenter, { ...setup, attempts: 1 });
-  const { first, second } = (await catchFailure(experimenter, setup)) ?? {};
-  if (!first || !second || !own || !other) return {};
-
-  const moment = firstOtherWrite(context, [first, second]);
-  const written = moment && field && locateWrite(context, moment.write, field);
+  if (hasBranches && !counterexample.fresh && context.traits.worldsShareState)
+    await catchFailure(experimenter, { ...hold(inBoth({}, 'code')), attempts: 1 });
+  const { first, second } = (await catchFailure(experimenter, setup, trial)) ?? {};
+  const moment = first && second && firstOtherWrite(context, first, second);
+  const write = moment?.write ?? writesOf(second ?? first).findLast(({ frame }) => frame <= lastFrame);
+  const written = locateWrite(context, write);
   const found: { -readonly [Key in keyof Parting]: Parting[Key] } = written ? { write: written } : {};
+  if (!first || !second || !hasBranches) return found;
+
+  const [own, other] = [await runners.probedCode(), await runners.probedCode(holding, place)];
   const endFrame = Math.min(moment?.write.frame ?? lastFrame, lastFrame);
-  for (let frame = endFrame; frame >= branchesFrom; frame--) {
+  for (let frame = endFrame; own && other && frame >= branchesFrom; frame--) {
     const paths = [pathIn(first, own, frame), pathIn(second, other, frame)] as const;
+    // A run that goes on from a save has not played the frames before it.
+    if (frame < second.firstFrame + Number(second.firstFrame > 0)) break;
     const limit = moment?.write.frame === frame ? { run: moment.run, count: moment.write.blocks } : undefined;
     found.nameRead ??= lastNameRead(
       context,
@@ -99,16 +118,15 @@ async function look(
 }
 
 /**
- * Follows a field back to its first write that differs, and that to the last branch before it which only one run took.
- * The field is `hidden`, if one outside the state is known to lead to the divergence, or else the first that is shown.
+ * Follows the fields that differ back to their first write that does, and that to the last branch before it which only one run took.
+ * Where there is one run, it gives the last write of the first field.
  */
 export async function findParting(
   experimenter: Experimenter,
-  { frame, differences: [shown] }: Failed,
-  hidden?: FieldPath,
+  result: Failed,
+  clues: Clues = {},
 ): Promise<Parting> {
-  const field = hidden ?? (shown && ({ of: 'state', path: shown.path } as const));
-  return (await look(experimenter, frame, field).catch(unlessUnprobed)) ?? {};
+  return (await look(experimenter, result, clues).catch(unlessUnprobed)) ?? {};
 }
 
 /** Without what only a branch or a write has. */

@@ -9,6 +9,9 @@ import type { Loss } from './lost-fields.ts';
 import { PLAIN_OBJECT } from './save-words.ts';
 import { inBoth } from './suspects.ts';
 
+/** The same for finding a variable that a save leaves out and for watching it, so that one process serves both. */
+export const OWN_VARIABLES = ['modules', 'own-state', 'code'] as const;
+
 const placeOf = ({ stack: [at] }: Write) => `${at?.file}:${at?.line}`;
 
 /** For a `save` that changes this field of the world. */
@@ -17,10 +20,10 @@ export async function findSaveWrite(
   trial: Trial,
   { of, path }: Loss,
 ): Promise<Failed['write']> {
-  const setup = watching(inBoth({ writes: { of, path, after: 0, deep: true } }, 'code'));
+  const setup = watching(inBoth({ writes: { of, paths: [path], after: 0, deep: true } }, 'code'));
   const attempt = await catchFailure(experimenter, setup, trial).catch(unlessUnprobed);
   const write = writesOf(attempt?.second).find(({ hook }) => hook === 'save');
-  return locateWrite(experimenter.context, write, { path });
+  return locateWrite(experimenter.context, write);
 }
 
 /** Whose doing a loss is: the save's, the load's, or neither's as they both leave the field alone. */
@@ -38,7 +41,10 @@ export async function traceLoss(
   const { of, path, field, isRecomputed = false } = loss;
   if (field.after === PLAIN_OBJECT) return { by: 'load' };
   if (!['changed', 'missing', 'precision-lost'].includes(field.how)) return { by: 'save' };
-  const setup = watching(inBoth({ writes: { of, path, after: 0, deep: true }, tracedHook: loader }, 'code'));
+  const probes = of === 'variable' ? OWN_VARIABLES : (['code'] as const);
+  const setup = watching(
+    inBoth({ writes: { of, paths: [path], after: 0, deep: true }, tracedHook: loader }, ...probes),
+  );
   const attempt = await catchFailure(experimenter, setup).catch(unlessUnprobed);
   const { undoneWrites = [], traced = [] } = attempt?.second?.observations ?? {};
   const savedAt = marksOf(modeOf(counterexample.trial)).at(-1) ?? 0;
@@ -47,7 +53,7 @@ export async function traceLoss(
     ...undoneWrites,
   ].filter(({ hook }) => hook === 'step');
   const result = (by: TracedLoss['by'], found: Write | undefined) => {
-    const write = locateWrite(context, found, loss);
+    const write = locateWrite(context, found, field.path);
     return { by, ...(write && { write }) };
   };
   if (loader === 'loadInto' && undoneWrites.at(-1)?.hook === 'step') return result('neither', inPlay.at(-1));

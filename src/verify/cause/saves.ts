@@ -1,17 +1,16 @@
-import { Refusal } from '../../contract/refusal.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { diffSnapshots } from '../../state/diff.ts';
+import { anyIndex } from '../../state/path.ts';
 import type { FoundCause } from '../holding/causes.ts';
 import { fewest } from '../minimize.ts';
-import { patternOf } from '../results/faults.ts';
 import type { Cause, Failed, LostField } from '../results/report.ts';
 import { marksOf, modeOf, type Trial } from '../trial/trial.ts';
 import { bothRuns } from '../trial/trial-runner.ts';
 import { catchFailure, hookLine } from './code-lines.ts';
-import { type Experimenter, OutOfTime } from './experimenter.ts';
+import { type Experimenter, OutOfTime, unlessUnprobed } from './experimenter.ts';
 import { type Loss, listChangesBySave, listLosses, lostField, MAX_COMPARED } from './lost-fields.ts';
 import { describeHiddenState, describeLoss } from './save-words.ts';
-import { findSaveWrite, traceLoss } from './save-writes.ts';
+import { findSaveWrite, OWN_VARIABLES, traceLoss } from './save-writes.ts';
 
 const MAX_LISTED = 12;
 
@@ -22,7 +21,7 @@ interface Losses {
   readonly hasDiverged: boolean;
 }
 
-async function findLosses(experimenter: Experimenter, probes?: ProbeSet[]): Promise<Losses> {
+async function findLosses(experimenter: Experimenter, probes?: readonly ProbeSet[]): Promise<Losses> {
   const { trial } = experimenter.counterexample;
   const setup = probes ? { probes } : {};
   const attempt = await catchFailure(experimenter, {
@@ -44,15 +43,15 @@ async function findLosses(experimenter: Experimenter, probes?: ProbeSet[]): Prom
   }
 }
 
-/** Knowing the modules' objects takes another bundle, so it is tried only if the world's own fields explain nothing. */
+/** Knowing the modules' objects and variables takes other bundles, so it is tried only if the world's own fields explain nothing. */
 async function findAllLosses(experimenter: Experimenter): Promise<Losses> {
   const own = await findLosses(experimenter);
   if (own.needed || own.all.length >= MAX_COMPARED) return own;
-  const withModules = await findLosses(experimenter, ['modules']).catch((error) => {
-    if (error instanceof OutOfTime || error instanceof Refusal) return own;
-    throw error;
-  });
-  return withModules.needed ? withModules : own;
+  for (const probes of [['modules'] as const, OWN_VARIABLES]) {
+    const wider = await findLosses(experimenter, probes).catch(unlessUnprobed);
+    if (wider?.needed) return wider;
+  }
+  return own;
 }
 
 /** For when there is no time to find out which field matters, or whether any does. */
@@ -127,7 +126,7 @@ async function explainChangedSave(experimenter: Experimenter): Promise<Cause | u
 
 /** One field of each pattern before any second, so that `bodies.*.id` does not fill the list. */
 function variedFirst(losses: readonly Loss[]): Loss[] {
-  const patterns = losses.map(({ path }) => patternOf(path));
+  const patterns = losses.map(({ path }) => anyIndex(path));
   const isFirst = (_: Loss, index: number) => patterns.indexOf(patterns[index] as string) === index;
   return [...new Set([...losses.filter(isFirst), ...losses])];
 }
@@ -145,12 +144,17 @@ export async function explainSave(
     return explainSaveItself(experimenter, savedOnly, result);
   const { all, needed = [], hasDiverged } = await findAllLosses(experimenter);
   const { carried = [] } = experimenter.context.holding;
-  const isKnown = (loss: Loss) => carried.some(({ path }) => path === patternOf(loss.path));
+  const isKnown = (loss: Loss) => carried.some(({ path }) => path === anyIndex(loss.path));
   const others = all.filter((loss) => !needed.includes(loss) && !loss.isOftenHarmless && !isKnown(loss));
   // One slip rounds many fields, but each that is left out is a slip of its own.
   const isAlike = ({ field }: Loss) =>
     !['changed', 'missing'].includes(field.how) && field.how === needed[0]?.field.how;
-  const lost = new Map([...needed, ...others.filter(isAlike)].map(({ of, path }) => [patternOf(path), of]));
+  // A search has no probes, and so no way to a variable.
+  const lost = new Map(
+    [...needed, ...others.filter(isAlike)].flatMap(({ of, path }) =>
+      of === 'variable' ? [] : [[anyIndex(path), of]],
+    ),
+  );
   const [chief] = [...needed, ...others];
   const changed = others.filter(({ field }) => field.how !== 'unshared').length;
   const { write, by } = chief ? await traceLoss(experimenter, chief, loaderOf(trial)) : {};
@@ -162,11 +166,16 @@ export async function explainSave(
   return {
     kind: 'incomplete-save',
     confirmed: hasDiverged,
-    ...(needed.length > 0 && { lost: Array.from(lost, ([path, of]) => ({ of, path })) }),
+    ...(needed.some(({ of }) => of !== 'variable') && {
+      lost: Array.from(lost, ([path, of]) => ({ of, path })),
+    }),
     ...hookLine(experimenter.context, isOfLoad ? loaderOf(trial) : 'save'),
     ...(chief
       ? describeLoss(fieldOf(chief), isOfLoad)
       : describeHiddenState(mode.kind === 'saving', experimenter.context.traits)),
+    ...(chief?.of === 'variable' && {
+      fix: 'it is a variable outside the world: move it into the world, or save and restore it too',
+    }),
     ...(needed.length === 0 &&
       changed > 1 && {
         summary: `the loaded world differs from the saved one in ${changed}${changed < MAX_COMPARED ? '' : ' or more'} fields`,

@@ -1,16 +1,18 @@
 import { countFrames } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
-import type { Variable } from '../../protocol/experiment.ts';
+import type { Variable, Write } from '../../protocol/experiment.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import { rulesOf } from '../checks/modes.ts';
 import type { Context } from '../context.ts';
-import { fewest } from '../minimize.ts';
+
 import type { Cause, Failed, Location } from '../results/report.ts';
 import { count } from '../results/wording.ts';
 import { otherWorlds, type Trial, withoutHistory, withoutSecond } from '../trial/trial.ts';
+import { holdAll } from './calls.ts';
 import { catchFailure, locateWrite, watching, writesOf } from './code-lines.ts';
-import { type Experimenter, OutOfTime, unlessUnprobed } from './experimenter.ts';
+import { type Experimenter, unlessUnprobed } from './experimenter.ts';
 import { inBoth, type Suspects } from './suspects.ts';
+import { findVariables, VARIABLE_PROBES } from './variables.ts';
 
 /** The same two runs, each alone in a fresh process. */
 export function isolated(trial: Trial): Trial {
@@ -21,37 +23,15 @@ export function isolated(trial: Trial): Trial {
   };
 }
 
-/** The variables that other worlds must leave alone for the runs to agree. */
-async function findVariables(experimenter: Experimenter, suspects: Suspects): Promise<Variable[]> {
+/** For a variable that only the worlds before this one write. */
+async function findEarlierWrite(experimenter: Experimenter, { id }: Variable): Promise<Write | undefined> {
   const { trial } = experimenter.counterexample;
-  const changed = new Map<string, Variable>();
-  const survey = suspects.holding('all', inBoth({ variables: 'survey' }, 'modules'));
-  const verdict = await experimenter.test(trial, {
-    ...survey,
-    onAttempt({ first, second }) {
-      for (const found of [first, second].flatMap((trace) => trace?.observations?.variables ?? []))
-        changed.set(found.id, found);
-    },
-  });
-  const agreeWith = async (held: Variable[]) =>
-    (await experimenter.test(
-      trial,
-      suspects.holding('all', inBoth({ variables: held.map(({ id }) => id) }, 'modules')),
-    )) === 'agree';
-  if (verdict !== 'differ' || changed.size === 0 || !(await agreeWith([...changed.values()]))) return [];
-  return fewest([...changed.values()], agreeWith);
-}
-
-/** The first write that changes a variable, in this case or in one of those that disturb it. */
-async function findWrite(experimenter: Experimenter, { id, name }: Variable): Promise<Failed['write']> {
-  const { context, counterexample } = experimenter;
-  const { trial } = counterexample;
-  const writes = { of: 'variable', path: id, after: -1, deep: true } as const;
-  const setup = { ...watching(inBoth({ writes }, 'modules', 'code')), needsOwnProcesses: true, attempts: 1 };
-  for (const played of [...otherWorlds(trial).slice(0, 2), trial.case]) {
+  const writes = { of: 'variable', paths: [id], after: -1, deep: true } as const;
+  const setup = { ...watching(inBoth({ writes }, ...VARIABLE_PROBES)), needsOwnProcesses: true, attempts: 1 };
+  for (const played of otherWorlds(trial).slice(0, 2)) {
     const alone = { ...withoutSecond(withoutHistory(trial)), case: played };
     const [write] = writesOf((await catchFailure(experimenter, setup, alone))?.first);
-    if (write) return locateWrite(context, write, { path: name.replace(/^exports\./, '') });
+    if (write) return write;
   }
   return undefined;
 }
@@ -94,31 +74,44 @@ function fixFor(places: readonly (Location | undefined)[], { info, holding }: Co
   return places.length > 0 ? inWorld : `${inWorld}, or if it is a package's, ${forPackage}`;
 }
 
-/** For when the runs are known to agree in fresh processes and to differ in used ones. */
+/** The cause, if the runs agree once the modules' variables are put back, or else once each run has a fresh process. */
 export async function explainSharedState(
   experimenter: Experimenter,
   suspects: Suspects,
   result: Pick<Failed, 'write'>,
-): Promise<Cause> {
+): Promise<Cause | undefined> {
+  const { context, counterexample } = experimenter;
   let unnamed = '';
-  const variables = await findVariables(experimenter, suspects).catch((error) => {
-    // Not every dependency can be bundled for probing, and the cause stands without its variable.
-    if (error instanceof Refusal) unnamed = `; the variable was not looked for, as ${error.message}`;
-    else if (!(error instanceof OutOfTime)) throw error;
-    return [];
-  });
-  const write = variables[0] && (await findWrite(experimenter, variables[0]).catch(unlessUnprobed));
+  const hold = suspects.holding.bind(suspects, 'all');
+  const found = !context.traits.worldsShareState
+    ? undefined
+    : await findVariables(experimenter, hold).catch((error) => {
+        // Not every dependency can be bundled for probing, and the cause stands without its variable.
+        if (!(error instanceof Refusal)) throw error;
+        unnamed = `; the variable was not looked for, as ${error.message}`;
+        return undefined;
+      });
+  const { variables = [], writes = [] } = found ?? {};
+  const [chief] = variables;
+  const agreesApart = async () =>
+    (await holdAll(experimenter, suspects, isolated(counterexample.trial), { fresh: true })).agreement ===
+    'agree';
+  if (!chief && !(await agreesApart())) return undefined;
+  const [name, ...more] = variables.map((variable) => variable.name.replace(/^exports\./, ''));
+  const written =
+    chief && (writes.flat()[0] ?? (await findEarlierWrite(experimenter, chief).catch(unlessUnprobed)));
+  const write = locateWrite(context, written, name);
   if (write) result.write = write;
-  const names = variables.map(({ name }) => `\`${name.replace(/^exports\./, '')}\``).join(' and ');
+  const names = name && `\`${[name, ...more].join('` and `')}\``;
   const where = variables.every(({ declared }) => declared) ? ' at module level' : '';
   const what = names ? `worlds share ${names}${where}` : 'worlds share state outside themselves';
-  const places = variables.map((variable) => declarationOf(experimenter.context, variable));
+  const places = variables.map((variable) => declarationOf(context, variable));
   return {
     kind: 'shared-state',
     confirmed: true,
     ...places[0],
-    ...(variables[0] && { name: variables[0].name.replace(/^exports\./, '') }),
-    summary: `${what}: freshly loaded modules agree and used ones do not, and ${leastDisturbance(experimenter.counterexample.trial)}${unnamed}`,
-    fix: fixFor(places, experimenter.context),
+    ...(name && { name }),
+    summary: `${what}: freshly loaded modules agree and used ones do not, and ${leastDisturbance(counterexample.trial)}${unnamed}`,
+    fix: fixFor(places, context),
   };
 }

@@ -1,6 +1,6 @@
 import type { Cause, Failed } from '../results/report.ts';
 import { type Trial, withoutSecond } from '../trial/trial.ts';
-import { blameCalls, holdAll } from './calls.ts';
+import { blameCalls } from './calls.ts';
 import { explainAsyncOrder, explainGarbage, explainTurn } from './conditions.ts';
 import { findDecidingCall } from './deciding-call.ts';
 import { explainComparator } from './engine-calls.ts';
@@ -89,8 +89,10 @@ export class SourceExplainer {
   async explain(result: Failed): Promise<void> {
     const { experimenter, suspects, causes, pair } = this;
     const { trial, fresh } = experimenter.counterexample;
-    let blamed = await (pair ? blameCalls(experimenter, suspects, trial) : this.watchAndBlame(trial));
-    if (!blamed?.confirmed && !fresh && suspects.pureKeys.size + suspects.list().length > 0) {
+    let blamed = await (pair?.first.observations
+      ? blameCalls(experimenter, suspects, trial)
+      : this.watchAndBlame(trial));
+    if (!blamed?.confirmed && !fresh && suspects.hasAny) {
       // The game may have kept a result from its import, or from an earlier experiment.
       experimenter.sharesProcesses = false;
       blamed = await this.watchAndBlame(trial);
@@ -106,10 +108,10 @@ export class SourceExplainer {
       (await explainGarbage(experimenter, suspects, pair)) ??
       (await explainTurn(experimenter, suspects));
     if (condition) return void causes.push(condition);
-    const apart = isolated(trial);
-    if ((await holdAll(experimenter, suspects, apart, { fresh: true })).agreement !== 'agree') return;
-    causes.push(await explainSharedState(experimenter, suspects, result));
-    const also = suspects.list().length > 0 && (await this.watchAndBlame(apart, { fresh: true }));
+    const shared = await explainSharedState(experimenter, suspects, result);
+    if (!shared) return;
+    causes.push(shared);
+    const also = suspects.list().length > 0 && (await this.watchAndBlame(isolated(trial), { fresh: true }));
     if (also) causes.unshift(...(await this.causesOf(also.needed, also.confirmed)));
   }
 }

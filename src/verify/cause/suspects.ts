@@ -40,8 +40,8 @@ function resultsWith(first: Trace, own: readonly DifferingCall[]): FirstResults[
   const byKey = new Map<string, unknown[]>();
   for (const { key, results } of first.observations?.calls ?? [])
     byKey.set(key, byKey.get(key)?.concat(results) ?? [...results]);
-  for (const { key, index, actual } of own) {
-    const results = byKey.get(key) ?? [];
+  for (const { calls, index, actual } of own) {
+    const results = byKey.get(calls.key) ?? [];
     if (index < results.length) results[index] = actual;
   }
   return Array.from(byKey, ([key, results]) => ({ key, results }));
@@ -60,6 +60,8 @@ export class Suspects {
   readonly pureKeys = new Set<string>();
   /** An experiment that held every call has shown all such keys, so later ones need record no others. */
   knowsPureKeys = false;
+  /** The first run of the latest experiment that held every call and agreed, if later ones need not play it again. */
+  firstTrace: Trace | undefined;
   private readonly context: Context;
   private readonly twice: PlayMode | undefined;
   private readonly byLine = new Map<string, Suspect>();
@@ -85,7 +87,7 @@ export class Suspects {
 
   /** Those of its calls that differed, up to this frame. */
   callsOf({ keys }: Suspect, lastFrame = Infinity): DifferingCall[] {
-    return this.differing.filter(({ key, calls }) => keys.has(key) && calls.frame <= lastFrame);
+    return this.differing.filter(({ calls }) => keys.has(calls.key) && calls.frame <= lastFrame);
   }
 
   /**
@@ -93,12 +95,17 @@ export class Suspects {
    * holds gives other results if another fault changes how often it is called, so it is listed only if no other is.
    */
   list(): Suspect[] {
-    const differing = new Set(this.differing.map(({ key }) => key));
+    const differing = new Set(this.differing.map(({ calls }) => calls.key));
     const all = [...this.byLine.values()]
       .filter(({ kind, keys }) => kind === 'timer' || [...keys].some((key) => differing.has(key)))
       .sort((a, b) => KINDS_IN_ORDER.indexOf(a.kind) - KINDS_IN_ORDER.indexOf(b.kind));
     const free = all.filter((suspect) => !this.isHeldBySearch(suspect));
     return free.length > 0 ? free : all;
+  }
+
+  /** Whether holding could change anything. */
+  get hasAny(): boolean {
+    return this.pureKeys.size + this.list().length > 0;
   }
 
   at(site: string | undefined): Suspect | undefined {
@@ -124,7 +131,7 @@ export class Suspects {
     for (const trace of second ? [first, second] : [first]) this.learn(trace);
     const differing = listDiffering(attempt);
     if (isWatched && outcome.verdict === 'diverged') this.differing = differing;
-    for (const { key, calls } of differing) if (calls.site === undefined) this.pureKeys.add(key);
+    for (const { calls } of differing) if (calls.site === undefined) this.pureKeys.add(calls.key);
   }
 
   private setup(own: readonly DifferingCall[] | 'all', timers: string[], more: Additions = {}): Setup {
@@ -133,8 +140,9 @@ export class Suspects {
     return {
       probes: [this.probes, ...(more.probes ?? [])],
       // A library whose timer has been dropped once may never set another.
-      needsOwnProcesses: timers.length > 0 || more.first?.variables !== undefined,
+      needsOwnProcesses: timers.length > 0,
       extras: {
+        ...(own !== 'all' && !more.first && this.firstTrace && { firstTrace: this.firstTrace }),
         first: { ...mode, experiment: { timers, calls: 'record', ...keys, ...more.first } },
         second: (first) => ({
           ...(mode && { conditions: { clock: ANOTHER_DAY } }),
@@ -152,6 +160,7 @@ export class Suspects {
 
   /** The two runs as they are. If they diverge, they are the pair that later experiments play again. */
   watching(): Setup {
+    this.firstTrace = undefined;
     return this.setup('all', []);
   }
 

@@ -1,21 +1,19 @@
-import type { Variable, WatchedField } from '../../protocol/experiment.ts';
+import type { AnyField, Write } from '../../protocol/experiment.ts';
 import { isSameLine } from '../../protocol/holding.ts';
-import { fewest } from '../minimize.ts';
+
 import type { HiddenWrite } from '../reach/code-map.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { marksOf, modeOf } from '../trial/trial.ts';
-import { catchFailure, hookLine, watching, writesOf } from './code-lines.ts';
+import { catchFailure, hookLine, locateWrite, watching, writesOf } from './code-lines.ts';
 import { type Experimenter, unlessUnprobed } from './experimenter.ts';
 import { diffWorlds, findNeededFields } from './hidden-fields.ts';
 import { lostField } from './lost-fields.ts';
 import { lineOutsideSteps } from './pacing.ts';
 import { lineOf } from './parting.ts';
 import { inBoth } from './suspects.ts';
+import { findVariables } from './variables.ts';
 
 const MAX_LISTED = 12;
-
-/** The same for finding a variable and for watching it, so that one bundle serves both. */
-const VARIABLE_PROBES = ['modules', 'code'] as const;
 
 const FIX =
   'let `view` write only to values of its own: give it its own generator and caches, and copy a list before sorting it';
@@ -23,7 +21,9 @@ const FIX =
 /** What `view` has changed. */
 interface Written extends Pick<Cause, 'fields'> {
   readonly name: string;
-  readonly watched: Pick<WatchedField, 'of' | 'path'>;
+  readonly of: AnyField['of'];
+  /** Those of each run. */
+  readonly writes: readonly Write[][];
 }
 
 /** For when there is no time to find out more. */
@@ -35,19 +35,10 @@ export const suspectView = ({ context }: Experimenter): Cause => ({
   fix: FIX,
 });
 
-/** The module-level variable whose change by `view` has to be taken back for the runs to agree. */
-async function findVariable(experimenter: Experimenter): Promise<Written | undefined> {
-  const { trial } = experimenter.counterexample;
-  const holding = (variables: 'survey' | string[]) => ({
-    ...watching(inBoth({ variables }, ...VARIABLE_PROBES)),
-    needsOwnProcesses: true,
-  });
-  const survey = await catchFailure(experimenter, holding('survey'));
-  const changed = [...new Map(survey?.second?.observations?.variables.map((one) => [one.id, one])).values()];
-  const agreeWith = async (held: readonly Variable[]) =>
-    (await experimenter.test(trial, holding(held.map(({ id }) => id)))) === 'agree';
-  const [needed] = changed.length > 0 && (await agreeWith(changed)) ? await fewest(changed, agreeWith) : [];
-  return needed && { name: needed.name, watched: { of: 'variable', path: needed.id } };
+async function watchField(experimenter: Experimenter, of: Written['of'], name: string): Promise<Written> {
+  const setup = watching(inBoth({ writes: { of, paths: [name], after: 0, deep: true } }, 'code'));
+  const attempt = await catchFailure(experimenter, setup).catch(unlessUnprobed);
+  return { name, of, writes: [attempt?.first, attempt?.second].map(writesOf) };
 }
 
 async function findWritten(
@@ -58,8 +49,9 @@ async function findWritten(
   const changed = await diffWorlds(experimenter, lastCall);
   let needed = await findNeededFields(experimenter, lastCall, changed);
   if (needed.length === 0) {
-    const variable = await findVariable(experimenter).catch(unlessUnprobed);
-    if (variable) return variable;
+    const { variables: [variable] = [], writes = [] } =
+      (await findVariables(experimenter).catch(unlessUnprobed)) ?? {};
+    if (variable) return { name: variable.name, of: 'variable', writes };
     // Not every value can be moved to another world, as the objects of a class cannot.
     const shown = changed.filter(({ path }) =>
       differences.some((one) => `.${path}`.endsWith(`.${one.path}`)),
@@ -70,21 +62,9 @@ async function findWritten(
     .slice(0, MAX_LISTED)
     .map((field) => ({ ...lostField(field), how: field.change ?? ('changed' as const) }));
   const [chief] = fields;
-  if (chief) return { name: chief.path, watched: { of: 'world', path: chief.path }, fields };
+  if (chief) return { ...(await watchField(experimenter, 'world', chief.path)), fields };
   // A world of closures shows its fields only through `observe`.
-  return differences[0] && { name: differences[0].path, watched: { of: 'state', path: differences[0].path } };
-}
-
-/** The line that writes, and the one that calls it if steps use that line too. Nothing if `view` was not seen to write it. */
-async function findWrite(experimenter: Experimenter, { watched }: Written) {
-  const { context } = experimenter;
-  const probes = watched.of === 'variable' ? VARIABLE_PROBES : (['code'] as const);
-  const setup = watching(inBoth({ writes: { ...watched, after: 0, deep: true } }, ...probes));
-  const attempt = await catchFailure(experimenter, setup).catch(unlessUnprobed);
-  const write = writesOf(attempt?.second).findLast(({ hook }) => hook === 'view');
-  const found = write && context.lines.locate(write.stack);
-  const at = found?.via ?? found;
-  return write && at && { at, caller: lineOutsideSteps(context, write, writesOf(attempt?.first)) };
+  return differences[0] && watchField(experimenter, 'state', differences[0].path);
 }
 
 /** What `view` writes in a closure or a private field. One that steps write too, as they do a generator's, comes first. */
@@ -110,8 +90,10 @@ export async function explainView(experimenter: Experimenter, result: Failed): P
   if ((await experimenter.test(unviewed)) !== 'agree') return undefined;
   const general = { ...suspectView(experimenter), confirmed: true };
   const written = await findWritten(experimenter, result);
-  const { at, caller } = (written && (await findWrite(experimenter, written))) ?? {};
-  if (!written || (written.watched.of === 'state' && !at)) {
+  const [inSteps = [], viewed = []] = written?.writes ?? [];
+  const write = viewed.findLast(({ hook }) => hook === 'view');
+  const at = locateWrite(experimenter.context, write, written?.name);
+  if (!written || (written.of === 'state' && !at)) {
     const hidden = await findHiddenWrite(experimenter).catch(unlessUnprobed);
     const summary = `${general.summary}, through state that no field shows, such as a closure's`;
     if (!hidden) return { ...general, summary };
@@ -124,6 +106,8 @@ export async function explainView(experimenter: Experimenter, result: Failed): P
     };
   }
   const { name, fields } = written;
+  if (at?.callers) result.write = at;
+  const caller = write && at && lineOutsideSteps(experimenter.context, write, inSteps);
   const isCalled = caller && !isSameLine(caller, at);
   const from = isCalled ? `, in a call from ${caller.file}:${caller.line}` : '';
   return {

@@ -1,14 +1,12 @@
+import { anyIndex } from '../../state/path.ts';
 import { type CheckResult, type Failed, isFailed, type Report } from './report.ts';
-
-/** A path with `*` for each index. */
-export const patternOf = (path: string) => path.replace(/(?<=\.)\d+(?=\.|$)/g, '*');
 
 /** Faults are told apart by their causes, whichever checks have shown them. */
 function faultKey({ check, verdict, invariant, reason, thrownAt, cause }: Failed): string {
   if (verdict === 'violated') return JSON.stringify([verdict, invariant]);
   if (verdict === 'crashed') return JSON.stringify([verdict, thrownAt?.file, thrownAt?.line ?? reason]);
   const { kind, confirmed, name, file, line, via, fields } = cause ?? {};
-  const field = kind === 'incomplete-save' && patternOf(fields?.[0]?.path ?? '');
+  const field = kind === 'incomplete-save' && anyIndex(fields?.[0]?.path ?? '');
   return JSON.stringify([kind, name, field, file, line, via?.file, via?.line, confirmed || check]);
 }
 
