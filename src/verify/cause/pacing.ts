@@ -1,23 +1,14 @@
 import type { Write } from '../../protocol/experiment.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
-import type { Trace } from '../../protocol/trace.ts';
+
 import { describePacing } from '../checks/pacing.ts';
 import type { Context } from '../context.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { catchFailure, hookLine, watching, writesOf } from './code-lines.ts';
+import { firstOtherWrites } from './differing-writes.ts';
 import type { Experimenter } from './experimenter.ts';
 import { diffWorlds, findNeededFields, inWorld } from './hidden-fields.ts';
 import { inBoth } from './suspects.ts';
-
-/** The second run's first write that is over and above all of the first run's in its frame. */
-function extraWrite(first: Trace, second: Trace | undefined): Write | undefined {
-  const [expected, actual] = [writesOf(first), writesOf(second)];
-  const at = actual.findIndex(
-    ({ frame, value }, index) => frame !== expected[index]?.frame || value !== expected[index].value,
-  );
-  const write = actual[at];
-  return write && write.frame < (expected[at]?.frame ?? Infinity) ? write : undefined;
-}
 
 /** A helper that steps call too, such as a generator, is not at fault: its caller is. */
 export function lineOutsideSteps({ lines }: Context, write: Write, inSteps: readonly Write[]) {
@@ -38,8 +29,13 @@ async function explainDrawing(
   for (const field of [hidden && inWorld(hidden), shown]) {
     const writes = field && { of: field.of, paths: [field.path], after: -1 };
     const attempt = writes && (await catchFailure(experimenter, watching(inBoth({ writes }, 'code'))));
-    const write = attempt && extraWrite(attempt.first, attempt.second);
-    const line = write && lineOutsideSteps(experimenter.context, write, writesOf(attempt.first));
+    const inSteps = writesOf(attempt?.first);
+    const [stepped, write] = firstOtherWrites([inSteps, writesOf(attempt?.second)]);
+    // It is over and above all of the first run's in its frame.
+    const line =
+      write &&
+      write.frame < (stepped?.frame ?? Infinity) &&
+      lineOutsideSteps(experimenter.context, write, inSteps);
     if (!field || !line) continue;
     return {
       kind: 'variable-step',

@@ -10,7 +10,6 @@ import type { Experimenter } from './experimenter.ts';
 
 /** A screenshot takes as long as hundreds of frames, so a fault that comes and goes is looked for in only so many. */
 const FLAKY_FRAMES = 4;
-const CRASH_ATTEMPTS = 3;
 
 /** The screens to take of both runs, for a fault that is expected at `frame`. */
 export function screensFor({ trial, fault, rate }: Counterexample, frame: number): ScreenRequest {
@@ -41,35 +40,18 @@ export function screensOf({ first, second }: Attempt, { verdict, frame }: Fault)
 export async function screensOfCrash(experimenter: Experimenter): Promise<Failed['screens']> {
   const { counterexample } = experimenter;
   const { trial, fault } = counterexample;
-  let { frame } = fault;
-  let screens: Failed['screens'];
-  if (isFatal(fault)) {
-    if (frame === 0) return undefined;
-    frame = Math.min(frame - 1, countFrames(trial.case.inputs));
-    const shorter = { ...withoutSecond(trial), case: cutCase(trial.case, frame) };
-    const setup = { extras: bothRuns({ screens: { frames: [frame], of: 'page' } }) };
-    await experimenter.attemptUntil(
-      shorter,
-      () => setup,
-      ({ first }) => {
-        const actual = screenAt(first, frame);
-        screens = actual && { actual };
-        return true;
-      },
-    );
-    return screens;
+  if (!isFatal(fault)) {
+    const extras = bothRuns({ screens: screensFor(counterexample, fault.frame) });
+    const { last } = await experimenter.testWithAttempt(trial, { extras });
+    return isSameFault(last.outcome, fault) ? screensOf(last, last.outcome) : undefined;
   }
-  let attemptsLeft = CRASH_ATTEMPTS;
-  await experimenter.attemptUntil(
-    trial,
-    () => ({ extras: bothRuns({ screens: screensFor(counterexample, frame) }) }),
-    (attempt) => {
-      if (isSameFault(attempt.outcome, fault)) {
-        frame = attempt.outcome.frame;
-        screens = screensOf(attempt, attempt.outcome);
-      }
-      return screens !== undefined || frame === 0 || --attemptsLeft === 0;
-    },
+  const frame = Math.min(fault.frame - 1, countFrames(trial.case.inputs));
+  if (frame < 0) return undefined;
+  const shorter = { ...withoutSecond(trial), case: cutCase(trial.case, frame) };
+  const extras = bothRuns({ screens: { frames: [frame], of: 'page' } });
+  const actual = screenAt(
+    (await experimenter.testWithAttempt(shorter, { extras, attempts: 1 })).last.first,
+    frame,
   );
-  return screens;
+  return actual && { actual };
 }
