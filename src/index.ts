@@ -3,7 +3,7 @@ export { compare } from './api/compare.ts';
 export { type RecordReport, record } from './api/record.ts';
 export { type ReplayResult, replay } from './api/replay.ts';
 export { Refusal } from './contract/refusal.ts';
-export { type CheckName, defineSimulation, type Simulation } from './contract/simulation.ts';
+export { type CheckName, defineSimulation, type Example, type Simulation } from './contract/simulation.ts';
 export type { CheckOptions, CompareOptions, RecordOptions, ReplayOptions } from './options/tables.ts';
 export { formatReport } from './report/terminal.ts';
 export type { Comparison } from './verify/recordings/results.ts';

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import { Refusal } from '../contract/refusal.ts';
 import { CHECK_NAMES } from '../contract/simulation.ts';
 import { describeMissing, findEngine, listEngines } from '../node/engines/find.ts';
@@ -98,8 +99,10 @@ export async function checkWithReach(
       warnings.push(
         `${from.file} was played with its own \`local\`, but no other was tried; list some under \`local\` in the simulation`,
       );
-    const size = sizeSearch(options, context.traits, await readCorpus(path, options, context, warnings));
-    const settings = { ...options, ...size, ...recordings, seed, selection, from: from?.replay.case };
+    const corpus = await readCorpus(path, options, context, warnings);
+    const size = sizeSearch(options, context.traits, availableParallelism(), corpus);
+    const loadMs = performance.now() - startedMs;
+    const settings = { ...options, ...size, ...recordings, seed, selection, loadMs, from: from?.replay.case };
     const store = new FailureFolder(new ReplayFolder(options.out, name, path), options);
     const report = await checkSimulation(tracker, settings, store, onSaved);
     warnings.push(...store.warnings);

@@ -47,11 +47,30 @@ type RuleResult = boolean | ExpectedAndActual | readonly RuleResult[];
 
 type Eventually<Value> = Value | PromiseLike<Value>;
 
-/** A simulation as it is written: with `input`, with `moves`, or with both. */
+/** A match that was really played, or that a bot has. */
+export interface Example<Input = unknown, Saved = unknown, Local = unknown> {
+  /** For reports. Default: its number. */
+  readonly name?: string;
+  /** Default: the first of `levels`. */
+  readonly level?: string;
+  /** A uint32. Default: 0. */
+  readonly seed?: number;
+  /** One for each frame. */
+  readonly inputs: readonly Input[];
+  readonly local?: Local;
+  /** The world is loaded from this, which is JSON data or a Uint8Array. */
+  readonly save?: Saved;
+}
+
+type Examples<Input, Saved, Local> = readonly Example<NoInfer<Input>, NoInfer<Saved>, NoInfer<Local>>[];
+
+/** A simulation as it is written: with at least one of `input`, `moves` and `examples`. */
 interface Definition<World, Input, State, Saved, Local> {
   name: string;
-  /** One frame's input, as plain JSON data. Not needed, and not used, with `moves`. */
-  input?: ArbitraryOf<Input>;
+  /** One frame's input, as plain JSON data; or a function that gives the arbitrary for this world. Not used with `moves`. */
+  input?: ArbitraryOf<Input> | ((world: World) => ArbitraryOf<Input>);
+  /** Matches to check before any generated case. Exploring goes on from them. */
+  examples?: Examples<Input, Saved, Local> | (() => Eventually<Examples<Input, Saved, Local>>);
   create(start: Start<NoInfer<Local>>): Eventually<World>;
   /** The inputs that are allowed now, as plain JSON data. `step` gets no other, and none ends the case. */
   moves?(world: World): readonly Input[];
@@ -73,6 +92,8 @@ interface Definition<World, Input, State, Saved, Local> {
   progress?(state: State): number;
   /** Takes a snapshot. With `load` or `loadInto`, turns on the `restore` check. */
   save?(world: World): Eventually<Saved>;
+  /** Whether the game may be saved now. Default: in every frame. */
+  canSave?(world: World): boolean;
   /** Makes a new world from a save. */
   load?(saved: Saved, start: Start<NoInfer<Local>>): Eventually<NoInfer<World>>;
   /** Restores a save in place, as rollback does. */
@@ -100,13 +121,14 @@ interface Definition<World, Input, State, Saved, Local> {
 /** A game, as the verifier sees it. The hooks that only answer a question may not be async. */
 export interface Simulation<World = unknown, Input = unknown, State = World, Saved = unknown, Local = unknown>
   extends Definition<World, Input, State, Saved, Local> {
-  /** One frame's input, as plain JSON data. `defineSimulation` lets a game with `moves` leave it out. */
-  input: ArbitraryOf<Input>;
+  /** One frame's input, as plain JSON data. `defineSimulation` lets a game with `moves` or `examples` leave it out. */
+  input: ArbitraryOf<Input> | ((world: World) => ArbitraryOf<Input>);
 }
 
 /** Returns its argument: it is there for type inference alone. */
 export function defineSimulation<World, Input, State = World, Saved = unknown, Local = unknown>(
-  simulation: Definition<World, Input, State, Saved, Local> & ({ input: unknown } | { moves: unknown }),
+  simulation: Definition<World, Input, State, Saved, Local> &
+    ({ input: unknown } | { moves: unknown } | { examples: unknown }),
 ): Simulation<World, Input, State, Saved, Local> {
   return simulation as Simulation<World, Input, State, Saved, Local>;
 }

@@ -9,7 +9,7 @@ const hook = () => [];
 test('`moves` stands in for `input`', () => {
   const info = infoOf(asSimulation({ ...BASE, moves: hook, done: hook, progress: hook, goals: { a: hook } }));
   expect(info).toMatchObject({ hooks: ['moves', 'done', 'progress', 'goals'], goals: ['a'], strayKeys: [] });
-  expect(() => asSimulation(BASE)).toThrow('unless there is a `moves` hook');
+  expect(() => asSimulation(BASE)).toThrow('unless there is `moves` or `examples`');
   expect(() => asSimulation({ ...BASE, move: hook })).toThrow('did you mean `moves`?');
 });
 

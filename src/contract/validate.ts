@@ -20,8 +20,10 @@ export const dependsOnSeeds = (reads: Reads = {}) =>
 /** What the verifier knows of a simulation without holding its code. */
 export interface SimulationInfo {
   readonly name: string;
-  /** The optional hooks that it has. */
+  /** The optional hooks that it has, with `input` if inputs are drawn by calling that. */
   readonly hooks: readonly string[];
+  /** Its `examples` are all the play that it has. */
+  readonly hasOnlyExamples?: true;
   readonly invariants: readonly string[];
   readonly goals: readonly string[];
   /** Its `levels`, if those are a list. */
@@ -49,15 +51,20 @@ export interface SimulationInfo {
 }
 
 /** The hooks that steer generated play. */
-export const PLAY_HOOKS = ['moves', 'done', 'goals', 'progress'];
+export const PLAY_HOOKS = ['moves', 'input', 'done', 'goals', 'progress'];
+
+/** Whether each input is drawn for the world that gets it. */
+export const drawsInputs = ({ input, moves }: Simulation) => typeof input === 'function' && !moves;
+/** Whether an input may be one that `step` cannot take in another state, with nothing to say so. */
+export const hasFittedInputs = ({ input, moves }: Simulation) => !moves && !isArbitrary(input);
 const OPTIONAL_FUNCTIONS = [
   ...['observe', 'save', 'load', 'loadInto', 'loop', 'dispose'],
-  ...['moves', 'done', 'progress', 'view', 'wire'],
+  ...['moves', 'done', 'progress', 'view', 'wire', 'canSave'],
 ];
 const KEYS = [
   ...['name', 'input', 'create', 'step', 'levels', 'ignore', 'invariants', 'stepMs', 'skip'],
   ...OPTIONAL_FUNCTIONS,
-  ...['goals', 'local', 'isolate', 'hold'],
+  ...['goals', 'local', 'isolate', 'hold', 'examples'],
 ];
 const HOOK_CODE_LENGTH = 400;
 
@@ -65,7 +72,7 @@ type Fields = Record<string, unknown>;
 
 const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
-const isArbitrary = (value: unknown) => isFields(value) && typeof value.generate === 'function';
+export const isArbitrary = (value: unknown) => isFields(value) && typeof value.generate === 'function';
 const isTexts = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');
 const holdsFunction = (value: unknown) =>
@@ -100,11 +107,19 @@ function checkTable(key: string, table: unknown, type: 'function' | 'string', en
 }
 
 function checkTypes(fields: Fields): void {
-  const { name, input, levels, ignore, invariants, goals, local, hold, stepMs, skip, isolate } = fields;
+  const { name, input, levels, ignore, invariants, goals, local, hold, stepMs, skip, isolate, examples } =
+    fields;
   demand(typeof name === 'string' && name !== '', '`name` must be a string that is not empty');
   demand(
-    isArbitrary(input) || fields.moves !== undefined,
-    "`input` must be a fast-check arbitrary for one frame's input, such as fc.record({ up: fc.boolean() }), unless there is a `moves` hook",
+    isArbitrary(input) ||
+      typeof input === 'function' ||
+      fields.moves !== undefined ||
+      (input === undefined && examples !== undefined),
+    "`input` must be a fast-check arbitrary for one frame's input, such as fc.record({ up: fc.boolean() }), or a function that gives one for a world, unless there is `moves` or `examples`",
+  );
+  demand(
+    examples === undefined || Array.isArray(examples) || typeof examples === 'function',
+    '`examples` must be an array of matches, or a function that gives one',
   );
   for (const hook of ['create', 'step', ...OPTIONAL_FUNCTIONS.filter((hook) => fields[hook] !== undefined)]) {
     demand(
@@ -141,7 +156,8 @@ function checkTypes(fields: Fields): void {
   }
 }
 
-function checkPairs({ save, load, loadInto, loop, observe }: Fields): void {
+function checkPairs({ save, load, loadInto, loop, observe, canSave }: Fields): void {
+  demand(save || !canSave, '`canSave` is there without `save`; add it');
   demand(!save || load || loadInto, '`save` is there without `load` or `loadInto`; add one of them');
   demand(save || !(load || loadInto), `\`${load ? 'load' : 'loadInto'}\` is there without \`save\`; add it`);
   demand(!loop || observe, "`loop` needs an `observe` that leaves out the loop's accumulator; add one");
@@ -171,7 +187,13 @@ export function infoOf(simulation: Simulation): SimulationInfo {
   const codeOf = (hook: string) => String(Reflect.get(simulation, hook)).slice(0, HOOK_CODE_LENGTH);
   return {
     name: simulation.name,
-    hooks: present([...OPTIONAL_FUNCTIONS, 'goals', 'local']),
+    hooks: present([
+      ...[...OPTIONAL_FUNCTIONS, 'goals', 'local', 'examples'],
+      ...(drawsInputs(simulation) ? ['input'] : []),
+    ]),
+    ...(simulation.input === undefined &&
+      !simulation.moves &&
+      simulation.examples !== undefined && { hasOnlyExamples: true }),
     invariants: Object.keys(simulation.invariants ?? {}),
     goals: Object.keys(simulation.goals ?? {}),
     ...(Array.isArray(simulation.levels) && { levels: [...simulation.levels] }),

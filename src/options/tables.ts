@@ -59,8 +59,8 @@ export const CHECK = {
     kind: kinds.names,
     help: 'also run on bun, chromium, firefox, quickjs, or a Node or Bun binary',
   },
-  /** How many cases. Default: 100, or as many as start within 30 s. */
-  runs: { kind: runs, help: 'cases to play', default: 100, aboutDefault: 'or as many as start within 30 s' },
+  /** How many cases. Default: 100, or as many as there is time for. */
+  runs: { kind: runs, help: 'cases to play', default: 100, aboutDefault: 'or as many as there is time for' },
   /** The length of each case. Default: 600, and 2,400 for one case in ten. */
   frames: {
     kind: frames,
@@ -70,7 +70,7 @@ export const CHECK = {
   /** Picks the cases. Default: a fresh one. */
   seed: { kind: seed, help: 'picks the cases', aboutDefault: 'a fresh one' },
   ...CASES,
-  /** Start no case after this many seconds, generated or explored. Without `runs`, search for this long. */
+  /** End the search after this many seconds; shrinking and explaining come on top. Without `runs`, search for this long. */
   time: { kind: kinds.seconds(), help: 'search for this long' },
   /**
    * Explore for at most this many seconds; 0 for not at all. Default: 30, or until nothing new turns up, and not at all
@@ -93,8 +93,12 @@ export const CHECK = {
   peer: { kind: kinds.path('<recording>'), help: "with --from: also play it with this recording's `local`" },
   /** Play only every `count`th case, starting with case `index`, which counts from 1. */
   shard: { kind: kinds.shard, help: 'play only this share of the cases' },
-  /** Cases played at the same time. Default: 1. */
-  workers: { kind: kinds.between(1, 256), help: 'cases to play at the same time', default: 1 },
+  /** Cases played at the same time. Default: one for each core, up to 8; 1 for a page. */
+  workers: {
+    kind: kinds.between(1, 256),
+    help: 'cases to play at the same time',
+    aboutDefault: 'one for each core',
+  },
   ...EXPLAINING,
   ...RUN,
   /** Stop at the first fault. */

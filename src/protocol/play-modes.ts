@@ -60,14 +60,27 @@ export const steadyClock = (startMs: number) => ({
 /** A save after `frame`. It is loaded once for each of the `detours`, after those mispredicted inputs. */
 const rollback = v.object({ frame, hook: v.picklist(['load', 'loadInto']), detours: list(spans) });
 
+/** The modes that change nothing in how a world is driven, so that one run can have several of them. */
+const VARIATION_FIELDS = {
+  /** The event loop turns after every `turnEvery` frames; 0 for never. */
+  hostile: { ...conditions.entries, turnEvery: frame },
+  /** Plays straight, as a player with these settings. */
+  'other-player': { local: json },
+  /** Calls `view` after each of these frames, as often as it is listed. */
+  viewed: { frames: list(frame) },
+  /** `step` gets each input through `wire`. */
+  wired: {},
+} satisfies Record<string, v.ObjectEntries>;
+
 /**
  * The fields of each way of playing a case. Saved failures store them, so they may only gain optional ones.
  * Each mode needs a player in `sandbox/player/play.ts` and rules in `verify/checks/modes.ts`, or nothing compiles.
  */
 export const MODE_FIELDS = {
   straight: {},
-  /** The event loop turns after every `turnEvery` frames; 0 for never. */
-  hostile: { ...conditions.entries, turnEvery: frame },
+  ...VARIATION_FIELDS,
+  /** All of these at once. It needs format 3. */
+  combined: { parts: list(unionSchema(VARIATION_FIELDS), 1) },
   /** The other world is created after frame `startsAfter` (-1: first of all) and steps in turn. */
   interleaved: { other: caseSchema, startsAfter: whole(-1, MAX_FRAMES) },
   /** With `local`, that player and the case's own take turns: each loads the other's save into a new world. */
@@ -76,12 +89,6 @@ export const MODE_FIELDS = {
   saving: { frames: list(frame, 1) },
   /** Driven through `loop`, with these display frame times over and over. */
   paced: { elapsedMs: list(v.pipe(ms, v.minValue(0.001)), 1) },
-  /** Plays straight, as a player with these settings. */
-  'other-player': { local: json },
-  /** Calls `view` after each of these frames, as often as it is listed. */
-  viewed: { frames: list(frame) },
-  /** `step` gets each input through `wire`. */
-  wired: {},
 } satisfies Record<string, v.ObjectEntries>;
 
 /** The union that a table of fields describes: each member has its key as `kind`. */
@@ -101,3 +108,12 @@ export type PlayMode<Kind extends ModeKind = ModeKind> = UnionOf<typeof MODE_FIE
 export type Conditions = v.InferOutput<typeof conditions>;
 export type SkewedClock = v.InferOutput<typeof skewedClock>;
 export type Rollback = v.InferOutput<typeof rollback>;
+export type Variation = UnionOf<typeof VARIATION_FIELDS>;
+
+export const isVariation = (mode: PlayMode): mode is Variation => Object.hasOwn(VARIATION_FIELDS, mode.kind);
+
+/** The mode itself if it is of this kind, or else such a part of it. */
+export function variationIn<Kind extends Variation['kind']>(mode: PlayMode, kind: Kind) {
+  const parts: readonly PlayMode[] = mode.kind === 'combined' ? mode.parts : [mode];
+  return parts.find((part) => part.kind === kind) as PlayMode<Kind> | undefined;
+}

@@ -13,7 +13,7 @@ export interface MoveStyle {
 export interface Preparation {
   /** With a style, the moves are chosen, and the case's inputs only say how many. */
   readonly style?: MoveStyle;
-  /** For `moves`: two random numbers for each frame, for its move and for another. */
+  /** For `moves`, or an `input` that is a function: two random numbers for each frame, for its move and for another. */
   readonly draws: Uint32Array;
   /** Choose the move that makes this frame, but do not play it. The world is not disposed of. */
   readonly stopAt?: number;

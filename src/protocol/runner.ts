@@ -1,4 +1,4 @@
-import type { Json } from '../contract/case.ts';
+import type { Case, Json } from '../contract/case.ts';
 import type { Script } from './script.ts';
 import type { Trace } from './trace.ts';
 
@@ -25,10 +25,16 @@ export interface Samples {
   readonly newBlocks?: readonly number[];
 }
 
+export interface NamedCase {
+  readonly name: string;
+  readonly case: Case;
+}
+
 /** Draws from a simulation's arbitraries, which live where the game does. */
 export interface Sampler {
   sample(seed: number): Promise<Samples>;
   idle(): Promise<Json>;
+  examples(): Promise<NamedCase[]>;
   simplerInputs(input: Json): Promise<Json[]>;
   simplerLevels(level: string): Promise<string[]>;
   /** The first `local` that is listed, or the simplest that is generated. */

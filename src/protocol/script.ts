@@ -25,12 +25,33 @@ export interface GetterSettings {
   readonly budget: number;
 }
 
+/** When a run has to end, by `Date.now()`. It lasts `leastMs` even if it starts late; with 0 it then does not start. */
+export interface RunTime {
+  readonly endMs: number;
+  readonly leastMs: number;
+}
+
+/** Lets a run pass over frames while its state is slow to digest. Runs with one seed compare the same ones. */
+export interface Sampling {
+  readonly seed: number;
+  /** These are compared too, each with the frame after it. */
+  readonly at?: readonly number[];
+  /** Also compare those that come to new code, or read sources in a new way. */
+  readonly findsMoments?: true;
+}
+
 /** One run of one case, and what to bring back besides the digests. */
 export interface Script {
   readonly case: Case;
   readonly mode: PlayMode;
   /** Without it, the run gets one that no other run has. */
   readonly seed?: RunSeed;
+  readonly time?: RunTime | undefined;
+  readonly sampling?: Sampling | undefined;
+  /** Ask `canSave` in every frame. */
+  readonly findsSaves?: boolean;
+  /** Undo what `moves` and its like change in the world, however large that is. */
+  readonly undoesHooks?: true | undefined;
   /** For a mode that has none of its own. */
   readonly conditions?: Conditions;
   /** For `saving`: go on from each of these until the next one's frame. Earlier frames are not played. */
@@ -61,7 +82,7 @@ export interface Script {
   readonly fieldDigests?: boolean;
   /** Play on after `done`, which is not called. */
   readonly ignoresDone?: boolean;
-  /** Call `goals` and `progress` in every frame. Never for a run that is compared. */
+  /** Call `goals` and `progress` in every frame, and `input` if that is a function. Never for a run that is compared. */
   readonly callsGoals?: boolean;
   /** Prepare the case, and take no digests. */
   readonly prepare?: Preparation;

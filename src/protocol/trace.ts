@@ -27,6 +27,8 @@ export const HOOKS = [
   'progress',
   'view',
   'wire',
+  'input',
+  'canSave',
 ] as const;
 
 export type Hook = (typeof HOOKS)[number];
@@ -58,6 +60,8 @@ export type Ending =
   | { readonly kind: 'completed' }
   | Crash
   | NotAllowed
+  /** Its time was up before its case was. */
+  | { readonly kind: 'out-of-time' }
   /** `loop` went on being called and never stepped again. */
   | { readonly kind: 'stalled' }
   /** The save taken after `savedAt` was no longer the same at `frame`. */
@@ -126,9 +130,18 @@ export interface NonFiniteField {
 export interface Trace {
   /** The first frame that has a digest: 0, unless the run was resumed from a save. */
   readonly firstFrame: number;
-  /** Frame n's digest is at 2n and 2n + 1. Ends with the last frame reached. */
+  /** Frame n's digest is at 2n and 2n + 1. Ends with the last frame reached. Both are 0 in a frame that was passed over. */
   readonly digests: Uint32Array;
   readonly ending: Ending;
+  /** How often `step` was called, and how long each hook took. Digests count as `observe`. */
+  readonly steps?: number;
+  readonly ms?: Partial<Record<Hook, number>>;
+  /** There if frames were passed over: those that were compared for what happened in them. */
+  readonly moments?: readonly number[];
+  /** For a run that `findsSaves`: the frames in which `canSave` held. */
+  readonly saveable?: readonly number[];
+  /** A hook that should only look has been seen to change the world. */
+  readonly undoesHooks?: true;
   /** In the order in which they broke. */
   readonly violations?: readonly Violation[];
   /** For each invariant that returned `{ expected, actual }`: whether either was ever defined. */
@@ -182,6 +195,13 @@ export function isCrash(ending: Ending): ending is Crash {
 export function notAllowedIn(trace: Trace | undefined): NotAllowed | undefined {
   return trace?.ending.kind === 'not-allowed' ? trace.ending : undefined;
 }
+
+export const isOutOfTime = ({ ending }: Trace) => ending.kind === 'out-of-time';
+/** -1 for a run that has no frame. */
+export const lastFrameOf = ({ digests }: Trace) => digests.length / 2 - 1;
+export const msOf = ({ ms = {} }: Trace) => Object.values(ms).reduce((sum, part) => sum + part, 0);
+export const hasDigest = ({ digests }: Trace, frame: number) =>
+  Boolean(digests[2 * frame] || digests[2 * frame + 1]);
 
 export function isLost({ ending }: Trace): boolean {
   return ending.kind === 'hung' || ending.kind === 'exited';

@@ -136,12 +136,14 @@ function comparedKeys(object: object): Key[] {
 /**
  * Copies all that can be reached from `root`, and gives a function that puts it back into the same objects, any
  * number of times. It reaches what equality does: no private or non-enumerable field, no closure, no WeakMap.
- * `keysOf` can add keys to those.
+ * `keysOf` can add keys to those. The function's `size` is roughly the number of values.
  */
-export function checkpoint(root: unknown, keysOf: (object: object) => Key[] = comparedKeys): () => void {
+export function checkpoint(root: unknown, keysOf: (object: object) => Key[] = comparedKeys) {
   const seen = new Set<object>();
   const restores: Restore[] = [];
+  let size = 0;
   const visit: Visit = (value) => {
+    size += ArrayBuffer.isView(value) ? 1 + value.byteLength / 256 : 1;
     if (isObject(value)) seen.add(value);
   };
   visit(root);
@@ -152,7 +154,8 @@ export function checkpoint(root: unknown, keysOf: (object: object) => Key[] = co
       // A revoked Proxy or a detached buffer has nothing to put back.
     }
   }
-  return () => {
+  const restoreAll = () => {
     for (const restore of restores) restore();
   };
+  return Object.assign(restoreAll, { size });
 }

@@ -55,6 +55,9 @@ export function isolateWorlds(first: Simulation, evaluate: () => Promise<Simulat
   };
   if (first.loadInto) isolated.loadInto = (world, saved) => copyOf(world).loadInto?.(unbox(world), saved);
   if (first.load) isolated.load = (saved, start) => make('load', (copy) => copy.load?.(saved, start));
+  if (typeof first.input === 'function')
+    isolated.input = (world) => (copyOf(world).input as (world: unknown) => never)(unbox(world));
+  if (first.canSave) isolated.canSave = (world) => copyOf(world).canSave?.(unbox(world)) as boolean;
   if (first.view) isolated.view = (world) => copyOf(world).view?.(unbox(world));
   if (first.wire) isolated.wire = (input) => observed.wire?.(input);
   if (first.moves) isolated.moves = (world) => copyOf(world).moves?.(unbox(world)) as unknown[];

@@ -1,4 +1,5 @@
 import { type Json, MAX_INPUT_DEPTH } from '../contract/case.ts';
+import { Refusal } from '../contract/refusal.ts';
 
 /** Throws. `path` leads to the part that is not JSON data, and is empty for the whole. */
 export type RefuseJson = (what: string, path: readonly (string | number)[]) => never;
@@ -22,6 +23,16 @@ export function toJson(value: unknown, refuse: RefuseJson, path: (string | numbe
     return refuse(`a ${prototype.constructor?.name}`, path);
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, below(key, field)]));
 }
+
+const refuseInput: RefuseJson = (what, path) => {
+  const place = path.length > 0 ? `field ${path.join('.')}` : 'the input';
+  const advice = /^(NaN|-?Infinity)$/.test(what)
+    ? ', so give fc.double a `min`, a `max` and `noNaN: true`'
+    : '';
+  throw new Refusal(`\`input\` generated ${what} as ${place}; an input must be plain JSON data${advice}`);
+};
+
+export const toInput = (value: unknown) => toJson(value, refuseInput);
 
 /** The same text for the same data. Unlike JSON, it tells `-0` from `0`. */
 export function jsonKey(json: Json): string {

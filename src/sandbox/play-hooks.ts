@@ -1,6 +1,7 @@
 import type { Json } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { Simulation } from '../contract/simulation.ts';
+import { drawsInputs } from '../contract/validate.ts';
 import { checkpoint } from './checkpoint.ts';
 import { type RefuseJson, toJson } from './json.ts';
 import { isThenable } from './thenable.ts';
@@ -47,23 +48,41 @@ const refuseMove: RefuseJson = (what, path) => {
   throw new Refusal(`\`moves\` returned ${what} as ${place}; a move must be plain JSON data`);
 };
 
-/** Copies of the moves that are allowed now. Whatever `moves` changes in the world is undone. */
-export function allowedMoves(simulation: Simulation, world: unknown): Json[] {
-  const undo = checkpoint(world);
-  try {
-    const moves = atOnce('`moves`', simulation.moves?.(world));
-    if (!Array.isArray(moves)) {
-      throw new Refusal(
-        `\`moves\` returned ${describeValue(moves)}; it must return an array, which is empty when no move is left`,
-      );
-    }
-    return Array.from(moves, (move) => toJson(move, refuseMove));
-  } finally {
-    undo();
-  }
+/** A world with more values than this takes longer to copy than most steps do. */
+const MOST_COPIED = 5000;
+const worlds = new WeakMap<Simulation, 'large' | 'changed by hooks'>();
+
+export const undoesHooks = (simulation: Simulation) => worlds.get(simulation) === 'changed by hooks';
+export const undoHooksFromNowOn = (simulation: Simulation) => void worlds.set(simulation, 'changed by hooks');
+
+/**
+ * For a hook that should only look: gives a function that undoes what it changes in `root`. Few hooks change anything,
+ * so there is none for a large world or a real-time game, until one has been seen to.
+ */
+export function undoing(simulation: Simulation, root: unknown): (() => void) | undefined {
+  const known = worlds.get(simulation);
+  if (known === 'large' || !(known || simulation.moves || drawsInputs(simulation))) return undefined;
+  const undo = checkpoint(root);
+  if (!known && undo.size > MOST_COPIED) worlds.set(simulation, 'large');
+  return undo;
 }
 
-// These three take the state that was observed last, and undo nothing.
+// These undo nothing. The last three take the state that was observed last.
+
+/** Copies of the moves that are allowed now. */
+export function allowedMoves(simulation: Simulation, world: unknown): Json[] {
+  const moves = atOnce('`moves`', simulation.moves?.(world));
+  if (!Array.isArray(moves)) {
+    throw new Refusal(
+      `\`moves\` returned ${describeValue(moves)}; it must return an array, which is empty when no move is left`,
+    );
+  }
+  return Array.from(moves, (move) => toJson(move, refuseMove));
+}
+
+export function maySave({ simulation }: { readonly simulation: Simulation }, world: unknown): boolean {
+  return !simulation.canSave || Boolean(atOnce('`canSave`', simulation.canSave(world)));
+}
 
 export function isDone(simulation: Simulation, state: unknown): boolean {
   return Boolean(atOnce('`done`', simulation.done?.(state)));

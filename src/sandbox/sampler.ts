@@ -3,23 +3,15 @@ import type { Json } from '../contract/case.ts';
 import { sameJson } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { Simulation } from '../contract/simulation.ts';
+import { isArbitrary } from '../contract/validate.ts';
 import type { Sampler } from '../protocol/runner.ts';
-import { jsonKey, type RefuseJson, toJson } from './json.ts';
+import { readExamples } from './examples.ts';
+import { jsonKey, toInput, toJson } from './json.ts';
 
 const INPUT_SAMPLES = 512;
 const LEVEL_SAMPLES = 16;
 const LOCAL_SAMPLES = 32;
 const SIMPLER_VALUES = 8;
-
-const refuseInput: RefuseJson = (what, path) => {
-  const place = path.length > 0 ? `field ${path.join('.')}` : 'the input';
-  const advice = /^(NaN|-?Infinity)$/.test(what)
-    ? ', so give fc.double a `min`, a `max` and `noNaN: true`'
-    : '';
-  throw new Refusal(`\`input\` generated ${what} as ${place}; an input must be plain JSON data${advice}`);
-};
-
-const toInput = (value: unknown) => toJson(value, refuseInput);
 
 const toLocal = (value: unknown) =>
   toJson(value, (what, path) => {
@@ -35,9 +27,9 @@ function toLevel(value: unknown): string {
 
 /** Uses only what fast-check 4 and 5 both offer. */
 export function createSampler(fc: typeof FastCheck, simulation: Simulation): Sampler {
-  // Moves are chosen in play, so there is nothing to draw ahead.
+  // Moves and a function's inputs are chosen in play, so there is nothing to draw ahead.
   const input = (
-    simulation.moves !== undefined ? fc.constant(null) : simulation.input
+    !simulation.moves && isArbitrary(simulation.input) ? simulation.input : fc.constant(null)
   ) as FastCheck.Arbitrary<unknown>;
   const levels = (simulation.levels ?? ['default']) as readonly string[] | FastCheck.Arbitrary<string>;
   const local = simulation.local as readonly unknown[] | FastCheck.Arbitrary<unknown> | undefined;
@@ -76,6 +68,7 @@ export function createSampler(fc: typeof FastCheck, simulation: Simulation): Sam
 
   return {
     usualLocal,
+    examples: () => readExamples(simulation),
     allowedLocals: async (candidates) =>
       candidates.filter(
         (one) =>

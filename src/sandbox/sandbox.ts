@@ -24,6 +24,8 @@ export interface Platform extends Pick<Runtime, 'nextTurn' | 'packSave' | 'unpac
   readonly position: Int32Array;
   readonly heartbeat?: () => void;
   readonly accelerator?: DigesterOptions['accelerator'];
+  /** In the place of the real date. */
+  readonly nowMs?: () => number;
   /** Patches the clocks and sources that only this runtime has. */
   patch?(outside: Outside): void;
   /** Whether the process should be replaced before the game's leaks end it. */
@@ -79,6 +81,7 @@ export class Sandbox {
     const { position, accelerator, heartbeat } = platform;
     const probes = sets && new Probes(sets, position, experiment);
     const outside = new Outside(position, platform.nextTurn, holding, probes);
+    const originMs = Date.now() - outside.clocks.realMs();
     outside.patchOwnRealm();
     platform.patch?.(outside);
     outside.log.take();
@@ -125,7 +128,7 @@ export class Sandbox {
       usualLocal,
       makesSymbols,
       hits: this.coverage.hits,
-      nowMs: outside.clocks.realMs,
+      nowMs: platform.nowMs ?? (() => originMs + outside.clocks.realMs()),
       isShortOfMemory: () => platform.isShortOfMemory?.() ?? false,
     };
     return { info: { ...info, importReads: outside.takeReads() } };

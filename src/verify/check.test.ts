@@ -143,6 +143,9 @@ test('a sound game passes every check', async () => {
     reach: expect.objectContaining({ longestFrames: 40, exploredCases: 0, goals: [] }),
     faults: [],
     sources: [],
+    workers: 1,
+    // Five cases, and one for each edge seed.
+    effort: expect.objectContaining({ comparedFrames: 9 * 40, stride: 1 }),
     cases: 5,
     plannedCases: 5,
     warnings: [],

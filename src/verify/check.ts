@@ -3,31 +3,25 @@ import type { CheckName } from '../contract/simulation.ts';
 import { inPlayOrder } from './checks/all.ts';
 import { heldBy, SlowImport, withImportSeed } from './context.ts';
 import { DeepSearch } from './explore/deep-search.ts';
-import { DefaultEngine, type DefaultEngineResult } from './faults/default-engine.ts';
 import { FaultList } from './faults/fault-list.ts';
 import { type Reporting, Rounds } from './faults/rounds.ts';
 import type { FailureStore } from './faults/store.ts';
 import { Cases } from './generate/cases.ts';
-import { listSources, surveySources } from './reach/source-table.ts';
+import { listSources } from './reach/source-table.ts';
 import type { ReachTracker } from './reach/tracker.ts';
 import { whyNotReproduced } from './recordings/golden.ts';
 import { describeWrongSave } from './recordings/joiner-save.ts';
 import { describeNotAllowed } from './results/not-allowed.ts';
 import type { Progress, Report } from './results/report.ts';
-import { count, listed } from './results/wording.ts';
+import { type Afterwards, playAfterwards } from './search/afterwards.ts';
+import { Cost } from './search/cost.ts';
 import { Findings } from './search/findings.ts';
+import { casesInShard, withExamples } from './search/generated.ts';
 import { describeMissedGoals, listGoals } from './search/goals.ts';
-import { casesInShard } from './search/provider.ts';
+import { whyStarved } from './search/starved.ts';
 import { SearchState } from './search/state.ts';
 import { isUnasked, listResults, overallVerdict, whyNotRun } from './search/verdicts.ts';
-import {
-  hasImpureObserve,
-  listMissingEngines,
-  listWarnings,
-  noteImportDays,
-  suggestBuild,
-  usesInputs,
-} from './search/warnings.ts';
+import { listMissingEngines, listWarnings, noteImportDays, suggestBuild } from './search/warnings.ts';
 import type { SearchSettings } from './settings.ts';
 
 export const INTERRUPTED = {
@@ -63,8 +57,17 @@ export async function checkSimulation(
   const { selection, level, recording, signal, onProgress, bail = false } = given;
   const checks = inPlayOrder(selection.listed.filter((check) => !whyNotRun(check, context, selection)));
   const triesDefaultEngine = isUnasked('engines', context, selection);
-  const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(given) } : {};
-  const state = new SearchState(new Findings(bail, info.invariants.length));
+  const startedMs = context.nowMs() - (given.loadMs ?? 0);
+  const cases = await Cases.open(context.sampler, given, context);
+  const settings = { ...given, checks, runs: withExamples(given.runs, cases.examples.length, info) };
+  const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(settings) } : {};
+  const cost = new Cost(context.nowMs, context.traits.combinesRuns);
+  const state = new SearchState(
+    new Findings(bail, info.invariants.length),
+    cost,
+    reach.effort,
+    cases.listedLevels,
+  );
   const list = new FaultList(state.findings, withImportSeed(context, given.seed));
   const deep = new DeepSearch(reach, state);
   const isUnlisted = level !== undefined && levels?.includes(level) === false;
@@ -88,33 +91,25 @@ export async function checkSimulation(
     work().catch((error) => (isInterruption(error) ? undefined : Promise.reject(error)));
   const isInterrupted = () => signal?.aborted === true || slowImport !== undefined;
 
-  const cases = await Cases.open(context.sampler, given, context);
-  const rounds = new Rounds(
-    { context, cases },
-    { state, list, deep },
-    { ...given, checks },
-    {
-      bail,
-      withHistory: given.history ?? false,
-      isInterruption,
-      isInterrupted,
-      onSaved,
-      onSearch: (phase) => progress(phase, [...state.findings.failedChecks]),
-      onPhase: (phase, check) => progress(phase, [check]),
-      save: (counterexample, held) =>
-        store.saveFailure(counterexample, held).catch((error) => {
-          // The finding is worth more than its file.
-          if (!(error instanceof Refusal)) throw error;
-          return void warnings.push(`no replay was saved: ${error.message}`);
-        }),
-    },
-  );
+  const rounds = new Rounds({ context, cases }, { state, list, deep }, settings, {
+    bail,
+    withHistory: given.history ?? false,
+    isInterruption,
+    isInterrupted,
+    onSaved,
+    onSearch: (phase) => progress(phase, [...state.findings.failedChecks]),
+    onPhase: (phase, check) => progress(phase, [check]),
+    save: (counterexample, held) =>
+      store.saveFailure(counterexample, held).catch((error) => {
+        // The finding is worth more than its file.
+        if (!(error instanceof Refusal)) throw error;
+        return void warnings.push(`no replay was saved: ${error.message}`);
+      }),
+  });
 
-  let ignoresInputs = false;
-  let impureObserve = false;
-  let unasked: DefaultEngineResult = {};
+  const found: Afterwards = {};
   let notReproduced: string | undefined;
-  let surveyed: Awaited<ReturnType<typeof surveySources>> = [];
+  let starved: string | undefined;
   try {
     await unlessInterrupted(async () => {
       if (recording)
@@ -125,28 +120,19 @@ export async function checkSimulation(
       warnings.push(...(await rounds.retrySaved(store, triesDefaultEngine)));
       await rounds.run();
       noteImportDays(info, state);
-      const unplayed = (state.isClean && rounds.phases.generated?.unplayedLevels()) || [];
-      if (unplayed.length > 0)
-        warnings.push(
-          `${count(unplayed.length, 'level')} of ${levels?.length} never got played: ${listed(unplayed)}; name one with --level, or search for longer`,
-        );
-      // Left to one shard, so that the shards together play just what a single search would.
-      const looksFurther = state.isClean && given.shard.index === 1;
-      ignoresInputs = looksFurther && !(await usesInputs(context, cases, given.runs));
-      impureObserve = await hasImpureObserve(rounds.context, rounds.cases, looksFurther ? given.runs : 0);
-      if (state.findings.hasBailed || isInterrupted()) return;
-      surveyed = await surveySources(rounds.context, state.tested, rounds.limit.hasCut);
-      if (triesDefaultEngine && state.findings.isOpen('engines') && !list.crash && !rounds.limit.hasCut)
-        unasked = await new DefaultEngine(rounds, state, list).run();
+      starved = whyStarved(context, cases, state, settings, context.nowMs() - startedMs);
+      if (!isInterrupted())
+        await playAfterwards(found, { rounds, state, list }, settings, triesDefaultEngine);
     });
     // What an interrupted round had found is still reported.
     await rounds.settle();
-    await unlessInterrupted(() => deep.finish(rounds.context, given.explore?.corpus?.store, isInterrupted()));
+    await unlessInterrupted(() => deep.finish(rounds.context, settings, isInterrupted()));
   } finally {
     await rounds.cases.close();
   }
 
   const { faults, closed } = list;
+  const { unasked = {}, surveyed = [], ignoresInputs = false, impureObserve = false } = found;
   const results = listResults(context, state, selection, list, unasked.result);
   if (slowImport && faults.length === 0) throw slowImport;
   if (slowImport) warnings.push(`the check was cut short, as ${(slowImport as SlowImport).message}`);
@@ -156,15 +142,17 @@ export async function checkSimulation(
     ? 'interrupted'
     : state.findings.hasBailed
       ? 'fault'
-      : (rounds.phases.outOfTime || rounds.limit.hasCut) && 'time';
+      : (rounds.phases.generated.outOfTime || rounds.limit.hasCut) && 'time';
   const unfinished = stopped === 'interrupted' && faults.length === 0;
   let overall = unfinished ? INTERRUPTED : overallVerdict([...results, ...faults], selection.named);
-  if (notReproduced && overall.verdict === 'match') {
-    overall = { verdict: 'inconclusive', reason: `no check found a fault, but ${notReproduced}` };
-  } else if (notReproduced) warnings.push(notReproduced);
   const goals = listGoals(info, state);
-  const missed = overall.verdict === 'match' && describeMissedGoals(goals);
-  if (missed) overall = { verdict: 'inconclusive', reason: `no check found a fault, but ${missed}` };
+  const doubt = overall.verdict === 'match' && (notReproduced ?? starved ?? describeMissedGoals(goals));
+  if (doubt) overall = { verdict: 'inconclusive', reason: `no check found a fault, but ${doubt}` };
+  else if (notReproduced) warnings.push(notReproduced);
+  const { result: exploring } = deep;
+  const { effort, playedLevels } = state;
+  effort.add('load', given.loadMs ?? 0);
+  effort.add('explore', exploring?.elapsedMs ?? 0, exploring?.frames);
   const { cases: played, exploredCases } = state.counts;
   return {
     simulation,
@@ -183,8 +171,16 @@ export async function checkSimulation(
       ...deep.warnings,
       ...warnings,
     ],
+    workers: given.workers,
+    effort: effort.summarize(),
     reach: reach.summarize(
-      { exploredCases, goals, ...(deep.result && { exploring: deep.result }) },
+      {
+        ...{ exploredCases, goals, ...(exploring && { exploring }) },
+        ...(cases.listedLevels && {
+          levels: { played: playedLevels.size, of: new Set(cases.listedLevels).size },
+        }),
+        ...(rounds.phases.skippedExploring && { tooSlowToExplore: true }),
+      },
       given.history ? (file) => [...context.lines.lines(file)] : undefined,
     ),
     sources: listSources(

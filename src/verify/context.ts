@@ -80,6 +80,8 @@ export interface Context {
   readonly todayMs: number;
   /** The clock on which every budget is measured. Unit tests give one that counts runs. */
   nowMs(): number;
+  /** After this long, a survey or the default engine gets no further case, if that is sooner than usual. */
+  readonly surveyMs?: number;
   readonly shrinkBudgetMs: number;
   readonly causeBudgetMs: number;
 }

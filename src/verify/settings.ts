@@ -21,11 +21,13 @@ export interface CheckSelection {
 
 /** One search, as its options, its files and its runner have decided it. Every part of the search gets this one object. */
 export interface SearchSettings
-  extends Pick<
-    ResolvedCheckOptions,
-    'frames' | 'level' | 'workers' | 'bail' | 'history' | 'signal' | 'onProgress'
-  > {
+  extends Pick<ResolvedCheckOptions, 'frames' | 'level' | 'bail' | 'history' | 'signal' | 'onProgress'> {
   readonly seed: number;
+  readonly workers: number;
+  /** All but one of them wait until the search turns out to be a long one. */
+  readonly joinsLate?: boolean;
+  /** What it took to load the game, which counts towards the time. */
+  readonly loadMs?: number;
   readonly selection: CheckSelection;
   /** Those that can run, in the order in which they are played. A round may play only some of them. */
   readonly checks: readonly CheckName[];
@@ -43,8 +45,8 @@ export interface SearchSettings
   readonly timeMs: number;
   /** `timeMs` is for exploring too. */
   readonly sharesTime: boolean;
-  /** The time for playing, after the search, the levels that it left out. */
-  readonly levelsMs: number;
+  /** A case is cut short to end in time. Otherwise each that has begun is played to its end. */
+  readonly cutsCases: boolean;
   /** The `OverallLimit`, if there is one. */
   readonly overallMs: number | undefined;
   /** Absent for no exploring and no corpus. */
@@ -55,18 +57,21 @@ export interface SearchSettings
     readonly forGoalsMs?: number | undefined;
     /** Go on when nothing new turns up, unless a fault has been found. */
     readonly usesAllTime: boolean;
+    /** Also for a game that is too slow for it to be worth the usual time. */
+    readonly isAsked: boolean;
     readonly corpus?: { readonly store: Corpus; readonly entries: readonly CorpusEntry[] } | undefined;
   };
 }
 
-const USUAL = { seconds: 30, secondsForLevels: 120, runsOfRecording: 8 };
+const USUAL = { seconds: 30, runsOfRecording: 8, mostWorkers: 8 };
 
 const inMs = (seconds: number | undefined) => seconds && 1000 * seconds;
 
 /** How much a search plays. An option that was given lifts the limits that would otherwise cut it short. */
 export function sizeSearch(
   options: ResolvedCheckOptions,
-  { usualSeconds }: RunnerTraits,
+  { usualSeconds, combinesRuns }: RunnerTraits,
+  cores: number,
   corpus: NonNullable<SearchSettings['explore']>['corpus'],
 ) {
   const { runs, frames, from, time, explore, explain } = options.given;
@@ -76,6 +81,7 @@ export function sizeSearch(
     timeMs: 1000 * options.explore,
     forGoalsMs: (explore ?? time) === undefined ? inMs(usualSeconds.forGoals) : undefined,
     usesAllTime: explore !== undefined,
+    isAsked: (explore ?? corpus) !== undefined,
     corpus,
   };
   return {
@@ -83,7 +89,9 @@ export function sizeSearch(
     shard: options.shard ?? { index: 1, count: 1 },
     timeMs: 1000 * (time ?? (runs ? Infinity : USUAL.seconds)),
     sharesTime: time !== undefined,
-    levelsMs: 1000 * (time ? time / 4 : USUAL.secondsForLevels),
+    cutsCases: time !== undefined || (combinesRuns && (frames ?? from) === undefined),
+    workers: options.workers ?? (combinesRuns ? Math.min(cores, USUAL.mostWorkers) : 1),
+    joinsLate: options.workers === undefined,
     overallMs: (time ?? runs ?? explore ?? explain) === undefined ? inMs(usualSeconds.overall) : undefined,
     explore: explores || corpus ? exploring : undefined,
   };

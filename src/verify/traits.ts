@@ -7,6 +7,8 @@ import type { Cause } from './results/report.ts';
 interface Effort {
   /** If not, no failure needs the runs before it, and a trial's two runs can be played side by side. */
   readonly worldsShareState: boolean;
+  /** If it is slow, two second runs carry all the checks, frames are passed over, and cases are cut to fit the usual time. */
+  readonly combinesRuns: boolean;
   /** A world is given its case's seed. */
   readonly takesSeeds: boolean;
   /** The most attempts at a trial that fails only sometimes: in one experiment, and for one candidate of shrinking. */

@@ -50,7 +50,7 @@ function locatorOf(source: string): SourceLocator {
 
 /**
  * A `Context` that starts no process and never reads the real clock. `source` is a module with no imports.
- * It has `fc`, and can call `hang()` or `process.exit(code)` to lose its process.
+ * It has `fc`, and can call `hang()` or `process.exit(code)` to lose its process. `spend(ms)` moves the clock on.
  */
 export async function openContext(source: string, options: ContextOptions = {}): Promise<TestContext> {
   const { runMs = 1, unavailable, firstPlace, shrinkBudgetMs = 25_000, causeBudgetMs = 30_000 } = options;
@@ -58,7 +58,13 @@ export async function openContext(source: string, options: ContextOptions = {}):
   let nowMs = 0;
   let id = 0;
   let usualLocal: Json | undefined;
-  const onStart = () => ({ id: ++id, startMs: nowMs });
+  const clock = {
+    nowMs: () => nowMs,
+    spend: (ms: number) => {
+      nowMs += ms;
+    },
+  };
+  const onStart = () => ({ id: ++id, startMs: nowMs, clock });
 
   function open(place?: Place, probes?: readonly ProbeSet[], holding: Holding = NOTHING_HELD): RealmRunner {
     const scripts: Script[] = [];
@@ -124,6 +130,7 @@ export async function openContext(source: string, options: ContextOptions = {}):
     },
     sampler: {
       sample: (argument) => samplingRunner.ask({ type: 'sample', argument }),
+      examples: () => samplingRunner.ask({ type: 'examples' }),
       idle: () => samplingRunner.ask({ type: 'idle' }),
       simplerInputs: (argument) => samplingRunner.ask({ type: 'simplerInputs', argument }),
       simplerLevels: (argument) => samplingRunner.ask({ type: 'simplerLevels', argument }),

@@ -77,7 +77,7 @@ export async function checkGame(source: string, options: GameOptions = {}) {
       runs: 5,
       frames: 40,
       timeMs: Infinity,
-      levelsMs: Infinity,
+      cutsCases: true,
       history: options.withHistory,
       workers: 1,
       shard: { index: 1, count: 1 },

@@ -20,6 +20,7 @@ export class InProcessRunner implements Runner {
       digester: new Digester({ ignore: this.info.ignore }),
       saveDigester: new Digester(),
       runtime: UNPATCHED,
+      nowMs: () => 0,
       position: new Int32Array(POSITION.words),
     };
   }

@@ -81,7 +81,7 @@ export interface RealmRunnerSettings extends Pick<RealmSettings, 'place' | 'fast
   readonly usualLocal?: LoadRequest['usualLocal'];
   /** Why this place cannot be had. */
   readonly unavailable?: string | undefined;
-  onStart(): Pick<RealmSettings, 'id' | 'startMs'>;
+  onStart(): Pick<RealmSettings, 'id' | 'startMs' | 'clock'>;
   onRun(script: Script): void;
 }
 

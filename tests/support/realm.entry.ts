@@ -24,6 +24,8 @@ export interface RealmSettings {
   clone<Value>(value: Value): Value;
   nextTurn(callback: () => void): void;
   onLost(crash: Crash): void;
+  /** The test's clock, and what moves it on. */
+  readonly clock: { nowMs(): number; spend(ms: number): void };
 }
 
 export type RealmRequest =
@@ -50,11 +52,13 @@ export function start(settings: RealmSettings) {
   Object.assign(globalThis, {
     structuredClone: settings.clone,
     setImmediate: (callback: () => void) => settings.nextTurn(callback),
+    spend: settings.clock.spend,
     hang: () => lose('hung', 'no answer'),
     process: { pid: settings.id, exit: (code: number) => lose('exited', `exit code ${code}`) },
   });
   const sandbox = new Sandbox({
     position,
+    nowMs: settings.clock.nowMs,
     packSave,
     unpackSave: (bytes) => structuredClone(unpackSave(bytes)),
     async nextTurn() {

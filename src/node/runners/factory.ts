@@ -122,6 +122,7 @@ export class NodeRunnerFactory implements RunnerFactory {
     return {
       sample: (seed) => call('sample', seed),
       idle: () => call('idle'),
+      examples: () => call('examples'),
       simplerInputs: (input) => call('simplerInputs', input),
       simplerLevels: (level) => call('simplerLevels', level),
       usualLocal: () => call('usualLocal'),

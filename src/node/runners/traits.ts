@@ -10,6 +10,7 @@ export const MODULE_TRAITS: RunnerTraits = {
   locatesHangs: true,
   causeWords: {},
   worldsShareState: true,
+  combinesRuns: true,
   takesSeeds: true,
   mostAttempts: Infinity,
   mostRetries: 40,
@@ -60,6 +61,7 @@ export const PAGE_TRAITS: RunnerTraits = {
   },
   // Each run of a page is a load, which takes as long as a thousand short runs of a module.
   worldsShareState: false,
+  combinesRuns: false,
   takesSeeds: false,
   mostAttempts: 5,
   mostRetries: 2,

@@ -26,6 +26,8 @@ export function commands(
     [
       `npx helio-verify check ${game} --seed ${report.seed}`,
       ...flags.map((flag) => quoteArgument(flag)),
+      // Their number may have followed from the machine's cores.
+      ...(report.workers === undefined || flags.includes('--workers') ? [] : [`--workers ${report.workers}`]),
     ].join(' '),
   );
   if (replay === undefined) return search;

@@ -1,6 +1,7 @@
 import type { Report } from '../../verify/results/report.ts';
 import type { ReachRow } from '../text/reach.ts';
 import {
+  describeEffort,
   describeExploring,
   describeGoal,
   describeReach,
@@ -8,6 +9,7 @@ import {
   partRows,
   sourceRows,
   summarizeSources,
+  TOO_SLOW,
 } from '../text/reach.ts';
 import { cut, visible } from '../text/visible.ts';
 import { MARKS } from '../text/wording.ts';
@@ -35,17 +37,24 @@ function listLines(rows: readonly ReachRow[], of: number): string[] {
 }
 
 /** What was played, and what never was. No lines for a report without `reach`. */
-export function reachLines({ reach, sources = [] }: Pick<Report, 'reach' | 'sources'>): string[] {
+export function reachLines({
+  reach,
+  sources = [],
+  effort,
+}: Pick<Report, 'reach' | 'sources' | 'effort'>): string[] {
   if (!reach) return [];
   const goals = reach.goals.map((goal) => {
     const verdict = goal.reached ? 'match' : 'inconclusive';
     return [`${paint[verdict](MARKS[verdict])} ${cut(goal.name, NAME_LIMIT)}`, describeGoal(goal)];
   });
+  const spent = effort && describeEffort(effort);
   return indent(
     alignColumns([
       [paint.strong('reach'), describeReach(reach)],
       ...labelled('', reach.incomplete ? [paint.faint(INCOMPLETE)] : []),
       ...labelled(paint.faint('explored'), reach.exploring ? [describeExploring(reach.exploring)] : []),
+      ...labelled(paint.faint('explored'), reach.tooSlowToExplore ? [TOO_SLOW] : []),
+      ...labelled(paint.faint('effort'), spent ? [spent] : []),
       ...labelled(paint.faint('goals'), alignColumns(goals)),
       ...labelled(
         paint.faint('never ran'),

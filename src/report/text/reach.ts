@@ -1,5 +1,6 @@
 // What the terminal and the page say of reach. Callers escape users' text with `visible`.
 import type { Explored, GoalResult, NeverRan, Reach, SourceResult } from '../../verify/results/reach.ts';
+import type { Effort } from '../../verify/results/report.ts';
 import { count } from '../../verify/results/wording.ts';
 import { describeLocation } from './wording.ts';
 
@@ -51,6 +52,35 @@ export function describeExploring({ frames, elapsedMs, ended, corpus }: Explored
   };
   const files = corpus ? `; the corpus gained ${count(corpus.added, 'case')} and lost ${corpus.removed}` : '';
   return `${frames.toLocaleString('en')} frames in ${(elapsedMs / 1000).toFixed(1)} s, until ${until[ended]}${files}`;
+}
+
+export const TOO_SLOW =
+  'not at all, as the game is too slow to get far that way in the usual time; ask with --explore';
+
+const SPENT_ON: Readonly<Partial<Record<keyof Effort['ms'], string>>> = {
+  load: 'loading the game',
+  create: '`create`',
+  step: '`step`',
+  choose: '`moves`, `input` and the other hooks that steer play',
+  compare: '`observe` and comparing its states',
+  save: 'saving and loading',
+  view: '`view`',
+};
+/** A search that is over sooner than this needs no speeding up. */
+const SLOW_SEARCH_MS = 20_000;
+
+/** "16,200 frames compared, one in 24 by its digest; 81% of the time went to `step`". Nothing for a quick search. */
+export function describeEffort({ comparedFrames, stride, ms }: Effort): string | undefined {
+  const parts = Object.entries(SPENT_ON).map(([part, words]) => ({
+    words,
+    ms: ms[part as keyof Effort['ms']],
+  }));
+  const totalMs = parts.reduce((sum, part) => sum + part.ms, 0);
+  const most = parts.find((part) => 2 * part.ms > totalMs && totalMs > SLOW_SEARCH_MS);
+  if (!most && stride === 1) return undefined;
+  const gaps = stride > 1 ? `, at gaps of ${Math.round(stride)} on average` : '';
+  const share = most ? `; ${Math.round((100 * most.ms) / totalMs)}% of the time went to ${most.words}` : '';
+  return `${comparedFrames.toLocaleString('en')} frames compared${gaps}${share}`;
 }
 
 export function describeGoal({ reached, frame }: GoalResult): string {

@@ -67,9 +67,12 @@ export function describeResult(report: Report, result: CheckResult): string {
   if (!('frame' in result)) return result.reason;
   if (result.sameAs) return `the same fault as in ${result.sameAs}`;
   const planned = report.plannedCases ?? 0;
-  const found = result.exploredCase
-    ? `explored case ${result.exploredCase}`
-    : `case ${result.runs}${planned >= result.runs ? ` of ${planned}` : ''}`;
+  const found =
+    result.example !== undefined
+      ? `the example ${JSON.stringify(result.example)}`
+      : result.exploredCase
+        ? `explored case ${result.exploredCase}`
+        : `case ${result.runs}${planned >= result.runs ? ` of ${planned}` : ''}`;
   const length =
     result.inputFrames < result.originalFrames
       ? `shrunk from ${count(result.originalFrames, 'frame')} to ${result.inputFrames}`

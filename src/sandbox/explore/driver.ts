@@ -1,11 +1,13 @@
 import type { CaseStart } from '../../contract/case.ts';
 import { type Case, type Json, sameJson } from '../../contract/case.ts';
 import type { Simulation } from '../../contract/simulation.ts';
+import { drawsInputs } from '../../contract/validate.ts';
 import type { RoundRequest } from '../../protocol/exploration.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
 import type { Hook } from '../../protocol/trace.ts';
 import { isObject } from '../../state/kinds.ts';
-import { allowedMoves, isDone } from '../play-hooks.ts';
+import { drawInputs } from '../draw-input.ts';
+import { allowedMoves, isDone, undoing } from '../play-hooks.ts';
 import { copyJson } from '../player/inputs.ts';
 import type { LoadedGame } from '../player/loaded-game.ts';
 import { childrenOf, contentsOf, isOffLimits } from '../probes/contents.ts';
@@ -15,10 +17,7 @@ import { toSpans } from './path.ts';
 
 /** A loaded game, and what an explorer needs of its process besides. */
 export interface ExploredGame extends LoadedGame {
-  /** The counters of the user's code. */
   readonly hits: Uint8Array;
-  /** The real time, which only ever ends a round. */
-  nowMs(): number;
   isShortOfMemory(): boolean;
 }
 
@@ -36,7 +35,10 @@ const { count: COUNT, hook: HOOK, frame: FRAME, script: RUN } = POSITION;
 const STEP = HOOK_CODES.step;
 /** Loading a page takes about as long as this many of its frames. */
 const FRAMES_PER_LOAD = 300;
-const STEPS_BETWEEN_CLOCK_READS = 64;
+/** The clock is read after this much work, so in every step of a large game. */
+const WORK_BETWEEN_CLOCK_READS = 256;
+/** The inputs that are drawn for a policy to choose from, where `input` is a function. */
+const DRAWN_INPUTS = 4;
 
 /** The values in a state. The numbers of a typed array are quick to step and to compare, and count for less. */
 function countValues(state: unknown): number {
@@ -74,6 +76,7 @@ export class Driver {
   stopAt: RoundRequest['stopAt'];
   private stepWork = 2;
   private hasWorld = false;
+  private readsClockAt = 0;
 
   constructor(game: ExploredGame) {
     this.game = game;
@@ -107,6 +110,7 @@ export class Driver {
   }
 
   private stopIfLate(): void {
+    this.readsClockAt = this.work + (this.stateSize > 1 ? WORK_BETWEEN_CLOCK_READS : 0);
     if (this.game.nowMs() > this.deadlineMs) throw new Stop('time');
   }
 
@@ -150,7 +154,8 @@ export class Driver {
   step(input: Json): unknown {
     this.inputs.push(input);
     if (this.stopAt) this.stopIfAsked(this.stopAt);
-    if (++this.frames % STEPS_BETWEEN_CLOCK_READS === 0) this.stopIfLate();
+    if (this.work >= this.readsClockAt) this.stopIfLate();
+    this.frames++;
     this.work += this.stepWork;
     const { fireFrameTimers, nextTurn } = this.game.runtime;
     if (fireFrameTimers === undefined) return this.callStep(input);
@@ -171,11 +176,26 @@ export class Driver {
 
   /** Nothing for a game without `moves`. */
   moves(): Json[] | undefined {
-    if (!this.hasMoves) return undefined;
-    this.enter('moves');
-    const moves = allowedMoves(this.simulation, this.world);
-    this.work += 20 + 4 * moves.length + 2 * this.stateSize;
-    return moves;
+    return this.hasMoves ? this.ask('moves', allowedMoves) : undefined;
+  }
+
+  /** What a policy has to choose from. Nothing if any sample of `input` will do. */
+  choices(): Json[] | undefined {
+    if (!drawsInputs(this.simulation)) return this.moves();
+    const seeds = Array.from({ length: DRAWN_INPUTS }, (_, at) => DRAWN_INPUTS * this.frames + at);
+    return this.ask('input', (simulation, world) => drawInputs(simulation, world, seeds));
+  }
+
+  private ask(hook: Hook, list: (simulation: Simulation, world: unknown) => Json[]): Json[] {
+    this.enter(hook);
+    const undo = undoing(this.simulation, this.world);
+    try {
+      const inputs = list(this.simulation, this.world);
+      this.work += 20 + 4 * inputs.length + (undo ? 2 * this.stateSize : 0);
+      return inputs;
+    } finally {
+      undo?.();
+    }
   }
 
   isDone(state: unknown): boolean {

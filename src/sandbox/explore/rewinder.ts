@@ -1,5 +1,6 @@
 import type { Json } from '../../contract/case.ts';
 import { checkpoint } from '../checkpoint.ts';
+import { maySave } from '../play-hooks.ts';
 import { createWorld, startFor } from '../starts.ts';
 import { isThenable } from '../thenable.ts';
 import { type Driver, Stop } from './driver.ts';
@@ -51,8 +52,8 @@ export class Rewinder {
 
   /** Remembers the present frame. */
   async mark(): Promise<Mark | undefined> {
-    if (this.replays) return undefined;
     const { driver, kept } = this;
+    if (this.replays || (this.methods[0] === 'load' && !maySave(driver, driver.world))) return undefined;
     const restore = this.methods[0] === 'checkpoint' ? this.copy() : await this.save();
     const mark = {
       restore:

@@ -143,7 +143,7 @@ export class Runs {
     const inputs = fromSpans(spans);
     const policy: RunPlan['policy'] = (allowed) => {
       const input = inputs[driver.frame] as Json;
-      return !allowed || allowed.some((move) => sameJson(move, input)) ? input : undefined;
+      return !driver.hasMoves || allowed?.some((move) => sameJson(move, input)) ? input : undefined;
     };
     await driver.create(startOf(played));
     await this.play(undefined, { policy, until: inputs.length, limit: inputs.length });
@@ -207,7 +207,7 @@ export class Runs {
     while (driver.frame < limit) {
       const isInDoubt = mash !== undefined && stillness.isInDoubt;
       if (driver.frame >= Math.max(end, discoveries.latestFrame + FRAMES_AFTER_NEWS) && !isInDoubt) break;
-      const allowed = driver.moves();
+      const allowed = driver.choices();
       if (allowed?.length === 0) return true;
       const mashes = isInDoubt || (features.isCalibrating && stillness.isSuspect);
       const input = mashes && mash ? mash(allowed) : policy(allowed);

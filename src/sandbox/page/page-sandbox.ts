@@ -97,7 +97,7 @@ export class PageSandbox {
         takeReads: () => outside.takeReads(),
       },
       hits: this.coverage.hits,
-      nowMs: () => performance.now(),
+      nowMs: () => performance.timeOrigin + performance.now(),
       isShortOfMemory: () => false,
     };
   }

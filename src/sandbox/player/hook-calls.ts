@@ -1,9 +1,18 @@
 import { type Json, sameJson } from '../../contract/case.ts';
 import type { Simulation } from '../../contract/simulation.ts';
+import { drawsInputs } from '../../contract/validate.ts';
 import type { Script } from '../../protocol/script.ts';
 import type { Hook, NotAllowed, Trace } from '../../protocol/trace.ts';
-import { checkpoint } from '../checkpoint.ts';
-import { allowedMoves, isDone, progressOf, reachesGoal } from '../play-hooks.ts';
+import { drawInputs } from '../draw-input.ts';
+import {
+  allowedMoves,
+  isDone,
+  progressOf,
+  reachesGoal,
+  undoesHooks,
+  undoHooksFromNowOn,
+  undoing,
+} from '../play-hooks.ts';
 import { MoveDigests } from './move-digests.ts';
 
 /** What these calls need of the run that makes them. */
@@ -14,13 +23,13 @@ interface Run {
   readonly lastFrame: number;
   enter(hook: Hook, frame?: number): void;
   observe(world: unknown): unknown;
+  /** Whether the present frame is one in which a digest is affordable. */
+  readonly isSampled: boolean;
   digestOf(state: unknown): Uint32Array;
+  digestOfWorld(world: unknown): Uint32Array;
 }
 
-/** Simulations whose `done`, `goals` or `progress` has been seen to change the state. */
-const changingState = new WeakSet<Simulation>();
-
-/** One run's calls of `moves`, `done`, `goals` and `progress`. None of them leaves a change in the world. */
+/** One run's calls of `moves`, `input`, `done`, `goals` and `progress`. None of them leaves a change in the world. */
 export class HookCalls {
   readonly hasMoves: boolean;
   readonly goalFrames = new Map<string, number>();
@@ -36,6 +45,7 @@ export class HookCalls {
   constructor(run: Run) {
     const { simulation, script } = run;
     this.run = run;
+    if (script.undoesHooks) undoHooksFromNowOn(simulation);
     this.hasMoves = simulation.moves !== undefined;
     const isCompared = !script.prepare && !script.skips;
     this.moveDigests = this.hasMoves && isCompared ? new MoveDigests(run.lastFrame, script.keep) : undefined;
@@ -63,20 +73,23 @@ export class HookCalls {
     throw this.stopped.error;
   }
 
-  /**
-   * A checkpoint costs far more than a digest, and few of these hooks change anything. So a real-time game gets
-   * checkpoints only once a digest has shown a change, and that run is played again.
-   */
-  private leavingUnchanged(state: unknown, digest: Uint32Array | undefined, ask: () => boolean): boolean {
+  /** Where nothing is undone, a digest shows whether that was needed. If so, the run is played again. */
+  private leavingUnchanged<Answer>(
+    root: unknown,
+    what: 'state' | 'world',
+    known: Uint32Array | undefined,
+    ask: () => Answer,
+  ): Answer {
     const { run } = this;
-    const undo = this.hasMoves || changingState.has(run.simulation) ? checkpoint(state) : undefined;
-    const before = undo ? undefined : (digest ?? run.digestOf(state));
+    const digest = () => (what === 'state' ? run.digestOf(root) : run.digestOfWorld(root));
+    const undo = undoing(run.simulation, root);
+    const before = undo || !run.isSampled ? undefined : (known ?? digest());
     const answer = ask();
     run.enter('observe');
     undo?.();
-    const after = before && run.digestOf(state);
+    const after = before && digest();
     if (after?.[0] === before?.[0] && after?.[1] === before?.[1]) return answer;
-    changingState.add(run.simulation);
+    undoHooksFromNowOn(run.simulation);
     return this.stop('play again');
   }
 
@@ -88,7 +101,7 @@ export class HookCalls {
   /** For each frame of the case's own timeline. `digest` is the state's, if it is known. */
   noteFrame(state: unknown, digest?: Uint32Array): void {
     const { run, goalFrames } = this;
-    const isOver = this.leavingUnchanged(state, digest, () => {
+    const isOver = this.leavingUnchanged(state, 'state', digest, () => {
       for (const name of this.goals) {
         if (goalFrames.has(name)) continue;
         run.enter('goals');
@@ -105,8 +118,17 @@ export class HookCalls {
 
   /** `frame` is the one that the world is at. */
   moves(world: unknown, frame = this.run.frame): Json[] {
-    this.run.enter('moves', frame);
-    return allowedMoves(this.run.simulation, world);
+    return this.leavingUnchanged(world, 'world', undefined, () => {
+      this.run.enter('moves', frame);
+      return allowedMoves(this.run.simulation, world);
+    });
+  }
+
+  input(world: unknown, seed: number): Json {
+    return this.leavingUnchanged(world, 'world', undefined, () => {
+      this.run.enter('input');
+      return drawInputs(this.run.simulation, world, [seed])[0] as Json;
+    });
   }
 
   private ownMoves(world: unknown, frame: number): Json[] {
@@ -127,17 +149,23 @@ export class HookCalls {
   allows(world: unknown, input: Json): boolean {
     if (this.asksDone) {
       const state = this.run.observe(world);
-      if (this.leavingUnchanged(state, undefined, () => this.askDone(state))) return false;
+      if (this.leavingUnchanged(state, 'state', undefined, () => this.askDone(state))) return false;
     }
     return !this.hasMoves || this.moves(world).some((move) => sameJson(move, input));
   }
 
   /** After the last frame, so that a case can end where `moves` throws or differs. */
   finish(world: unknown): void {
+    // The case of a crash in `input` ends in the frame for which that was called.
+    if (this.run.script.callsGoals && drawsInputs(this.run.simulation) && !this.isOver) this.input(world, 0);
     if (this.hasMoves && !this.isOver && !this.run.script.ignoresDone) this.ownMoves(world, this.run.frame);
   }
 
   result(): Partial<Trace> {
-    return { ...this.moveDigests?.result(), ...(this.doneAt !== undefined && { doneAt: this.doneAt }) };
+    return {
+      ...this.moveDigests?.result(),
+      ...(this.doneAt !== undefined && { doneAt: this.doneAt }),
+      ...(undoesHooks(this.run.simulation) && { undoesHooks: true }),
+    };
   }
 }

@@ -87,6 +87,10 @@ export interface LoadedGame {
   readonly saveDigester: Digester;
   readonly runtime: Runtime;
   readonly position: Int32Array;
+  /** The real date, to a fraction of a millisecond. */
+  nowMs(): number;
+  /** The counters of the user's code. */
+  readonly hits?: Uint8Array;
   /** Called whenever the position changes, where no other thread can read it. */
   readonly heartbeat?: (() => void) | undefined;
   readonly probes?: ProbeHooks | undefined;

@@ -1,44 +1,38 @@
 import { Refusal } from '../../contract/refusal.ts';
-import type { ModeKind } from '../../protocol/play-modes.ts';
+import { type ModeKind, variationIn } from '../../protocol/play-modes.ts';
 import { IDLE, POSITION, type Position, readPosition } from '../../protocol/position.ts';
 import type { Script } from '../../protocol/script.ts';
 import type { Crash, Trace } from '../../protocol/trace.ts';
 import { isObject, kindOf } from '../../state/kinds.ts';
-import { playHostile } from './hostile.ts';
 import { playInterleaved } from './interleaved.ts';
 import type { LoadedGame } from './loaded-game.ts';
-import { playOtherPlayer } from './other-player.ts';
 import { playPaced } from './paced.ts';
 import { Playback, type Player, type PlayResult } from './playback.ts';
 import { playPreparing, playSkipping } from './preparing.ts';
 import { playRolledBack } from './rolled-back.ts';
 import { playSaving } from './saving.ts';
 import { playSeldomObserved } from './seldom-observed.ts';
-import { playViewed } from './viewed.ts';
-import { playWired } from './wired.ts';
+import { playVaried } from './varied.ts';
 
-async function playStraight(playback: Playback): Promise<PlayResult> {
+function playStraight(playback: Playback): Promise<PlayResult> {
   const { prepare, skips, observeEvery } = playback.script;
   if (prepare) return playPreparing(playback, prepare);
   if (skips) return playSkipping(playback);
   if (observeEvery) return playSeldomObserved(playback, observeEvery);
-  const handle = await playback.create();
-  playback.record(handle.world);
-  await playback.advance(handle, playback.lastFrame);
-  playback.hooks.finish(handle.world);
-  return undefined;
+  return playVaried(playback, playback.script.mode);
 }
 
 const PLAYERS: { [Kind in ModeKind]: Player<Kind> } = {
   straight: playStraight,
-  hostile: playHostile,
+  hostile: playVaried,
+  combined: playVaried,
   interleaved: playInterleaved,
   'rolled-back': playRolledBack,
   saving: playSaving,
   paced: playPaced,
-  'other-player': playOtherPlayer,
-  viewed: playViewed,
-  wired: playWired,
+  'other-player': playVaried,
+  viewed: playVaried,
+  wired: playVaried,
 };
 
 /** Games throw anything, also values that cannot be turned into text. */
@@ -72,6 +66,7 @@ function isRefusal(error: unknown): error is Refusal {
 export async function play(game: LoadedGame, script: Script): Promise<Trace> {
   const { position, runtime, probes } = game;
   const playback = new Playback(game, script);
+  if (playback.stopwatch.isLate) return playback.trace({ kind: 'out-of-time' });
   let result: PlayResult;
   let refusal: Refusal | undefined;
   const fail = (error: unknown) => {
@@ -96,8 +91,7 @@ export async function play(game: LoadedGame, script: Script): Promise<Trace> {
     .aside(async () => {
       // What this run has left pending must go wrong now, and not in the next one.
       playback.enter('timer');
-      const { mode } = script;
-      await (mode.kind === 'hostile' && mode.turnEvery > 0 ? runtime.turn() : runtime.nextTurn());
+      await (variationIn(script.mode, 'hostile')?.turnEvery ? runtime.turn() : runtime.nextTurn());
       runtime.rethrowStray();
     })
     .catch(fail);
@@ -107,9 +101,10 @@ export async function play(game: LoadedGame, script: Script): Promise<Trace> {
   position[POSITION.hook] = IDLE;
   if (refusal) throw refusal;
   const page = game.page?.end();
+  const trace = playback.trace(result?.ending ?? { kind: playback.isCut ? 'out-of-time' : 'completed' });
   if (playback.hooks.stopped?.why === 'play again' || page === 'play again') return play(game, script);
   return {
-    ...playback.trace(result?.ending ?? { kind: 'completed' }),
+    ...trace,
     ...(Object.keys(reads).length > 0 && { reads }),
     ...(page && (script.screens ?? script.keep) && { page }),
     ...(result?.saves && { saves: result.saves }),

@@ -2,14 +2,17 @@ import type { CaseStart } from '../../contract/case.ts';
 import { countFrames, type InputSpan, type Json, sliceSpans } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { Simulation } from '../../contract/simulation.ts';
+import { hasFittedInputs } from '../../contract/validate.ts';
 import { noObservations, type Observations } from '../../protocol/experiment.ts';
 import type { ModeKind, PlayMode } from '../../protocol/play-modes.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
 import type { PackedSave, Script } from '../../protocol/script.ts';
 import type { Ending, Hook, Trace } from '../../protocol/trace.ts';
 import type { TypeDigest } from '../../state/strict/type-digest.ts';
+import { maySave } from '../play-hooks.ts';
 import { createWorld } from '../starts.ts';
 import { isThenable } from '../thenable.ts';
+import { ComparedFrames } from './compared-frames.ts';
 import { isNextWorld } from './dropped-result.ts';
 import { ExperimentNotes } from './experiment-notes.ts';
 import { HookCalls } from './hook-calls.ts';
@@ -17,6 +20,7 @@ import { InputCursor } from './inputs.ts';
 import type { LoadedGame } from './loaded-game.ts';
 import { Rules } from './rules.ts';
 import { RunDigester } from './run-digester.ts';
+import { Stopwatch } from './stopwatch.ts';
 import { TraceDetails } from './trace-details.ts';
 
 const { step: STEP, observe: OBSERVE, invariants: INVARIANTS } = HOOK_CODES;
@@ -38,7 +42,12 @@ export class Playback {
   readonly game: LoadedGame;
   readonly simulation: Simulation;
   readonly script: Script;
-  readonly lastFrame: number;
+  /** It comes sooner if the time runs out. */
+  lastFrame: number;
+  isCut = false;
+  readonly stopwatch: Stopwatch;
+  /** Makes of each of the case's inputs what `step` gets. */
+  send: ((input: Json) => Json) | undefined;
   readonly observations: Observations = noObservations();
   readonly hooks: HookCalls;
   readonly experiment: ExperimentNotes | undefined;
@@ -51,6 +60,11 @@ export class Playback {
   inputs: InputCursor;
   private firstFrame = 0;
   private recorded = -1;
+  private digested = -1;
+  private steps = 0;
+  private readonly compared: ComparedFrames | undefined;
+  private hasGaps = false;
+  private readonly saveable: number[] | undefined;
   private readonly digests: Uint32Array;
   private readonly details: TraceDetails;
   private readonly types: TypeDigest | undefined;
@@ -67,6 +81,9 @@ export class Playback {
     this.simulation = game.simulation;
     this.script = script;
     this.lastFrame = countFrames(script.case.inputs);
+    this.stopwatch = new Stopwatch(game.nowMs, script.time);
+    this.compared = script.sampling && new ComparedFrames(game, script.sampling);
+    this.saveable = script.findsSaves ? [] : undefined;
     this.inputs = new InputCursor(script.case.inputs, script.watchesInputs);
     this.digests = new Uint32Array(2 * (this.lastFrame + 1));
     this.details = new TraceDetails(game, script, this.lastFrame, () => this.mark(OBSERVE));
@@ -86,10 +103,12 @@ export class Playback {
     position[HOOK] = hook;
     position[FRAME] = frame;
     if (heartbeat !== undefined) heartbeat();
+    if (this.stopwatch.skipped-- <= 0) this.stopwatch.lap(hook);
   }
 
   enter(hook: Hook, frame = this.frame): void {
     this.mark(HOOK_CODES[hook], frame);
+    this.stopwatch.lapAlways(HOOK_CODES[hook]);
   }
 
   /** Does `work` off the case's own timeline. After a throw the position still says so, for the crash. */
@@ -138,11 +157,19 @@ export class Playback {
     this.inputs = new InputCursor(sliceSpans(this.script.case.inputs, frame));
   }
 
+  /** Makes the frame that is being made the last, if the time is up. */
+  cutIfLate(): void {
+    if (!this.stopwatch.isLate || this.frame >= this.lastFrame) return;
+    this.lastFrame = this.frame;
+    this.isCut = true;
+  }
+
   /** The case's next input. The run ends here if it is not allowed. */
   nextInput(world: unknown): Json {
+    this.cutIfLate();
     const input = this.inputs.next();
     if (this.limitsInputs) this.hooks.demand(world, input);
-    return input;
+    return this.send === undefined ? input : this.send(input);
   }
 
   /** Fires the timers that go by the frame and are due before this frame's step. Says whether there were any. */
@@ -158,6 +185,7 @@ export class Playback {
     if (this.hasFrameTimers && this.fireTimers())
       return this.game.runtime.nextTurn().then(() => this.step(world, input));
     this.mark(STEP);
+    this.steps++;
     return this.simulation.step(world, input);
   }
 
@@ -180,7 +208,7 @@ export class Playback {
 
   /** The hot loop, kept out of an async function so that a synchronous game pays nothing for promises. */
   private stepWhileSync(world: unknown, toFrame: number): PromiseLike<unknown> | undefined {
-    while (this.frame < toFrame) {
+    while (this.frame < toFrame && this.frame < this.lastFrame) {
       this.frame++;
       const result = this.step(world);
       if (isThenable(result)) return result;
@@ -204,9 +232,14 @@ export class Playback {
   detour({ world }: WorldHandle, spans: readonly InputSpan[]): Promise<void> {
     return this.aside(async () => {
       const inputs = new InputCursor(spans);
-      for (let left = countFrames(spans); left > 0; left--) {
-        const result = this.stepAside(world, inputs.next());
-        if (isThenable(result)) await result;
+      try {
+        for (let left = countFrames(spans); left > 0; left--) {
+          const result = this.stepAside(world, inputs.next());
+          if (isThenable(result)) await result;
+        }
+      } catch (error) {
+        // These inputs were meant for other states. A load follows.
+        if (!hasFittedInputs(this.simulation) || this.hooks.stopped) throw error;
       }
     });
   }
@@ -216,26 +249,69 @@ export class Playback {
     return this.simulation.observe === undefined ? world : this.simulation.observe(world);
   }
 
+  get isSampled(): boolean {
+    return this.compared === undefined || this.compared.includes(this.frame);
+  }
+
+  private isCompared(): boolean {
+    const { compared, frame } = this;
+    if (compared === undefined || compared.stride === 1) return true;
+    const { from = Infinity, to = 0 } = this.script.keep ?? {};
+    compared.watch(frame);
+    return frame === this.lastFrame || (frame >= from && frame <= to) || compared.includes(frame);
+  }
+
+  private noteSaveable(world: unknown, saveable: number[]): void {
+    this.enter('canSave');
+    if (!maySave(this, world)) return;
+    // A save is of use only in a frame that is compared.
+    if (saveable.at(-1) !== this.frame - 1) this.compared?.offer(this.frame);
+    saveable.push(this.frame);
+  }
+
   record(world: unknown): void {
     const { types } = this;
-    const state = this.observe(world);
-    this.digester.write(state, this.digests, 2 * this.frame, types);
+    if (this.saveable !== undefined) this.noteSaveable(world, this.saveable);
+    const isCompared = this.isCompared();
+    // In both runs alike, although only the first checks the rules.
+    const isObserved = isCompared || this.asksOfState || this.simulation.invariants !== undefined;
+    const state = isObserved ? this.observe(world) : undefined;
+    if (isCompared) {
+      this.digester.write(state, this.digests, 2 * this.frame, types);
+      this.compared?.noteWork(this.game.digester.work);
+      this.digested = this.frame;
+    } else this.hasGaps = true;
     this.recorded = this.frame;
-    if (types?.heard && this.details.addTypes(this.frame, types)) this.nextNote = this.frame;
-    if (this.frame >= this.nextNote) this.note(state);
+    if (isCompared && types?.heard && this.details.addTypes(this.frame, types)) this.nextNote = this.frame;
+    if (isCompared && (this.frame >= this.nextNote || this.isCut)) this.note(state);
     if (this.rules.asked.length > 0) this.checkRules(state);
-    if (this.asksOfState) this.hooks.noteFrame(state, this.digests.subarray(2 * this.frame));
+    if (this.asksOfState)
+      this.hooks.noteFrame(state, isCompared ? this.digests.subarray(2 * this.frame) : undefined);
     if (this.experiment !== undefined) this.experiment.noteFrame(this.frame, world);
   }
 
   digestOf(state: unknown): Uint32Array {
     const words = new Uint32Array(2);
     this.digester.write(state, words, 0);
+    if (this.script.prepare) this.compared?.noteWork(this.game.digester.work);
     return words;
   }
 
-  /** Whether the state is still the one recorded for this frame. */
+  /** What cannot be digested has no digest that another equals. */
+  digestOfWorld(world: unknown): Uint32Array {
+    const words = new Uint32Array(2);
+    try {
+      this.game.saveDigester.write(world, words, 0);
+      if (this.script.prepare) this.compared?.noteWork(this.game.saveDigester.work);
+    } catch {
+      words.fill(this.game.position[COUNT] as number);
+    }
+    return words;
+  }
+
+  /** Whether the state is still the one recorded for this frame, if one was. */
   isUnchanged(world: unknown): boolean {
+    if (this.digested !== this.frame) return true;
     const now = this.digestOf(this.observe(world));
     return now[0] === this.digests[2 * this.frame] && now[1] === this.digests[2 * this.frame + 1];
   }
@@ -244,7 +320,7 @@ export class Playback {
     if (this.simulation.observe && isThenable(state)) {
       throw new Refusal('`observe` returned a promise; it must return the state at once');
     }
-    this.nextNote = this.details.add(this.frame, state);
+    this.nextNote = this.details.add(this.frame, state, this.frame === this.lastFrame);
   }
 
   private checkRules(state: unknown): void {
@@ -256,10 +332,15 @@ export class Playback {
     const words = 2 * (this.recorded + 1);
     const { violations, hasCompared } = this.rules;
     const changedInput = this.inputs.changedPath();
+    this.compared?.end();
     return {
       firstFrame: this.firstFrame,
       digests: words === this.digests.length ? this.digests : this.digests.slice(0, words),
       ending,
+      steps: this.steps,
+      ms: this.stopwatch.result(),
+      ...(this.hasGaps && { moments: this.compared?.moments ?? [] }),
+      ...(this.saveable && { saveable: this.saveable }),
       ...this.details.result(),
       ...this.hooks.result(),
       ...this.notes,

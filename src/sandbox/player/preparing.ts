@@ -22,7 +22,7 @@ function otherThan(key: string | undefined, allowed: readonly KeyedMove[], draw:
   return (others[draw % others.length] ?? allowed[0]) as KeyedMove;
 }
 
-/** Plays a case to find where it ends, which goals it reaches and, given a style, what its moves are. */
+/** Plays a case to find where it ends, which goals it reaches and, given a style, what its inputs are. */
 export async function playPreparing(
   playback: Playback,
   { style, draws, stopAt }: Preparation,
@@ -37,6 +37,11 @@ export async function playPreparing(
   function nextInput(world: unknown): { input: Json; allowed?: Json[] } | undefined {
     const { frame } = playback;
     let input = frame < playback.lastFrame ? playback.inputs.next() : undefined;
+    if (chooser && !hooks.hasMoves && input !== undefined) {
+      const move = hooks.input(world, draws[2 * frame] as number);
+      chosen.push(table.indexOf({ move, key: jsonKey(move) }));
+      input = copyJson(move);
+    }
     if (!hooks.hasMoves) return input === undefined ? undefined : { input };
     const allowed = hooks.moves(world);
     const keyed = keyMoves(allowed);
@@ -60,6 +65,7 @@ export async function playPreparing(
       const next = hooks.isOver ? undefined : nextInput(world);
       if (!next) return;
       playback.frame++;
+      playback.cutIfLate();
       hooks.demand(world, next.input, next.allowed);
       if (playback.frame === stopAt) return playback.abandonWorlds();
       const result = playback.step(world, next.input);

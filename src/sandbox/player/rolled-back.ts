@@ -4,7 +4,7 @@ import type { Ending } from '../../protocol/trace.ts';
 import { snapshot } from '../../state/snapshot.ts';
 import type { Snapshot } from '../../state/stored.ts';
 import type { Playback, PlayResult, WorldHandle } from './playback.ts';
-import { load, loadInto, type SaveHandle, save } from './saves.ts';
+import { canSave, load, loadInto, type SaveHandle, save } from './saves.ts';
 
 type SaveChanged = Extract<Ending, { kind: 'save-changed' }>;
 
@@ -65,6 +65,8 @@ export async function playRolledBack(
   for (const [index, { frame, hook, detours }] of rollbacks.entries()) {
     const player = isJoined && index % 2 === 0 ? { ...own, local } : own;
     await playback.advance(handle, frame);
+    if (playback.isCut) break;
+    if (!canSave(playback, handle)) continue;
     const stale = anyChanged(changedBy);
     if (stale) return stale;
     const taken = await save(playback, handle);

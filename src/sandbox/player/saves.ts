@@ -1,4 +1,5 @@
 import type { CaseStart } from '../../contract/case.ts';
+import { maySave } from '../play-hooks.ts';
 import { startFor } from '../starts.ts';
 import { isThenable } from '../thenable.ts';
 import type { Playback, WorldHandle } from './playback.ts';
@@ -8,6 +9,11 @@ export interface SaveHandle {
   readonly saved: unknown;
   /** Gives a loaded world the fields that an experiment carries past the save. */
   readonly carry?: ((loaded: unknown) => void) | undefined;
+}
+
+export function canSave(playback: Playback, { world }: WorldHandle): boolean {
+  playback.enter('canSave');
+  return maySave(playback, world);
 }
 
 export async function save(playback: Playback, handle: WorldHandle): Promise<SaveHandle> {

@@ -1,7 +1,7 @@
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import type { PackedSave } from '../../protocol/script.ts';
 import type { Playback, PlayResult } from './playback.ts';
-import { load, loadInto, save } from './saves.ts';
+import { canSave, load, loadInto, save } from './saves.ts';
 
 export async function playSaving(playback: Playback, { frames }: PlayMode<'saving'>): Promise<PlayResult> {
   if (playback.script.saves) return playResumed(playback, playback.script.saves);
@@ -11,6 +11,7 @@ export async function playSaving(playback: Playback, { frames }: PlayMode<'savin
   try {
     for (const frame of frames) {
       await playback.advance(handle, frame);
+      if (playback.isCut || !canSave(playback, handle)) continue;
       const bytes = playback.game.runtime.packSave((await save(playback, handle)).saved);
       if (!bytes) return undefined;
       saves.push({ frame, bytes });
@@ -38,5 +39,6 @@ async function playResumed(playback: Playback, saves: readonly PackedSave[]): Pr
     await playback.advance(handle, saves[index + 1]?.frame ?? playback.lastFrame);
     if (index === saves.length - 1) playback.hooks.finish(handle.world);
     await playback.dispose(handle);
+    if (playback.isCut) return;
   }
 }

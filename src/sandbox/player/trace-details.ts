@@ -60,12 +60,11 @@ export class TraceDetails {
   }
 
   /** Notes a frame's state, and gives the next frame that it wants to see. */
-  add(frame: number, state: unknown): number {
+  add(frame: number, state: unknown, isLast: boolean): number {
     const { inspectEvery, keep, fieldDigests } = this.script;
     let next = Infinity;
     if (inspectEvery && this.unseen.length === 0) {
-      if (frame % inspectEvery === 0 || frame === this.lastFrame || this.wantsLook)
-        this.inspect(frame, state);
+      if (frame % inspectEvery === 0 || isLast || this.wantsLook) this.inspect(frame, state);
       next = Math.min(frame - (frame % inspectEvery) + inspectEvery, this.lastFrame);
     }
     this.blanks?.noteFrame(frame, state);

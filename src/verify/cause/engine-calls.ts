@@ -6,7 +6,7 @@ import type { Trace } from '../../protocol/trace.ts';
 import { type Context, heldContext } from '../context.ts';
 import { sitesIn, survey } from '../reach/survey.ts';
 import type { Cause } from '../results/report.ts';
-import { firstDifference } from '../trial/first-difference.ts';
+import { firstSampledDifference } from '../trial/first-difference.ts';
 import type { Trial } from '../trial/trial.ts';
 import { withTrialRunner } from '../trial/trial-runner.ts';
 import { wordsFor } from './source-words.ts';
@@ -42,7 +42,7 @@ export async function findEngineCalls(context: Context, cases: readonly Case[]):
   if (maths.length === 0) return calls;
   const rounding = heldContext(context, withCallsHeld(context.holding, maths));
   const differs = (trace: Trace, at: number) =>
-    firstDifference(trace.digests, traces[at]?.digests ?? trace.digests) !== undefined;
+    firstSampledDifference(trace.digests, traces[at]?.digests ?? trace.digests) !== undefined;
   const matters = (await survey(rounding, cases.slice(0, traces.length), ['engine'])).some(differs);
   return matters ? calls : calls.filter((call) => !isMaths(call));
 }

@@ -27,6 +27,8 @@ export interface Plan extends SecondRun {
   readonly fallback?: Place;
   /** Both runs play this in place of the case, so it shares no first run with other plans. */
   readonly ownCase?: Case;
+  /** It is one of many that each try a day, or something that the code names. */
+  readonly sweep?: 'days' | 'named';
   /** Play only this much of the case. */
   readonly frames?: number;
 }

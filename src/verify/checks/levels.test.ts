@@ -102,12 +102,12 @@ test('shards share the levels out among them', async () => {
   expect([played.length, new Set(played).size]).toEqual([20 + 3, 20]);
 });
 
-test.each([
-  ['past the first 1,000', 1002, {}, /^2 levels of 1002 never got played: L1000, L1001;/],
-  ['for which the time ran out', 50, { levelsMs: 0 }, /^4\d levels of 50 never got played: L\d, /],
-])('levels %s are warned of', async (_, count, options, warning) => {
-  const { report } = await checkGame(levelled(count), { checks: ['repeat'], frames: 8, ...options });
-  expect(report.warnings).toEqual([expect.stringMatching(warning)]);
+test('a search whose time ends before every level was played is no match', async () => {
+  const { report } = await checkGame(levelled(50), { checks: ['repeat'], timeMs: 1000, runMs: 50 });
+  const { played, of } = report.reach.levels;
+  expect(report).toMatchObject({ verdict: 'inconclusive', stopped: 'time' });
+  expect(report.reason).toMatch(`time ran out before ${of - played} levels of 50 got played: L${played}, `);
+  expect(report.reason).toMatch(/allow more, as with --time \d+$/);
 });
 
 test('a level that is asked for is the only one', async () => {

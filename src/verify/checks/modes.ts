@@ -1,5 +1,6 @@
 import type { ModeKind, PlayMode } from '../../protocol/play-modes.ts';
 import { type ModeRules, NO_MARKS } from './check.ts';
+import { combinedRules } from './combined.ts';
 import { interleaved } from './interleave.ts';
 import { otherPlayer } from './local.ts';
 import { paced } from './pacing.ts';
@@ -11,6 +12,7 @@ import { wired } from './wire.ts';
 const MODES: { [Kind in ModeKind]: ModeRules<Kind> } = {
   straight: { ...NO_MARKS, describe: () => undefined, shrink: async () => {} },
   hostile,
+  combined: combinedRules((part) => rulesOf(part)),
   interleaved,
   'rolled-back': rolledBack,
   saving,
@@ -20,6 +22,7 @@ const MODES: { [Kind in ModeKind]: ModeRules<Kind> } = {
   wired,
 };
 
-export const rulesOf = (mode: PlayMode) => MODES[mode.kind] as unknown as ModeRules<ModeKind>;
+export const rulesOf = (mode: PlayMode): ModeRules<ModeKind> =>
+  MODES[mode.kind] as unknown as ModeRules<ModeKind>;
 
 export const otherLocalOf = (mode: PlayMode) => rulesOf(mode).otherLocal?.(mode);

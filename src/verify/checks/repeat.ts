@@ -95,6 +95,7 @@ function namedDrawPlans({ named, random, traits }: FollowUpContext): Plan[] {
   const draws = [...new Set(named.draws)].slice(0, (2 * DRAWS_IN_TURN) / traits.sweepEvery);
   return draws.map((near) => ({
     mode: { kind: 'hostile', clock, rareDraws: { near, afterFrame: -1, exactAt: 0 }, turnEvery: 0 },
+    sweep: 'named',
   }));
 }
 
@@ -120,10 +121,13 @@ function calendarPlans(context: FollowUpContext): Plan[] {
     frame < 0
       ? []
       : [...new Set(named), ...momentsAround(todayMs)].filter((ms, at) => at % every === 0 && ms > 0);
-  const everyDay = moments.map((ms) => ({
-    mode: on(ms),
-    frames: frame + FRAMES_AFTER_READ,
-  }));
+  const everyDay = moments.map(
+    (ms): Plan => ({
+      ...(named.includes(ms) ? { sweep: 'named' } : reads.calendar !== undefined && { sweep: 'days' }),
+      mode: on(ms),
+      frames: frame + FRAMES_AFTER_READ,
+    }),
+  );
   return [
     ...everyDay,
     ...(reads.calendar === undefined ? [] : momentsOf(context)).map((ms) => ({ mode: on(ms) })),

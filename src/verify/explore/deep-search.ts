@@ -8,15 +8,15 @@ import type { ReachTracker } from '../reach/tracker.ts';
 import type { Explored } from '../results/reach.ts';
 import type { Progress } from '../results/report.ts';
 import { count, listed } from '../results/wording.ts';
-import { search } from '../search/search.ts';
+import type { Search } from '../search/search.ts';
 import type { SearchState } from '../search/state.ts';
 import type { SearchSettings } from '../settings.ts';
-import { asFinds, type Corpus, type CorpusEntry, surveyAll, updateCorpus } from './corpus.ts';
+import { asFinds, type CorpusEntry, surveyAll, updateCorpus } from './corpus.ts';
 import { Exploration } from './exploration.ts';
 import { ExploredCases } from './explored-cases.ts';
 
-/** Surveying the finds for the corpus gets this share of the time for exploring besides, or this long. */
-const SURVEY_TIME = { share: 0.25, leastMs: 10_000 };
+/** Surveying the finds for the corpus gets this share of the time for exploring besides, or this long; or a share of `--time`. */
+const SURVEY_TIME = { share: 0.25, leastMs: 10_000, shareOfGiven: 0.08 };
 
 /** The part of a search that goes deep: it checks the corpus, explores from there, and keeps what reached something new. */
 export class DeepSearch {
@@ -36,7 +36,7 @@ export class DeepSearch {
   constructor(reach: ReachTracker, state: SearchState) {
     this.reach = reach;
     this.state = state;
-    this.provider = new ExploredCases(reach.context);
+    this.provider = new ExploredCases(reach.context, state.cost);
   }
 
   private get found(): Case[] {
@@ -60,6 +60,7 @@ export class DeepSearch {
   /** `leftMs` is what is left for the whole search. Explored cases before the ordinal `from` are not checked again. */
   async run(
     context: Context,
+    search: Search,
     cases: Cases,
     settings: SearchSettings,
     leftMs: number,
@@ -70,7 +71,7 @@ export class DeepSearch {
     const { timeMs, corpus } = settings.explore;
     const { state, provider } = this;
     const isOpen = () => settings.checks.some((check) => state.findings.isOpen(check));
-    provider.goOnFrom(from, cases);
+    provider.goOnFrom(from, cases, !settings.sharesTime);
     if (!isOpen()) return;
     const endMs = context.nowMs() + leftMs;
     // Half at most, so that a corpus that has grown large still leaves time to explore.
@@ -89,12 +90,13 @@ export class DeepSearch {
       stored = asFinds(entries, this.corpus.surveys, this.reach.blocksRun());
     }
     provider.check(stored, 0.75 * knownMs);
-    await search(context, provider, settings, state, { onCase: onProgress });
+    await search.play(provider, onProgress);
 
     const { elapsedMs = 0, ended = 'fault' } = this.result ?? {};
     const exploringMs = Math.min(timeMs - elapsedMs, endMs - context.nowMs());
     if (!isOpen() || ended !== 'fault') return;
-    if (exploringMs > 0) await this.explore(context, cases, settings, exploringMs, isOpen, onProgress);
+    if (exploringMs > 0)
+      await this.explore(context, search, cases, settings, exploringMs, isOpen, onProgress);
     else if (this.result) this.result.ended = 'time';
   }
 
@@ -114,6 +116,7 @@ export class DeepSearch {
 
   private async explore(
     context: Context,
+    search: Search,
     cases: Cases,
     settings: SearchSettings,
     timeMs: number,
@@ -122,7 +125,8 @@ export class DeepSearch {
   ) {
     const { reach, state, provider, found, frames } = this;
     const stored = this.corpus?.entries.map((entry) => entry.case) ?? [];
-    const known = [...(settings.from ? [settings.from] : []), ...stored, ...found];
+    const given = settings.from ? [settings.from] : cases.examples.map((example) => example.case);
+    const known = [...given, ...stored, ...found];
 
     const exploration = new Exploration(context, cases, reach, state, settings, known);
     const startedMs = context.nowMs() - (this.result?.elapsedMs ?? 0);
@@ -136,7 +140,7 @@ export class DeepSearch {
           provider.extendTo(Math.min(latestMs, context.nowMs() + timeMs / 2));
         onProgress();
       });
-      await search(context, provider, settings, state, { onCase: onProgress });
+      await search.play(provider, onProgress);
       ended = !isOpen()
         ? 'fault'
         : exploration.ranOutOfTime
@@ -151,12 +155,15 @@ export class DeepSearch {
   }
 
   /** Call after the last round, also if it was interrupted. Brings the corpus up to date. */
-  async finish(context: Context, store: Corpus | undefined, isInterrupted: boolean): Promise<void> {
+  async finish(context: Context, settings: SearchSettings, isInterrupted: boolean): Promise<void> {
+    const store = settings.explore?.corpus?.store;
     const { corpus, result, found } = this;
     this.warn();
     if (!store || !corpus || !result) return;
     const { entries, surveys } = corpus;
-    const surveyMs = Math.max(SURVEY_TIME.leastMs, SURVEY_TIME.share * result.elapsedMs);
+    const surveyMs = settings.sharesTime
+      ? Math.max(1000, SURVEY_TIME.shareOfGiven * settings.timeMs)
+      : Math.max(SURVEY_TIME.leastMs, SURVEY_TIME.share * result.elapsedMs);
     try {
       for (const [played, survey] of isInterrupted ? [] : await surveyAll(context, found, surveyMs))
         surveys.set(played, survey);

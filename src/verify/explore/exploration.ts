@@ -55,7 +55,9 @@ export class Exploration {
     settings: SearchSettings,
     known: readonly Case[],
   ) {
-    const { seed, shard, workers } = settings;
+    const { seed, shard } = settings;
+    // The other workers' cores are for checking what these find.
+    const workers = Math.ceil(settings.workers / 2);
     this.state = state;
     this.settings = settings;
     const random = new Random(seed, shard.index, -1);

@@ -1,19 +1,15 @@
-import { countFrames, cutCase } from '../../contract/case.ts';
 import type { Find } from '../../protocol/exploration.ts';
 import type { Context } from '../context.ts';
 import type { Cases } from '../generate/cases.ts';
 import { describeNotAllowed } from '../results/not-allowed.ts';
-import { type CaseProvider, type DrawnCase, FIRST_EXPLORED } from '../search/provider.ts';
+import type { Cost } from '../search/cost.ts';
+import { type CaseProvider, type CheckedCase, type DrawnCase, FIRST_EXPLORED } from '../search/provider.ts';
 import type { Exploration } from './exploration.ts';
 
 /** Explorers stop when this share of the time has gone, and leave the rest to the checks of their last finds. */
 const EXPLORING_SHARE = 0.9;
-/** The checks play a case about this many times, and compare every frame. */
-const RUNS_OF_A_CASE = 12;
-/** Urgent finds are checked for this long past the time limit, and a long case is cut short to end by then. */
+/** Unless the user has set the time, urgent finds are checked for this long past it. */
 const MOST_OVERRUN_MS = 10_000;
-/** A case that is no longer than a generated one is never cut. */
-const WHOLE_FRAMES = 2400;
 
 /** Hands out cases that were not generated: those of a corpus, and then those that explorers find. It keeps their time limit. */
 export class ExploredCases implements CaseProvider {
@@ -30,18 +26,26 @@ export class ExploredCases implements CaseProvider {
   private readonly handedOut: Find[] = [];
   private deadlineMs = Infinity;
   private exploring: { exploration: Exploration; endMs: number; onRound(): void } | undefined;
-  private nextRound: Promise<Find[]> | undefined;
-  private roundsMs = 0;
+  private nextRound: Promise<unknown> | undefined;
+  /** Those of a round that has ended. They are checked also if a fault comes between. */
+  private readonly arrived: Find[] = [];
+  private overrunMs = 0;
+  private readonly cost: Cost;
+  /** Workers are answered one at a time, so that cases get their ordinals in the order in which they were found. */
+  private asking: Promise<unknown> = Promise.resolve();
 
-  constructor(context: Context) {
+  constructor(context: Context, cost: Cost) {
+    this.cost = cost;
     this.context = context;
   }
 
   /** A round begins. The cases from this ordinal on are handed out again. */
-  goOnFrom(ordinal: number, cases: Cases): void {
+  goOnFrom(ordinal: number, cases: Cases, mayOverrun: boolean): void {
+    this.overrunMs = mayOverrun ? MOST_OVERRUN_MS : 0;
     this.cases = cases;
     this.exploring = this.nextRound = undefined;
     this.queue.unshift(...this.handedOut.splice(Math.max(0, ordinal - FIRST_EXPLORED)));
+    this.queue.push(...this.arrived.splice(0));
   }
 
   /** For `timeMs`, the cases are these of a corpus, each with its file as its news. */
@@ -55,7 +59,6 @@ export class ExploredCases implements CaseProvider {
   explore(exploration: Exploration, timeMs: number, onRound: () => void): void {
     const nowMs = this.context.nowMs();
     this.deadlineMs = nowMs + timeMs;
-    this.roundsMs = 0;
     this.exploring = { exploration, endMs: nowMs + EXPLORING_SHARE * timeMs, onRound };
     this.startRound();
   }
@@ -77,53 +80,57 @@ export class ExploredCases implements CaseProvider {
       this.nextRound = undefined;
       return;
     }
-    const startedMs = context.nowMs();
-    this.nextRound = exploring.exploration.round(exploring.endMs - startedMs).finally(() => {
-      this.roundsMs += context.nowMs() - startedMs;
-    });
+    this.nextRound = exploring.exploration
+      .round(exploring.endMs - context.nowMs())
+      .then((finds) => this.arrived.push(...finds));
     // It is awaited by `next`, unless the search is over by then.
     this.nextRound.catch(() => {});
   }
 
-  /** As much of a find as there is time to check, going by how quickly the explorers play. */
-  private fitted(find: Find): Find | undefined {
-    const leftMs = this.deadlineMs - this.context.nowMs();
-    const exploration = this.exploring?.exploration;
+  /** By when a find has to be checked. */
+  private endOf({ isUrgent }: Find): number {
     // Waiting for a hang has taken the time, and its case matters more than any other.
-    if (exploration?.hasLost && find.isUrgent) return find;
-    const frames = countFrames(find.case.inputs);
-    const frameMs = exploration ? (RUNS_OF_A_CASE * this.roundsMs) / Math.max(1, exploration.frames) : 0;
-    const fitting = Math.max(WHOLE_FRAMES, Math.floor((leftMs + MOST_OVERRUN_MS) / frameMs));
-    const isLate = leftMs < (find.isUrgent ? -MOST_OVERRUN_MS : 0);
-    if (!isLate && !(fitting < frames)) return find;
-    if (this.stored.has(find)) this.unchecked.stored++;
-    else if (find.isUrgent) this.unchecked.urgent++;
-    return isLate ? undefined : { ...find, case: cutCase(find.case, fitting) };
+    return this.exploring?.exploration.hasLost && isUrgent ? Infinity : this.deadlineMs + this.overrunMs;
   }
 
-  private async draw(find: Find, fitted: Find): Promise<DrawnCase> {
-    const draw = await (this.cases as Cases).adopt(fitted, this.handedOut.length);
+  private noteUnchecked(find: Find): void {
+    if (this.stored.has(find)) this.unchecked.stored++;
+    else if (find.isUrgent) this.unchecked.urgent++;
+  }
+
+  observe({ drawn, isCut }: CheckedCase): void {
+    if (isCut) this.noteUnchecked(drawn.draw.find as Find);
+  }
+
+  private async draw(find: Find): Promise<DrawnCase> {
+    const limit = { endMs: this.endOf(find), shares: 1 };
+    const time = () => this.cost.firstRunTime(limit, 1);
+    const draw = await (this.cases as Cases).adopt(find, this.handedOut.length, { time });
     const { notAllowed } = draw.notes ?? {};
     if (!this.stored.has(find)) this.news = find.news;
     else if (notAllowed?.by === 'moves')
       this.notAllowed.add(`${find.news} was not played to its end: ${describeNotAllowed(notAllowed)}`);
-    return {
-      case: draw.case(),
-      draw,
-      ordinal: FIRST_EXPLORED + this.handedOut.push(find) - 1,
-      kind: 'explored',
-    };
+    const ordinal = FIRST_EXPLORED + this.handedOut.push(find) - 1;
+    return { case: draw.case(), draw, ordinal, kind: 'explored', ...limit };
   }
 
-  async next(count: number, isWanted = () => true): Promise<DrawnCase[]> {
+  next(count: number, isWanted = () => true): Promise<DrawnCase[]> {
+    const drawn = this.asking.then(() => this.take(count, isWanted));
+    this.asking = drawn.catch(() => {});
+    return drawn;
+  }
+
+  private async take(count: number, isWanted: () => boolean): Promise<DrawnCase[]> {
     const drawn: DrawnCase[] = [];
     while (drawn.length < count && isWanted()) {
       const find = this.queue.shift();
-      const fitted = find && this.fitted(find);
-      if (fitted) drawn.push(await this.draw(find, fitted));
+      if (find && this.cost.fitsCase(find.isUrgent ? this.endOf(find) : this.deadlineMs))
+        drawn.push(await this.draw(find));
+      else if (find) this.noteUnchecked(find);
       if (find) continue;
       if (drawn.length > 0 || !this.nextRound) break;
-      this.queue.push(...(await this.nextRound));
+      await this.nextRound;
+      this.queue.push(...this.arrived.splice(0));
       this.exploring?.onRound();
       this.startRound();
     }

@@ -1,3 +1,4 @@
+import { countFrames } from '../../contract/case.ts';
 import type { Holding } from '../../protocol/holding.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import { agreesWhenHeld, type EngineCall, findEngineCalls, withCallsHeld } from '../cause/engine-calls.ts';
@@ -36,11 +37,14 @@ export class DefaultEngine {
   private readonly rounds: Rounds;
   private readonly state: SearchState;
   private readonly list: FaultList;
+  private readonly limit: (context: Context) => Context;
   private runs = 0;
   /** Why some case could not be compared there. */
   private obstacle: string | undefined;
 
-  constructor(rounds: Rounds, state: SearchState, list: FaultList) {
+  /** `limit` bounds the runs of a context. */
+  constructor(rounds: Rounds, state: SearchState, list: FaultList, limit: (context: Context) => Context) {
+    this.limit = limit;
     this.rounds = rounds;
     this.state = state;
     this.list = list;
@@ -50,14 +54,14 @@ export class DefaultEngine {
   private async *cases(): AsyncGenerator<Pick<Trial, 'case'> & { ordinal: number }> {
     const { covering } = this.state.tested;
     yield* covering;
-    for (let ordinal = 0; ordinal < this.state.counts.cases; ordinal++)
+    for (let ordinal = 0; ordinal < (this.state.cost.isSlow ? 0 : this.state.counts.cases); ordinal++)
       if (!covering.some((known) => known.ordinal === ordinal))
         yield { case: (await this.rounds.cases.draw(ordinal)).case(), ordinal };
   }
 
   /** QuickJS lacks much that real engines have, so a divergence counts only if holding the suspects ends it. */
   private findDivergence(suspects: readonly EngineCall[]): Promise<boolean> {
-    const { context } = this.rounds;
+    const context = this.limit(this.rounds.context);
     const second = { mode: STRAIGHT, place: { kind: 'engine', engine: DEFAULT_ENGINE } } as const;
     return withTrialRunner(context, async (trials) => {
       let isSpent: (() => boolean) | undefined;
@@ -65,7 +69,7 @@ export class DefaultEngine {
         if (isSpent?.()) break;
         const trial: Trial = { check: 'engines', case: played, second, before: [], beforeSecond: [] };
         const { outcome } = await trials.run(trial);
-        isSpent ??= startBudget(context, SEARCH_MS);
+        isSpent ??= startBudget(context, Math.min(SEARCH_MS, context.surveyMs ?? Infinity));
         // Rounding its maths may have made a stored move one that is not allowed.
         if (isCutShort(outcome)) continue;
         if (outcome.verdict === 'match') this.runs++;
@@ -103,11 +107,17 @@ export class DefaultEngine {
     return { check, verdict: isHarmless ? 'skipped' : 'inconclusive', runs, reason };
   }
 
-  async run(): Promise<DefaultEngineResult> {
-    const { rounds, state, list } = this;
+  async findCalls(): Promise<EngineCall[]> {
+    const { tested, cost } = this.state;
+    const cases = tested.covering.map((known) => known.case);
+    // A slow game may have time for only one, and the longest runs the most code.
+    if (cost.isSlow) cases.sort((a, b) => countFrames(b.inputs) - countFrames(a.inputs));
+    return (await findEngineCalls(this.limit(this.rounds.context), cases).catch(unlessUnprobed)) ?? [];
+  }
+
+  async run(calls: readonly EngineCall[]): Promise<DefaultEngineResult> {
+    const { rounds, list } = this;
     const { context } = rounds;
-    const cases = state.tested.covering.map((known) => known.case);
-    const calls = (await findEngineCalls(context, cases).catch(unlessUnprobed)) ?? [];
     const isFault = ({ kind }: EngineCall) => kind === 'sort-order' || runsOnSeveralMachines(context);
     const [suspects, tolerated] = [calls.filter(isFault), calls.filter((call) => !isFault(call))];
     const engineCalls = tolerated.map(({ name, file = '', line = 0 }) => ({ name, file, line }));

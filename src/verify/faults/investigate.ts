@@ -7,6 +7,7 @@ import { allBut, CALL_KINDS, canBeHeld, sourcesOf, withCausesHeld } from '../hol
 import { storeHolding } from '../holding/stored.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import type { Finding } from '../search/findings.ts';
+import { indexAt, type Share } from '../search/generated.ts';
 import { FIRST_EXPLORED } from '../search/provider.ts';
 import { shrinkExplored } from '../shrink/explored.ts';
 import { shrink } from '../shrink/shrink.ts';
@@ -21,6 +22,7 @@ export interface Investigation {
   /** With what was held when the failure was found. */
   readonly context: Context;
   readonly cases: Cases;
+  readonly shard: Share['shard'];
   /** A brief play of a level comes after all of these, and is not counted as one. */
   readonly playedCases: number;
   readonly withHistory: boolean;
@@ -91,9 +93,11 @@ export class Investigator {
     released?: Cause,
   ): Promise<Explained> {
     const { ordinal, trial } = this.found;
-    const { playedCases, withHistory, onPhase } = this.given;
+    const { cases, shard, playedCases, withHistory, onPhase } = this.given;
     const runs = Math.min(ordinal + 1, playedCases);
     const result = describeFailure(context, counterexample, runs, countFrames(trial.case.inputs));
+    const example = cases.examples[indexAt(shard, ordinal)];
+    if (example && !this.found.saved) result.example = example.name;
     if (ordinal >= FIRST_EXPLORED) result.exploredCase = ordinal - FIRST_EXPLORED + 1;
     const causes = await this.unlessInterrupted(() => {
       onPhase('explaining', counterexample.trial.check);

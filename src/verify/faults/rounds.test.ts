@@ -96,7 +96,7 @@ step(world) {
 world.y = Date.now();
 world.x += world.level === 'windy' ? Math.random() : 1; },
 invariants: { whole: ({ x }) => Number.isInteger(x) }`);
-    const { report } = await checkGame(source, { checks: ['repeat', 'invariants'], overallMs: 600 });
+    const { report } = await checkGame(source, { checks: ['repeat', 'invariants'], overallMs: 950 });
     expect(report.checks).toMatchObject([
       { verdict: 'diverged' },
       { verdict: 'inconclusive', runs: 1, reason: expect.stringContaining('it failed beside another fault') },

@@ -20,7 +20,7 @@ import type { Investigation } from './investigate.ts';
 import type { FailureStore } from './store.ts';
 
 /** What is the same for every investigation of a search. */
-export interface Reporting extends Omit<Investigation, 'context' | 'cases' | 'playedCases'> {
+export interface Reporting extends Omit<Investigation, 'context' | 'cases' | 'shard' | 'playedCases'> {
   isInterrupted(): boolean;
   onSaved?: ((file: string, outcome: 'fails' | 'passes' | 'undecided') => void) | undefined;
   onSearch(phase: Extract<Progress['phase'], 'searching' | 'exploring'>): void;
@@ -71,13 +71,20 @@ export class Rounds {
     this.settings = settings;
     this.reporting = reporting;
     this.limit = new OverallLimit(context, settings.overallMs ?? Infinity, () => list.faults.length > 0);
-    this.phases = new Phases(deep, state, this.limit);
+    this.phases = new Phases(context, settings, deep, state, this.limit);
   }
 
   /** Gives the findings whose cases have to be played again. */
   settle(): Promise<Finding[]> {
     const { context, cases, state } = this;
-    return this.list.settle({ ...this.reporting, context, cases, playedCases: Math.max(1, state.cases) });
+    const given = {
+      ...this.reporting,
+      context,
+      cases,
+      shard: this.settings.shard,
+      playedCases: Math.max(1, state.cases),
+    };
+    return state.effort.explaining(context.nowMs, () => this.list.settle(given));
   }
 
   /** Plays the failures that earlier searches saved, and holds those that are still there. Gives warnings. */

@@ -1,18 +1,33 @@
 import { type Case, type InputSpan, type Json, sameJson } from '../../contract/case.ts';
+import { Malformed } from '../../contract/refusal.ts';
+import { PLAY_HOOKS } from '../../contract/validate.ts';
 import { USUAL_FRAMES } from '../../options/tables.ts';
 import type { Find } from '../../protocol/exploration.ts';
 import { Random } from '../../protocol/random.ts';
-import type { Sampler, Samples } from '../../protocol/runner.ts';
+import type { NamedCase, Sampler, Samples } from '../../protocol/runner.ts';
+import type { RunTime } from '../../protocol/script.ts';
 import type { Context } from '../context.ts';
 import type { SearchSettings } from '../settings.ts';
-import { generatePlay } from './inputs.ts';
-import { chooseOtherWorlds, movesStream } from './other-moves.ts';
-import { type CaseNotes, needsPreparing, Preparer } from './preparer.ts';
+import { generatePlay, samplesOf } from './inputs.ts';
+import { chooseOtherWorlds, playedStream } from './other-moves.ts';
+import { type CaseNotes, type PreparedCase, Preparer } from './preparer.ts';
 
 export interface CaseSettings
   extends Pick<SearchSettings, 'seed' | 'frames' | 'level' | 'from' | 'peerLocal'> {
   /** No other world will be asked for, so none is prepared. */
   readonly alone?: boolean;
+}
+
+/** How one case is drawn, if not as usual. */
+export interface DrawSettings {
+  /** Its length, unless the search has one for all its cases. */
+  readonly frames?: number;
+  readonly maxFrames?: number;
+  /** For its world, in the place of the one that is drawn. */
+  readonly seed?: number;
+  /** For a case that has to be prepared: which of several processes does that, and the time that it has. */
+  readonly lane?: number;
+  time?(): RunTime | undefined;
 }
 
 /** One check's random choices for one case. They do not depend on which other checks run. */
@@ -41,7 +56,9 @@ export interface CaseNumber {
 export interface CaseDraw extends CaseNumber {
   /** For a simulation whose cases are prepared. */
   readonly notes?: CaseNotes;
-  /** For a case that was not generated. */
+  /** Its index among the examples, if it is one. */
+  readonly example?: number;
+  /** For a case that was explored, or kept in a corpus. */
   readonly find?: Find;
   case(): Case;
   /** Settings of players other than the case's own, in a random order. */
@@ -55,6 +72,8 @@ export interface InputDomain extends Pick<Sampler, 'simplerInputs' | 'simplerLev
   readonly idle: Json;
   /** A few different inputs, to try for a faster way to the fault. */
   readonly inputs: readonly Json[];
+  /** Its inputs are each meant for one state, so that only a case's own say what idling is. */
+  readonly isFitted?: boolean;
   /** Only with `moves`, when `idle` and `inputs` mean nothing: the frames whose moves a case would have to skip. */
   skippedFrames?(played: Case): Promise<readonly number[]>;
 }
@@ -87,7 +106,10 @@ export class Cases {
   private readonly settings: CaseSettings;
   private readonly idle: Json;
   private readonly first: Samples;
-  private readonly preparer: Preparer | undefined;
+  /** They are the first cases. */
+  readonly examples: readonly NamedCase[];
+  private readonly context: Context | undefined;
+  private readonly preparers: Preparer[] = [];
   private latest: { block: number; samples: Promise<Samples> } | undefined;
 
   private constructor(
@@ -95,9 +117,11 @@ export class Cases {
     settings: CaseSettings,
     idle: Json,
     first: Samples,
-    preparer?: Preparer,
+    examples: readonly NamedCase[],
+    context?: Context,
   ) {
-    this.preparer = preparer;
+    this.examples = examples;
+    this.context = context;
     this.sampler = sampler;
     this.settings = settings;
     this.idle = first.inputs.find((input) => sameJson(input, idle)) ?? idle;
@@ -107,8 +131,37 @@ export class Cases {
   /** With a `context`, cases are prepared if its simulation has hooks for that. Then `close` has to be called. */
   static async open(sampler: Sampler, settings: CaseSettings, context?: Context): Promise<Cases> {
     const first = await sampler.sample(new Random(settings.seed, 0).uint32() | 0);
-    const preparer = context && needsPreparing(context.info) ? new Preparer(context) : undefined;
-    return new Cases(sampler, settings, await sampler.idle(), first, preparer);
+    const { hooks = [], hasOnlyExamples } = context?.info ?? {};
+    const all =
+      hooks.includes('examples') && (!settings.from || hasOnlyExamples) ? await sampler.examples() : [];
+    const examples = all.filter(
+      (one) => !settings.from && (settings.level ?? one.case.level) === one.case.level,
+    );
+    if (!hasOnlyExamples) return new Cases(sampler, settings, await sampler.idle(), first, examples, context);
+    if (examples.length === 0 && !settings.from) {
+      const which = settings.level === undefined ? '' : ` of the level ${JSON.stringify(settings.level)}`;
+      throw new Malformed(
+        `\`examples\` has no match${which}, and with no \`input\` there is nothing else to play`,
+      );
+    }
+    const { inputs, idle } = samplesOf([
+      ...all.map((one) => one.case),
+      ...(settings.from ? [settings.from] : []),
+    ]);
+    return new Cases(sampler, settings, idle, { ...first, inputs, exhaustive: true }, examples, context);
+  }
+
+  private has(hook: string): boolean {
+    return this.context?.info.hooks.includes(hook) === true;
+  }
+
+  private get hasOnlyExamples(): boolean {
+    return this.context?.info.hasOnlyExamples === true;
+  }
+
+  private preparer(lane = 0): Preparer {
+    this.preparers[lane] ??= new Preparer(this.context as Context);
+    return this.preparers[lane];
   }
 
   private samples(index: number): Promise<Samples> | Samples {
@@ -123,24 +176,32 @@ export class Cases {
     return this.latest.samples;
   }
 
+  /** Nothing if they are generated. */
+  get listedLevels(): readonly string[] | undefined {
+    return this.first.listsLevels ? this.first.levels : undefined;
+  }
+
   /** The levels that take turns. None if they are generated, or if one was asked for. */
   get levels(): readonly string[] {
     const { level, from } = this.settings;
-    return level === undefined && !from && this.first.listsLevels ? this.first.levels : [];
+    return level === undefined && !from && !this.hasOnlyExamples && this.first.listsLevels
+      ? this.first.levels
+      : [];
   }
 
-  /** With `caseSeed`, the world gets that in the place of the one that is drawn. */
-  draw(index: number, maxFrames = Infinity, caseSeed?: number): Promise<CaseDraw> {
-    return this.drawOf(index, maxFrames, this.settings.from, caseSeed);
+  /** The examples come first. With nothing else to play, they come again and again. */
+  async draw(index: number, how: DrawSettings = {}): Promise<CaseDraw> {
+    const { examples, settings } = this;
+    const example = this.hasOnlyExamples ? index % examples.length : index;
+    const given = examples[example]?.case;
+    if (!given) return this.drawOf(index - examples.length, how, settings.from);
+    const visit = Math.floor(index / examples.length);
+    return { ...(await this.drawOf(index, how, given)), visit, rotation: example + visit, example };
   }
 
   /** The `number`th case that was not generated. It is prepared as a generated one is, so it may come back shorter. */
-  async adopt(find: Find, number: number): Promise<CaseDraw> {
-    const draw = await this.drawOf(
-      ADOPTED_VISIT * Math.max(1, this.levels.length) + number,
-      Infinity,
-      find.case,
-    );
+  async adopt(find: Find, number: number, how: DrawSettings = {}): Promise<CaseDraw> {
+    const draw = await this.drawOf(ADOPTED_VISIT * Math.max(1, this.levels.length) + number, how, find.case);
     return { ...draw, find };
   }
 
@@ -159,16 +220,17 @@ export class Cases {
 
   private async drawOf(
     index: number,
-    maxFrames: number,
+    { frames: wanted, maxFrames = Infinity, seed: caseSeed, lane, time }: DrawSettings,
     given: Case | undefined,
-    caseSeed?: number,
   ): Promise<CaseDraw> {
-    const { preparer } = this;
     const { seed, level, alone, peerLocal } = this.settings;
     const turns = Math.max(1, this.levels.length);
     const visit = Math.floor(index / turns);
     const rotation = visit + (index % turns);
-    const frames = Math.min(maxFrames, this.settings.frames ?? USUAL_FRAMES * (rotation % 10 === 9 ? 4 : 1));
+    const frames = Math.min(
+      maxFrames,
+      this.settings.frames ?? wanted ?? USUAL_FRAMES * (rotation % 10 === 9 ? 4 : 1),
+    );
     const { inputs, levels, locals = [] } = await this.samples(given === this.settings.from ? index : 0);
     const choices = { inputs, idle: this.idle };
     const levelAt = (offset: number) => levels[(index + offset) % levels.length] as string;
@@ -207,33 +269,41 @@ export class Cases {
         return { random, otherInputs, otherCase };
       },
     };
-    if (!preparer) return draw;
-
     const random = new Random(seed, index);
-    const own =
-      preparer.hasMoves && !given
-        ? await preparer.choose(drawStart(random), frames, random, true)
-        : await preparer.cut(draw.case, random);
-    const prepared = { ...draw, case: own.case, notes: own.notes };
-    // Another world stops at `done` by itself, so only its moves have to be chosen ahead.
-    if (!preparer.hasMoves) return prepared;
-    const otherLevels = alone ? [] : [...new Set([otherLevel(1), otherLevel(2)])];
-    const others = await chooseOtherWorlds(preparer, otherLevels, own, random);
-    return { ...prepared, stream: (stream) => movesStream(new Random(seed, index, stream), own, others) };
+    const chooses = this.has('moves') || this.has('input');
+    const isPrepared = PLAY_HOOKS.some((hook) => this.has(hook) && (hook !== 'input' || !given));
+    let own: PreparedCase | undefined;
+    if (chooses && !given)
+      own = await this.preparer(lane).choose(drawStart(random), frames, random, true, time?.());
+    else if (isPrepared) own = await this.preparer(lane).cut(draw.case, random, time?.());
+    const prepared = own ? { ...draw, case: own.case, notes: own.notes } : draw;
+    // Another world stops at `done` by itself, so only its inputs may have to be chosen ahead.
+    if (!chooses && !this.hasOnlyExamples) return prepared;
+    const otherLevels = alone || !chooses ? [] : [...new Set([otherLevel(1), otherLevel(2)])];
+    const others = [
+      ...(await chooseOtherWorlds(() => this.preparer(lane), otherLevels, prepared, random, time)),
+      ...this.examples.slice(chooses ? Infinity : 0).map((one) => () => one.case),
+    ];
+    const otherMoves = this.has('moves') ? own?.otherMoves : undefined;
+    return {
+      ...prepared,
+      stream: (stream) => playedStream(new Random(seed, index, stream), prepared.case, others, otherMoves),
+    };
   }
 
-  close(): Promise<void> | undefined {
-    return this.preparer?.close();
+  async close(): Promise<void> {
+    await Promise.all(this.preparers.map((preparer) => preparer.close()));
   }
 
   get domain(): InputDomain {
-    const { sampler, settings, idle, preparer } = this;
+    const { sampler, settings, idle } = this;
     return {
-      ...(preparer?.hasMoves && { skippedFrames: (played: Case) => preparer.skippedFrames(played) }),
+      ...(this.has('moves') && { skippedFrames: (played: Case) => this.preparer().skippedFrames(played) }),
+      isFitted: this.has('input') || this.hasOnlyExamples,
       idle,
       usualLocal: this.first.locals?.[0],
       allowedLocals: (candidates) => sampler.allowedLocals(candidates),
-      inputs: [...new Set(this.first.inputs)].slice(0, DOMAIN_INPUTS),
+      inputs: this.has('input') ? [] : [...new Set(this.first.inputs)].slice(0, DOMAIN_INPUTS),
       simplerInputs: (input) => sampler.simplerInputs(input),
       simplerLevels: async (level) => (level === settings.level ? [] : sampler.simplerLevels(level)),
     };

@@ -1,4 +1,4 @@
-import { type InputSpan, sameJson } from '../../contract/case.ts';
+import { type Case, type InputSpan, type Json, sameJson } from '../../contract/case.ts';
 import type { Random } from '../../protocol/random.ts';
 
 /** The inputs that play is made from. */
@@ -7,6 +7,19 @@ export interface InputSamples<Input> {
   readonly inputs: readonly Input[];
   /** The input that the arbitrary shrinks to: hands off the controls. */
   readonly idle: Input;
+}
+
+const MOST_SAMPLES = 4096;
+
+/** The different inputs of these cases. The one that fills the most frames is taken for idling. */
+export function samplesOf(cases: readonly Case[]): InputSamples<Json> {
+  const known = new Map<string, { input: Json; frames: number }>();
+  for (const { input, frames } of cases.flatMap(({ inputs }) => inputs)) {
+    const key = JSON.stringify(input);
+    known.set(key, { input, frames: frames + (known.get(key)?.frames ?? 0) });
+  }
+  const inputs = [...known.values()].sort((a, b) => b.frames - a.frames).map(({ input }) => input);
+  return { inputs: inputs.length > 0 ? inputs.slice(0, MOST_SAMPLES) : [null], idle: inputs[0] ?? null };
 }
 
 interface InputWriter<Input> {

@@ -57,6 +57,7 @@ export function pageSampler(controls: Controls): Sampler {
       return { inputs, levels: ['default'], listsLevels: true, exhaustive: false };
     },
     idle: async () => ({}),
+    examples: async () => [],
     async simplerInputs(input) {
       const entries = Object.entries(input as Input);
       return entries.map(([dropped]) => Object.fromEntries(entries.filter(([key]) => key !== dropped)));

@@ -11,8 +11,8 @@ import { MOVE_STYLES, type Preparation, type Prepared } from '../../protocol/pre
 import { Random } from '../../protocol/random.ts';
 import { drawRunSeed } from '../../protocol/run-seed.ts';
 import type { Runner } from '../../protocol/runner.ts';
-import { type Script, STRAIGHT } from '../../protocol/script.ts';
-import { type Crash, isCrash, type NotAllowed, type Trace } from '../../protocol/trace.ts';
+import { type RunTime, type Script, STRAIGHT } from '../../protocol/script.ts';
+import { type Crash, isCrash, isOutOfTime, msOf, type NotAllowed, type Trace } from '../../protocol/trace.ts';
 import { type Context, startBudget } from '../context.ts';
 import { gallop } from '../minimize.ts';
 
@@ -24,6 +24,9 @@ export interface CaseNotes {
   readonly crash?: Crash | undefined;
   /** A given case was cut before this move. */
   readonly notAllowed?: NotAllowed | undefined;
+  /** How long preparing took, and whether it ran out of time. */
+  readonly ms: number;
+  readonly isCut: boolean;
 }
 
 export interface PreparedCase {
@@ -35,7 +38,7 @@ export interface PreparedCase {
 }
 
 /** As with a search's processes, so that a game's leak does not grow. */
-const RECYCLE_AFTER_MS = 30_000;
+const RECYCLE_AFTER_MS = 60_000;
 /** How long a hang is waited for once the game is known to hang. */
 const HANG_AGAIN_MS = 1000;
 
@@ -55,10 +58,28 @@ const spansOf = ({ moves }: Prepared, indices: Uint32Array) =>
 const drawsFor = (frames: number, random: Random) =>
   Uint32Array.from({ length: 2 * (frames + 1) }, () => random.uint32());
 
-function toPreparedCase({ ending }: Trace, prepared: Prepared, make: () => Case): PreparedCase {
+/** One draw for a stretch of frames gives much the same input in each, as when a player holds a key. */
+function held(draws: Uint32Array, random: Random): Uint32Array {
+  const longest = random.pick([1, 1, 12, 60]);
+  for (let at = 0; at < draws.length; ) {
+    const end = at + 2 * random.logBetween(1, longest);
+    draws.fill(draws[at] as number, at, end);
+    at = end;
+  }
+  return draws;
+}
+
+function toPreparedCase(trace: Trace, prepared: Prepared, make: () => Case): PreparedCase {
+  const { ending } = trace;
   const notAllowed = ending.kind === 'not-allowed' ? ending : undefined;
   return {
-    notes: { goals: prepared.goals, crash: isCrash(ending) ? ending : undefined, notAllowed },
+    notes: {
+      goals: prepared.goals,
+      crash: isCrash(ending) ? ending : undefined,
+      notAllowed,
+      ms: msOf(trace),
+      isCut: isOutOfTime(trace),
+    },
     case: make,
     otherMoves: (frame, count) => spansOf(prepared, prepared.others.subarray(frame, frame + count)),
   };
@@ -66,7 +87,7 @@ function toPreparedCase({ ending }: Trace, prepared: Prepared, make: () => Case)
 
 /** Plays each case once before it is checked, in a process that takes part in no check. */
 export class Preparer {
-  readonly hasMoves: boolean;
+  private readonly hasMoves: boolean;
   private readonly context: Context;
   private runner: Runner | undefined;
   private isOld = () => false;
@@ -90,6 +111,7 @@ export class Preparer {
         mode: STRAIGHT,
         seed: drawRunSeed(new Random(script.case.seed), context.todayMs),
         isCompared: true,
+        sampling: context.traits.combinesRuns ? { seed: script.case.seed } : undefined,
         ...(this.hasHung && { hangMs: HANG_AGAIN_MS }),
       });
       this.hasHung ||= trace.ending.kind === 'hung';
@@ -101,25 +123,33 @@ export class Preparer {
   }
 
   /** Cuts a case at `done`, or before a move that is not allowed. */
-  async cut(given: () => Case, random: Random): Promise<PreparedCase> {
+  async cut(given: () => Case, random: Random, time?: RunTime): Promise<PreparedCase> {
     const played = given();
     const draws = this.hasMoves ? drawsFor(countFrames(played.inputs), random) : new Uint32Array();
-    const trace = await this.play({ case: played, prepare: { draws }, callsGoals: true });
+    const trace = await this.play({ case: played, prepare: { draws }, callsGoals: true, time });
     const { prepared } = trace;
     // A case that took its process down is left whole: the checks will lose theirs in the same place.
     if (!prepared) return toPreparedCase(trace, NOTHING, given);
     return toPreparedCase(trace, prepared, cutOf(given, prepared.frames));
   }
 
-  /** Chooses up to `frames` moves. */
-  async choose(start: Omit<Case, 'inputs'>, frames: number, random: Random, callsGoals: boolean) {
+  /** Chooses up to `frames` moves or inputs. */
+  async choose(
+    start: Omit<Case, 'inputs'>,
+    frames: number,
+    random: Random,
+    callsGoals: boolean,
+    time?: RunTime,
+  ) {
     const style = { name: random.pick(MOVE_STYLES), salt: random.uint32() };
-    const prepare = { style, draws: drawsFor(frames, random) };
+    const draws = drawsFor(frames, random);
+    const prepare = { style, draws: this.hasMoves ? draws : held(draws, random) };
     const play = (more?: Partial<Preparation>) =>
       this.play({
         case: { ...start, inputs: frames > 0 ? [{ frames, input: null }] : [] },
         prepare: { ...prepare, ...more },
         callsGoals,
+        time: more ? undefined : time,
       });
     const trace = await play();
     const prepared = trace.prepared ?? (await recoverMoves(trace.ending as Crash, frames, play));

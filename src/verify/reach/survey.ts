@@ -2,7 +2,7 @@ import type { Case } from '../../contract/case.ts';
 import type { CallSite } from '../../protocol/experiment.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
-import type { Trace } from '../../protocol/trace.ts';
+import { isOutOfTime, type Trace } from '../../protocol/trace.ts';
 import { type Context, startBudget } from '../context.ts';
 
 const SURVEY_MS = 3000;
@@ -22,7 +22,8 @@ export async function survey(
       traces.push(
         await runner.play({ case: played, mode: STRAIGHT, isCompared: true, experiment: { calls: 'sites' } }),
       );
-      isSpent ??= startBudget(context, SURVEY_MS);
+      if (traces.some(isOutOfTime)) break;
+      isSpent ??= startBudget(context, Math.min(SURVEY_MS, context.surveyMs ?? Infinity));
     }
   } finally {
     await runner.close();

@@ -1,6 +1,7 @@
 import type { Case } from '../../contract/case.ts';
 import type { CheckName } from '../../contract/simulation.ts';
 import type { Trace } from '../../protocol/trace.ts';
+import type { CodeSource } from './code-map.ts';
 
 const MAX_CASES = 20;
 
@@ -20,6 +21,27 @@ export class TestedCode {
   /** The first case, and the first and last few of those that ran code that none before them had. */
   readonly covering: { readonly case: Case; readonly ordinal: number }[] = [];
   private readonly covered = new Set<number>();
+  /** Of first runs whose second runs ran out of time: the code that was new in them, and the kinds that only they read. */
+  private readonly uncompared = { blocks: new Set<number>(), kinds: new Set<string>() };
+  /** The blocks that second runs have come to. */
+  private readonly seconded = new Set<number>();
+  private readonly variedKinds = new Set<string>();
+
+  noteUncompared({ newBlocks = [], reads = {} }: Trace, comparedTo: number): void {
+    for (const block of newBlocks) this.uncompared.blocks.add(block);
+    for (const [kind, frame] of Object.entries(reads))
+      if (frame > comparedTo) this.uncompared.kinds.add(kind);
+  }
+
+  /** The sources that a first run has come to, and no second one. */
+  unvaried(sources: readonly CodeSource[]): string[] {
+    const { blocks, kinds } = this.uncompared;
+    const lines = sources
+      .filter(({ block }) => blocks.has(block) && !this.blocks.repeat.has(block) && !this.seconded.has(block))
+      .map(({ name, file, line }) => `\`${name}\` at ${file}:${line}`);
+    const others = [...kinds].filter((kind) => !this.variedKinds.has(kind));
+    return lines.length > 0 ? [...new Set(lines)] : others.map((kind) => `a source that it read (${kind})`);
+  }
 
   /** For a case whose checks are over. Its first run's trace comes first. */
   note(
@@ -31,6 +53,10 @@ export class TestedCode {
     const { blocks, cases } = this;
     const ran = traces.flatMap(({ newBlocks = [] }) => newBlocks);
     const { covering, covered } = this;
+    for (const { newBlocks = [], reads = {} } of traces.slice(1)) {
+      for (const block of newBlocks) this.seconded.add(block);
+      for (const kind in reads) this.variedKinds.add(kind);
+    }
     const before = covered.size;
     for (const block of ran) covered.add(block);
     if (covering.length === 0 || covered.size > before) covering.push({ case: played, ordinal });

@@ -5,6 +5,7 @@ import { isLost, type Trace } from '../../protocol/trace.ts';
 import { hashText } from '../../state/strict/labels.ts';
 import type { Context } from '../context.ts';
 import type { Reach } from '../results/reach.ts';
+import { EffortTally } from '../search/effort.ts';
 import type { CodeMap } from './code-map.ts';
 import { type CodeReach, countLines, gatherHistory, hasRun, listNeverRan } from './code-reach.ts';
 
@@ -15,6 +16,7 @@ export class ReachTracker implements CodeReach {
   readonly context: Context;
   readonly code: CodeMap;
   readonly firstMs: Float64Array;
+  readonly effort = new EffortTally();
   private readonly startedMs: number;
   /** Generated levels can be long, and there is no end to them, so they are remembered by a hash. */
   private readonly playedLevels = new Set<number>();
@@ -65,6 +67,7 @@ export class ReachTracker implements CodeReach {
   /** A lost run has the blocks of every case that its process played, so those go no further than the reach. */
   private noteRun(script: Script, trace: Trace): Trace {
     this.noteBlocks(trace.newBlocks);
+    this.effort.noteRun(trace);
     this.incomplete ||= isLost(trace);
     const { ending, digests, firstFrame } = trace;
     // A run that crashed has played the frames before the one that it was making, also if its digests are lost.
@@ -115,17 +118,16 @@ export class ReachTracker implements CodeReach {
 
   /** With `readLines`, it also has the history that the HTML report shows. */
   summarize(
-    { exploredCases, goals, exploring }: Pick<Reach, 'exploredCases' | 'goals' | 'exploring'>,
+    known: Pick<Reach, 'exploredCases' | 'goals'> & Partial<Reach>,
     readLines?: (file: string) => string[],
   ): Reach {
     return {
       longestFrames: this.longestFrames,
-      exploredCases,
+      exploredCases: known.exploredCases,
       levels: this.countLevels(),
       lines: countLines(this),
       neverRan: listNeverRan(this),
-      goals,
-      ...(exploring && { exploring }),
+      ...(known as Pick<Reach, 'goals'>),
       ...(this.incomplete && { incomplete: true }),
       ...(readLines && { history: gatherHistory(this, this.elapsedMs, readLines) }),
     };

@@ -41,9 +41,13 @@ function wordPlace(place: Place, { before, beforeSecond }: Trial, { runners, fir
 
 export function describeRuns(trial: Trial, context: Context): Pick<Failed, 'labels' | 'secondRun'> {
   const { mode, place } = trial.second ?? {};
-  const [expected, actual, secondRun] = (mode && rulesOf(mode).describe(mode, trial.case)) ??
-    (place && wordPlace(place, trial, context)) ?? ['first run', 'second run', ''];
-  return { labels: { expected, actual }, secondRun };
+  const [how, where] = [
+    mode && rulesOf(mode).describe(mode, trial.case),
+    place && wordPlace(place, trial, context),
+  ];
+  const [expected, actual, secondRun] = how ?? where ?? ['first run', 'second run', ''];
+  const also = mode?.kind === 'rolled-back' && where ? `, ${where[2]}` : '';
+  return { labels: { expected, actual }, secondRun: secondRun + also };
 }
 
 const SUBJECTS: RunnerTraits['hookNames'] = {

@@ -74,6 +74,8 @@ export interface Reach {
   /** The outermost parts only, and the largest first. */
   neverRan: NeverRan[];
   goals: GoalResult[];
+  /** The game is too slow for exploring to get far in the usual time, which went to generated cases. */
+  tooSlowToExplore?: true;
   /** Absent if there was none. */
   exploring?: Explored;
   /** A process hung or exited, and took with it the record of what it had just run. */

@@ -106,6 +106,8 @@ export interface Failed extends Checked {
   reason?: string;
   /** Its number among the explored cases, if it is one. `runs` then counts the generated cases before it. */
   exploredCase?: number;
+  /** The name of the example that it was found in, if any. */
+  example?: string;
   /** For `violated`: the invariant's name. */
   invariant?: string;
   /** The first frame that differs, breaks the invariant or crashes, in the shrunk case. */
@@ -169,6 +171,24 @@ export interface Failed extends Checked {
 
 export type CheckResult = Matched | Undecided | Failed;
 
+/** Where a check's time went. */
+export interface Effort {
+  /** Each frame of each case once, up to the last at which its second runs were compared. */
+  comparedFrames: number;
+  /** The steps of all runs, and of exploring. */
+  playedFrames: number;
+  /** The mean gap between the frames that were compared: 1, unless the state is slow to digest. */
+  stride: number;
+  /**
+   * Summed over all workers. `load` is of the game's code, `choose` is `moves` and its like, `compare` is `observe` and
+   * the digests, `save` is saving and loading, and `explain` is all that was spent on faults.
+   */
+  ms: Record<
+    'load' | 'create' | 'step' | 'choose' | 'compare' | 'save' | 'view' | 'explore' | 'explain',
+    number
+  >;
+}
+
 /** What `check` found out about one simulation. This is also the line that `--json` prints. */
 export interface Report {
   format: 1;
@@ -197,7 +217,9 @@ export interface Report {
   /** For a game on one machine: the calls whose results may differ on another engine. Absent if none. */
   engineCalls?: { name: string; file: string; line: number }[];
   warnings: string[];
-  /** There whenever `check` has loaded the game, as is `sources`. */
+  /** The most cases that could be played at once. There whenever `check` has loaded the game, as are the next three. */
+  workers?: number;
+  effort?: Effort;
   reach?: Reach;
   /** Every source in the user's own code, and those in dependencies that ran. */
   sources?: SourceResult[];
@@ -208,6 +230,8 @@ export interface Progress {
   phase: 'searching' | 'exploring' | 'shrinking' | 'explaining';
   cases: number;
   plannedCases?: number;
+  /** While a long case plays: the frame that it has got to. */
+  frame?: number;
   /** While exploring: the cases that were found and checked, the frames played, and what the latest case reached. */
   exploredCases?: number;
   exploredFrames?: number;

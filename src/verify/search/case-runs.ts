@@ -3,26 +3,33 @@ import type { CheckName } from '../../contract/simulation.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import { Random } from '../../protocol/random.ts';
 import { drawRunSeed, type RunSeed } from '../../protocol/run-seed.ts';
-import { STRAIGHT } from '../../protocol/script.ts';
+import { type RunTime, STRAIGHT } from '../../protocol/script.ts';
+import { isOutOfTime, lastFrameOf, type Trace } from '../../protocol/trace.ts';
 import { type CaseFacts, CHECKS, planCheck, planFollowUp } from '../checks/all.ts';
-import type { FollowUpContext, Plan, PlanContext, Play } from '../checks/check.ts';
+import type { FollowUpContext, PlanContext, Play } from '../checks/check.ts';
 import type { Context } from '../context.ts';
 import type { CaseDraw } from '../generate/cases.ts';
 import type { SearchSettings } from '../settings.ts';
 import { historyOf, type QueuedRun, type Regenerate } from '../trial/batching-runner.ts';
-import { sendsSaves, type Trial } from '../trial/trial.ts';
+import { cutAfter, modeOf, samplingOf, sendsSaves, type Trial } from '../trial/trial.ts';
 import type { TrialRunner } from '../trial/trial-runner.ts';
+import { fitSaves } from './fit-saves.ts';
 import { type DrawnCase, FIRST_EXPLORED } from './provider.ts';
+import type { Planned } from './two-runs.ts';
 
-export interface QueuedTrial {
+export interface QueuedTrial extends Planned {
   /** Without what its processes have played before. */
   readonly trial: Trial;
   /** Its second run, last, after any that its process has to play first. None: it needs processes of its own. */
   readonly runs: readonly QueuedRun[];
-  readonly plan: Plan;
+  readonly time: RunTime | undefined;
 }
 
-/** Apart from `CaseRuns`, so that the closure holds on to no case and no trace. */
+/** Seeds the choices that are no one check's. */
+const OWN_STREAM = 1002;
+
+// These are apart from `CaseRuns`, so that their closures hold on to no case and no trace.
+
 function regenerator(draw: CaseDraw, mode: () => PlayMode, seed: RunSeed, frames?: number): Regenerate {
   return () => ({
     case: frames === undefined ? draw.case() : cutCase(draw.case(), frames),
@@ -36,52 +43,74 @@ function replanner(check: CheckName, draw: CaseDraw, facts: CaseFacts, index: nu
   return () => planCheck(check, draw, facts)[index]?.mode ?? STRAIGHT;
 }
 
+/** Its case is as long as `length` says by the time that it is asked for. */
+function withLength(draw: CaseDraw, length: { frames?: number }): CaseDraw {
+  return {
+    ...draw,
+    case: () => (length.frames === undefined ? draw.case() : cutCase(draw.case(), length.frames)),
+  };
+}
+
+const constant =
+  <Value>(value: Value) =>
+  () =>
+    value;
+
 /** Queues the runs of one case: its first run, and the second runs that checks compare with that. */
 export class CaseRuns {
-  readonly drawn: DrawnCase;
+  drawn: DrawnCase;
   readonly first: QueuedRun;
   readonly trials: QueuedTrial[] = [];
+  readonly random: Random;
   private readonly runner: TrialRunner;
-  private readonly facts: CaseFacts;
+  private facts: CaseFacts;
+  private readonly length: { frames?: number } = {};
   private readonly planned = new Map<CheckName, number>();
+  private readonly replanners = new WeakMap<PlayMode, () => PlayMode>();
   private readonly todayMs: number;
   private readonly seed: RunSeed;
 
-  /** `played` is how many cases the runner's processes have had before this one. */
+  /** `played` is how many cases the runner's processes have had before this one, and `time` is for the first run. */
   constructor(
     drawn: DrawnCase,
     runner: TrialRunner,
     { info, traits, todayMs }: Context,
     settings: SearchSettings,
     played: number,
+    time: RunTime | undefined,
   ) {
     const ordinal = drawn.ordinal % FIRST_EXPLORED;
     const frames = countFrames(drawn.case.inputs);
-    this.drawn = drawn;
+    const { seed: searchSeed, selection, checks } = settings;
+    this.drawn = { ...drawn, draw: withLength(drawn.draw, this.length) };
     this.runner = runner;
-    this.facts = {
-      frames,
-      played,
-      info,
-      traits,
-      searchSeed: settings.seed,
-      engines: settings.selection.engines,
-    };
+    this.facts = { frames, played, info, traits, searchSeed, engines: selection.engines };
     this.todayMs = todayMs;
     this.seed = this.seedOf(-1, 0);
-    // Never a round number, so that what comes and goes at regular intervals is not missed every time.
-    const inspectEvery = Math.max(ordinal < 10 ? 37 : 997 + ordinal, (frames >> 5) | 1);
+    this.random = new Random(searchSeed, drawn.draw.index, OWN_STREAM);
     const script = {
       case: drawn.case,
       mode: STRAIGHT,
       seed: this.seed,
-      invariants: settings.checks.includes('invariants'),
-      inspectEvery,
+      time,
+      sampling: traits.combinesRuns ? ({ seed: this.seed.random, findsMoments: true } as const) : undefined,
+      invariants: checks.includes('invariants'),
+      // Never a round number, so that what comes and goes at regular intervals is not missed every time.
+      inspectEvery: Math.max(ordinal < 10 ? 37 : 997 + ordinal, (frames >> 5) | 1),
       findsBlanks: { hasObserve: info.hooks.includes('observe') },
+      findsSaves: info.hooks.includes('canSave') && checks.includes('restore'),
       typeDigests: true,
       watchesInputs: ordinal < 100 || ordinal % 64 === 0,
     };
-    this.first = runner.runner().queue(script, regenerator(drawn.draw, constant(STRAIGHT), this.seed));
+    this.first = runner.runner().queue(script, regenerator(this.drawn.draw, constant(STRAIGHT), this.seed));
+  }
+
+  get frames(): number {
+    return this.facts.frames;
+  }
+
+  private get firstTrace(): Trace | undefined {
+    return this.first.played?.trace;
   }
 
   /** A check's seeds do not depend on which other checks run. */
@@ -89,44 +118,87 @@ export class CaseRuns {
     return drawRunSeed(new Random(run, this.facts.searchSeed, this.drawn.draw.index, stream), this.todayMs);
   }
 
-  /** Queues a check's second runs. Their processes start now, side by side. */
-  add(check: CheckName): void {
+  /** If its time runs out before any second run is planned, the case ends where it has. */
+  async playFirst(): Promise<Trace> {
+    const { first, drawn } = this;
+    const trace = await first.runner.traceOf(first);
+    if (!first.played || !isOutOfTime(trace) || this.trials.length > 0) return trace;
+    const frames = lastFrameOf(trace);
+    this.length.frames = frames;
+    this.drawn = { ...drawn, case: cutCase(drawn.case, frames) };
+    this.facts = { ...this.facts, frames };
+    first.played = { ...first.played, trace: { ...trace, ending: { kind: 'completed' } } };
+    return first.played.trace;
+  }
+
+  plan(check: CheckName): Planned[] {
     const { draw } = this.drawn;
-    for (const [index, plan] of planCheck(check, draw, this.facts).entries())
-      this.queue(check, plan, replanner(check, draw, this.facts, index));
+    return planCheck(check, draw, this.facts).map((plan, index) => {
+      this.replanners.set(plan.mode, replanner(check, draw, this.facts, index));
+      return { check, plan };
+    });
   }
 
-  /** Queues those that depend on what the first run read. */
-  addFollowUp(check: CheckName, seen: Omit<FollowUpContext, keyof PlanContext>): void {
-    for (const plan of planFollowUp(check, this.drawn.draw, this.facts, seen)) this.queue(check, plan);
-  }
-
-  queue(check: CheckName, plan: Plan, replan: () => PlayMode = constant(plan.mode)): void {
-    const { mode, place, renew, frames, ownCase } = plan;
-    const played = ownCase ?? (frames === undefined ? this.drawn.case : cutCase(this.drawn.case, frames));
-    const run = this.planned.get(check) ?? 0;
-    this.planned.set(check, run + 1);
-    const seed = this.seedOf(CHECKS[check].stream, run);
-    const trial: Trial = {
+  /** The second runs that depend on what the first run read. */
+  planFollowUp(check: CheckName, seen: Omit<FollowUpContext, keyof PlanContext>): Planned[] {
+    return planFollowUp(check, this.drawn.draw, this.facts, seen).map((plan) => ({
       check,
-      case: played,
+      plan,
+      isFollowUp: true,
+    }));
+  }
+
+  /** The same with at most `most` saves, in frames that suit the first run. None if it then cannot save. */
+  withSavesFitted(planned: Planned, most = Infinity): Planned[] {
+    const { firstTrace } = this;
+    const mode = firstTrace ? fitSaves(planned.plan.mode, firstTrace, most, this.random) : planned.plan.mode;
+    return mode ? [{ ...planned, plan: { ...planned.plan, mode } }] : [];
+  }
+
+  trialOf({ check, plan: { mode, place, frames, ownCase } }: Planned, seed = this.seed): Trial {
+    const { moments } = this.firstTrace ?? {};
+    return {
+      check,
+      case: ownCase ?? (frames === undefined ? this.drawn.case : cutCase(this.drawn.case, frames)),
       seeds: [this.seed, seed],
       second: place ? { mode, place } : { mode },
+      ...(moments && { comparesAt: moments }),
       before: [],
       beforeSecond: [],
     };
+  }
+
+  /** Queues a second run, whose process starts now. With `until`, it is known that later frames do not matter. */
+  queue(planned: Planned, time: RunTime | undefined, until?: number, given?: RunSeed): QueuedTrial {
+    const { check, plan } = planned;
+    const run = this.planned.get(check) ?? 0;
+    this.planned.set(check, run + 1);
+    const seed = given ?? this.seedOf(CHECKS[check].stream, run);
+    const trial = this.trialOf(planned, seed);
+    const played = until === undefined ? trial : cutAfter(trial, until);
+    const mode = modeOf(played);
+    const { sampling: firstSampling } = this.first.script;
+    const shared = { time, sampling: samplingOf(trial) ?? (firstSampling && { seed: firstSampling.seed }) };
     // Ids that start again in a fresh process only collide with those that another fresh one saved.
-    const runner = ownCase || sendsSaves(trial) ? undefined : this.runner.runner(place, renew !== undefined);
+    const runner =
+      plan.ownCase || sendsSaves(trial)
+        ? undefined
+        : this.runner.runner(plan.place, plan.renew !== undefined);
     const runs = runner && [
-      ...(renew ?? [])
+      ...(plan.renew ?? [])
         .map((play, at) => ({ ...play, seed: this.seedOf(-2, at) }))
-        .map((play) => runner.queue(play, constant(play))),
+        .map((play) => runner.queue({ ...play, ...shared }, constant(play))),
       runner.queue(
-        { case: played, mode, seed, ...(CHECKS[check].comparesTypes && { typeDigests: true }) },
-        regenerator(this.drawn.draw, replan, seed, frames),
+        {
+          ...{ case: played.case, mode, seed, ...shared, undoesHooks: this.firstTrace?.undoesHooks },
+          ...(CHECKS[check].comparesTypes && { typeDigests: true }),
+        },
+        regenerator(this.drawn.draw, this.replanners.get(mode) ?? constant(mode), seed, until ?? plan.frames),
       ),
     ];
-    this.trials.push({ trial, runs: runs ?? [], plan });
+    const queued = { ...planned, trial, runs: runs ?? [], time };
+    this.trials.push(queued);
+    return queued;
   }
 
   private historyOf(run: QueuedRun): Play[] {
@@ -150,13 +222,9 @@ export class CaseRuns {
       check,
       case: this.drawn.case,
       seeds: [this.seed, this.seedOf(-1, 1)],
+      ...(this.firstTrace?.moments && { comparesAt: [] }),
       before: this.historyOf(this.first),
       beforeSecond: [],
     };
   }
 }
-
-const constant =
-  <Value>(value: Value) =>
-  () =>
-    value;

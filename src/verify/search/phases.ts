@@ -2,31 +2,61 @@ import type { Context } from '../context.ts';
 import type { DeepSearch } from '../explore/deep-search.ts';
 import type { Cases } from '../generate/cases.ts';
 import type { SearchSettings } from '../settings.ts';
+import { GeneratedCases, type Stretch } from './generated.ts';
 import type { OverallLimit } from './overall-limit.ts';
-import { casesInShard, FIRST_EXPLORED, GeneratedCases } from './provider.ts';
-import { search } from './search.ts';
+import { FIRST_EXPLORED } from './provider.ts';
+import { Search } from './search.ts';
 import type { SearchState } from './state.ts';
 
-/** When the time is shared, this many generated cases come first, in no more than this share of it. */
-const BEFORE_EXPLORING = { cases: 100, share: 1 / 3 };
-/** Unless the user has set the time, a round after a fault gets at least this share of it. */
-const LEAST_SHARE = 1 / 3;
+/** Generated cases that come before exploring get this share of the time, and no more than `cases` of a time that was given. */
+const BEFORE_EXPLORING = { cases: 100, shareOfGiven: 1 / 3, shareOfUsual: 1 / 2 };
+/** The share of the time that is kept for the plays after the search, such as the survey of sources. */
+const AFTERWARDS = 0.06;
+/** A round gets at least this share of the time, and the time for so many plays of the longest case. */
+const LEAST_ROUND = { share: 1 / 3, plays: 8 };
+/** With fewer frames than this, exploring reaches less on the depth benchmark than long generated cases do. */
+const LEAST_EXPLORED_FRAMES = 100_000;
 
 /** Plays generated cases, then explores, and gives generated cases whatever time is left. */
 export class Phases {
-  /** Whether the time for generated cases ran out. */
-  outOfTime = false;
-  /** Those of the latest round. */
-  generated: GeneratedCases | undefined;
+  readonly generated: GeneratedCases;
+  /** The game was too slow for exploring to be worth its usual time. */
+  skippedExploring = false;
   private readonly deep: DeepSearch;
   private readonly state: SearchState;
   private readonly limit: OverallLimit;
-  private spentMs = 0;
+  private readonly startedMs: number;
+  private spentMs: number;
 
-  constructor(deep: DeepSearch, state: SearchState, limit: OverallLimit) {
+  constructor(
+    context: Context,
+    settings: SearchSettings,
+    deep: DeepSearch,
+    state: SearchState,
+    limit: OverallLimit,
+  ) {
+    this.generated = new GeneratedCases(settings, state.cost, context.nowMs);
     this.limit = limit;
     this.deep = deep;
     this.state = state;
+    this.spentMs = settings.loadMs ?? 0;
+    this.startedMs = context.nowMs() - this.spentMs;
+  }
+
+  private explores({ info }: Context, { explore }: SearchSettings): boolean {
+    if (!explore) return false;
+    const { cost } = this.state;
+    const isWanted = explore.isAsked || info.hooks.includes('goals') || info.hooks.includes('progress');
+    this.skippedExploring = !isWanted && cost.isSlow && cost.framesIn(explore.timeMs) < LEAST_EXPLORED_FRAMES;
+    return !this.skippedExploring;
+  }
+
+  /** What a round gets of this much time. A slow game has none to spare, so there the time spent on faults counts. */
+  private leftOf(ms: number, nowMs: number, { sharesTime }: SearchSettings): number {
+    const { isSlow, longestMs } = this.state.cost;
+    const leftMs = (1 - AFTERWARDS) * ms - (isSlow ? nowMs - this.startedMs : this.spentMs);
+    const leastMs = longestMs === 0 || !(sharesTime || isSlow) ? LEAST_ROUND.share * ms : 0;
+    return Math.max(this.limit.grant(Math.max(leftMs, leastMs)), LEAST_ROUND.plays * longestMs);
   }
 
   /** Cases before the ordinal `from` have been played by an earlier round. */
@@ -37,48 +67,45 @@ export class Phases {
     from: number,
     onProgress: (phase: 'searching' | 'exploring') => void,
   ): Promise<void> {
-    const { state, limit } = this;
-    const { timeMs, explore, sharesTime, levelsMs } = settings;
-    const first = Math.min(from, this.generated?.played ?? 0);
-    const generated = new GeneratedCases(cases, settings, first, !settings.from && context.traits.takesSeeds);
-    this.generated = generated;
-    const timed = async <Result>(work: Promise<Result>) => {
-      const startedMs = context.nowMs();
-      return work.finally(() => {
-        this.spentMs += context.nowMs() - startedMs;
-      });
-    };
-    const leftMs = (share = 1) => share * timeMs - this.spentMs;
-    const play = (most: number, ms: number) =>
-      timed(
-        search(context, generated.withEdgeSeeds(generated.remaining(most)), settings, state, {
-          timeMs: ms,
-          firstOrdinal: from,
-          onCase: () => onProgress('searching'),
-        }),
-      );
-    const playToEnd = async (ms: number) => {
-      this.outOfTime = (await play(Infinity, ms)).outOfTime && generated.played < casesInShard(settings);
-    };
+    const { state, generated, limit } = this;
+    const { timeMs, explore, sharesTime, cutsCases: isStrict } = settings;
+    const { info, traits } = context;
+    const startedMs = context.nowMs();
+    const explores = () => this.explores(context, settings);
+    // Generated cases get the usual time for exploring too, if the game turns out too slow for that.
+    const spareMs = explore && !explore.isAsked && !sharesTime && traits.combinesRuns ? explore.timeMs : 0;
+    const leftMs = this.leftOf(timeMs + spareMs, startedMs, settings);
+    const untilMs = startedMs + leftMs * BEFORE_EXPLORING[sharesTime ? 'shareOfGiven' : 'shareOfUsual'];
+    const makesWay = () => (sharesTime || spareMs > 0) && explores();
+    const search = new Search(context, settings, state);
+    const play = (stretch: Omit<Stretch, 'isStrict'>) =>
+      search.play(generated.provider(cases, { ...stretch, isStrict }), () => onProgress('searching'));
     const goDeep = (ms: number) =>
-      this.deep.run(context, cases, settings, ms, from, () => onProgress('exploring'));
-    const playLeftOut = () => search(context, generated.briefPlays(), settings, state, { timeMs: levelsMs });
-
-    if (explore && sharesTime) {
-      await play(BEFORE_EXPLORING.cases, leftMs(BEFORE_EXPLORING.share));
-      await timed(goDeep(leftMs()));
-      await playToEnd(leftMs());
-      await playLeftOut();
-      return;
+      this.deep.run(context, search, cases, settings, ms, from, () => onProgress('exploring'));
+    const endMs = () => startedMs + leftMs;
+    generated.goOnFrom(from, !settings.from && traits.takesSeeds && !info.hasOnlyExamples);
+    try {
+      // A round that begins with an explored case has no generated ones to play again.
+      if (from < FIRST_EXPLORED)
+        await play({
+          most: sharesTime ? BEFORE_EXPLORING.cases : Infinity,
+          untilMs,
+          goesOn: () => !makesWay(),
+          endMs: () => (state.cost.isSlow && makesWay() ? (untilMs + endMs()) / 2 : endMs()),
+        });
+      if (sharesTime) {
+        if (explores()) await goDeep(endMs() - context.nowMs());
+        await play({ most: Infinity, untilMs: endMs(), goesOn: () => true, endMs });
+      }
+      this.spentMs += context.nowMs() - startedMs;
+      if (sharesTime || !explore || !explores()) return;
+      const grantedMs = Math.min(
+        limit.grant(explore.timeMs),
+        spareMs > 0 && isStrict ? Math.max(endMs() - context.nowMs(), spareMs / 3) : Infinity,
+      );
+      await goDeep(grantedMs < explore.timeMs && !explore.corpus ? grantedMs : Infinity);
+    } finally {
+      await search.close();
     }
-    // A round that begins with an explored case has no generated ones to play again.
-    if (from < FIRST_EXPLORED) {
-      const wantedMs = sharesTime ? leftMs() : Math.max(leftMs(), LEAST_SHARE * timeMs);
-      await playToEnd(limit.grant(wantedMs));
-      await playLeftOut();
-    }
-    if (!explore) return;
-    const grantedMs = limit.grant(explore.timeMs);
-    await goDeep(grantedMs < explore.timeMs ? grantedMs : Infinity);
   }
 }

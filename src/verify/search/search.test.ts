@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { openContext } from '../../../tests/support/context.ts';
 import { checkGame, game, stepping } from '../../../tests/support/games.ts';
 import { Cases } from '../generate/cases.ts';
-import { search } from './search.ts';
+import { UNLIMITED } from './cost.ts';
+import { Search } from './search.ts';
 import { SearchState } from './state.ts';
 
 const ANY = 'invariants: { any: () => true }';
@@ -19,7 +20,7 @@ test('a check plays the same second runs whichever other checks run', async () =
   expect(await modes(['repeat', 'interleave', 'process'])).toEqual(alone);
 });
 
-/** Searches cases whose seeds are their ordinals, unless `provider` says otherwise. */
+/** Searches cases whose seeds are their ordinals. */
 async function searchSeeds(
   source,
   { checks = ['invariants'], workers = 1, runs = 40, runMs = 0, provider = {} },
@@ -28,19 +29,22 @@ async function searchSeeds(
   const draw = await (await Cases.open(context.sampler, { seed: 1, frames: 2 })).draw(0);
   const batches = [];
   let given = 0;
-  const next = async (count) => {
+  const next = async (count, isWanted) => {
     batches.push(count);
     await provider.wait?.();
+    if (!isWanted(given)) return [];
     return Array.from({ length: Math.min(count, runs - given) }, () => ({
-      case: { ...draw.case(), seed: provider.seed?.() ?? given },
+      case: { ...draw.case(), seed: given },
       draw,
       ordinal: given++,
       kind: 'generated',
+      ...UNLIMITED,
     }));
   };
   const state = new SearchState();
   const settings = { checks, selection: { engines: [] }, seed: 1, workers };
-  await search(context, { next, observe: provider.observe }, settings, state);
+  const search = new Search(context, settings, state);
+  await search.play({ next }, () => {}).finally(() => search.close());
   return { state, batches, context };
 }
 
@@ -87,23 +91,6 @@ test('a process that is lost in a batch is put down to the case that lost it', a
   expect([state.cases, state.compared.get('invariants'), crash.trial.before.length]).toEqual([21, 20, 20]);
 });
 
-test('a provider can choose cases by how earlier ones went', async () => {
-  const seen = [];
-  const provider = {
-    seed: () => 100 * seen.length,
-    observe: ({ ordinal }, first) => seen.push([ordinal, first.violations?.[0].invariant]),
-  };
-  const source = game('create: ({ seed }) => ({ seed }), invariants: { near: ({ seed }) => seed < 200 }');
-  const { state } = await searchSeeds(source, { provider, runMs: 41 });
-  expect(state.findings.takeNew()[0].trial.case.seed).toBe(200);
-  expect(seen).toEqual([
-    [0, undefined],
-    [1, undefined],
-    [2, undefined],
-    [3, 'near'],
-  ]);
-});
-
 test('a worker that fails while the provider is waiting for cases ends the search', async () => {
   const provider = { wait: () => new Promise((resolve) => setTimeout(resolve, 200)) };
   const source = game(`observe: async (world) => world, ${ANY}`);
@@ -117,7 +104,7 @@ test('a time alone bounds the search, and the report says so', async () => {
     timeMs: 1000,
     runMs: 100,
   });
-  expect(report).toMatchObject({ verdict: 'match', stopped: 'time', cases: 5 });
+  expect(report).toMatchObject({ verdict: 'match', stopped: 'time', cases: 3 });
   expect(report.plannedCases).toBeUndefined();
 });
 

@@ -1,60 +1,60 @@
-import { type Context, startBudget } from '../context.ts';
+import type { Context } from '../context.ts';
 import type { SearchSettings } from '../settings.ts';
-import type { CaseProvider, DrawnCase } from './provider.ts';
+import type { CaseProvider } from './provider.ts';
 import type { SearchState } from './state.ts';
 import { SearchWorker } from './worker.ts';
 
-/**
- * Plays cases until they, the time or the checks that have not failed run out. Says whether it was the time. No case is
- * started after `timeMs`, but for the one with `firstOrdinal`.
- */
-export async function search(
-  context: Context,
-  cases: CaseProvider,
-  settings: SearchSettings,
-  state: SearchState,
-  { timeMs = Infinity, firstOrdinal = 0, onCase = () => {} } = {},
-): Promise<{ outOfTime: boolean }> {
-  const isSpent = startBudget(context, timeMs);
-  const workers = Array.from({ length: settings.workers }, () => new SearchWorker(context, settings, state));
-  const idle = [...workers];
-  const busy = new Set<Promise<unknown>>();
-  const errors: unknown[] = [];
-  let outOfTime = false;
+/** A short search would be over before more processes had started, so unasked workers join only after this long. */
+const JOIN_AFTER_MS = 3000;
 
-  const isWanted = () => errors.length === 0 && settings.checks.some((check) => state.findings.isOpen(check));
+/** The workers of one round. They keep their processes from one provider of cases to the next. */
+export class Search {
+  private readonly settings: SearchSettings;
+  private readonly state: SearchState;
+  private readonly workers: SearchWorker[];
+  private readonly joining: Promise<void>;
+  private join = () => {};
+  private readonly timer = setTimeout(() => this.join(), JOIN_AFTER_MS);
 
-  async function play(worker: SearchWorker, batch: DrawnCase[]): Promise<void> {
-    for await (const { drawn, first } of worker.play(batch)) {
-      cases.observe?.(drawn, first);
-      onCase();
-    }
-    idle.push(worker);
+  constructor(context: Context, settings: SearchSettings, state: SearchState) {
+    this.settings = settings;
+    this.state = state;
+    this.joining = new Promise((resolve) => {
+      this.join = resolve;
+    });
+    const onFirstRun = () => (settings.joinsLate && !state.cost.isSlow ? undefined : this.join());
+    this.workers = Array.from(
+      { length: settings.workers },
+      () => new SearchWorker(context, settings, state, onFirstRun),
+    );
+    onFirstRun();
   }
 
-  try {
-    for (let batchSize = 1; ; ) {
-      // The next cases are generated while the workers are still playing.
-      const batch = await cases.next(batchSize, isWanted);
-      // A worker that has failed meanwhile is neither idle nor busy.
-      if (idle.length === 0 && errors.length === 0) await Promise.race(busy);
-      const [worker, ordinal] = [idle.pop(), batch[0]?.ordinal];
-      if (!worker || ordinal === undefined || errors.length > 0) break;
-      if (!settings.checks.some((check) => state.findings.isOpen(check, ordinal))) break;
-      outOfTime = ordinal !== firstOrdinal && isSpent();
-      if (outOfTime) break;
-      ({ batchSize } = worker);
-      const playing = play(worker, batch)
-        .catch((error) => errors.push(error))
-        .finally(() => busy.delete(playing));
-      busy.add(playing);
-      // Let the worker send its runs off first.
-      await new Promise((resolve) => setImmediate(resolve));
-    }
-  } finally {
-    await Promise.all(busy);
-    await Promise.all(workers.map((worker) => worker.close()));
+  /** Plays cases until they, or the checks that have not failed, run out. */
+  async play(cases: CaseProvider, onCase: () => void): Promise<void> {
+    const { settings, state } = this;
+    const errors: unknown[] = [];
+    const isWanted = (ordinal?: number) =>
+      errors.length === 0 && settings.checks.some((check) => state.findings.isOpen(check, ordinal));
+    const work = async (lane: number) => {
+      const worker = this.workers[lane] as SearchWorker;
+      const next = () => cases.next(worker.batchSize, isWanted, lane);
+      for (let batch = await next(); batch.length > 0; batch = await next()) {
+        for await (const checked of worker.play(batch)) {
+          cases.observe?.(checked);
+          onCase();
+        }
+      }
+    };
+    const start = (lane: number) => work(lane).catch((error) => void errors.push(error));
+    const first = start(0).then(() => false);
+    const joins = await Promise.race([first, this.joining.then(() => true)]);
+    await Promise.all([first, ...this.workers.slice(joins ? 1 : Infinity).map((_, at) => start(at + 1))]);
+    if (errors.length > 0) throw errors[0];
   }
-  if (errors.length > 0) throw errors[0];
-  return { outOfTime };
+
+  async close(): Promise<void> {
+    clearTimeout(this.timer);
+    await Promise.all(this.workers.map((worker) => worker.close()));
+  }
 }

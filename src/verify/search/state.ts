@@ -5,11 +5,14 @@ import type { Trace, WireLoss } from '../../protocol/trace.ts';
 import type { Unseen } from '../../state/unseen.ts';
 import { TestedCode } from '../reach/tested-code.ts';
 import type { RunnerTraits } from '../traits.ts';
-import { countChanges, isFault, NOT_PLAIN, type Outcome } from '../trial/judge.ts';
+import { countChanges, isFault, NOT_PLAIN, OUT_OF_TIME, type Outcome } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
 import { Blanks } from './blanks.ts';
+import { Cost } from './cost.ts';
+import { EffortTally } from './effort.ts';
 import { Findings } from './findings.ts';
-import { FIRST_EXPLORED } from './provider.ts';
+import { type DrawnCase, FIRST_EXPLORED } from './provider.ts';
+import { SpareTime } from './spare-time.ts';
 
 /** A state that changes in a smaller share of the frames than this, in every case, hardly changes. */
 export const MIN_CHANGE_SHARE = 0.01;
@@ -21,6 +24,16 @@ const PREPARED_OTHERWISE =
 /** What a search has seen so far. */
 export class SearchState {
   readonly findings: Findings;
+  readonly cost: Cost;
+  readonly effort: EffortTally;
+  readonly spare = new SpareTime();
+  /** Those of the listed levels that have had a case. */
+  readonly playedLevels = new Set<string>();
+  /** By an example's index, the frame up to which it has been checked; `Infinity` for all of it. */
+  readonly exampleFrames = new Map<number, number>();
+  /** `canSave` has been false in every frame. */
+  neverSaves: boolean | undefined;
+  private readonly listedLevels: ReadonlySet<string>;
   readonly tested = new TestedCode();
   cases = 0;
   exploredCases = 0;
@@ -46,7 +59,15 @@ export class SearchState {
   /** The earliest frame at which a case that was checked reached each goal. */
   readonly goalFrames = new Map<string, number>();
 
-  constructor(findings = new Findings()) {
+  constructor(
+    findings = new Findings(),
+    cost = new Cost(),
+    effort = new EffortTally(),
+    levels: readonly string[] = [],
+  ) {
+    this.cost = cost;
+    this.effort = effort;
+    this.listedLevels = new Set(levels);
     this.findings = findings;
   }
 
@@ -87,7 +108,7 @@ export class SearchState {
   addOutcome(check: CheckName, outcome: Outcome, ordinal: number, trial: () => Trial): void {
     if (isFault(outcome)) this.findings.add(check, outcome, ordinal, trial);
     else if (outcome === NOT_PLAIN) this.notes.set(check, outcome.reason);
-    else if (outcome.verdict === 'inconclusive' && !this.inconclusive.has(check))
+    else if (outcome.verdict === 'inconclusive' && outcome !== OUT_OF_TIME && !this.inconclusive.has(check))
       this.inconclusive.set(check, outcome.reason + (outcome.notAllowed ? PREPARED_OTHERWISE : ''));
   }
 
@@ -101,6 +122,8 @@ export class SearchState {
 
   noteFirstRun(trace: Trace, { framesToAppear }: RunnerTraits): void {
     const { unseen = [], unmatchedIgnores, digests } = trace;
+    this.cost.noteFirstRun(trace);
+    if (trace.saveable) this.neverSaves = this.neverSaves !== false && trace.saveable.length === 0;
     this.hasStepped ||= digests.length > 2;
     if (this.unseen.length === 0) this.unseen = unseen;
     this.changedInput ??= trace.changedInput;
@@ -111,6 +134,21 @@ export class SearchState {
       const from = Math.min(frames >> 1, framesToAppear);
       this.changeShare = Math.max(this.changeShare, countChanges(trace, from) / (frames - from));
     }
+  }
+
+  /** `cutAt` is `Infinity`, unless the time ran out before the case's end. */
+  notePlayed({ case: { level }, draw }: DrawnCase, cutAt: number): void {
+    if (this.listedLevels.has(level) && cutAt > 0) this.playedLevels.add(level);
+    if (draw.example !== undefined)
+      this.exampleFrames.set(draw.example, Math.max(cutAt, this.exampleFrames.get(draw.example) ?? 0));
+  }
+
+  /** Whether an earlier round got past this case. */
+  wasCounted({ ordinal, kind }: DrawnCase): boolean {
+    const { cases, exploredCases } = this.most;
+    return kind === 'explored'
+      ? ordinal - FIRST_EXPLORED < exploredCases
+      : ordinal < cases || (kind === 'brief' && cases > 0);
   }
 
   noteGoals(goals: Prepared['goals'], { digests }: Trace): void {
@@ -134,7 +172,7 @@ export class SearchState {
   }
 
   /** Whether a trial of this case could still show something. */
-  wants({ check, second }: Trial, ordinal: number): boolean {
+  wants({ check, second }: Pick<Trial, 'check' | 'second'>, ordinal: number): boolean {
     return (
       this.findings.isOpen(check, ordinal) &&
       !this.findings.blocker(check, second, ordinal) &&

@@ -15,6 +15,7 @@ const BAILED = 'the search stopped at the first fault';
 
 const NO_LATE_JOINERS = 'no save is loaded as another player while `local` diverges';
 
+const NEVER_SAVES = '`canSave` was false in every frame, so nothing was saved';
 const NO_FRAMES = 'no case had a frame to play: from the start, `done` holds or no move is allowed';
 
 export function describeUnseen(unseen: readonly Unseen[]): string {
@@ -67,6 +68,7 @@ function withoutFault(
       ? missing.join('; ')
       : undefined) ??
     state.inconclusive.get(check) ??
+    (check === 'restore' && state.neverSaves ? NEVER_SAVES : undefined) ??
     (runs === 0 ? 'no case was compared' : undefined) ??
     (state.unseen.length > 0 && check !== 'invariants' ? describeUnseen(state.unseen) : undefined) ??
     (check === 'invariants' ? state.blanks.whyNotHeld() : undefined) ??

@@ -1,6 +1,6 @@
-import { countFrames, cutCase } from '../../contract/case.ts';
+import { type Case, countFrames, cutCase } from '../../contract/case.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
-import { STRAIGHT } from '../../protocol/script.ts';
+import { type RunTime, STRAIGHT } from '../../protocol/script.ts';
 import { describeWireLoss } from '../cause/wire.ts';
 import { CHECKS } from '../checks/all.ts';
 import { daysIn } from '../checks/conditions.ts';
@@ -22,11 +22,13 @@ export async function usesInputs(
   { samplingRunner: runner }: Context,
   cases: Cases,
   runs: number,
+  time: () => RunTime | undefined,
 ): Promise<boolean> {
   for (let index = 0; index < TRIED.cases; index++) {
-    const draw = await cases.draw(index % runs);
+    const draw = await cases.draw(index % runs, { time });
+    if (draw.notes?.isCut) return true;
     const played = cutCase(draw.case(), TRIED.frames);
-    const inputs = (await cases.draw(index))
+    const inputs = (index < runs ? draw : await cases.draw(index, { time }))
       .stream(CHECKS.invariants.stream)
       .otherInputs(countFrames(played.inputs));
     const own = await runner.play({ case: played, mode: STRAIGHT, isCompared: true });
@@ -37,14 +39,16 @@ export async function usesInputs(
   return false;
 }
 
-/** Whether `observe` changes the world, in the case that failed `restore` or in any of the first few. */
-export async function hasImpureObserve(context: Context, cases: Cases, runs: number): Promise<boolean> {
-  if (await knownOfObserve(context)) return true;
+/** Whether `observe` changes the world, in the case that failed `restore` or in the first few of these. */
+export async function hasImpureObserve(
+  context: Context,
+  searched: Context,
+  cases: readonly Case[],
+): Promise<boolean> {
+  if (await knownOfObserve(searched)) return true;
   if (!context.info.hooks.includes('observe')) return false;
-  for (let index = 0; index < Math.min(runs, OBSERVED.cases); index++) {
-    const played = cutCase((await cases.draw(index)).case(), OBSERVED.frames);
-    if (await observeChangesWorld(context.samplingRunner, played)) return true;
-  }
+  for (const played of cases.slice(0, OBSERVED.cases))
+    if (await observeChangesWorld(context.samplingRunner, cutCase(played, OBSERVED.frames))) return true;
   return false;
 }
 

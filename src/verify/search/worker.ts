@@ -1,67 +1,85 @@
 import type { CheckName } from '../../contract/simulation.ts';
-import type { Trace } from '../../protocol/trace.ts';
-import { type Context, startBudget, Unavailable } from '../context.ts';
+import { hasDigest, isOutOfTime, lastFrameOf, type Trace } from '../../protocol/trace.ts';
+import type { Context } from '../context.ts';
 import type { SearchSettings } from '../settings.ts';
 import { GetterComparison } from '../trial/getters.ts';
-import { type Fault, hasExactFrame, isFatal, judgeEnding, type Outcome } from '../trial/judge.ts';
+import { type Fault, focusedOn, hasExactFrame, isFatal, judgeEnding } from '../trial/judge.ts';
 import { cutAfter, type Trial, withoutHistory } from '../trial/trial.ts';
 import { TrialRunner, withTrialRunner } from '../trial/trial-runner.ts';
-import { CaseRuns, type QueuedTrial } from './case-runs.ts';
-import type { DrawnCase } from './provider.ts';
+import { CaseCheck, type Workplace } from './case-check.ts';
+import { CaseRuns } from './case-runs.ts';
+import type { CheckedCase, DrawnCase } from './provider.ts';
+import { checkSlowCase } from './slow-case.ts';
 import type { SearchState } from './state.ts';
 
 /** Processes are replaced after this long or this many cases, so that neither a leak nor their history grows. */
-const RECYCLE_AFTER = { ms: 30_000, cases: 50_000 };
+const RECYCLE_AFTER = { ms: 30_000, slowGameMs: 90_000, cases: 50_000 };
 /** Quick cases are taken several at a time, as many as take about this long. */
 const BATCH = { ms: 40, cases: 64 };
 
 /** Takes cases through every check, with one of its processes playing at a time. */
-export class SearchWorker {
+export class SearchWorker implements Workplace {
   /** How many cases it would like next. */
   batchSize = 1;
-  private readonly context: Context;
-  private readonly settings: SearchSettings;
-  private readonly state: SearchState;
-  private readonly runner: TrialRunner;
-  private readonly getters: GetterComparison;
+  readonly context: Context;
+  readonly settings: SearchSettings;
+  readonly state: SearchState;
+  readonly runner: TrialRunner;
+  readonly getters: GetterComparison;
+  private readonly onFirstRun: () => void;
   private batch: CaseRuns[] = [];
   private played = 0;
-  private isOld = () => false;
+  private startedMs = 0;
 
-  constructor(context: Context, settings: SearchSettings, state: SearchState) {
+  constructor(context: Context, settings: SearchSettings, state: SearchState, onFirstRun = () => {}) {
     this.context = context;
     this.settings = settings;
     this.state = state;
+    this.onFirstRun = onFirstRun;
     this.runner = new TrialRunner(context);
     this.getters = new GetterComparison(context);
   }
 
   /** Puts what the cases show into the search's state, and yields each one that was still worth playing. */
-  async *play(cases: readonly DrawnCase[]): AsyncGenerator<{ drawn: DrawnCase; first: Trace }> {
+  async *play(cases: readonly DrawnCase[]): AsyncGenerator<CheckedCase> {
     const { context, settings, state } = this;
     const startedMs = context.nowMs();
-    if (this.played >= RECYCLE_AFTER.cases || this.isOld()) await this.close();
-    if (this.played === 0) this.isOld = startBudget(context, RECYCLE_AFTER.ms);
+    const lifeMs = state.cost.isSlow ? RECYCLE_AFTER.slowGameMs : RECYCLE_AFTER.ms;
+    if (this.played >= RECYCLE_AFTER.cases || (this.played > 0 && startedMs > this.startedMs + lifeMs))
+      await this.close();
+    if (this.played === 0) this.startedMs = startedMs;
     this.batch = cases.map((drawn) => {
-      const runs = new CaseRuns(drawn, this.runner, context, settings, this.played++);
-      for (const check of settings.checks) if (state.findings.isOpen(check, drawn.ordinal)) runs.add(check);
+      const time = state.cost.firstRunTime(drawn);
+      const runs = new CaseRuns(drawn, this.runner, context, settings, this.played++, time);
+      // A case that comes alone may be a slow one, and its second runs wait for what its first shows.
+      if (cases.length > 1) this.queueAll(runs);
       return runs;
     });
     this.cancelUnwanted();
     for (const runs of this.batch)
-      if (this.wantsCase(runs)) yield { drawn: runs.drawn, first: await this.playCase(runs) };
+      if (this.wantsCase(runs)) yield await this.playCase(runs, cases.length > 1);
     this.cancelUnwanted(true);
     await this.runner.closeReplaced();
     const fitting = Math.floor((cases.length * BATCH.ms) / Math.max(1, context.nowMs() - startedMs));
-    this.batchSize = Math.max(1, Math.min(fitting, 2 * cases.length, BATCH.cases));
+    const most = context.info.hooks.includes('canSave') || state.cost.isSlow ? 1 : BATCH.cases;
+    this.batchSize = Math.max(1, Math.min(fitting, 2 * cases.length, most));
+  }
+
+  private queueAll(runs: CaseRuns): void {
+    const { settings, state } = this;
+    const time = state.cost.runTime(runs.drawn.endMs);
+    const open = settings.checks.filter((check) => state.findings.isOpen(check, runs.drawn.ordinal));
+    for (const planned of open
+      .flatMap((check) => runs.plan(check))
+      .flatMap((one) => runs.withSavesFitted(one)))
+      runs.queue(planned, time);
   }
 
   private wantsCase({ drawn }: CaseRuns): boolean {
     return this.settings.checks.some((check) => this.state.findings.isOpen(check, drawn.ordinal));
   }
 
-  /** A fault leaves some checks nothing to find, so their queued runs need not be played. */
-  private cancelUnwanted(all = false): void {
+  cancelUnwanted(all = false): void {
     for (const runs of this.batch) {
       if (all || !this.wantsCase(runs)) runs.first.runner.cancel(runs.first);
       for (const queued of runs.trials) {
@@ -71,57 +89,53 @@ export class SearchWorker {
     }
   }
 
-  private async playCase(runs: CaseRuns): Promise<Trace> {
+  private async playCase(runs: CaseRuns, isQueued: boolean): Promise<CheckedCase> {
     const { state } = this;
-    const { ordinal } = runs.drawn;
-    const first = await runs.first.runner.traceOf(runs.first);
+    const { ordinal, kind, draw } = runs.drawn;
+    const wanted = runs.frames;
+    const first = await runs.playFirst();
     state.noteFirstRun(first, this.context.traits);
+    this.onFirstRun();
     this.addViolations(first, ordinal, () => runs.alone('invariants'));
+    const checking = new CaseCheck(this, runs, first);
     const crash = judgeEnding(first);
     if (crash && isFatal(crash)) await this.checkRulesBefore(runs, crash);
-    if (crash) await this.addCrash(runs, crash);
+    if (crash) await this.addCrash(checking, crash);
+    else if (state.cost.isSlow && !isQueued) await checkSlowCase(checking);
     else {
-      const matched = new Set<CheckName>(this.settings.checks.filter((check) => check === 'invariants'));
-      await this.playTrials(runs, 0, matched);
-      // Only now, so that a fault that plain second runs show costs no more, and is reported as theirs.
-      const planned = runs.trials.length;
-      const { reads = {} } = first;
-      if (this.readsAtImport || Object.keys(reads).length > 0) {
-        const seen = {
-          reads,
-          todayMs: this.context.todayMs,
-          named: { dates: this.context.code?.dates ?? [], draws: this.drawsWantedIn(first) },
-          holdsSomeClocks: this.context.holding.sources.some(
-            ({ kind, at }) => kind === 'wall-clock' && at !== undefined,
-          ),
-          isFirst: (key: string) => state.isFirst(key),
-        };
-        for (const check of this.settings.checks)
-          if (state.findings.isOpen(check, ordinal)) runs.addFollowUp(check, seen);
-        await this.playTrials(runs, planned, matched);
-      }
-      this.addNotes(runs, first);
-      if (runs.drawn.kind === 'generated') for (const check of matched) state.count(check);
-      const hasMatched = (check: CheckName) => matched.has(check) && state.findings.isOpen(check, ordinal);
-      const seconds = runs.trials.flatMap(({ trial, runs: queued }) =>
-        hasMatched(trial.check) ? (queued.at(-1)?.played?.trace ?? []) : [],
-      );
-      state.tested.note(runs.drawn.case, ordinal, [first, ...seconds], hasMatched);
+      if (!isQueued) this.queueAll(runs);
+      this.cancelUnwanted();
+      await checking.playEach([...runs.trials]);
     }
-    if (runs.drawn.kind === 'generated') state.cases++;
-    if (runs.drawn.kind === 'explored') state.exploredCases++;
-    return first;
+    const { comparedTo } = checking;
+    const isCut =
+      Boolean(draw.notes?.isCut) ||
+      isOutOfTime(first) ||
+      runs.frames < wanted ||
+      comparedTo < lastFrameOf(first);
+    if (!crash) this.noteChecked(checking);
+    state.notePlayed(runs.drawn, isCut ? comparedTo : Infinity);
+    if (kind === 'generated') state.cases++;
+    if (kind === 'explored') state.exploredCases++;
+    return { drawn: runs.drawn, isCut };
   }
 
-  /** For the sources that this run has come to first in its process, and that guard code which it has not. */
-  private drawsWantedIn({ newBlocks }: Trace): number[] {
-    const ran = new Set(newBlocks);
-    const sources = this.context.code?.sources ?? [];
-    return sources.flatMap(({ block, guards = [], draws = [] }) =>
-      ran.has(block) && guards.some((guarded) => !ran.has(guarded))
-        ? draws.filter((draw) => this.state.isFirst(`draw ${draw} in ${block}`))
-        : [],
-    );
+  private noteChecked({ runs, first, matched, seconds, comparedTo }: CaseCheck): void {
+    const { state } = this;
+    const { drawn } = runs;
+    this.addNotes(runs, first);
+    if (drawn.kind === 'generated') for (const check of matched) state.count(check);
+    const hasMatched = (check: CheckName) =>
+      matched.has(check) && state.findings.isOpen(check, drawn.ordinal);
+    const traces = seconds.flatMap(({ check, trace }) => (hasMatched(check) ? trace : []));
+    const isWhole = comparedTo === lastFrameOf(first);
+    state.tested.note(drawn.case, drawn.ordinal, [first, ...traces], (check) => isWhole && hasMatched(check));
+    if (!isWhole) state.tested.noteUncompared(first, comparedTo);
+    if (matched.size === 0 || comparedTo <= 0 || state.wasCounted(drawn)) return;
+    let digested = first.moments ? 0 : comparedTo;
+    for (let frame = 1; first.moments && frame <= comparedTo; frame++)
+      digested += Number(hasDigest(first, frame));
+    state.effort.noteCompared(comparedTo, digested);
   }
 
   private addViolations({ violations }: Trace, ordinal: number, trial: () => Trial): void {
@@ -143,8 +157,8 @@ export class SearchWorker {
     const { state, settings } = this;
     const { goals = [], crash } = runs.drawn.draw.notes ?? {};
     state.noteGoals(goals, first);
-    if (!crash) return;
-    const callsGoals = crash.hook === 'goals' || crash.hook === 'progress';
+    if (!crash || runs.frames < crash.frame) return;
+    const callsGoals = ['goals', 'progress', 'input'].includes(crash.hook);
     state.findings.add(
       'first run',
       { verdict: 'crashed', frame: crash.frame, crash },
@@ -157,76 +171,25 @@ export class SearchWorker {
     this.cancelUnwanted();
   }
 
-  private async playTrials(runs: CaseRuns, from: number, matched: Set<CheckName>): Promise<void> {
-    const { state } = this;
-    const { ordinal } = runs.drawn;
-    // The list grows when a trial falls back on another place.
-    for (let at = from; at < runs.trials.length; at++) {
-      const queued = runs.trials[at] as QueuedTrial;
-      const { check } = queued.trial;
-      const { mode, place, once, fallback, frames } = queued.plan;
-      if (state.wants(queued.trial, ordinal)) {
-        const outcome = await this.attempt(runs, queued);
-        if (outcome) state.addOutcome(check, outcome, ordinal, () => runs.withHistory(queued));
-        if (outcome?.verdict === 'match') matched.add(check);
-        else this.cancelUnwanted();
-        // Not in a run that is cut short: there are hundreds of those.
-        const hasGetters = runs.first.played?.trace.hasGetters && frames === undefined;
-        if (check === 'repeat' && outcome?.verdict === 'match' && hasGetters)
-          await this.compareGetters(queued.trial, ordinal);
-      }
-      if (once && place) await this.runner.close(place);
-      if (fallback && !state.isAvailable(place)) runs.queue(check, { mode, place: fallback });
-    }
-  }
-
-  private get readsAtImport(): boolean {
-    return Object.keys(this.context.info.importReads ?? {}).length > 0;
-  }
-
-  private async compareGetters(plain: Trial, ordinal: number): Promise<void> {
-    const { state, getters } = this;
-    const found = await getters.compare(plain, ordinal);
-    state.noteUnmatched(getters.latest?.getters?.unmatchedIgnores);
-    state.gettersFail ||= getters.isImpossible;
-    if (!found) return;
-    state.findings.add('repeat', found.fault, ordinal, () => found.trial);
-    this.cancelUnwanted();
-  }
-
-  /** Gives nothing if the second run's place cannot be had. */
-  private async attempt({ first }: CaseRuns, { trial, runs }: QueuedTrial): Promise<Outcome | undefined> {
-    const second = runs.at(-1);
-    try {
-      const attempt = await (second
-        ? this.runner.run(trial, {}, [first, second])
-        : withTrialRunner(this.context, (fresh) => fresh.run(trial)));
-      this.state.noteWireLosses(attempt.second?.wireLosses);
-      return attempt.outcome;
-    } catch (error) {
-      if (!(error instanceof Unavailable)) throw error;
-      this.state.unavailable.set(JSON.stringify(trial.second?.place), {
-        check: trial.check,
-        reason: error.message,
-      });
-      return undefined;
-    }
-  }
-
   /** A throw is a crash only if a second run throws too, whether or not `repeat` was asked for. */
-  private async addCrash(runs: CaseRuns, crash: Fault): Promise<void> {
-    const { state, settings } = this;
-    const { ordinal } = runs.drawn;
+  private async addCrash(checking: CaseCheck, crash: Fault): Promise<void> {
+    const { state, settings, context } = this;
+    const { runs } = checking;
+    const { ordinal, kind } = runs.drawn;
     const repeats = !isFatal(crash) && state.findings.isOpen('repeat', ordinal);
-    if (repeats && !settings.checks.includes('repeat')) runs.add('repeat');
-    const again = repeats ? runs.trials.find(({ trial }) => trial.check === 'repeat') : undefined;
-    const outcome = again && (await this.attempt(runs, again));
-    if (again && outcome?.verdict === 'diverged')
-      state.findings.add('repeat', outcome, ordinal, () => runs.withHistory(again));
-    else state.findings.add('first run', crash, ordinal, () => runs.alone(settings.checks[0] as CheckName));
+    const again =
+      repeats &&
+      (runs.trials.find(({ check }) => check === 'repeat') ??
+        runs.plan('repeat').map((planned) => runs.queue(planned, undefined))[0]);
+    const outcome = again && (await checking.attempt(again))?.outcome;
+    // An explorer that has only the examples' inputs gives them to states that they were not meant for.
+    const isMisfit = kind === 'explored' && context.info.hasOnlyExamples && !isFatal(crash);
+    if (again && outcome && outcome.verdict === 'diverged')
+      state.findings.add('repeat', outcome, ordinal, () => focusedOn(runs.withHistory(again), outcome));
+    else if (!isMisfit)
+      state.findings.add('first run', crash, ordinal, () => runs.alone(settings.checks[0] as CheckName));
     // The next round can play past it.
-    if (this.context.traits.playsPastThrows && !this.context.holding.throws)
-      state.findings.endRoundAt(ordinal);
+    if (context.traits.playsPastThrows && !context.holding.throws) state.findings.endRoundAt(ordinal);
     this.cancelUnwanted();
   }
 

@@ -45,6 +45,13 @@ export class MoveDeleter {
     }
   }
 
+  /** Keeps only the last few, and then four times as many. Such short candidates are quick to try. */
+  async keepEnd(): Promise<void> {
+    const { shrinker, timeline, length } = this;
+    for (let kept = SHORT_RUN; kept < length / 2; kept *= 4)
+      if (await this.attempt(without(timeline, shrinker.trial, 0, length - kept))) return;
+  }
+
   /** Long runs first. Their lengths are even, which keeps the turns of two players. */
   async deleteRuns(): Promise<void> {
     const { shrinker, timeline, length } = this;

@@ -1,5 +1,6 @@
 import type { SimulationInfo } from '../../contract/validate.ts';
 import type { InputDomain } from '../generate/cases.ts';
+import { samplesOf } from '../generate/inputs.ts';
 import { fieldOf } from '../minimize.ts';
 import { shrinkInputs, tryFasterInputs } from './inputs.ts';
 import { shrinkLocals } from './locals.ts';
@@ -23,13 +24,18 @@ async function simplifyStart(shrinker: Shrinker, trialCase: TrialCase, domain: I
 /** Runs every pass until none of them finds anything smaller, or the budget is spent. */
 export async function runPasses(
   shrinker: Shrinker,
-  domain: InputDomain,
+  given: InputDomain,
   info: SimulationInfo,
+  isSlow = false,
 ): Promise<void> {
+  const domain = given.isFitted ? { ...given, idle: samplesOf([shrinker.trial.case]).idle } : given;
   const own = timelineOf(OWN_CASE);
   const { skippedFrames } = domain;
   const ownMoves = skippedFrames && new MoveDeleter(shrinker, own, (trial) => skippedFrames(trial.case));
   await shrinker.cut();
+  // Few candidates can be tried, so those that take the most away come first.
+  if (isSlow) await (ownMoves ?? new MoveDeleter(shrinker, own)).keepEnd();
+  if (isSlow && !ownMoves) await new MoveDeleter(shrinker, own).deleteRuns();
   for (let accepted = -1; accepted < shrinker.accepted && !shrinker.spent; ) {
     accepted = shrinker.accepted;
     await shrinkHistory(shrinker);

@@ -7,6 +7,7 @@ import {
   chanceOf,
   isCertain,
   isExact,
+  isSlow,
   measure,
 } from '../trial/counterexample.ts';
 import { isSameFault } from '../trial/judge.ts';
@@ -50,7 +51,7 @@ function shrinkOnce(
     const again = (trial: Trial) => reseeded(trial, context.todayMs);
     const budget = { retries: retriesFor(context, start), isSpent, provesCuts: fresh };
     let shrinker = new Shrinker(start, run, budget);
-    await runPasses(shrinker, domain, context.info);
+    await runPasses(shrinker, domain, context.info, isSlow(start));
 
     // An edit moves the frames to other random numbers, so a candidate may fail only with other seeds.
     const rate = { failures: 0, attempts: 0 };
@@ -66,7 +67,7 @@ function shrinkOnce(
         retries: retriesFor(context, { rate, fresh }),
         again,
       });
-      await runPasses(shrinker, domain, context.info);
+      await runPasses(shrinker, domain, context.info, isSlow(start));
     }
     await trials.reset();
     if (shrinker.trial === start.trial) return start;

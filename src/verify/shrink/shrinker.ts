@@ -2,7 +2,7 @@ import { countFrames } from '../../contract/case.ts';
 import { toWire } from '../../protocol/wire.ts';
 import type { Lens } from '../checks/check.ts';
 import type { Shrinkable } from '../minimize.ts';
-import { cutAtFault, type Fault, isSameFault, type Outcome } from '../trial/judge.ts';
+import { cutAtFault, type Fault, focusedOn, isSameFault, type Outcome } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
 
 export interface ShrinkBudget {
@@ -47,7 +47,7 @@ export class Shrinker {
   }
 
   /** Never goes back to a trial, which is also what ends passes that swap one input for another. */
-  private isNew({ seeds: _, ...trial }: Trial): boolean {
+  private isNew({ seeds: _, comparesAt: __, ...trial }: Trial): boolean {
     if (trial.case.inputs.length > MAX_REMEMBERED_SPANS || trial.before.length > MAX_REMEMBERED_SPANS)
       return true;
     const key = toWire(trial);
@@ -62,7 +62,7 @@ export class Shrinker {
     for (let retry = 0, next = candidate; retry < retries && !this.spent; retry++, next = again(next)) {
       const outcome = await this.run(next);
       if (!isSameFault(outcome, this.fault) || outcome.frame > latest) continue;
-      this.trial = this.budget.provesCuts ? next : cutAtFault(next, outcome);
+      this.trial = this.budget.provesCuts ? focusedOn(next, outcome) : cutAtFault(next, outcome);
       this.fault = outcome;
       this.accepted++;
       if (this.budget.provesCuts) await this.cut();
@@ -73,7 +73,7 @@ export class Shrinker {
 
   async cut(): Promise<void> {
     const shorter = cutAtFault(this.trial, this.fault);
-    if (shorter !== this.trial) await this.attempt(shorter);
+    if (countFrames(shorter.case.inputs) < this.frames) await this.attempt(shorter);
   }
 
   /** The part of the present trial that `lens` picks out. */

@@ -1,6 +1,6 @@
 import type { Runner } from '../../protocol/runner.ts';
 import type { Script } from '../../protocol/script.ts';
-import { isLost, type Trace } from '../../protocol/trace.ts';
+import { isLost, isOutOfTime, type Trace } from '../../protocol/trace.ts';
 import type { Play } from '../checks/check.ts';
 
 /** Generates a run again. It is kept instead of the script, being far smaller. */
@@ -59,7 +59,8 @@ export class BatchingRunner {
           // The runner goes on in a new process when the game has taken one down.
           if (isLost(trace)) this.history = [];
         }
-        if (sent.regenerate) history.push(sent.regenerate);
+        const wasLeftOut = trace !== undefined && isOutOfTime(trace) && trace.digests.length === 0;
+        if (sent.regenerate && !wasLeftOut) history.push(sent.regenerate);
       }
     }
     return run.played.trace;

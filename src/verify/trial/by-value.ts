@@ -1,5 +1,5 @@
 import { type Case, cutCase } from '../../contract/case.ts';
-import { STRAIGHT } from '../../protocol/script.ts';
+import { type Sampling, STRAIGHT } from '../../protocol/script.ts';
 import type { Context } from '../context.ts';
 import type { Outcome } from './judge.ts';
 
@@ -10,8 +10,14 @@ export function knownByValue({ info }: Context): Promise<boolean> | undefined {
   return findings.get(info);
 }
 
-async function hasLayout({ samplingRunner }: Context, played: Case): Promise<boolean> {
-  const trace = await samplingRunner.play({ case: played, mode: STRAIGHT, isCompared: true, byValue: true });
+async function hasLayout({ samplingRunner }: Context, played: Case, sampling?: Sampling): Promise<boolean> {
+  const trace = await samplingRunner.play({
+    case: played,
+    mode: STRAIGHT,
+    isCompared: true,
+    byValue: true,
+    sampling,
+  });
   return trace.hasLayout === true;
 }
 
@@ -23,8 +29,9 @@ export function suspectLayout(
   context: Context,
   played: Case,
   outcome: Outcome,
+  sampling?: Sampling,
 ): Promise<boolean> | undefined {
   if (outcome.verdict === 'diverged' && outcome.how === 'state' && !findings.has(context.info))
-    findings.set(context.info, hasLayout(context, cutCase(played, outcome.frame)));
+    findings.set(context.info, hasLayout(context, cutCase(played, outcome.frame), sampling));
   return findings.get(context.info);
 }

@@ -1,5 +1,6 @@
 import { countFrames } from '../../contract/case.ts';
 import { dependsOnSeeds, type Reads } from '../../contract/validate.ts';
+import { msOf } from '../../protocol/trace.ts';
 import { type Context, startBudget } from '../context.ts';
 import { cutAtFault, type Fault, hasExactFrame, isFatal, isSameFault } from './judge.ts';
 import { hasHistory, reseeded, type Trial, withoutHistory } from './trial.ts';
@@ -20,9 +21,16 @@ export interface Counterexample {
   readonly rate: Rate;
   /** What its runs read from outside, once that is known. */
   readonly reads?: Reads;
+  /** How long its runs took. */
+  readonly ms?: number;
 }
 
 export const isCertain = ({ failures, attempts }: Rate) => failures === attempts;
+
+/** An attempt that takes longer is not made twice, just to be sure. */
+const SLOW_ATTEMPT_MS = 1500;
+
+export const isSlow = ({ ms = 0 }: Pick<Counterexample, 'ms'>) => ms > SLOW_ATTEMPT_MS;
 
 export const readsOf = ({ first, second }: Attempt): Reads => ({ ...first.reads, ...second?.reads });
 
@@ -87,6 +95,7 @@ async function countFailures(
   let reads: Reads = {};
   let attempts = 0;
   let atOnce = false;
+  let ms = 0;
   const limit = thorough
     ? { attempts: fresh ? 10 : 3000, ms: rareFaultMs }
     : { attempts: usual, ms: FLAKY.ms };
@@ -96,6 +105,8 @@ async function countFailures(
     if (++attempts === 1) {
       atOnce = failed.length === 1;
       isSpent = startBudget(context, FLAKY.ms);
+      ms = msOf(attempt.first) + (attempt.second ? msOf(attempt.second) : 0);
+      if (worldsShareState && isSlow({ ms }) && !thorough) return true;
       return fresh && !thorough && !atOnce;
     }
     const hasHadEnough = attempts >= usual || attempts * frames >= CERTAIN.frames;
@@ -109,9 +120,11 @@ async function countFailures(
     trial,
     // A cut after the latest keeps them all.
     fault: failed.toSorted((a, b) => b.frame - a.frame)[0] ?? fault,
-    fresh,
+    // It has not been seen to fail in processes that are used.
+    fresh: fresh || (worldsShareState && atOnce && attempts === 1),
     rate: { failures: failed.length, attempts },
     reads,
+    ms,
   };
   return { counterexample, atOnce };
 }
@@ -127,7 +140,7 @@ export async function measure(
     hasHistory(trial) || trial.second?.place?.kind === 'process' || isFatal(fault) || !hasExactFrame(fault);
   const { counterexample, atOnce } = await countFailures(context, trial, fault, fresh, thorough);
   const mayNeedFresh = context.traits.worldsShareState && atOnce && counterexample.rate.failures === 1;
-  if (fresh || !mayNeedFresh) return counterexample;
+  if (counterexample.fresh || !mayNeedFresh) return counterexample;
   const again = (await countFailures(context, trial, fault, true, false)).counterexample;
   return again.rate.failures > 0 ? again : counterexample;
 }

@@ -1,9 +1,10 @@
+import type { RunTime } from '../../protocol/script.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import { ALL_COMPUTING } from '../../state/strict/getter-reader.ts';
 import type { Context } from '../context.ts';
 import { type Fault, isFault } from './judge.ts';
 import { type Trial, withoutHistory } from './trial.ts';
-import { type Attempt, TrialRunner, withTrialRunner } from './trial-runner.ts';
+import { type Attempt, bothRuns, TrialRunner, withTrialRunner } from './trial-runner.ts';
 
 /** The work that a run may spend on getters: `first` in the first case, and less in each later one. */
 const BUDGET = { first: 200_000, least: 3000 };
@@ -42,7 +43,11 @@ export class GetterComparison {
   }
 
   /** For a trial that has matched without getters. `ordinal` is its case's place in the search. */
-  async compare(plain: Trial, ordinal = 0): Promise<{ trial: Trial; fault: Fault } | undefined> {
+  async compare(
+    plain: Trial,
+    ordinal = 0,
+    time?: RunTime,
+  ): Promise<{ trial: Trial; fault: Fault } | undefined> {
     const budget = Math.max(BUDGET.least, Math.floor(BUDGET.first / (ordinal + 1)));
     const suspects: string[] = [];
     const skipping = (more: string[]): Trial => ({
@@ -52,7 +57,7 @@ export class GetterComparison {
     let found: Fault | undefined;
     // First without the computing getters that differ, since a stored value that differs needs no more proof.
     while (!this.isImpossible) {
-      const attempt = await this.trials.run(skipping(suspects));
+      const attempt = await this.trials.run(skipping(suspects), bothRuns({ time }));
       this.latest = attempt.first;
       for (const name of attempt.impureGetters ?? []) this.skipped.add(name);
       if (!isFault(attempt.outcome)) break;

@@ -1,6 +1,9 @@
 import {
   type Crash,
+  hasDigest,
   isCrash,
+  isOutOfTime,
+  lastFrameOf,
   type NotAllowed,
   notAllowedIn,
   type Trace,
@@ -9,11 +12,12 @@ import {
 import { CHECKS } from '../checks/all.ts';
 import { describeNotAllowed } from '../results/not-allowed.ts';
 import { judgeAllowed } from './allowed.ts';
-import { firstDifference, firstSampledDifference } from './first-difference.ts';
+import { firstSampledDifference } from './first-difference.ts';
 import { cutAfter, type Trial } from './trial.ts';
 
 export type Fault =
-  | { readonly verdict: 'diverged'; readonly frame: number; readonly how: 'state' }
+  /** With `equalAt`, the frames between that one and `frame` were not compared. */
+  | { readonly verdict: 'diverged'; readonly frame: number; readonly how: 'state'; readonly equalAt?: number }
   | { readonly verdict: 'diverged'; readonly frame: number; readonly how: 'save-changed' }
   /** Only this one of the two runs threw. */
   | {
@@ -61,9 +65,17 @@ export function hasExactFrame(fault: Fault): boolean {
   return hook !== 'timer' && (kind !== 'exited' || message.startsWith('exit code'));
 }
 
+/** If the trial passes over frames, it is made to compare all those in which this divergence may have begun. */
+export function focusedOn(trial: Trial, outcome: Outcome): Trial {
+  if (!trial.comparesAt || outcome.verdict !== 'diverged') return trial;
+  const { frame } = outcome;
+  const from = ('equalAt' in outcome ? outcome.equalAt : undefined) ?? frame - 1;
+  return { ...trial, comparesAt: Array.from({ length: frame - from }, (_, at) => from + at) };
+}
+
 /** The trial without the frames after its fault, where it is known which those are. */
 export function cutAtFault(trial: Trial, fault: Fault): Trial {
-  return hasExactFrame(fault) ? cutAfter(trial, fault.frame) : trial;
+  return hasExactFrame(fault) ? cutAfter(focusedOn(trial, fault), fault.frame) : trial;
 }
 
 /** Faults of one verdict with the same signature count as the same. */
@@ -79,23 +91,44 @@ export function isSameFault(outcome: Outcome, fault: Fault): outcome is Fault {
   return isFault(outcome) && outcome.verdict === fault.verdict && signature(outcome) === signature(fault);
 }
 
+/** Types that are plain have the digest 0, so it is the states' digests that say which frames both runs compared. */
+function firstTypeDifference(first: Trace, second: Trace): number | undefined {
+  const wordOf = ({ typeDigests }: Trace, word: number) => typeDigests?.[word] ?? 0;
+  for (let word = 0; word < Math.min(first.digests.length, second.digests.length); word++) {
+    const frame = word >>> 1;
+    if (wordOf(first, word) !== wordOf(second, word) && hasDigest(first, frame) && hasDigest(second, frame))
+      return frame;
+  }
+  return undefined;
+}
+
+function gapBefore(frame: number, first: Trace, second: Trace): { equalAt?: number } {
+  let equalAt = frame - 1;
+  while (equalAt >= second.firstFrame && !(hasDigest(first, equalAt) && hasDigest(second, equalAt)))
+    equalAt--;
+  return equalAt < frame - 1 ? { equalAt } : {};
+}
+
 /** For the checks that also compare classes, functions and inherited fields, and for `repeat` getters. */
 function firstStrictDifference(first: Trace, second: Trace): number | undefined {
-  const words = Math.min(first.digests.length, second.digests.length);
-  const typesOf = ({ typeDigests }: Trace) => typeDigests?.subarray(0, words) ?? new Uint32Array(words);
   const frames = [
-    firstDifference(first.digests, second.digests, second.firstFrame),
-    (first.typeDigests ?? second.typeDigests) && firstDifference(typesOf(first), typesOf(second)),
+    firstSampledDifference(first.digests, second.digests, second.firstFrame),
+    (first.typeDigests ?? second.typeDigests) && firstTypeDifference(first, second),
     first.getters && second.getters && firstSampledDifference(first.getters.digests, second.getters.digests),
   ].filter((frame) => frame !== undefined);
   return frames.length > 0 ? Math.min(...frames) : undefined;
 }
 
-/** How many frames differ from the one before, from `from` on. */
-export function countChanges({ digests }: Trace, from = 0): number {
+/** How many frames differ from the one before, from `from` on. A change across a gap counts for each of its frames. */
+export function countChanges(trace: Trace, from = 0): number {
+  const { digests } = trace;
   let changes = 0;
-  for (let word = 2 * from + 2; word < digests.length; word += 2) {
-    if (digests[word] !== digests[word - 2] || digests[word + 1] !== digests[word - 1]) changes++;
+  for (let frame = from + 1, last = from; 2 * frame < digests.length; frame++) {
+    if (!hasDigest(trace, frame)) continue;
+    const differs =
+      digests[2 * frame] !== digests[2 * last] || digests[2 * frame + 1] !== digests[2 * last + 1];
+    if (differs && hasDigest(trace, last)) changes += frame - last;
+    last = frame;
   }
   return changes;
 }
@@ -130,6 +163,8 @@ function judgeCrashes(first: Trace, second: Trace): Fault | undefined {
   };
 }
 
+export const OUT_OF_TIME = { verdict: 'inconclusive', reason: 'there was no time to play it' } as const;
+
 export const NOT_PLAIN = {
   verdict: 'inconclusive',
   reason: 'the save is not plain data, so no other process loaded it',
@@ -150,16 +185,25 @@ function judgeFrames(trial: Pick<Trial, 'check' | 'second'>, first: Trace, secon
   if (!second) {
     const [violation] = trial.check === 'invariants' ? (first.violations ?? []) : [];
     if (violation) return { verdict: 'violated', ...violation };
-    return judgeEnding(first) ?? (trial.second ? NOT_PLAIN : { verdict: 'match' });
+    return (
+      judgeEnding(first) ??
+      (!trial.second ? { verdict: 'match' } : isOutOfTime(first) ? OUT_OF_TIME : NOT_PLAIN)
+    );
   }
   const frame = CHECKS[trial.check].comparesTypes
     ? firstStrictDifference(first, second)
-    : firstDifference(first.digests, second.digests, second.firstFrame);
+    : firstSampledDifference(first.digests, second.digests, second.firstFrame);
   const { ending } = second;
   if (ending.kind === 'save-changed' && !(frame !== undefined && frame < ending.savedAt)) {
     return { verdict: 'diverged', frame: ending.frame, how: 'save-changed' };
   }
-  if (frame !== undefined) return { verdict: 'diverged', frame, how: 'state' };
+  if (frame !== undefined)
+    return { verdict: 'diverged', frame, how: 'state', ...gapBefore(frame, first, second) };
+  const comparedTo = Math.min(...[first, second].filter(isOutOfTime).map(lastFrameOf));
+  if (comparedTo < Infinity) {
+    const crash = judgeCrashes(first, second);
+    return crash && crash.frame <= comparedTo ? crash : comparedTo < 0 ? OUT_OF_TIME : { verdict: 'match' };
+  }
   if (ending.kind !== 'stalled') return judgeCrashes(first, second) ?? { verdict: 'match' };
 
   const reached = second.digests.length / 2 - 1;

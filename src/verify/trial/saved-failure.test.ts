@@ -21,6 +21,7 @@ const MODES = {
   'other-player': { local: null },
   viewed: { frames: [1, 1, 4] },
   wired: {},
+  combined: { parts: [{ kind: 'wired' }, { kind: 'viewed', frames: [2] }] },
 };
 const PLACES = {
   process: { importedAtMs: 1e12 },

@@ -11,7 +11,7 @@ import { BatchingRunner, type QueuedRun } from './batching-runner.ts';
 import { knownByValue, suspectLayout } from './by-value.ts';
 import { isFatal, isFault, judge, type Outcome } from './judge.ts';
 import { knownOfObserve, suspectObserve } from './observe.ts';
-import { hasHistory, modeOf, sendsSaves, type Trial, withoutSecond } from './trial.ts';
+import { hasHistory, modeOf, samplingOf, sendsSaves, type Trial, withoutSecond } from './trial.ts';
 
 /** What to add to the scripts of a trial's two runs. */
 export interface Extras {
@@ -93,6 +93,7 @@ export class TrialRunner {
     // A field cannot be carried to another process.
     if (carried && sendsSaves(trial)) return this.play(withoutSecond(trial), extras, [], {});
     const usable = queued.slice(0, byValue ? 0 : observesOnce || carried ? 1 : 2);
+    for (const unused of queued.slice(Math.max(1, usable.length))) unused.runner.cancel(unused);
     const attempt = await this.play(trial, carried ? carrying(carried, extras) : extras, usable, {
       ...(observesOnce && { observesOnce }),
       ...(byValue && { byValue }),
@@ -102,10 +103,10 @@ export class TrialRunner {
     if (
       !observesOnce &&
       context.info.hooks.includes('observe') &&
-      (await suspectObserve(context, trial.case))
+      (await suspectObserve(context, trial.case, samplingOf(trial)))
     )
       return this.runRestored(trial, extras, queued);
-    if (byValue || !(await suspectLayout(context, trial.case, outcome))) return attempt;
+    if (byValue || !(await suspectLayout(context, trial.case, outcome, samplingOf(trial)))) return attempt;
     return withTrialRunner(context, (fresh) => fresh.run(trial, extras), this.probes);
   }
 
@@ -126,13 +127,14 @@ export class TrialRunner {
     }
   }
 
-  /** `shared` goes into both scripts. */
+  /** `given` goes into both scripts. */
   private async play(
     trial: Trial,
     extras: Extras,
     queued: readonly QueuedRun[],
-    shared: Partial<Script>,
+    given: Partial<Script>,
   ): Promise<Attempt> {
+    const shared = { ...given, ...(trial.comparesAt && { sampling: samplingOf(trial) }) };
     // Both processes are asked for now, so that they start side by side.
     const [here, there] = [this.runner(), queued[1]?.runner ?? this.runner(trial.second?.place)];
     const [firstSeed, seed] = trial.seeds ?? [];
@@ -199,9 +201,10 @@ async function queueAfter(
   history: readonly Play[],
   script: Script,
 ): Promise<QueuedRun> {
-  const { experiment } = script;
+  const { experiment, sampling } = script;
   // One at a time, since the traces of a long history would not all fit in memory.
-  for (const play of history) await traceOf(runner.queue({ ...play, ...(experiment && { experiment }) }));
+  for (const play of history)
+    await traceOf(runner.queue({ ...play, sampling, ...(experiment && { experiment }) }));
   return runner.queue(script);
 }
 

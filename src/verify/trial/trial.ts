@@ -3,7 +3,7 @@ import type { CheckName } from '../../contract/simulation.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import { Random } from '../../protocol/random.ts';
 import { drawRunSeed, type RunSeed } from '../../protocol/run-seed.ts';
-import { type GetterSettings, STRAIGHT } from '../../protocol/script.ts';
+import { type GetterSettings, type Sampling, STRAIGHT } from '../../protocol/script.ts';
 import type { Play, SecondRun } from '../checks/check.ts';
 import { rulesOf } from '../checks/modes.ts';
 
@@ -21,6 +21,8 @@ export interface Trial {
   readonly callsGoals?: true;
   /** For a game that breaks several invariants: the only one that is checked. */
   readonly onlyInvariant?: string;
+  /** With this, a state that is slow to digest is compared only in these frames and at seeded gaps. It is not stored. */
+  readonly comparesAt?: readonly number[];
   /** What the first run's process has played already. */
   readonly before: readonly Play[];
   /** What the second run's process has played already, if it is another one. */
@@ -54,6 +56,12 @@ export function withMode(trial: Trial, mode: PlayMode): Trial {
 export const modeOf = (trial: Trial) => trial.second?.mode ?? STRAIGHT;
 
 export const marksOf = (mode: PlayMode) => rulesOf(mode).marks(mode);
+
+export function samplingOf(trial: Trial): Sampling | undefined {
+  const mode = modeOf(trial);
+  const saves = rulesOf(mode).savesIn ? marksOf(mode) : [];
+  return trial.comparesAt && { seed: trial.seeds?.[0].random ?? 0, at: [...trial.comparesAt, ...saves] };
+}
 
 /** Whether the first run saves, for the second to load in another process. */
 export const sendsSaves = ({ second }: Pick<Trial, 'second'>) =>

@@ -5,7 +5,6 @@ import { diffSnapshots } from '../../state/diff.ts';
 import { isObject } from '../../state/kinds.ts';
 import { snapshot } from '../../state/snapshot.ts';
 import { atOnce } from '../play-hooks.ts';
-import { isThenable } from '../thenable.ts';
 import { accessAt } from './carry.ts';
 import { copyJson } from './inputs.ts';
 import type { Playback } from './playback.ts';
@@ -31,8 +30,8 @@ function withFieldsOf(sent: Json, received: unknown, paths: readonly string[]): 
   return received;
 }
 
-/** `moves` is asked about the input as it was sent, and `step` gets whatever `wire` has made of it. */
-export async function playWired(playback: Playback): Promise<undefined> {
+/** Gives the function that makes of an input what `step` gets. `moves` is asked about the input as it was sent. */
+export function throughWire(playback: Playback): (sent: Json) => Json {
   const { simulation, script } = playback;
   const { experiment } = script;
   const losses: WireLoss[] = [];
@@ -48,11 +47,7 @@ export async function playWired(playback: Playback): Promise<undefined> {
     }
   }
 
-  const { world } = await playback.create();
-  playback.record(world);
-  while (playback.frame < playback.lastFrame) {
-    playback.frame++;
-    const sent = playback.nextInput(world);
+  return (sent) => {
     playback.enter('wire');
     const received = atOnce('`wire`', simulation.wire?.(copyJson(sent)));
     const outline = outlineLosses(sent, received);
@@ -61,9 +56,6 @@ export async function playWired(playback: Playback): Promise<undefined> {
     const input = withFieldsOf(sent, received, experiment?.unwired ?? []);
     if (input === undefined)
       throw new Refusal('`wire` returned nothing; it must return the input as a peer gets it');
-    const result = playback.step(world, input as Json);
-    if (isThenable(result)) await result;
-    playback.record(world);
-  }
-  playback.hooks.finish(world);
+    return input as Json;
+  };
 }

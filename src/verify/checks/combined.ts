@@ -1,0 +1,21 @@
+import type { PlayMode, Variation } from '../../protocol/play-modes.ts';
+import { fieldOf, shrinkList } from '../minimize.ts';
+import type { ModeRules } from './check.ts';
+
+/** The rules of several variations in one run follow from those of each. */
+export const combinedRules = (
+  rulesOf: (mode: PlayMode) => ModeRules<PlayMode['kind']>,
+): ModeRules<'combined'> => ({
+  describe: ({ parts }, played) => [
+    'first run',
+    'second run',
+    parts.flatMap((part) => rulesOf(part).describe(part, played)?.[2] ?? []).join('; '),
+  ],
+  format: () => 3,
+  marks: ({ parts }) => parts.flatMap((part) => rulesOf(part).marks(part)),
+  moveMarks: (mode, move) => ({
+    ...mode,
+    parts: mode.parts.map((part) => rulesOf(part).moveMarks(part, move) as Variation),
+  }),
+  shrink: (current) => shrinkList(() => fieldOf(current(), 'parts'), 1),
+});

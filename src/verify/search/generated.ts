@@ -1,0 +1,133 @@
+import type { SimulationInfo } from '../../contract/validate.ts';
+import { USUAL_FRAMES } from '../../options/tables.ts';
+import { type Cases, type DrawSettings, EDGE_SEEDS } from '../generate/cases.ts';
+import type { SearchSettings } from '../settings.ts';
+import type { Cost } from './cost.ts';
+import type { CaseProvider, DrawnCase } from './provider.ts';
+
+/** The cases for the edge seeds come after all generated ones, and have the index of a late case. */
+const FIRST_EDGE = 2 ** 31;
+const LATE_VISIT = 100_001;
+const BRIEF_FRAMES = 60;
+/** A slow game gets few cases and no exploring, so one of its first goes far into the game. */
+const LONG_FRAMES = 5 * USUAL_FRAMES;
+
+/** The part of the settings that says which cases are this shard's. */
+export type Share = Pick<SearchSettings, 'runs' | 'shard'>;
+
+export function casesInShard({ runs, shard }: Share): number {
+  return Math.max(0, Math.ceil((runs - shard.index + 1) / shard.count));
+}
+
+/** A case's place among those of all shards. */
+export const indexAt = ({ index, count }: Share['shard'], ordinal: number) => ordinal * count + index - 1;
+
+/** Examples come besides the cases that were asked for, unless there is nothing else to play. */
+export const withExamples = (runs: number, examples: number, { hasOnlyExamples }: SimulationInfo) =>
+  hasOnlyExamples ? Math.max(runs, examples) : runs + examples;
+
+/** How much of the generated cases is played in one go. */
+export interface Stretch {
+  /** After so many, or this time, only the levels and the edge seeds that have been left out are played, briefly. */
+  readonly most: number;
+  readonly untilMs: number;
+  /** Whether the others follow then. */
+  goesOn(): boolean;
+  /** No case is begun after this. */
+  endMs(): number;
+  /** Cases are cut short to end by then. */
+  readonly isStrict: boolean;
+}
+
+/** One shard's generated cases in order, with a brief play of each level and each edge seed that they leave out. */
+export class GeneratedCases {
+  /** Whether the time kept it from playing them all. */
+  outOfTime = false;
+  private readonly settings: Share & Pick<SearchSettings, 'workers'>;
+  private readonly cost: Cost;
+  private readonly nowMs: () => number;
+  private edgeSeeds: readonly number[] = [];
+  private nextEdge = 0;
+  private next = 0;
+  private first = 0;
+  /** One more than the highest ordinal that has been handed out, and that has been played. */
+  private drawn = 0;
+  private played = 0;
+  private longOrdinal: number | undefined;
+
+  constructor(settings: GeneratedCases['settings'], cost: Cost, nowMs: () => number) {
+    this.settings = settings;
+    this.cost = cost;
+    this.nowMs = nowMs;
+  }
+
+  /** A round begins with the case of this ordinal, which is played however late it is. */
+  goOnFrom(ordinal: number, takesSeeds: boolean): void {
+    this.next = this.played = Math.min(ordinal, this.played);
+    this.first = ordinal;
+    this.edgeSeeds = takesSeeds && this.settings.shard.index === 1 ? EDGE_SEEDS : [];
+    this.nextEdge = 0;
+  }
+
+  /** Takes the next case's place, with no waiting, since several workers ask. */
+  private take(cases: Cases, stretch: Stretch, isWanted: (ordinal: number) => boolean) {
+    const { settings, cost, next: ordinal } = this;
+    const index = indexAt(settings.shard, ordinal);
+    const isEarly = ordinal === this.first || this.nowMs() < stretch.untilMs;
+    const hasMore = index < settings.runs;
+    const turnsLeft =
+      casesInShard({ ...settings, runs: cases.examples.length + cases.levels.length }) - ordinal;
+    const isDue = (hasMore && isEarly && ordinal < stretch.most) || index < cases.examples.length;
+    const seed = isDue || turnsLeft > 0 ? undefined : this.edgeSeeds[this.nextEdge];
+    this.outOfTime = hasMore && !isEarly;
+    if (!isDue && turnsLeft <= 0 && seed === undefined && !(hasMore && stretch.goesOn())) return undefined;
+    const own = seed === undefined ? ordinal : FIRST_EDGE + this.nextEdge;
+    if (!isWanted(own)) return undefined;
+    if (own !== this.first && !cost.fitsCase(stretch.endMs())) {
+      this.outOfTime = hasMore || turnsLeft > 0;
+      return undefined;
+    }
+    if (seed !== undefined) {
+      const maxFrames = isEarly && !cost.isSlow ? USUAL_FRAMES : BRIEF_FRAMES;
+      return { ordinal: own, index: LATE_VISIT + this.nextEdge++, kind: 'brief', maxFrames, seed } as const;
+    }
+    if (cost.isSlow && turnsLeft <= 0 && ordinal >= this.drawn) this.longOrdinal ??= ordinal;
+    this.drawn = Math.max(this.drawn, ++this.next);
+    const shares =
+      index < cases.examples.length || (ordinal > 0 && ordinal === this.first)
+        ? 1
+        : Math.ceil(turnsLeft / settings.workers);
+    return isDue || turnsLeft <= 0
+      ? ({
+          ordinal,
+          index,
+          shares,
+          kind: 'generated',
+          ...(ordinal === this.longOrdinal && { frames: LONG_FRAMES }),
+        } as const)
+      : ({ ordinal, index, shares, kind: 'brief', maxFrames: BRIEF_FRAMES } as const);
+  }
+
+  provider(cases: Cases, stretch: Stretch): CaseProvider {
+    type Taken = Pick<DrawnCase, 'ordinal' | 'kind'> & DrawSettings & { index: number; shares?: number };
+    const draw = async ({ ordinal, index, kind, shares = 1, ...how }: Taken, lane: number) => {
+      const time = { endMs: stretch.isStrict ? stretch.endMs() : Infinity, shares: Math.max(1, shares) };
+      const drawn = await cases.draw(index, { ...how, lane, time: () => this.cost.firstRunTime(time, 1) });
+      return { case: drawn.case(), draw: drawn, ordinal, kind, ...time };
+    };
+    return {
+      next: (count, isWanted, lane) => {
+        const batch: Promise<DrawnCase>[] = [];
+        while (batch.length < count) {
+          const taken = this.take(cases, stretch, isWanted);
+          if (!taken) break;
+          batch.push(draw(taken, lane));
+        }
+        return Promise.all(batch);
+      },
+      observe: ({ drawn: { ordinal } }) => {
+        if (ordinal < FIRST_EDGE) this.played = Math.max(this.played, ordinal + 1);
+      },
+    };
+  }
+}
