@@ -103,6 +103,7 @@ export function withSimulation<Result>(
         code,
         loadWarnings: () => runners.warnings,
         missingScripts: () => ('missingScripts' in runners ? runners.missingScripts : []),
+        furthestFrame: () => ('furthestFrame' in runners ? runners.furthestFrame : 0),
         todayMs: Date.now(),
         nowMs: Date.now,
         shrinkBudgetMs,

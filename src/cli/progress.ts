@@ -11,13 +11,13 @@ function describeExploring({ exploredCases = 0, lines, news }: Progress): string
 }
 
 function describe(progress: Progress): string {
-  const { simulation, phase, cases, plannedCases, checks } = progress;
+  const { simulation, phase, cases, plannedCases, checks, frame } = progress;
   const name = cut(simulation, 40);
   if (phase === 'shrinking') return `${name}: shrinking the failure of ${checks.join()}`;
   if (phase === 'explaining') return `${name}: looking for the cause in ${checks.join()}`;
   const failed = checks.length > 0 ? `; failed so far: ${checks.join(', ')}` : '';
   if (phase === 'exploring') return `${name}: ${describeExploring(progress)}${failed}`;
-  return `${name}: case ${cases}${plannedCases === undefined ? '' : ` of ${plannedCases}`}${failed}`;
+  return `${name}: case ${cases}${plannedCases === undefined ? '' : ` of ${plannedCases}`}${frame ? `, frame ${frame}` : ''}${failed}`;
 }
 
 /** On a terminal, one line that is drawn again and again. Elsewhere, a plain line now and then. */

@@ -72,12 +72,13 @@ export async function checkSimulation(
   const deep = new DeepSearch(reach, state);
   const isUnlisted = level !== undefined && levels?.includes(level) === false;
   const warnings = isUnlisted ? [`the level "${level}" is not among \`levels\`: ${levels?.join(', ')}`] : [];
-  const progress = (phase: Progress['phase'], checks: CheckName[]) =>
+  const progress = (phase: Progress['phase'], checks: CheckName[], frame?: number) =>
     onProgress?.({
       simulation,
       phase,
       cases: state.cases,
       ...planned,
+      ...(frame ? { frame } : {}),
       ...(phase === 'exploring' && deep.progress),
       faults: list.faults,
       checks,
@@ -97,7 +98,7 @@ export async function checkSimulation(
     isInterruption,
     isInterrupted,
     onSaved,
-    onSearch: (phase) => progress(phase, [...state.findings.failedChecks]),
+    onSearch: (phase, frame) => progress(phase, [...state.findings.failedChecks], frame),
     onPhase: (phase, check) => progress(phase, [check]),
     save: (counterexample, held) =>
       store.saveFailure(counterexample, held).catch((error) => {

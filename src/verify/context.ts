@@ -76,6 +76,8 @@ export interface Context {
   loadWarnings?(): readonly string[];
   /** For a page: the scripts that it has asked for so far, and not got. */
   missingScripts?(): readonly string[];
+  /** The furthest frame that any run under way has got to. */
+  furthestFrame?(): number;
   /** The real date, around which the calendar is tried. */
   readonly todayMs: number;
   /** The clock on which every budget is measured. Unit tests give one that counts runs. */

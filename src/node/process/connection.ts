@@ -75,6 +75,11 @@ export class Connection {
     return !this.failure && !this.waiting;
   }
 
+  /** Where the game is, while a request waits for its answer. */
+  get frame(): number | undefined {
+    return this.waiting && this.position.frame;
+  }
+
   private receive(message: Message): void {
     if (message.type === 'answer') this.waiting?.resolve(message.value);
     else if (message.type === 'refusal') this.waiting?.reject(new Malformed(message.text));

@@ -166,6 +166,11 @@ export class NodeRunnerFactory implements RunnerFactory {
     return (await this.launcher.bundle('child', ['code'], holding, place)).code;
   }
 
+  /** The furthest that any run under way has got, or 0. */
+  get furthestFrame(): number {
+    return Math.max(0, ...Array.from(this.runners, (runner) => runner.frame() ?? 0));
+  }
+
   engineLabel(engine?: string): string {
     return engine === undefined ? engineName() : (this.launcher.labels.get(engine) ?? engine);
   }

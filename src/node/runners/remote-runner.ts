@@ -7,7 +7,7 @@ import { SlowImport } from '../../verify/context.ts';
 import { type Connection, Lost } from '../process/connection.ts';
 
 /** What a runner needs of a connection. */
-export type Channel = Pick<Connection, 'ask' | 'close'>;
+export type Channel = Pick<Connection, 'ask' | 'close'> & Partial<Pick<Connection, 'frame'>>;
 
 /** How to get a process with the game loaded. Both reject with `Unavailable` if the place cannot be had. */
 export interface Launch {
@@ -34,6 +34,9 @@ export class RemoteRunner implements Runner {
     this.onClose = onClose;
   }
 
+  /** The frame that it has got to, if it is playing. */
+  frame: () => number | undefined = () => undefined;
+
   connect(): Promise<Channel> {
     if (this.closed) return Promise.reject(this.closed);
     this.connection ??= this.launch.connect();
@@ -42,6 +45,7 @@ export class RemoteRunner implements Runner {
 
   load(experiment?: Script['experiment']): Promise<Loaded> {
     this.loaded ??= this.connect().then(async (connection) => {
+      this.frame = () => connection.frame;
       const loaded = await this.launch.load(connection, experiment);
       if ('crash' in loaded) throwIfSlowImport(loaded.crash);
       return loaded;

@@ -105,7 +105,7 @@ export class ExploredCases implements CaseProvider {
   private async draw(find: Find): Promise<DrawnCase> {
     const limit = { endMs: this.endOf(find), shares: 1 };
     const time = () => this.cost.firstRunTime(limit, 1);
-    const draw = await (this.cases as Cases).adopt(find, this.handedOut.length, { time });
+    const draw = await (this.cases as Cases).adopt(find, this.handedOut.length, { time, cost: this.cost });
     const { notAllowed } = draw.notes ?? {};
     if (!this.stored.has(find)) this.news = find.news;
     else if (notAllowed?.by === 'moves')

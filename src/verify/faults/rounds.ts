@@ -23,7 +23,7 @@ import type { FailureStore } from './store.ts';
 export interface Reporting extends Omit<Investigation, 'context' | 'cases' | 'shard' | 'playedCases'> {
   isInterrupted(): boolean;
   onSaved?: ((file: string, outcome: 'fails' | 'passes' | 'undecided') => void) | undefined;
-  onSearch(phase: Extract<Progress['phase'], 'searching' | 'exploring'>): void;
+  onSearch(phase: Extract<Progress['phase'], 'searching' | 'exploring'>, frame?: number): void;
 }
 
 /** Some checks, from the case with this ordinal on. */

@@ -6,6 +6,7 @@ import type { Find } from '../../protocol/exploration.ts';
 import { Random } from '../../protocol/random.ts';
 import type { NamedCase, Sampler, Samples } from '../../protocol/runner.ts';
 import type { RunTime } from '../../protocol/script.ts';
+import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
 import type { SearchSettings } from '../settings.ts';
 import { generatePlay, samplesOf } from './inputs.ts';
@@ -28,6 +29,8 @@ export interface DrawSettings {
   /** For a case that has to be prepared: which of several processes does that, and the time that it has. */
   readonly lane?: number;
   time?(): RunTime | undefined;
+  /** Is told what preparing took. */
+  readonly cost?: { note(trace: Trace): void; readonly isSlow: boolean };
 }
 
 /** One check's random choices for one case. They do not depend on which other checks run. */
@@ -220,7 +223,7 @@ export class Cases {
 
   private async drawOf(
     index: number,
-    { frames: wanted, maxFrames = Infinity, seed: caseSeed, lane, time }: DrawSettings,
+    { frames: wanted, maxFrames = Infinity, seed: caseSeed, lane, time, cost }: DrawSettings,
     given: Case | undefined,
   ): Promise<CaseDraw> {
     const { seed, level, alone, peerLocal } = this.settings;
@@ -276,12 +279,20 @@ export class Cases {
     if (chooses && !given)
       own = await this.preparer(lane).choose(drawStart(random), frames, random, true, time?.());
     else if (isPrepared) own = await this.preparer(lane).cut(draw.case, random, time?.());
+    if (own) cost?.note(own.trace);
     const prepared = own ? { ...draw, case: own.case, notes: own.notes } : draw;
     // Another world stops at `done` by itself, so only its inputs may have to be chosen ahead.
     if (!chooses && !this.hasOnlyExamples) return prepared;
     const otherLevels = alone || !chooses ? [] : [...new Set([otherLevel(1), otherLevel(2)])];
     const others = [
-      ...(await chooseOtherWorlds(() => this.preparer(lane), otherLevels, prepared, random, time)),
+      ...(await chooseOtherWorlds(
+        () => this.preparer(lane),
+        otherLevels,
+        prepared,
+        random,
+        time,
+        cost?.isSlow,
+      )),
       ...this.examples.slice(chooses ? Infinity : 0).map((one) => () => one.case),
     ];
     const otherMoves = this.has('moves') ? own?.otherMoves : undefined;

@@ -6,23 +6,25 @@ import type { PreparedCase, Preparer } from './preparer.ts';
 
 /** Only a fresh process's history has a second other world, and plays no more of it than this. */
 const BRIEF_FRAMES = 60;
-/** A case that took longer to prepare gets only brief other worlds, and only if it is its level's first. */
-const SLOW_MS = 500;
 
-/** One for each level. Checks plan without waiting, so these are chosen along with the case. */
+/**
+ * One for each level. Checks plan without waiting, so these are chosen along with the case. A slow game gets
+ * only brief ones, and only for a level's first case.
+ */
 export async function chooseOtherWorlds(
   preparer: () => Preparer,
   levels: readonly string[],
   own: Pick<CaseDraw, 'case' | 'notes' | 'visit'>,
   random: Random,
   time: DrawSettings['time'],
+  isSlow = false,
 ): Promise<(() => Case)[]> {
-  const { crash, ms = Infinity } = own.notes ?? {};
   // A case that crashes gets no second run that would need them, and they might hang as well.
-  const frames = crash || (ms > SLOW_MS && own.visit > 0) ? 0 : Math.max(1, countFrames(own.case().inputs));
+  const frames =
+    own.notes?.crash || (isSlow && own.visit > 0) ? 0 : Math.max(1, countFrames(own.case().inputs));
   const others: (() => Case)[] = [];
   for (const level of frames > 0 ? levels : []) {
-    const length = others.length === 0 && ms <= SLOW_MS ? frames : Math.min(frames, BRIEF_FRAMES);
+    const length = others.length === 0 && !isSlow ? frames : Math.min(frames, BRIEF_FRAMES);
     others.push(
       (await preparer().choose({ level, seed: random.uint32() }, length, random, false, time?.())).case,
     );

@@ -55,7 +55,7 @@ test('a given case is cut at `done` or before a move that is not allowed, and ge
   );
   const over = await cases.adopt({ case: caseOf(1, 2, 8, 3) }, 7);
   expect([movesOf(over.case()), over.index]).toEqual([[1, 2, 8], 1007]);
-  expect(over.notes).toEqual({ goals: [['two', 2]], isCut: false, ms: 0 });
+  expect(over.notes).toEqual({ goals: [['two', 2]] });
   const [{ input }] = over.stream(0).otherInputs(1, 2);
   expect([3, 4, 5, 6, 7]).toContain(input);
   const twice = await cases.adopt({ case: caseOf(1, 1, 2) }, 0);

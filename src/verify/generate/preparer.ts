@@ -12,7 +12,7 @@ import { Random } from '../../protocol/random.ts';
 import { drawRunSeed } from '../../protocol/run-seed.ts';
 import type { Runner } from '../../protocol/runner.ts';
 import { type RunTime, type Script, STRAIGHT } from '../../protocol/script.ts';
-import { type Crash, isCrash, isOutOfTime, msOf, type NotAllowed, type Trace } from '../../protocol/trace.ts';
+import { type Crash, isCrash, isOutOfTime, type NotAllowed, type Trace } from '../../protocol/trace.ts';
 import { type Context, startBudget } from '../context.ts';
 import { gallop } from '../minimize.ts';
 
@@ -24,13 +24,13 @@ export interface CaseNotes {
   readonly crash?: Crash | undefined;
   /** A given case was cut before this move. */
   readonly notAllowed?: NotAllowed | undefined;
-  /** How long preparing took, and whether it ran out of time. */
-  readonly ms: number;
-  readonly isCut: boolean;
+  /** Preparing ran out of time. */
+  readonly isCut?: true;
 }
 
 export interface PreparedCase {
   readonly notes: CaseNotes;
+  readonly trace: Trace;
   /** Made anew at each call, since a search holds on to many of these. */
   case(): Case;
   /** Moves other than the case's own, from `frame` on. Only the first is sure to be allowed. */
@@ -77,9 +77,10 @@ function toPreparedCase(trace: Trace, prepared: Prepared, make: () => Case): Pre
       goals: prepared.goals,
       crash: isCrash(ending) ? ending : undefined,
       notAllowed,
-      ms: msOf(trace),
-      isCut: isOutOfTime(trace),
+
+      ...(isOutOfTime(trace) && { isCut: true }),
     },
+    trace,
     case: make,
     otherMoves: (frame, count) => spansOf(prepared, prepared.others.subarray(frame, frame + count)),
   };

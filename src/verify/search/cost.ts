@@ -1,6 +1,6 @@
 import { USUAL_FRAMES } from '../../options/tables.ts';
 import type { RunTime } from '../../protocol/script.ts';
-import { lastFrameOf, msOf, type Trace } from '../../protocol/trace.ts';
+import { msOf, type Trace } from '../../protocol/trace.ts';
 
 /** A game is slow if a usual case takes longer than `playMs` to play, going by at least `knownAfterMs` of play. */
 const SLOW = { playMs: 150, knownAfterMs: 500 };
@@ -20,9 +20,9 @@ export interface CaseTime {
 
 export const UNLIMITED: CaseTime = { endMs: Infinity, shares: 1 };
 
-/** What a world and a frame of one game cost, going by its first runs, and the time that runs can therefore be given. */
+/** What a world and a frame of one game cost, going by its plainest runs, and the time that runs can therefore be given. */
 export class Cost {
-  /** Of any first run so far. */
+  /** Of any such run so far. */
   longestMs = 0;
   private readonly sums = { runs: 0, frames: 0, ms: 0, createMs: 0, stepMs: 0 };
   private readonly nowMs: () => number;
@@ -34,12 +34,13 @@ export class Cost {
     this.mayBeSlow = mayBeSlow;
   }
 
-  noteFirstRun(trace: Trace): void {
+  /** For a case's first run, or the one that prepares it. */
+  note(trace: Trace): void {
     const { sums } = this;
     const { create = 0, step = 0, moves = 0 } = trace.ms ?? {};
     this.longestMs = Math.max(this.longestMs, msOf(trace));
     sums.runs++;
-    sums.frames += Math.max(0, lastFrameOf(trace));
+    sums.frames += trace.steps ?? 0;
     sums.ms += msOf(trace);
     sums.createMs += create;
     sums.stepMs += step + moves;

@@ -112,7 +112,12 @@ export class GeneratedCases {
     type Taken = Pick<DrawnCase, 'ordinal' | 'kind'> & DrawSettings & { index: number; shares?: number };
     const draw = async ({ ordinal, index, kind, shares = 1, ...how }: Taken, lane: number) => {
       const time = { endMs: stretch.isStrict ? stretch.endMs() : Infinity, shares: Math.max(1, shares) };
-      const drawn = await cases.draw(index, { ...how, lane, time: () => this.cost.firstRunTime(time, 1) });
+      const drawn = await cases.draw(index, {
+        ...how,
+        lane,
+        cost: this.cost,
+        time: () => this.cost.firstRunTime(time, 1),
+      });
       return { case: drawn.case(), draw: drawn, ordinal, kind, ...time };
     };
     return {

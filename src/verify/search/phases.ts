@@ -65,7 +65,7 @@ export class Phases {
     cases: Cases,
     settings: SearchSettings,
     from: number,
-    onProgress: (phase: 'searching' | 'exploring') => void,
+    onProgress: (phase: 'searching' | 'exploring', frame?: number) => void,
   ): Promise<void> {
     const { state, generated, limit } = this;
     const { timeMs, explore, sharesTime, cutsCases: isStrict } = settings;
@@ -79,7 +79,9 @@ export class Phases {
     const makesWay = () => (sharesTime || spareMs > 0) && explores();
     const search = new Search(context, settings, state);
     const play = (stretch: Omit<Stretch, 'isStrict'>) =>
-      search.play(generated.provider(cases, { ...stretch, isStrict }), () => onProgress('searching'));
+      search.play(generated.provider(cases, { ...stretch, isStrict }), (frame) =>
+        onProgress('searching', frame),
+      );
     const goDeep = (ms: number) =>
       this.deep.run(context, search, cases, settings, ms, from, () => onProgress('exploring'));
     const endMs = () => startedMs + leftMs;

@@ -122,7 +122,7 @@ export class SearchState {
 
   noteFirstRun(trace: Trace, { framesToAppear }: RunnerTraits): void {
     const { unseen = [], unmatchedIgnores, digests } = trace;
-    this.cost.noteFirstRun(trace);
+    this.cost.note(trace);
     if (trace.saveable) this.neverSaves = this.neverSaves !== false && trace.saveable.length === 0;
     this.hasStepped ||= digests.length > 2;
     if (this.unseen.length === 0) this.unseen = unseen;
