@@ -3,6 +3,7 @@
  *
  *     npm run bench [ratios [world...] | scaling | memory [minutes] | exploring [seconds]]
  *     npm run bench digesting [a simulation in JavaScript]
+ *     npm run bench large [a simulation in JavaScript] [rounds]
  *     npm run bench pages [index.html...]
  *     npm run bench explaining [the dist/cli/main.js of an earlier build]
  *     npm run bench startup [the dist/cli/main.js of an earlier build]
@@ -13,6 +14,7 @@ import { printDepth } from './depth.ts';
 import { printDigesting } from './digesting.ts';
 import { printExplaining } from './explaining.ts';
 import { printExploring } from './exploring.ts';
+import { printLarge } from './large.ts';
 import { printMemory } from './memory.ts';
 import { printPages } from './pages.ts';
 import { printRatios } from './ratios.ts';
@@ -24,6 +26,7 @@ const tables: Record<string, () => Promise<void>> = {
   ratios: () => printRatios((world) => rest.length === 0 || rest.includes(world)),
   scaling: printScaling,
   digesting: () => printDigesting(rest[0]),
+  large: () => printLarge(rest[0], Number(rest[1] ?? 3)),
   startup: () => printStartup(rest[0]),
   memory: () => printMemory(Number(rest[0] ?? 10)),
   explaining: () => printExplaining(rest[0]),

@@ -43,8 +43,9 @@ export async function timeSearch(
   await matching(file, {
     checks: ['repeat'],
     time: seconds,
+    workers: 1,
     ...options,
-    onProgress: () => doneAtMs.push(performance.now()),
+    onProgress: ({ frame }) => frame ?? doneAtMs.push(performance.now()),
   });
   // Cases are played several at a time, so timing starts where a batch ends, just before a pause.
   const pauses = doneAtMs.map((ms, index) => (doneAtMs[index + 1] ?? ms) - ms);

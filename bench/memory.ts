@@ -42,6 +42,10 @@ export async function printMemory(minutes: number): Promise<void> {
     await watch(1000, one, '--time', seconds, '--explore', '0'),
   );
   printFifths(
+    `A large game for ${minutes} minutes`,
+    await watch(1000, 'bench/games/large-war.sim.mjs', '--time', seconds),
+  );
+  printFifths(
     `Exploring Wild Isle for ${minutes} minutes`,
     await watch(1000, 'fixtures/isle/wild-isle.sim.ts', '--runs', '1', '--explore', seconds),
   );

@@ -28,6 +28,7 @@ const FAULTS = {
   'failures-2/view': [2, 'hp.0'],
   'failures-2/wire': [1, 'hp.0'],
   'failures-3/process.import-seed': [0, 'wind'],
+  'failures-3/repeat.combined': [2, 'x'],
   'failures-3/repeat.seeds': [1, 'hit'],
   'failures-3/restore.carried': [6, 'shield'],
 };
