@@ -27,7 +27,7 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
   const labels = new Map<string, string>();
   /** What every process is told of the simulation, once the first has found it out. */
   const known: { usualLocal?: Json | undefined } = {};
-  /** Every locale's process starts at once, and imports that share a core could all run out of time. */
+  /** Every locale's process is opened at once. Imports that share a core could all run out of time, and many are never needed. */
   const whenCoreIsFree = pLimit(Math.max(2, availableParallelism()));
 
   let symbols: Promise<boolean> | undefined;
@@ -64,6 +64,7 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
       );
     };
     return {
+      inTurn: whenCoreIsFree,
       async connect() {
         const { file, project } = await bundle('child', probes, held, place).catch(cannotBuild);
         return startOwnChild(file, hangMs, { ...project.env, ...locale }, project.conditions);
@@ -72,9 +73,9 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
         const { file } = await bundle('child', probes, held, place);
         const holding = withSpans(held, (line) => lines.spansOf(line, file));
         const told = await facts();
-        const loaded = await whenCoreIsFree(() =>
-          connection.ask<Loaded>({ type: 'load', probes, importedUnder, holding, experiment, ...told }),
-        ).catch((error) => (error instanceof Lost ? { crash: error.crash } : Promise.reject(error)));
+        const loaded = await connection
+          .ask<Loaded>({ type: 'load', probes, importedUnder, holding, experiment, ...told })
+          .catch((error) => (error instanceof Lost ? { crash: error.crash } : Promise.reject(error)));
         if (place?.kind === 'build' && 'crash' in loaded && loaded.crash.kind !== 'hung')
           cannotBuild(loaded.crash);
         if (place?.kind === 'locale' && 'info' in loaded) await confirmLocale(place, connection);

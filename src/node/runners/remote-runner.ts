@@ -11,6 +11,8 @@ export type Channel = Pick<Connection, 'ask' | 'close'> & Partial<Pick<Connectio
 
 /** How to get a process with the game loaded. Both reject with `Unavailable` if the place cannot be had. */
 export interface Launch {
+  /** Says when connecting and loading may begin. A runner that is closed before then starts no process. */
+  inTurn?(start: () => Promise<Loaded>): Promise<Loaded>;
   connect(): Promise<Channel>;
   load(connection: Channel, experiment: Script['experiment']): Promise<Loaded>;
 }
@@ -44,12 +46,14 @@ export class RemoteRunner implements Runner {
   }
 
   load(experiment?: Script['experiment']): Promise<Loaded> {
-    this.loaded ??= this.connect().then(async (connection) => {
+    const start = async () => {
+      const connection = await this.connect();
       this.frame = () => connection.frame;
       const loaded = await this.launch.load(connection, experiment);
       if ('crash' in loaded) throwIfSlowImport(loaded.crash);
       return loaded;
-    });
+    };
+    this.loaded ??= this.launch.inTurn?.(start) ?? start();
     return this.loaded;
   }
 
