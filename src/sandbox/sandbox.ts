@@ -92,7 +92,7 @@ export class Sandbox {
       position[POSITION.hook] = HOOK_CODES.import;
       const seed = holding.importSeed;
       const random = hashText(JSON.stringify(importedUnder ?? 0), seed?.random ?? 0);
-      outside.beginRun(0, 1000 / 60, seed && { ...seed, random }, true);
+      outside.reseed(seed && { ...seed, random });
       outside.setConditions(importedUnder);
       this.coverage = new Coverage(await platform.importHits?.());
       readFunctionTags(globalThis);

@@ -23,7 +23,7 @@ export class ExperimentNotes {
     const { simulation, probes } = this.game;
     return {
       world: () => world,
-      variable: () => probes?.readVariable(''),
+      variable: () => probes?.ownVariables(),
       state: () => (simulation.observe ? simulation.observe(world) : world),
     };
   }
@@ -66,10 +66,10 @@ export class ExperimentNotes {
       saveDigester.write(value, words, 0);
       return words.join();
     };
-    probes?.watchField(() => {
+    probes?.watchFields(() => {
       const root = this.rootsOf(world)[of]();
       const values = paths.map((path) =>
-        root === undefined ? probes.readVariable(path) : accessAt(root, path)?.read(),
+        of === 'variable' && !root ? probes.readVariable(path) : accessAt(root, path)?.read(),
       );
       return deep ? values.map(digest) : values;
     });

@@ -51,11 +51,13 @@ export interface ProbeHooks {
   /** Runs the verifier's own code, whose calls are not the game's. */
   unwatched(work: () => void): void;
   /** From now on, writes to what `read` gives are noted. */
-  watchField(read: () => unknown): void;
+  watchFields(read: () => unknown[]): void;
   /** The module-level variable by which an object could be reached just after the import, if any. */
   moduleName(object: object): string | undefined;
   /** The value of the module-level variable with this id. */
   readVariable(id: string): unknown;
+  /** An object whose fields read and write the user's own variables by their ids, if the probes watch those alone. */
+  ownVariables(): object | undefined;
   /** Another world, or `view`, is about to do something; call the result when it has. */
   otherWorld(): () => void;
 }

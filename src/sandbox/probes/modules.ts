@@ -164,9 +164,11 @@ export class ModuleState {
     this.noteObjects(roots);
   }
 
-  /** The empty id stands for an object whose fields read and write the user's own variables, if those alone are watched. */
   read(id: string): unknown {
-    if (id !== '') return this.binding(id)?.read();
+    return this.binding(id)?.read();
+  }
+
+  own(): object | undefined {
     const fields = Array.from(this.roots, ([id, { read, write }]) => [
       id,
       { get: read, set: write, enumerable: true },

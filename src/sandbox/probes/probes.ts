@@ -66,7 +66,7 @@ export class Probes implements ProbeHooks {
     this.probe.unwatched(work);
   }
 
-  watchField(read: () => unknown[]): void {
+  watchFields(read: () => unknown[]): void {
     this.code?.watchFields(read);
   }
 
@@ -76,6 +76,10 @@ export class Probes implements ProbeHooks {
 
   readVariable(id: string): unknown {
     return this.modules?.read(id);
+  }
+
+  ownVariables(): object | undefined {
+    return this.modules?.own();
   }
 
   otherWorld(): () => void {

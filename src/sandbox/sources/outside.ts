@@ -103,7 +103,7 @@ export class Outside implements Variation {
     this.scheduling = [this.frameTimers ?? [], orderAwaitedTimers(position), this.timers].flat();
     this.position = position;
     this.holding = holding;
-    this.beginRun(0, 1000 / 60, undefined, true);
+    this.reseed();
   }
 
   /** For the realm in which a module is played. Call before the game is imported. */
@@ -186,17 +186,20 @@ export class Outside implements Variation {
     return through(layers, 'setTimeout', this.realSetTimeout) as typeof setTimeout;
   }
 
-  /**
-   * The game is about to be imported, or a world to be made or to go back to an earlier frame. A run whose digests are
-   * stored has no seed, so that it differs from its replay.
-   */
-  beginRun(caseSeed: number, stepMs: number, given?: RunSeed, isImport = false): void {
+  /** A world is about to be made, or to go back to an earlier frame. */
+  beginRun(caseSeed: number, stepMs: number, seed?: RunSeed): void {
+    this.frameTimers?.beginRun();
+    this.reseed(seed, caseSeed, stepMs);
+  }
+
+  /** Call it before the import too. A run whose digests are stored has no seed, so that it differs from its replay. */
+  reseed(given?: RunSeed, caseSeed = 0, stepMs = 1000 / 60): void {
     const seed = given ?? { random: Math.floor(this.real.random() * 2 ** 32), startMs: this.real.now() };
     this.run = { caseSeed, stepMs, seed, conditions: undefined };
     this.draws.start(seed.random);
     this.clocks.start(steadyClock(seed.startMs), seed.random);
     this.holds.values.beginRun(caseSeed, stepMs);
-    if (!isImport) this.frameTimers?.beginRun();
+
     this.garbage.beginRun();
     this.threads?.announce();
   }

@@ -9,7 +9,7 @@ import type { Context } from '../context.ts';
 import { describeFault, describeRuns } from '../results/describe.ts';
 import { type Cause, type Failed, type Location, MAX_STATE_FIELDS } from '../results/report.ts';
 import { isHang } from '../trial/confirm.ts';
-import { type Counterexample, chanceOf, isCertain } from '../trial/counterexample.ts';
+import type { Counterexample } from '../trial/counterexample.ts';
 import { cutAfter, marksOf, modeOf, otherWorlds, withoutSecond } from '../trial/trial.ts';
 import { hookLine } from './code-lines.ts';
 import { findDecidingCall } from './deciding-call.ts';
@@ -76,8 +76,7 @@ export function describeFailure(
 
 export interface ExplainOptions {
   readonly withHistory: boolean;
-  /** The failure before it was shrunk, which may fail more reliably. */
-  readonly unshrunk?: Counterexample;
+
   /** The one source that the context does not hold, which therefore is the cause. */
   readonly released?: Cause | undefined;
 }
@@ -90,7 +89,7 @@ export async function explain(
   context: Context,
   counterexample: Counterexample,
   result: Failed,
-  { withHistory, unshrunk, released }: ExplainOptions,
+  { withHistory, released }: ExplainOptions,
 ): Promise<Cause[]> {
   const { trial, fault, rate } = counterexample;
   const experimenter = new Experimenter(context, counterexample);
@@ -124,8 +123,7 @@ export async function explain(
       result.cause = { ...cause, ...(call && { call }) };
       return [result.cause];
     }
-    if (unshrunk && !isCertain(rate) && chanceOf(unshrunk) > 4 * chanceOf(counterexample))
-      experimenter.counterexample = unshrunk;
+
     return await diagnose(experimenter, suspects, pair, result);
   } finally {
     await experimenter.close();

@@ -1,12 +1,11 @@
 import type { ReadKind, Reads } from '../../contract/validate.ts';
 import { type Conditions, steadyClock } from '../../protocol/play-modes.ts';
 import type { Random } from '../../protocol/random.ts';
-import { DAY_MS, noonOf } from '../../protocol/run-seed.ts';
+import { DAY_MS, HOUR_MS, noonOf } from '../../protocol/run-seed.ts';
 import type { CaseNumber } from '../generate/cases.ts';
 import { count, dayOf, round } from '../results/wording.ts';
 import type { PlanContext } from './check.ts';
 
-export const HOUR_MS = 3_600_000;
 /** Noon, so that it is the same day in nearly every time zone, on the first day of a leap year. */
 const NEW_YEAR_MS = Date.UTC(2028, 0, 1, 12);
 /** Every day of the year, and then every hour of a day. */

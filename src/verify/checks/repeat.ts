@@ -2,11 +2,11 @@ import type { ReadKind } from '../../contract/validate.ts';
 import { HELD_START_MS } from '../../protocol/holding.ts';
 import { type Conditions, type PlayMode, steadyClock } from '../../protocol/play-modes.ts';
 import type { Random } from '../../protocol/random.ts';
+import { HOUR_MS } from '../../protocol/run-seed.ts';
 import { fieldOf } from '../minimize.ts';
 import { type Check, type FollowUpContext, type ModeRules, PAIRED_LEVELS, type Plan } from './check.ts';
 import {
   describeConditions,
-  HOUR_MS,
   momentsAround,
   momentsOf,
   needsFormat2,

@@ -89,7 +89,6 @@ export class Investigator {
   private async explain(
     context: Context,
     counterexample: Counterexample,
-    unshrunk: Counterexample,
     released?: Cause,
   ): Promise<Explained> {
     const { ordinal, trial } = this.found;
@@ -101,7 +100,7 @@ export class Investigator {
     if (ordinal >= FIRST_EXPLORED) result.exploredCase = ordinal - FIRST_EXPLORED + 1;
     const causes = await this.unlessInterrupted(() => {
       onPhase('explaining', counterexample.trial.check);
-      return explain(context, counterexample, result, { withHistory, unshrunk, released });
+      return explain(context, counterexample, result, { withHistory, released });
     });
     return { result, causes: causes ?? [] };
   }
@@ -151,7 +150,7 @@ export class Investigator {
     if (outcome.verdict !== 'diverged' || isFatal(outcome)) return undefined;
     const found = await measure(context, withoutLateFrames(context, trial, outcome), outcome, false);
     const counterexample = await this.shrink(context, found, false);
-    const explained = await this.explain(context, counterexample, found, released);
+    const explained = await this.explain(context, counterexample, released);
     if (explained.causes.length !== 1 || !explained.causes[0]?.confirmed) return undefined;
     await this.save(context, counterexample, explained);
     return explained;
@@ -185,7 +184,7 @@ export class Investigator {
     const unshrunk = control ?? confirmed;
     let counterexample =
       saved && !control ? unshrunk : await this.shrink(context, unshrunk, ordinal >= FIRST_EXPLORED);
-    let explained = await this.explain(context, counterexample, unshrunk);
+    let explained = await this.explain(context, counterexample);
     if (counterexample !== unshrunk && explained.causes[0]?.confirmed !== true) {
       // Shrinking may have slipped to a shorter case of another fault, which is a control's.
       const shrunk = counterexample;
@@ -193,7 +192,7 @@ export class Investigator {
       if (control && isKnown(control.trial.check)) return control.trial.check;
       if (control) {
         counterexample = await this.shrink(context, control, false);
-        explained = await this.explain(context, counterexample, control);
+        explained = await this.explain(context, counterexample);
       }
     }
     const { causes } = explained;
