@@ -17,5 +17,20 @@ export const combinedRules = (
     ...mode,
     parts: mode.parts.map((part) => rulesOf(part).moveMarks(part, move) as Variation),
   }),
-  shrink: (current) => shrinkList(() => fieldOf(current(), 'parts'), 1),
+  async shrink(current, info) {
+    const parts = () => fieldOf(current(), 'parts');
+    await shrinkList(parts, 1);
+    for (const [at, part] of parts().value.entries()) {
+      const own = () => {
+        const { value, spent, attempt } = parts();
+        const inPlace = (mode: PlayMode) => value.with(at, mode as Variation);
+        return {
+          value: value[at] as PlayMode,
+          spent,
+          attempt: (modes: readonly PlayMode[]) => attempt(modes.map(inPlace)),
+        };
+      };
+      await rulesOf(part).shrink(own, info);
+    }
+  },
 });

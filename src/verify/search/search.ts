@@ -50,6 +50,7 @@ export class Search {
           onProgress();
           ticking.refresh();
         }
+        await Promise.all(this.workers.map((other) => other.abandonUnwanted()));
       }
     };
     const start = (lane: number) => work(lane).catch((error) => void errors.push(error));

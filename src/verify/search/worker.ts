@@ -30,6 +30,7 @@ export class SearchWorker implements Workplace {
   private batch: CaseRuns[] = [];
   private played = 0;
   private startedMs = 0;
+  private isAbandoned = false;
 
   constructor(context: Context, settings: SearchSettings, state: SearchState, onFirstRun = () => {}) {
     this.context = context;
@@ -56,13 +57,27 @@ export class SearchWorker implements Workplace {
       return runs;
     });
     this.cancelUnwanted();
-    for (const runs of this.batch)
-      if (this.wantsCase(runs)) yield await this.playCase(runs, cases.length > 1);
+    this.isAbandoned = false;
+    try {
+      for (const runs of this.batch)
+        if (this.wantsCase(runs)) yield await this.playCase(runs, cases.length > 1);
+    } catch (error) {
+      if (!this.isAbandoned) throw error;
+    }
     this.cancelUnwanted(true);
+    this.batch = [];
     await this.runner.closeReplaced();
     const fitting = Math.floor((cases.length * BATCH.ms) / Math.max(1, context.nowMs() - startedMs));
     const most = context.info.hooks.includes('canSave') || state.cost.isSlow ? 1 : BATCH.cases;
     this.batchSize = Math.max(1, Math.min(fitting, 2 * cases.length, most));
+  }
+
+  /** Ends its processes if it is in the middle of a slow case that another worker's fault has made needless. */
+  async abandonUnwanted(): Promise<void> {
+    if (!this.state.cost.isSlow || this.batch.length === 0 || this.batch.some((runs) => this.wantsCase(runs)))
+      return;
+    this.isAbandoned = true;
+    await this.close();
   }
 
   private queueAll(runs: CaseRuns): void {
