@@ -30,7 +30,7 @@ async function secondsToCause(program: string, game: string, ...flags: string[])
   return seconds;
 }
 
-/** The time from the command to the cause. `earlier` is the `dist/cli/main.js` of a build that has no `--bail`. */
+/** The time from the command to the cause. `earlier` is the `dist/cli/main.js` of another build, which gets `--bail` too. */
 export async function printExplaining(earlier: string | undefined): Promise<void> {
   const program = fromRoot('dist/cli/main.js');
   printHeader([
@@ -43,7 +43,7 @@ export async function printExplaining(earlier: string | undefined): Promise<void
     const rounds: { bail: number; whole: number; before: number }[] = [];
     for (let round = 1; round <= ROUNDS; round++) {
       const flags = ['--seed', `${round}`, '--explore', '0'];
-      const before = earlier ? await secondsToCause(earlier, game, ...flags) : Number.NaN;
+      const before = earlier ? await secondsToCause(earlier, game, ...flags, '--bail') : Number.NaN;
       const bail = await secondsToCause(program, game, ...flags, '--bail');
       rounds.push({ before, bail, whole: await secondsToCause(program, game, ...flags) });
     }

@@ -108,12 +108,12 @@ export type PlayMode<Kind extends ModeKind = ModeKind> = UnionOf<typeof MODE_FIE
 export type Conditions = v.InferOutput<typeof conditions>;
 export type SkewedClock = v.InferOutput<typeof skewedClock>;
 export type Rollback = v.InferOutput<typeof rollback>;
-export type Variation = UnionOf<typeof VARIATION_FIELDS>;
+export type VariedMode = UnionOf<typeof VARIATION_FIELDS>;
 
-export const isVariation = (mode: PlayMode): mode is Variation => Object.hasOwn(VARIATION_FIELDS, mode.kind);
+export const isVariation = (mode: PlayMode): mode is VariedMode => Object.hasOwn(VARIATION_FIELDS, mode.kind);
 
 /** The mode itself if it is of this kind, or else such a part of it. */
-export function variationIn<Kind extends Variation['kind']>(mode: PlayMode, kind: Kind) {
+export function variationIn<Kind extends VariedMode['kind']>(mode: PlayMode, kind: Kind) {
   const parts: readonly PlayMode[] = mode.kind === 'combined' ? mode.parts : [mode];
   return parts.find((part) => part.kind === kind) as PlayMode<Kind> | undefined;
 }

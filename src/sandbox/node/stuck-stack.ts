@@ -1,7 +1,8 @@
 import type { Debugger } from 'node:inspector';
 import { setTimeout as delay } from 'node:timers/promises';
 
-const SAMPLES = 8;
+/** Enough for one to fall outside a function that takes most of the loop's time. */
+const SAMPLES = 40;
 /** A thread that is waiting, and not running, never pauses. */
 const PAUSE_MS = 1000;
 

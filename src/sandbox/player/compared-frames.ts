@@ -3,8 +3,9 @@ import type { Sampling } from '../../protocol/script.ts';
 import { Coverage } from '../coverage.ts';
 import type { LoadedGame } from './loaded-game.ts';
 
-/** In a digest's units of work: up to `small` every frame is compared, and past it about `perFrame` is spent on each. */
-const WORK = { small: 40_000, perFrame: 6000 };
+/** In a digest's units of work: up to the first every frame is compared, and past it about the second is spent on each. */
+export const SMALL_WORK = 40_000;
+const WORK_PER_FRAME = 6000;
 const LONGEST_STRIDE = 128;
 /** A run begins with `first` moments to spend, and gains one more in every so many strides. */
 const MOMENTS = { first: 8, strides: 2 };
@@ -34,7 +35,7 @@ export class ComparedFrames {
 
   /** A state has just been digested. */
   noteWork(work: number): void {
-    this.stride = work <= WORK.small ? 1 : Math.min(LONGEST_STRIDE, Math.round(work / WORK.perFrame));
+    this.stride = work <= SMALL_WORK ? 1 : Math.min(LONGEST_STRIDE, Math.round(work / WORK_PER_FRAME));
     if (this.stride === 1 || this.watched || !this.sampling.findsMoments) return;
     const { hits = new Uint8Array(0) } = this.game;
     this.watched = { coverage: new Coverage(hits), earlier: hits.slice() };

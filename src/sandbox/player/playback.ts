@@ -278,7 +278,7 @@ export class Playback {
     const state = isObserved ? this.observe(world) : undefined;
     if (isCompared) {
       this.digester.write(state, this.digests, 2 * this.frame, types);
-      this.compared?.noteWork(this.game.digester.work);
+      this.compared?.noteWork(this.digester.workOf(state));
       this.digested = this.frame;
     } else this.hasGaps = true;
     this.recorded = this.frame;
@@ -293,7 +293,7 @@ export class Playback {
   digestOf(state: unknown): Uint32Array {
     const words = new Uint32Array(2);
     this.digester.write(state, words, 0);
-    if (this.script.prepare) this.compared?.noteWork(this.game.digester.work);
+    if (this.script.prepare) this.compared?.noteWork(this.digester.workOf(state));
     return words;
   }
 

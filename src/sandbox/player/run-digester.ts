@@ -2,8 +2,11 @@ import type { Script } from '../../protocol/script.ts';
 import { digestByValue } from '../../state/by-value.ts';
 import { compileIgnore, type Scope } from '../../state/ignore.ts';
 import type { TypeDigest } from '../../state/strict/type-digest.ts';
+import { SMALL_WORK } from './compared-frames.ts';
 import type { LoadedGame } from './loaded-game.ts';
 import { readAsStored, readForComparing } from './reading.ts';
+
+const BY_VALUE_TIMES = 16;
 
 /** Digests one run's states in the way that its script asks. Making one sets how states are read from then on. */
 export class RunDigester {
@@ -20,6 +23,14 @@ export class RunDigester {
     };
     if (isCompared) readForComparing(game, byValue && onCollection);
     else readAsStored();
+  }
+
+  /** What the last digest of a large state cost. Comparing by value counts no work of its own, and is far slower. */
+  workOf(state: unknown): number {
+    const { digester } = this.game;
+    if (this.byValue === undefined) return digester.work;
+    digester.write(state, new Uint32Array(2), 0);
+    return digester.work > SMALL_WORK ? BY_VALUE_TIMES * digester.work : digester.work;
   }
 
   write(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {

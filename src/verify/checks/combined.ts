@@ -1,4 +1,4 @@
-import type { PlayMode, Variation } from '../../protocol/play-modes.ts';
+import type { PlayMode, VariedMode } from '../../protocol/play-modes.ts';
 import { fieldOf, shrinkList } from '../minimize.ts';
 import type { ModeRules } from './check.ts';
 
@@ -15,7 +15,7 @@ export const combinedRules = (
   marks: ({ parts }) => parts.flatMap((part) => rulesOf(part).marks(part)),
   moveMarks: (mode, move) => ({
     ...mode,
-    parts: mode.parts.map((part) => rulesOf(part).moveMarks(part, move) as Variation),
+    parts: mode.parts.map((part) => rulesOf(part).moveMarks(part, move) as VariedMode),
   }),
   async shrink(current, info) {
     const parts = () => fieldOf(current(), 'parts');
@@ -23,7 +23,7 @@ export const combinedRules = (
     for (const [at, part] of parts().value.entries()) {
       const own = () => {
         const { value, spent, attempt } = parts();
-        const inPlace = (mode: PlayMode) => value.with(at, mode as Variation);
+        const inPlace = (mode: PlayMode) => value.with(at, mode as VariedMode);
         return {
           value: value[at] as PlayMode,
           spent,

@@ -98,6 +98,10 @@ export class ExploredCases implements CaseProvider {
     else if (find.isUrgent) this.unchecked.urgent++;
   }
 
+  get left(): number {
+    return this.queue.length;
+  }
+
   observe({ drawn, isCut }: CheckedCase): void {
     if (isCut) this.noteUnchecked(drawn.draw.find as Find);
   }

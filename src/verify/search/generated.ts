@@ -120,7 +120,11 @@ export class GeneratedCases {
       });
       return { case: drawn.case(), draw: drawn, ordinal, kind, ...time };
     };
+    const left = () => Math.min(stretch.most, casesInShard(this.settings)) - this.next;
     return {
+      get left() {
+        return left();
+      },
       next: (count, isWanted, lane) => {
         const batch: Promise<DrawnCase>[] = [];
         while (batch.length < count) {

@@ -27,5 +27,7 @@ export interface CaseProvider {
    * `isWanted` says whether the case with an ordinal, or one after all others, could still show something.
    */
   next(count: number, isWanted: (ordinal?: number) => boolean, lane: number): Promise<DrawnCase[]>;
+  /** How many more cases it is known to have. */
+  readonly left: number;
   observe?(checked: CheckedCase): void;
 }

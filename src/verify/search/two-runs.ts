@@ -1,6 +1,6 @@
 import type { CheckName } from '../../contract/simulation.ts';
 import { type Reads, readsAmbient } from '../../contract/validate.ts';
-import { isVariation, type Variation } from '../../protocol/play-modes.ts';
+import { isVariation, type VariedMode } from '../../protocol/play-modes.ts';
 import type { Random } from '../../protocol/random.ts';
 import type { Plan } from '../checks/check.ts';
 
@@ -42,7 +42,7 @@ function runHere(planned: readonly Planned[], { random, isNew }: Choices): Combi
     return isUsual ? (own[0] as Planned) : random.pick(own);
   });
   const [first] = parts;
-  const mode = { kind: 'combined', parts: parts.map(({ plan }) => plan.mode as Variation) } as const;
+  const mode = { kind: 'combined', parts: parts.map(({ plan }) => plan.mode as VariedMode) } as const;
   return first && { check: first.check, plan: parts.length > 1 ? { mode } : first.plan, parts };
 }
 

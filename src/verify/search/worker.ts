@@ -26,23 +26,21 @@ export class SearchWorker implements Workplace {
   readonly state: SearchState;
   readonly runner: TrialRunner;
   readonly getters: GetterComparison;
-  private readonly onFirstRun: () => void;
   private batch: CaseRuns[] = [];
   private played = 0;
   private startedMs = 0;
   private isAbandoned = false;
 
-  constructor(context: Context, settings: SearchSettings, state: SearchState, onFirstRun = () => {}) {
+  constructor(context: Context, settings: SearchSettings, state: SearchState) {
     this.context = context;
     this.settings = settings;
     this.state = state;
-    this.onFirstRun = onFirstRun;
     this.runner = new TrialRunner(context);
     this.getters = new GetterComparison(context);
   }
 
   /** Puts what the cases show into the search's state, and yields each one that was still worth playing. */
-  async *play(cases: readonly DrawnCase[]): AsyncGenerator<CheckedCase> {
+  async *play(cases: readonly DrawnCase[], onFirstRun: () => void): AsyncGenerator<CheckedCase> {
     const { context, settings, state } = this;
     const startedMs = context.nowMs();
     const lifeMs = state.cost.isSlow ? RECYCLE_AFTER.slowGameMs : RECYCLE_AFTER.ms;
@@ -60,7 +58,7 @@ export class SearchWorker implements Workplace {
     this.isAbandoned = false;
     try {
       for (const runs of this.batch)
-        if (this.wantsCase(runs)) yield await this.playCase(runs, cases.length > 1);
+        if (this.wantsCase(runs)) yield await this.playCase(runs, cases.length > 1, onFirstRun);
     } catch (error) {
       if (!this.isAbandoned) throw error;
     }
@@ -104,13 +102,13 @@ export class SearchWorker implements Workplace {
     }
   }
 
-  private async playCase(runs: CaseRuns, isQueued: boolean): Promise<CheckedCase> {
+  private async playCase(runs: CaseRuns, isQueued: boolean, onFirstRun: () => void): Promise<CheckedCase> {
     const { state } = this;
     const { ordinal, kind, draw } = runs.drawn;
     const wanted = runs.frames;
     const first = await runs.playFirst();
     state.noteFirstRun(first, this.context.traits);
-    this.onFirstRun();
+    onFirstRun();
     this.addViolations(first, ordinal, () => runs.alone('invariants'));
     const checking = new CaseCheck(this, runs, first);
     const crash = judgeEnding(first);
