@@ -108,6 +108,7 @@ export function withSimulation<Result>(
         nowMs: Date.now,
         shrinkBudgetMs,
         causeBudgetMs: 1000 * explain - shrinkBudgetMs,
+        scalesBudgets: explain === EXPLAINING.explain.default && traits.combinesRuns,
       };
       return await work(heldContext(context, vouchingFor(NOTHING_HELD, [...info.hold, ...hold])));
     } catch (error) {

@@ -29,6 +29,8 @@ const isWithin = (inner: TextRange, outer: TextRange) => inner.start >= outer.st
 interface Carrier extends Placed {
   /** The last call of a helper. */
   readonly via: AnyNode | undefined;
+  /** That call, or else the source's own. */
+  readonly origin: Placed;
   /** It is not inside an object or an array. */
   readonly isPlain: boolean;
   readonly numbers: readonly number[];
@@ -144,15 +146,24 @@ export class ValueFlow {
     // A callback's result goes on in the call that it is given to.
     if (holder.type === 'CallExpression') return this.passOn(helper, flow);
     const calls = result.isPlain && this.keepsToItself(helper) ? this.callsOf(helper, holder) : [];
+    // A closure that only reads the value from a variable around it is not on the way to the source.
+    if (result.origin.script !== result.script || !isWithin(result.origin.node, node))
+      return calls.map(({ script, node }) => ({ ...result, script, node }));
     if (calls.length > 0) this.handedOn.add(result.via);
     flow.calls.push(...calls.filter((call) => !flow.calls.includes(call)));
-    return calls.map(({ script, node }) => ({ ...result, script, node, via: node }));
+    return calls.map(({ script, node }) => ({
+      ...result,
+      script,
+      node,
+      via: node,
+      origin: { script, node },
+    }));
   }
 
   follow(source: Placed): Flow {
     const flow: Flow = { calls: [], guarded: [], numbers: new Set() };
     const seen = new Set<AnyNode>();
-    const queue: Carrier[] = [{ ...source, via: undefined, isPlain: true, numbers: [] }];
+    const queue: Carrier[] = [{ ...source, via: undefined, origin: source, isPlain: true, numbers: [] }];
     this.handedOn.clear();
     for (const next of queue)
       if (seen.size < MOST.places && seen.size < seen.add(next.node).size)

@@ -86,6 +86,8 @@ export interface Context {
   readonly surveyMs?: number;
   readonly shrinkBudgetMs: number;
   readonly causeBudgetMs: number;
+  /** The user has not set those two, so a failure that is slow to play may get more. */
+  readonly scalesBudgets?: boolean;
 }
 
 /** The same simulation with these sources held, and no others. */

@@ -1,4 +1,5 @@
 import type { Cause, Failed } from '../results/report.ts';
+import { isExact } from '../trial/counterexample.ts';
 import { type Trial, withoutSecond } from '../trial/trial.ts';
 import { blameCalls } from './calls.ts';
 import { explainAsyncOrder, explainGarbage, explainTurn } from './conditions.ts';
@@ -89,6 +90,16 @@ export class SourceExplainer {
   async explain(result: Failed): Promise<void> {
     const { experimenter, suspects, causes, pair } = this;
     const { trial, fresh } = experimenter.counterexample;
+    // Holding leaves the first run as it is, unless it has timers to hold.
+    const isFirstKnown =
+      !experimenter.context.traits.worldsShareState && isExact(experimenter.counterexample);
+    if (
+      isFirstKnown &&
+      pair?.first.observations &&
+      pair.trial.case === trial.case &&
+      suspects.probes === 'ambient'
+    )
+      suspects.firstTrace = pair.first;
     let blamed = await (pair?.first.observations
       ? blameCalls(experimenter, suspects, trial)
       : this.watchAndBlame(trial));

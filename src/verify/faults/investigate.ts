@@ -11,12 +11,16 @@ import { indexAt, type Share } from '../search/generated.ts';
 import { FIRST_EXPLORED } from '../search/provider.ts';
 import { shrinkExplored } from '../shrink/explored.ts';
 import { shrink } from '../shrink/shrink.ts';
+import { confirmApart } from '../trial/apart.ts';
 import { confirm, isHang, seenOnce, withoutLateFrames } from '../trial/confirm.ts';
 import { failedControl } from '../trial/controls.ts';
-import { attemptUntil, type Counterexample, measure } from '../trial/counterexample.ts';
+import { attemptUntil, type Counterexample, isSlow, measure } from '../trial/counterexample.ts';
 import { cutAtFault, isFatal, isFault } from '../trial/judge.ts';
 import type { HeldInFailure } from '../trial/saved-failure.ts';
 import { bothRuns } from '../trial/trial-runner.ts';
+
+/** For a failure that takes seconds to play: the share of shrinking for all but the first, and the time for its cause. */
+const SLOW = { laterShrinkShare: 1 / 8, attemptsForCause: 15 };
 
 export interface Investigation {
   /** With what was held when the failure was found. */
@@ -26,6 +30,8 @@ export interface Investigation {
   /** A brief play of a level comes after all of these, and is not counted as one. */
   readonly playedCases: number;
   readonly withHistory: boolean;
+  /** The game is slow to play. */
+  readonly isSlow: boolean;
   /** A case with several causes is left as it is. */
   readonly bail: boolean;
   /** Whether this error is the user's interruption. What was found by then is still reported. */
@@ -44,7 +50,7 @@ export interface Explained {
 /** Takes one failure from the search to its shrunk case, its replay and its cause, or as far as it gets. */
 export class Investigator {
   private readonly found: Finding;
-  private readonly given: Investigation;
+  private given: Investigation;
   private readonly isListed: (result: Failed) => boolean;
   /** The next fault is the first, which a report shows in full. */
   private isFirst: boolean;
@@ -74,7 +80,11 @@ export class Investigator {
     const { cases } = this.given;
     if (isHang(found.fault) || found.rate.failures === 0) return found;
     const { laterShrinkShare, leastShrinkMsPerFrame } = context.traits;
-    const share = this.isFirst ? 1 : laterShrinkShare;
+    const share = this.isFirst
+      ? 1
+      : isSlow(found)
+        ? Math.min(laterShrinkShare, SLOW.laterShrinkShare)
+        : laterShrinkShare;
     const limited = { ...context, shrinkBudgetMs: share * context.shrinkBudgetMs };
     if (limited.shrinkBudgetMs < leastShrinkMsPerFrame * found.fault.frame)
       return { ...found, trial: cutAtFault(found.trial, found.fault) };
@@ -100,7 +110,9 @@ export class Investigator {
     if (ordinal >= FIRST_EXPLORED) result.exploredCase = ordinal - FIRST_EXPLORED + 1;
     const causes = await this.unlessInterrupted(() => {
       onPhase('explaining', counterexample.trial.check);
-      return explain(context, counterexample, result, { withHistory, released });
+      const leastMs = context.scalesBudgets ? SLOW.attemptsForCause * (counterexample.ms ?? 0) : 0;
+      const causeBudgetMs = Math.max(context.causeBudgetMs, leastMs);
+      return explain({ ...context, causeBudgetMs }, counterexample, result, { withHistory, released });
     });
     return { result, causes: causes ?? [] };
   }
@@ -172,11 +184,18 @@ export class Investigator {
 
   /** Gives the name of a control instead, if the failure turns out to be that control's and `isKnown` says that it has one. */
   async run(isKnown: (check: CheckName) => boolean): Promise<Explained[] | CheckName> {
-    const { context, bail, onPhase } = this.given;
+    const { bail, onPhase } = this.given;
     const { trial, fault, saved, ordinal } = this.found;
     await this.unlessInterrupted(async () => onPhase('shrinking', trial.check));
+    const apart =
+      this.given.isSlow && !saved
+        ? await this.unlessInterrupted(() => confirmApart(this.given.context, trial, fault))
+        : undefined;
+    const context = apart?.context ?? this.given.context;
+    this.given = { ...this.given, context };
     const confirmed =
       saved?.counterexample ??
+      apart?.counterexample ??
       (await this.unlessInterrupted(() => confirm(context, trial, fault))) ??
       seenOnce(cutAtFault(trial, fault), fault);
     let control = await this.unlessInterrupted(() => failedControl(context, confirmed));

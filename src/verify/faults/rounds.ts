@@ -20,7 +20,8 @@ import type { Investigation } from './investigate.ts';
 import type { FailureStore } from './store.ts';
 
 /** What is the same for every investigation of a search. */
-export interface Reporting extends Omit<Investigation, 'context' | 'cases' | 'shard' | 'playedCases'> {
+export interface Reporting
+  extends Omit<Investigation, 'context' | 'cases' | 'shard' | 'playedCases' | 'isSlow'> {
   isInterrupted(): boolean;
   onSaved?: ((file: string, outcome: 'fails' | 'passes' | 'undecided') => void) | undefined;
   onSearch(phase: Extract<Progress['phase'], 'searching' | 'exploring'>, frame?: number): void;
@@ -82,6 +83,7 @@ export class Rounds {
       context,
       cases,
       shard: this.settings.shard,
+      isSlow: state.cost.isSlow,
       playedCases: Math.max(1, state.cases),
     };
     return state.effort.explaining(context.nowMs, () => this.list.settle(given));

@@ -66,7 +66,9 @@ export async function playAfterwards(
   const survey = async () => {
     found.surveyed = await surveySources(context, state.tested, rounds.limit.hasCut);
   };
-  const isComplete = !state.findings.hasBailed;
+  // A slow game that has failed has no time left for more.
+  const isComplete =
+    !state.findings.hasBailed && !(isSlow && state.findings.hasFailed && rounds.phases.generated.outOfTime);
   const engine =
     isComplete &&
     triesDefaultEngine &&
@@ -77,7 +79,7 @@ export async function playAfterwards(
       : undefined;
   const calls = engine?.findCalls();
   // Each is waited for, so that none is left playing when another has failed.
-  for (const result of await Promise.allSettled([warn(), isComplete && survey(), calls]))
+  for (const result of await Promise.allSettled([warn(), !state.findings.hasBailed && survey(), calls]))
     if (result.status === 'rejected') throw result.reason;
   if (engine && calls) found.unasked = await engine.run(await calls);
 }

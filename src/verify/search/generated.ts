@@ -12,6 +12,9 @@ const BRIEF_FRAMES = 60;
 /** A slow game gets few cases and no exploring, so one of its first goes far into the game. */
 const LONG_FRAMES = 5 * USUAL_FRAMES;
 
+/** However late it is, the case of a fault gets the time for this many of the longest plays, to see what lies behind it. */
+const PLAYS_PAST_FAULT = 8;
+
 /** The part of the settings that says which cases are this shard's. */
 export type Share = Pick<SearchSettings, 'runs' | 'shard'>;
 
@@ -111,14 +114,18 @@ export class GeneratedCases {
   provider(cases: Cases, stretch: Stretch): CaseProvider {
     type Taken = Pick<DrawnCase, 'ordinal' | 'kind'> & DrawSettings & { index: number; shares?: number };
     const draw = async ({ ordinal, index, kind, shares = 1, ...how }: Taken, lane: number) => {
-      const time = { endMs: stretch.isStrict ? stretch.endMs() : Infinity, shares: Math.max(1, shares) };
+      const leastMs = ordinal === this.first ? this.nowMs() + PLAYS_PAST_FAULT * this.cost.longestMs : 0;
+      const time = {
+        endMs: stretch.isStrict ? Math.max(stretch.endMs(), leastMs) : Infinity,
+        shares: Math.max(1, shares),
+      };
       const drawn = await cases.draw(index, {
         ...how,
         lane,
         cost: this.cost,
         time: () => this.cost.firstRunTime(time, 1),
       });
-      return { case: drawn.case(), draw: drawn, ordinal, kind, ...time };
+      return { case: drawn.case(), draw: drawn, ordinal, kind, ...time, isLate: leastMs > stretch.endMs() };
     };
     const left = () => Math.min(stretch.most, casesInShard(this.settings)) - this.next;
     return {

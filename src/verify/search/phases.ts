@@ -12,8 +12,8 @@ import type { SearchState } from './state.ts';
 const BEFORE_EXPLORING = { cases: 100, shareOfGiven: 1 / 3, shareOfUsual: 1 / 2 };
 /** The share of the time that is kept for the plays after the search, such as the survey of sources. */
 const AFTERWARDS = 0.06;
-/** A round gets at least this share of the time, and the time for so many plays of the longest case. */
-const LEAST_ROUND = { share: 1 / 3, plays: 8 };
+/** A round gets at least this share of the time. */
+const LEAST_SHARE = 1 / 3;
 /** With fewer frames than this, exploring reaches less on the depth benchmark than long generated cases do. */
 const LEAST_EXPLORED_FRAMES = 100_000;
 
@@ -55,8 +55,8 @@ export class Phases {
   private leftOf(ms: number, nowMs: number, { sharesTime }: SearchSettings): number {
     const { isSlow, longestMs } = this.state.cost;
     const leftMs = (1 - AFTERWARDS) * ms - (isSlow ? nowMs - this.startedMs : this.spentMs);
-    const leastMs = longestMs === 0 || !(sharesTime || isSlow) ? LEAST_ROUND.share * ms : 0;
-    return Math.max(this.limit.grant(Math.max(leftMs, leastMs)), LEAST_ROUND.plays * longestMs);
+    const leastMs = longestMs === 0 || !(sharesTime || isSlow) ? LEAST_SHARE * ms : 0;
+    return this.limit.grant(Math.max(leftMs, leastMs));
   }
 
   /** Cases before the ordinal `from` have been played by an earlier round. */

@@ -9,6 +9,8 @@ export interface DrawnCase extends CaseTime {
   readonly ordinal: number;
   /** Only those that are `generated` count as cases. One that is `brief` is only there to play its level or its seed. */
   readonly kind: 'generated' | 'brief' | 'explored';
+  /** It is played past the search's time, only to see what lies behind its fault. */
+  readonly isLate?: boolean;
 }
 
 export interface CheckedCase {

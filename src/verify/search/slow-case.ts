@@ -89,7 +89,7 @@ async function playRest(checking: CaseCheck, rest: readonly Planned[]): Promise<
   };
   const play = (planned: Planned) =>
     timed(planned, () => checking.play(runs.queue(planned, checking.timeFor(SPARE_RUN_SHARE))));
-  const mayGoOn = () => spare.isLeft && cost.fitsCase(runs.drawn.endMs);
+  const mayGoOn = () => spare.isLeft && !runs.drawn.isLate && cost.fitsCase(runs.drawn.endMs);
   const left = new Set(rest);
   for (const planned of rest) {
     const isNeeded = isNew(checking, planned.check) || CHECKS[planned.check].askWith !== undefined;

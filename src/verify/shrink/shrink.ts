@@ -19,6 +19,8 @@ import { Shrinker } from './shrinker.ts';
 /** A case that fails more rarely than this is too hard to work with, however short. */
 const LEAST_CHANCE = 0.01;
 
+/** A case that is slow to play is left as it is, if this share of the time has not made it shorter. */
+const SLOW_CHANCE = 0.4;
 /** The seeds on which a shrunk case is tried, to see how much luck it takes. */
 const OTHER_SEEDS = 20;
 
@@ -37,7 +39,7 @@ function shrinkOnce(
   domain: InputDomain,
   start: Counterexample,
   fresh: boolean,
-  isSpent: () => boolean,
+  isOver: (frames: number) => boolean,
 ) {
   return withTrialRunner(context, async (trials): Promise<Counterexample | undefined> => {
     const run = async (trial: Trial) => {
@@ -49,14 +51,15 @@ function shrinkOnce(
         if (!isSameFault(await run(start.trial), start.fault)) return undefined;
     }
     const again = (trial: Trial) => reseeded(trial, context.todayMs);
+    const isSpent = () => isOver(shrinker.frames);
     const budget = { retries: retriesFor(context, start), isSpent, provesCuts: fresh };
-    let shrinker = new Shrinker(start, run, budget);
+    let shrinker: Shrinker = new Shrinker(start, run, budget);
     await runPasses(shrinker, domain, context.info, isSlow(start));
 
     // An edit moves the frames to other random numbers, so a candidate may fail only with other seeds.
     const rate = { failures: 0, attempts: 0 };
     const most = fresh ? 2 : Math.min(OTHER_SEEDS, context.traits.mostRetries);
-    const mayShrink = dependsOnSeeds(start.reads) && shrinker.frames > 0;
+    const mayShrink = dependsOnSeeds(start.reads) && shrinker.frames > 0 && !isSlow(start);
     for (let other = shrinker.trial; mayShrink && rate.attempts < most && !isSpent(); rate.attempts++) {
       other = again(other);
       if (isSameFault(await run(other), start.fault)) rate.failures++;
@@ -71,6 +74,9 @@ function shrinkOnce(
     }
     await trials.reset();
     if (shrinker.trial === start.trial) return start;
+    // It has just failed in fresh processes, and is too slow to play again for that alone.
+    if (fresh && isSlow(start) && isExact(start) && !('equalAt' in shrinker.fault))
+      return { ...start, trial: shrinker.trial, fault: shrinker.fault };
     const shrunk = await measure(context, shrinker.trial, shrinker.fault, !isExact(start));
     return chanceOf(shrunk) >= Math.min(LEAST_CHANCE, chanceOf(start) / 2) ? shrunk : undefined;
   });
@@ -103,7 +109,12 @@ export async function shrink(
   found: Counterexample,
   budgetMs = context.shrinkBudgetMs,
 ): Promise<Counterexample> {
-  const isSpent = startBudget(context, budgetMs);
+  const [isOver, hasHadItsChance] = [
+    startBudget(context, budgetMs),
+    startBudget(context, SLOW_CHANCE * budgetMs),
+  ];
+  const isSpent = (frames: number) =>
+    isOver() || (isSlow(found) && frames >= found.fault.frame && frames > 0 && hasHadItsChance());
   let counterexample = (await inOneProcess(context, found)) ?? found;
   // The shorter case may fail less often than the long one did, and then deserves more retries.
   for (let retries = 0, round = 0; retriesFor(context, counterexample) > 2 * retries && round < 2; round++) {

@@ -87,7 +87,7 @@ async function countFailures(
   fresh: boolean,
   thorough: boolean,
 ) {
-  const { rareFaultMs, worldsShareState } = context.traits;
+  const { rareFaultMs, worldsShareState, combinesRuns } = context.traits;
   const usual = fresh ? 3 : CERTAIN.attempts;
   const failed: Fault[] = [];
   const frames = worldsShareState ? countFrames(trial.case.inputs) : Infinity;
@@ -106,7 +106,7 @@ async function countFailures(
       atOnce = failed.length === 1;
       isSpent = startBudget(context, FLAKY.ms);
       ms = msOf(attempt.first) + (attempt.second ? msOf(attempt.second) : 0);
-      if (worldsShareState && isSlow({ ms }) && !thorough) return true;
+      if (combinesRuns && isSlow({ ms }) && !thorough) return true;
       return fresh && !thorough && !atOnce;
     }
     const hasHadEnough = attempts >= usual || attempts * frames >= CERTAIN.frames;
@@ -151,7 +151,7 @@ export async function measure(
  */
 export async function establish(context: Context, trial: Trial, fault: Fault): Promise<Counterexample> {
   const cut = cutAtFault(withoutHistory(trial), fault);
-  if (2 * countFrames(cut.case.inputs) < countFrames(trial.case.inputs)) {
+  if ((trial.comparesAt ? 1 : 2) * countFrames(cut.case.inputs) < countFrames(trial.case.inputs)) {
     // The frames after a fault matter only if the first run leaves something behind in them, or luck moves it.
     const short = await measure(context, cut, fault, false);
     if (isCertain(short.rate)) return short;
