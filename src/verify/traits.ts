@@ -56,7 +56,7 @@ export interface RunnerTraits extends Effort {
   readonly neededHooks: Partial<Record<CheckName, string>>;
   /** What messages call the hooks that are not the user's own, whose names would mean nothing to them. */
   readonly hookNames: Partial<Record<Crash['hook'], string>>;
-  /** Unless the user has set the time: the most seconds for a search with faults, and for exploring while a goal is unmet. */
+  /** Unless the user has set the time: the most seconds for a search with faults (with `combinesRuns`, of a slow game), and for exploring while a goal is unmet. */
   readonly usualSeconds: { readonly overall?: number; readonly forGoals?: number };
   /** Sentences whose advice depends on how the game is written. */
   readonly advice: Readonly<Record<'neverChanges' | 'ignoresInputs' | 'unsteady', string>>;

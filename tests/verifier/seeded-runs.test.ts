@@ -117,6 +117,16 @@ describe("a source in the user's own helper", () => {
     ]);
   });
 
+  test('has its call named, though a closure reads what that gave', async () => {
+    const call = 'const radius = roll(9);';
+    const body = `${call}\nconst isNear = (x) => x < radius;\nif (isNear(4)) world.x++;`;
+    const { report } = await checkSource(
+      stepping(body, 'const roll = (n) => Math.random() * n;'),
+      ALL_FAULTS,
+    );
+    expect(report.faults.map(({ cause }) => lineAt(cause.via))).toEqual([call]);
+  });
+
   test('is one fault if the function also changes the game', async () => {
     const helper = 'function hurt(world) {\nworld.x += Math.random();\nreturn world.x;\n}';
     const { report } = await checkSource(

@@ -23,7 +23,8 @@ export const MODULE_TRAITS: RunnerTraits = {
   uselessChecks: {},
   neededHooks: {},
   hookNames: {},
-  usualSeconds: {},
+  // Each fault of a slow game takes up to a minute.
+  usualSeconds: { overall: 100 },
   advice: {
     neverChanges:
       'the state never changed in any case, so a match would mean nothing; `step` must change the world in place, as its result is ignored',

@@ -19,8 +19,8 @@ import { cutAtFault, isFatal, isFault } from '../trial/judge.ts';
 import type { HeldInFailure } from '../trial/saved-failure.ts';
 import { bothRuns } from '../trial/trial-runner.ts';
 
-/** For a failure that takes seconds to play: the share of shrinking for all but the first, and the time for its cause. */
-const SLOW = { laterShrinkShare: 1 / 8, attemptsForCause: 15 };
+/** For a failure that takes seconds to play: the share of shrinking for all but the first, the time for its cause, and how far its second run goes. */
+const SLOW = { laterShrinkShare: 1 / 8, attemptsForCause: 15, framesAfterFault: 60 };
 
 export interface Investigation {
   /** With what was held when the failure was found. */
@@ -185,7 +185,12 @@ export class Investigator {
   /** Gives the name of a control instead, if the failure turns out to be that control's and `isKnown` says that it has one. */
   async run(isKnown: (check: CheckName) => boolean): Promise<Explained[] | CheckName> {
     const { bail, onPhase } = this.given;
-    const { trial, fault, saved, ordinal } = this.found;
+    const { fault, saved, ordinal } = this.found;
+    const endsEarly = this.given.isSlow && fault.verdict === 'diverged';
+    const trial = {
+      ...this.found.trial,
+      ...(endsEarly && { secondEndsAt: fault.frame + SLOW.framesAfterFault }),
+    };
     await this.unlessInterrupted(async () => onPhase('shrinking', trial.check));
     const apart =
       this.given.isSlow && !saved

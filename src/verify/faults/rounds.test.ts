@@ -81,7 +81,7 @@ describe('an overall limit', () => {
 
   test('ends the search after the fault in hand, and says so', async () => {
     const source = stepping('world.y = Math.random();\nif (++world.x > 30) world.z = Date.now();');
-    const { report } = await checkGame(source, { checks: ['repeat'], overallMs: 100 });
+    const { report } = await checkGame(source, { checks: ['repeat'], overallMs: 100, asPage: true });
     expect(report).toMatchObject({
       stopped: 'time',
       faults: [{ cause: { confirmed: true } }],
@@ -96,7 +96,11 @@ step(world) {
 world.y = Date.now();
 world.x += world.level === 'windy' ? Math.random() : 1; },
 invariants: { whole: ({ x }) => Number.isInteger(x) }`);
-    const { report } = await checkGame(source, { checks: ['repeat', 'invariants'], overallMs: 950 });
+    const { report } = await checkGame(source, {
+      checks: ['repeat', 'invariants'],
+      overallMs: 950,
+      asPage: true,
+    });
     expect(report.checks).toMatchObject([
       { verdict: 'diverged' },
       { verdict: 'inconclusive', runs: 1, reason: expect.stringContaining('it failed beside another fault') },
@@ -104,7 +108,7 @@ invariants: { whole: ({ x }) => Number.isInteger(x) }`);
   });
 
   test('leaves alone a game that has no fault', async () => {
-    const { report } = await checkGame(game(), { checks: ['repeat'], overallMs: 1 });
+    const { report } = await checkGame(game(), { checks: ['repeat'], overallMs: 1, asPage: true });
     expect(report).toMatchObject({ verdict: 'match', cases: 5, warnings: [] });
   });
 });

@@ -71,7 +71,8 @@ export class Rounds {
     this.list = list;
     this.settings = settings;
     this.reporting = reporting;
-    this.limit = new OverallLimit(context, settings.overallMs ?? Infinity, () => list.faults.length > 0);
+    const applies = () => list.faults.length > 0 && (state.cost.isSlow || !context.traits.combinesRuns);
+    this.limit = new OverallLimit(context, settings.overallMs ?? Infinity, applies);
     this.phases = new Phases(context, settings, deep, state, this.limit);
   }
 

@@ -47,7 +47,10 @@ export class CaseCheck {
 
   get openChecks(): CheckName[] {
     const { settings, state } = this.place;
-    return settings.checks.filter((check) => state.findings.isOpen(check, this.runs.drawn.ordinal));
+    const { ordinal, isLate } = this.runs.drawn;
+    const isWorthIt = (check: CheckName) =>
+      !(isLate && state.cost.isSlow) || state.findings.failedChecks.has(check);
+    return settings.checks.filter((check) => state.findings.isOpen(check, ordinal) && isWorthIt(check));
   }
 
   wants(trial: Pick<Trial, 'check' | 'second'>): boolean {

@@ -7,10 +7,10 @@ export class OverallLimit {
   private readonly ms: number;
   private readonly leftMs: () => number;
 
-  constructor(context: Pick<Context, 'nowMs'>, ms: number, hasFault: () => boolean) {
+  constructor(context: Pick<Context, 'nowMs'>, ms: number, applies: () => boolean) {
     const endMs = context.nowMs() + ms;
     this.ms = ms;
-    this.leftMs = () => (hasFault() ? endMs - context.nowMs() : Infinity);
+    this.leftMs = () => (applies() ? endMs - context.nowMs() : Infinity);
   }
 
   /** As much of this time as is left. */

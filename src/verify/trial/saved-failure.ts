@@ -59,7 +59,14 @@ export interface SavedFailure extends Omit<Counterexample, 'fault'>, HeldInFailu
 }
 
 /** A trial with the keys that its file has. */
-export function storedTrial({ second, comparesAt: _, before, beforeSecond, ...rest }: Trial) {
+export function storedTrial({
+  second,
+  comparesAt: _,
+  secondEndsAt: __,
+  before,
+  beforeSecond,
+  ...rest
+}: Trial) {
   return {
     ...rest,
     ...(second && { second: toFile(second) }),

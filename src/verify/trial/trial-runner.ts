@@ -11,7 +11,7 @@ import { BatchingRunner, type QueuedRun } from './batching-runner.ts';
 import { knownByValue, suspectLayout } from './by-value.ts';
 import { isFatal, isFault, judge, type Outcome } from './judge.ts';
 import { knownOfObserve, suspectObserve } from './observe.ts';
-import { hasHistory, modeOf, samplingOf, sendsSaves, type Trial, withoutSecond } from './trial.ts';
+import { cutAfter, hasHistory, modeOf, samplingOf, sendsSaves, type Trial, withoutSecond } from './trial.ts';
 
 /** What to add to the scripts of a trial's two runs. */
 export interface Extras {
@@ -138,7 +138,9 @@ export class TrialRunner {
     // Both processes are asked for now, so that they start side by side.
     const [here, there] = [this.runner(), queued[1]?.runner ?? this.runner(trial.second?.place)];
     const [firstSeed, seed] = trial.seeds ?? [];
-    const play = { case: trial.case, mode: modeOf(trial), ...(seed && { seed }) };
+    const ofSecond =
+      trial.secondEndsAt === undefined || sendsSaves(trial) ? trial : cutAfter(trial, trial.secondEndsAt);
+    const play = { case: ofSecond.case, mode: modeOf(ofSecond), ...(seed && { seed }) };
     // Left to itself, the first run's async work may finish in the very order that the second is given.
     const isOrdered = play.mode.kind === 'hostile' && play.mode.asyncOrder !== undefined;
     const firstMode = sendsSaves(trial) ? play.mode : STRAIGHT;

@@ -23,6 +23,8 @@ export interface Trial {
   readonly onlyInvariant?: string;
   /** With this, a state that is slow to digest is compared only in these frames and at seeded gaps. It is not stored. */
   readonly comparesAt?: readonly number[];
+  /** The second run ends after this frame, though the first may have to play on. It is not stored. */
+  readonly secondEndsAt?: number;
   /** What the first run's process has played already. */
   readonly before: readonly Play[];
   /** What the second run's process has played already, if it is another one. */
