@@ -16,6 +16,8 @@ import { SpareTime } from './spare-time.ts';
 
 /** A state that changes in a smaller share of the frames than this, in every case, hardly changes. */
 export const MIN_CHANGE_SHARE = 0.01;
+/** A round goes back only a few cases, so a long search need not remember all. */
+const MOST_REMEMBERED_CASES = 100_000;
 const MAX_WIRE_LOSSES = 5;
 
 const PREPARED_OTHERWISE =
@@ -43,6 +45,7 @@ export class SearchState {
   readonly inconclusive = new Map<CheckName, string>();
   readonly notes = new Map<CheckName, string>();
   readonly unavailable = new Map<string, { check: CheckName; reason: string }>();
+  private readonly comparedCases = new Set<number>();
   private readonly asked = new Set<string>();
   unseen: readonly Unseen[] = [];
   changedInput: string | undefined;
@@ -143,12 +146,11 @@ export class SearchState {
       this.exampleFrames.set(draw.example, Math.max(cutAt, this.exampleFrames.get(draw.example) ?? 0));
   }
 
-  /** Whether an earlier round got past this case. */
-  wasCounted({ ordinal, kind }: DrawnCase): boolean {
-    const { cases, exploredCases } = this.most;
-    return kind === 'explored'
-      ? ordinal - FIRST_EXPLORED < exploredCases
-      : ordinal < cases || (kind === 'brief' && cases > 0);
+  /** False if an earlier round has compared this case. */
+  isNewlyCompared(ordinal: number): boolean {
+    const { comparedCases } = this;
+    if (comparedCases.size >= MOST_REMEMBERED_CASES) comparedCases.clear();
+    return comparedCases.size < comparedCases.add(ordinal).size;
   }
 
   noteGoals(goals: Prepared['goals'], { digests }: Trace): void {

@@ -144,7 +144,7 @@ export class SearchWorker implements Workplace {
     const isWhole = comparedTo === lastFrameOf(first);
     state.tested.note(drawn.case, drawn.ordinal, [first, ...traces], (check) => isWhole && hasMatched(check));
     if (!isWhole) state.tested.noteUncompared(first, comparedTo);
-    if (matched.size === 0 || comparedTo <= 0 || state.wasCounted(drawn)) return;
+    if (![...matched].some(hasMatched) || comparedTo <= 0 || !state.isNewlyCompared(drawn.ordinal)) return;
     let digested = first.moments ? 0 : comparedTo;
     for (let frame = 1; first.moments && frame <= comparedTo; frame++)
       digested += Number(hasDigest(first, frame));
