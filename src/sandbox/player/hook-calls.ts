@@ -13,6 +13,7 @@ import {
   undoHooksFromNowOn,
   undoing,
 } from '../play-hooks.ts';
+import type { FrameLog } from './frame-log.ts';
 import { MoveDigests } from './move-digests.ts';
 
 /** What these calls need of the run that makes them. */
@@ -23,10 +24,7 @@ interface Run {
   readonly lastFrame: number;
   enter(hook: Hook, frame?: number): void;
   observe(world: unknown): unknown;
-  /** Whether the present frame is one in which a digest is affordable. */
-  readonly isSampled: boolean;
-  digestOf(state: unknown): Uint32Array;
-  digestOfWorld(world: unknown): Uint32Array;
+  readonly log: FrameLog;
 }
 
 /** One run's calls of `moves`, `input`, `done`, `goals` and `progress`. None of them leaves a change in the world. */
@@ -81,9 +79,9 @@ export class HookCalls {
     ask: () => Answer,
   ): Answer {
     const { run } = this;
-    const digest = () => (what === 'state' ? run.digestOf(root) : run.digestOfWorld(root));
+    const digest = () => (what === 'state' ? run.log.digestOf(root) : run.log.digestOfWorld(root));
     const undo = undoing(run.simulation, root);
-    const before = undo || !run.isSampled ? undefined : (known ?? digest());
+    const before = undo || !run.log.isSampled ? undefined : (known ?? digest());
     const answer = ask();
     run.enter('observe');
     undo?.();

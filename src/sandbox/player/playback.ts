@@ -1,6 +1,5 @@
 import type { CaseStart } from '../../contract/case.ts';
 import { countFrames, type InputSpan, type Json, sliceSpans } from '../../contract/case.ts';
-import { Refusal } from '../../contract/refusal.ts';
 import type { Simulation } from '../../contract/simulation.ts';
 import { hasFittedInputs } from '../../contract/validate.ts';
 import { noObservations, type Observations } from '../../protocol/experiment.ts';
@@ -8,22 +7,17 @@ import type { ModeKind, PlayMode } from '../../protocol/play-modes.ts';
 import { HOOK_CODES, POSITION } from '../../protocol/position.ts';
 import type { PackedSave, Script } from '../../protocol/script.ts';
 import type { Ending, Hook, Trace } from '../../protocol/trace.ts';
-import type { TypeDigest } from '../../state/strict/type-digest.ts';
-import { maySave } from '../play-hooks.ts';
 import { createWorld } from '../starts.ts';
 import { isThenable } from '../thenable.ts';
-import { ComparedFrames } from './compared-frames.ts';
 import { isNextWorld } from './dropped-result.ts';
 import { ExperimentNotes } from './experiment-notes.ts';
+import { FrameLog } from './frame-log.ts';
 import { HookCalls } from './hook-calls.ts';
 import { InputCursor } from './inputs.ts';
 import type { LoadedGame } from './loaded-game.ts';
-import { Rules } from './rules.ts';
-import { RunDigester } from './run-digester.ts';
 import { Stopwatch } from './stopwatch.ts';
-import { TraceDetails } from './trace-details.ts';
 
-const { step: STEP, observe: OBSERVE, invariants: INVARIANTS } = HOOK_CODES;
+const { step: STEP, observe: OBSERVE } = HOOK_CODES;
 const { count: COUNT, hook: HOOK, frame: FRAME, aside: ASIDE } = POSITION;
 
 /** A world in a box, so that `await` never takes one with a `then` for a promise twice. */
@@ -37,7 +31,7 @@ export type PlayResult = { ending?: Ending; saves?: PackedSave[] } | undefined;
 /** Plays the script's case in one mode. */
 export type Player<Kind extends ModeKind> = (playback: Playback, mode: PlayMode<Kind>) => Promise<PlayResult>;
 
-/** One run in progress: calls the game's hooks, says where it is, and digests each frame. */
+/** One run in progress: calls the game's hooks, and says where it is. */
 export class Playback {
   readonly game: LoadedGame;
   readonly simulation: Simulation;
@@ -49,6 +43,7 @@ export class Playback {
   /** Makes of each of the case's inputs what `step` gets. */
   send: ((input: Json) => Json) | undefined;
   readonly observations: Observations = noObservations();
+  readonly log: FrameLog;
   readonly hooks: HookCalls;
   readonly experiment: ExperimentNotes | undefined;
   /** What a player adds to the trace, even if the run then throws. */
@@ -59,18 +54,7 @@ export class Playback {
   frame = 0;
   inputs: InputCursor;
   private firstFrame = 0;
-  private recorded = -1;
-  private digested = -1;
   private steps = 0;
-  private readonly compared: ComparedFrames | undefined;
-  private hasGaps = false;
-  private readonly saveable: number[] | undefined;
-  private readonly digests: Uint32Array;
-  private readonly details: TraceDetails;
-  private readonly types: TypeDigest | undefined;
-  private readonly digester: RunDigester;
-  private nextNote = 0;
-  private readonly rules: Rules;
   private readonly hasFrameTimers: boolean;
   private readonly limitsInputs: boolean;
   private readonly asksOfState: boolean;
@@ -82,14 +66,8 @@ export class Playback {
     this.script = script;
     this.lastFrame = countFrames(script.case.inputs);
     this.stopwatch = new Stopwatch(game.nowMs, script.time);
-    this.compared = script.sampling && new ComparedFrames(game, script.sampling);
-    this.saveable = script.findsSaves ? [] : undefined;
     this.inputs = new InputCursor(script.case.inputs, script.watchesInputs);
-    this.digests = new Uint32Array(2 * (this.lastFrame + 1));
-    this.details = new TraceDetails(game, script, this.lastFrame, () => this.mark(OBSERVE));
-    this.types = this.details.types;
-    this.digester = new RunDigester(game, script);
-    this.rules = new Rules(game.simulation, script);
+    this.log = new FrameLog(this);
     this.experiment = script.experiment && new ExperimentNotes(game, script.experiment, this.observations);
     this.hasFrameTimers = game.runtime.fireFrameTimers !== undefined;
     this.hooks = new HookCalls(this);
@@ -97,7 +75,8 @@ export class Playback {
     this.asksOfState = this.hooks.asksOfState;
   }
 
-  private mark(hook: number, frame = this.frame): void {
+  /** Says which hook is about to be called, by its code. */
+  mark(hook: number, frame = this.frame): void {
     const { position, heartbeat } = this.game;
     position[COUNT] = (position[COUNT] as number) + 1;
     position[HOOK] = hook;
@@ -249,105 +228,23 @@ export class Playback {
     return this.simulation.observe === undefined ? world : this.simulation.observe(world);
   }
 
-  get isSampled(): boolean {
-    return this.compared === undefined || this.compared.includes(this.frame);
-  }
-
-  private isCompared(): boolean {
-    const { compared, frame } = this;
-    if (compared === undefined || compared.stride === 1) return true;
-    const { from = Infinity, to = 0 } = this.script.keep ?? {};
-    compared.watch(frame);
-    return frame === this.lastFrame || (frame >= from && frame <= to) || compared.includes(frame);
-  }
-
-  private noteSaveable(world: unknown, saveable: number[]): void {
-    this.enter('canSave');
-    if (!maySave(this, world)) return;
-    // A save is of use only in a frame that is compared.
-    if (saveable.at(-1) !== this.frame - 1) this.compared?.offer(this.frame);
-    saveable.push(this.frame);
-  }
-
   record(world: unknown): void {
-    const { types } = this;
-    if (this.saveable !== undefined) this.noteSaveable(world, this.saveable);
-    const isCompared = this.isCompared();
-    // In both runs alike, although only the first checks the rules.
-    const isObserved = isCompared || this.asksOfState || this.simulation.invariants !== undefined;
-    const state = isObserved ? this.observe(world) : undefined;
-    if (isCompared) {
-      this.digester.write(state, this.digests, 2 * this.frame, types);
-      this.compared?.noteWork(this.digester.workOf(state));
-      this.digested = this.frame;
-    } else this.hasGaps = true;
-    this.recorded = this.frame;
-    if (isCompared && types?.heard && this.details.addTypes(this.frame, types)) this.nextNote = this.frame;
-    if (isCompared && (this.frame >= this.nextNote || this.isCut)) this.note(state);
-    if (this.rules.asked.length > 0) this.checkRules(state);
-    if (this.asksOfState)
-      this.hooks.noteFrame(state, isCompared ? this.digests.subarray(2 * this.frame) : undefined);
+    const state = this.log.add(world, this.asksOfState);
+    if (this.asksOfState) this.hooks.noteFrame(state, this.log.digest);
     if (this.experiment !== undefined) this.experiment.noteFrame(this.frame, world);
   }
 
-  digestOf(state: unknown): Uint32Array {
-    const words = new Uint32Array(2);
-    this.digester.write(state, words, 0);
-    if (this.script.prepare) this.compared?.noteWork(this.digester.workOf(state));
-    return words;
-  }
-
-  /** What cannot be digested has no digest that another equals. */
-  digestOfWorld(world: unknown): Uint32Array {
-    const words = new Uint32Array(2);
-    try {
-      this.game.saveDigester.write(world, words, 0);
-      if (this.script.prepare) this.compared?.noteWork(this.game.saveDigester.work);
-    } catch {
-      words.fill(this.game.position[COUNT] as number);
-    }
-    return words;
-  }
-
-  /** Whether the state is still the one recorded for this frame, if one was. */
-  isUnchanged(world: unknown): boolean {
-    if (this.digested !== this.frame) return true;
-    const now = this.digestOf(this.observe(world));
-    return now[0] === this.digests[2 * this.frame] && now[1] === this.digests[2 * this.frame + 1];
-  }
-
-  private note(state: unknown): void {
-    if (this.simulation.observe && isThenable(state)) {
-      throw new Refusal('`observe` returned a promise; it must return the state at once');
-    }
-    this.nextNote = this.details.add(this.frame, state, this.frame === this.lastFrame);
-  }
-
-  private checkRules(state: unknown): void {
-    this.mark(INVARIANTS);
-    this.rules.check(state, this.frame);
-  }
-
   trace(ending: Ending): Trace {
-    const words = 2 * (this.recorded + 1);
-    const { violations, hasCompared } = this.rules;
     const changedInput = this.inputs.changedPath();
-    this.compared?.end();
     return {
       firstFrame: this.firstFrame,
-      digests: words === this.digests.length ? this.digests : this.digests.slice(0, words),
       ending,
       steps: this.steps,
       ms: this.stopwatch.result(),
-      ...(this.hasGaps && { moments: this.compared?.moments ?? [] }),
-      ...(this.saveable && { saveable: this.saveable }),
-      ...this.details.result(),
+      ...this.log.result(),
       ...this.hooks.result(),
       ...this.notes,
-      ...(this.digester.hasLayout && { hasLayout: true }),
       ...(changedInput !== undefined && { changedInput }),
-      ...(violations.length > 0 && { violations }),
-      ...(hasCompared.size > 0 && { hasCompared: [...hasCompared] }),
       ...(this.script.experiment && { observations: this.observations }),
     };
   }

@@ -41,7 +41,7 @@ class SaveMonitor {
 }
 
 function recordAgain(playback: Playback, { world }: WorldHandle): void {
-  if (!playback.script.observesOnce && !playback.isUnchanged(world)) playback.record(world);
+  if (!playback.script.observesOnce && !playback.log.isUnchanged(world)) playback.record(world);
 }
 
 /**

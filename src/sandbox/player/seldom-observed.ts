@@ -10,7 +10,7 @@ export async function playSeldomObserved(playback: Playback, every: number): Pro
     const isLast = playback.frame === playback.lastFrame;
     if (isLast || playback.frame % every === every - 1) {
       playback.record(world);
-      if (!playback.isUnchanged(world)) playback.observations.changedAfterFrame ??= playback.frame;
+      if (!playback.log.isUnchanged(world)) playback.observations.changedAfterFrame ??= playback.frame;
     }
     if (isLast) return;
   }

@@ -28,7 +28,7 @@ async function turn(playback: Playback, { world }: WorldHandle): Promise<void> {
     playback.enter('timer');
     return playback.game.runtime.turn();
   });
-  if (playback.script.experiment && !playback.isUnchanged(world))
+  if (playback.script.experiment && !playback.log.isUnchanged(world))
     playback.observations.changedAfterFrame ??= playback.frame;
 }
 

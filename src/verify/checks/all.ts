@@ -1,5 +1,5 @@
 import type { CheckName } from '../../contract/simulation.ts';
-import type { CaseDraw, CaseNumber, CheckRandom } from '../generate/cases.ts';
+import type { CaseDraw, CaseNumber, CheckRandom } from '../generate/case-draw.ts';
 import { build } from './build.ts';
 import type { Check, Control, FollowUpContext, Plan, PlanContext, SecondRun } from './check.ts';
 import { engines } from './engines.ts';

@@ -4,7 +4,7 @@ import type { Find } from '../../protocol/exploration.ts';
 import type { Place } from '../../protocol/places.ts';
 import type { ModeKind, PlayMode } from '../../protocol/play-modes.ts';
 import type { Script } from '../../protocol/script.ts';
-import type { CaseDraw, CaseNumber, CheckRandom } from '../generate/cases.ts';
+import type { CaseDraw, CaseNumber, CheckRandom } from '../generate/case-draw.ts';
 import type { Shrinkable } from '../minimize.ts';
 import type { RunnerTraits } from '../traits.ts';
 

@@ -2,7 +2,7 @@ import type { ReadKind, Reads } from '../../contract/validate.ts';
 import { type Conditions, steadyClock } from '../../protocol/play-modes.ts';
 import type { Random } from '../../protocol/random.ts';
 import { DAY_MS, HOUR_MS, noonOf } from '../../protocol/run-seed.ts';
-import type { CaseNumber } from '../generate/cases.ts';
+import type { CaseNumber } from '../generate/case-draw.ts';
 import { count, dayOf, round } from '../results/wording.ts';
 import type { PlanContext } from './check.ts';
 

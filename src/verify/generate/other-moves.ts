@@ -1,8 +1,8 @@
 import { type Case, countFrames, cutCase } from '../../contract/case.ts';
 import type { Random } from '../../protocol/random.ts';
-import type { RunTime } from '../../protocol/script.ts';
+import type { CaseDraw, CheckRandom, DrawSettings } from './case-draw.ts';
 import { generatePlay, samplesOf } from './inputs.ts';
-import type { CaseNotes, PreparedCase, Preparer } from './preparer.ts';
+import type { PreparedCase, Preparer } from './preparer.ts';
 
 /** Only a fresh process's history has a second other world, and plays no more of it than this. */
 const BRIEF_FRAMES = 60;
@@ -14,9 +14,9 @@ const BRIEF_FRAMES = 60;
 export async function chooseOtherWorlds(
   preparer: () => Preparer,
   levels: readonly string[],
-  own: { case(): Case; readonly notes?: CaseNotes; readonly visit: number },
+  own: Pick<CaseDraw, 'case' | 'notes' | 'visit'>,
   random: Random,
-  time: (() => RunTime | undefined) | undefined,
+  time: DrawSettings['time'],
   isSlow = false,
 ): Promise<(() => Case)[]> {
   // A case that crashes gets no second run that would need them, and they might hang as well.
@@ -38,7 +38,7 @@ export function playedStream(
   own: () => Case,
   others: readonly (() => Case)[],
   otherMoves: PreparedCase['otherMoves'] | undefined,
-) {
+): CheckRandom {
   let asked = 0;
   let samples: ReturnType<typeof samplesOf> | undefined;
   return {

@@ -8,7 +8,7 @@ import { isOutOfTime, lastFrameOf, type Trace } from '../../protocol/trace.ts';
 import { type CaseFacts, CHECKS, planCheck, planFollowUp } from '../checks/all.ts';
 import type { FollowUpContext, PlanContext, Play } from '../checks/check.ts';
 import type { Context } from '../context.ts';
-import type { CaseDraw } from '../generate/cases.ts';
+import type { CaseDraw } from '../generate/case-draw.ts';
 import type { SearchSettings } from '../settings.ts';
 import { historyOf, type QueuedRun, type Regenerate } from '../trial/batching-runner.ts';
 import { cutAfter, modeOf, samplingOf, sendsSaves, type Trial } from '../trial/trial.ts';

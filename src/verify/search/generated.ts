@@ -1,6 +1,7 @@
 import type { SimulationInfo } from '../../contract/validate.ts';
 import { USUAL_FRAMES } from '../../options/tables.ts';
-import { type Cases, type DrawSettings, EDGE_SEEDS } from '../generate/cases.ts';
+import type { DrawSettings } from '../generate/case-draw.ts';
+import { type Cases, EDGE_SEEDS } from '../generate/cases.ts';
 import type { SearchSettings } from '../settings.ts';
 import type { Cost } from './cost.ts';
 import type { CaseProvider, DrawnCase } from './provider.ts';
@@ -42,6 +43,9 @@ export interface Stretch {
   readonly isStrict: boolean;
 }
 
+/** A case that has its place, and has yet to be drawn. */
+type Turn = Pick<DrawnCase, 'ordinal' | 'kind' | 'shares'> & DrawSettings & { readonly index: number };
+
 /** One shard's generated cases in order, with a brief play of each level and each edge seed that they leave out. */
 export class GeneratedCases {
   /** Whether the time kept it from playing them all. */
@@ -72,52 +76,57 @@ export class GeneratedCases {
     this.nextEdge = 0;
   }
 
-  /** Takes the next case's place, with no waiting, since several workers ask. */
-  private take(cases: Cases, stretch: Stretch, isWanted: (ordinal: number) => boolean) {
+  /** How many of this shard's examples and levels have yet to get their first case. */
+  private turnsLeft({ examples, levels }: Cases): number {
+    return Math.max(0, casesInShard({ ...this.settings, runs: examples.length + levels.length }) - this.next);
+  }
+
+  /** Generated cases come while it is early, then the levels and the edge seeds that they left out, and then perhaps more. */
+  private choose(cases: Cases, stretch: Stretch): Turn | undefined {
     const { settings, cost, next: ordinal } = this;
     const index = indexAt(settings.shard, ordinal);
+    const turnsLeft = this.turnsLeft(cases);
     const isEarly = ordinal === this.first || this.nowMs() < stretch.untilMs;
     const hasMore = index < settings.runs;
-    const turnsLeft =
-      casesInShard({ ...settings, runs: cases.examples.length + cases.levels.length }) - ordinal;
-    const isDue = (hasMore && isEarly && ordinal < stretch.most) || index < cases.examples.length;
-    const seed = isDue || turnsLeft > 0 ? undefined : this.edgeSeeds[this.nextEdge];
+    const isPastFault = ordinal > 0 && ordinal === this.first;
+    const shares = isPastFault ? 1 : Math.max(1, Math.ceil(turnsLeft / settings.workers));
+    const seed = this.edgeSeeds[this.nextEdge];
+    const generated = { ordinal, index, shares, kind: 'generated' } as const;
     this.outOfTime = hasMore && !isEarly;
-    if (!isDue && turnsLeft <= 0 && seed === undefined && !(hasMore && stretch.goesOn())) return undefined;
-    const own = seed === undefined ? ordinal : FIRST_EDGE + this.nextEdge;
-    if (!isWanted(own)) return undefined;
-    if (own !== this.first && !cost.fitsCase(stretch.endMs())) {
-      this.outOfTime = hasMore || turnsLeft > 0;
+    if (index < cases.examples.length) return { ...generated, shares: 1 };
+    if (hasMore && isEarly && ordinal < stretch.most) return generated;
+    if (turnsLeft > 0) return { ...generated, kind: 'brief', maxFrames: BRIEF_FRAMES };
+    if (seed === undefined) return hasMore && stretch.goesOn() ? generated : undefined;
+    const maxFrames = isEarly && !cost.isSlow ? USUAL_FRAMES : BRIEF_FRAMES;
+    const edge = { ordinal: FIRST_EDGE + this.nextEdge, index: LATE_VISIT + this.nextEdge };
+    return { ...edge, shares, kind: 'brief', maxFrames, seed };
+  }
+
+  /** Takes the next turn, with no waiting, since several workers ask. */
+  private take(cases: Cases, stretch: Stretch, isWanted: (ordinal: number) => boolean): Turn | undefined {
+    const turn = this.choose(cases, stretch);
+    if (!turn || !isWanted(turn.ordinal)) return undefined;
+    const { ordinal } = turn;
+    if (ordinal !== this.first && !this.cost.fitsCase(stretch.endMs())) {
+      this.outOfTime ||= ordinal < FIRST_EDGE;
       return undefined;
     }
-    if (seed !== undefined) {
-      const maxFrames = isEarly && !cost.isSlow ? USUAL_FRAMES : BRIEF_FRAMES;
-      return { ordinal: own, index: LATE_VISIT + this.nextEdge++, kind: 'brief', maxFrames, seed } as const;
+    if (ordinal >= FIRST_EDGE) {
+      this.nextEdge++;
+      return turn;
     }
-    if (cost.isSlow && turnsLeft <= 0 && ordinal >= this.drawn) this.longOrdinal ??= ordinal;
+    if (this.cost.isSlow && this.turnsLeft(cases) === 0 && ordinal >= this.drawn)
+      this.longOrdinal ??= ordinal;
     this.drawn = Math.max(this.drawn, ++this.next);
-    const shares =
-      index < cases.examples.length || (ordinal > 0 && ordinal === this.first)
-        ? 1
-        : Math.ceil(turnsLeft / settings.workers);
-    return isDue || turnsLeft <= 0
-      ? ({
-          ordinal,
-          index,
-          shares,
-          kind: 'generated',
-          ...(ordinal === this.longOrdinal && { frames: LONG_FRAMES }),
-        } as const)
-      : ({ ordinal, index, shares, kind: 'brief', maxFrames: BRIEF_FRAMES } as const);
+    return ordinal === this.longOrdinal ? { ...turn, frames: LONG_FRAMES } : turn;
   }
 
   provider(cases: Cases, stretch: Stretch): CaseProvider {
-    type Taken = Pick<DrawnCase, 'ordinal' | 'kind'> & DrawSettings & { index: number; shares?: number };
-    const draw = async ({ ordinal, index, kind, shares = 1, ...how }: Taken, lane: number) => {
+    const draw = async ({ ordinal, index, kind, shares, ...how }: Turn, lane: number) => {
       const leastMs = ordinal === this.first ? this.nowMs() + PLAYS_PAST_FAULT * this.cost.longestMs : 0;
       const time = {
         endMs: stretch.isStrict ? Math.max(stretch.endMs(), leastMs) : Infinity,
-        shares: Math.max(1, shares),
+        shares,
       };
       const drawn = await cases.draw(index, {
         ...how,

@@ -101,11 +101,11 @@ export class Phases {
       }
       this.spentMs += context.nowMs() - startedMs;
       if (sharesTime || !explore || !explores()) return;
-      const grantedMs = Math.min(
-        limit.grant(explore.timeMs),
-        spareMs > 0 && isStrict ? Math.max(endMs() - context.nowMs(), spareMs / 3) : Infinity,
-      );
-      await goDeep(grantedMs < explore.timeMs && !explore.corpus ? grantedMs : Infinity);
+      // Generated cases may have run on into the time for exploring.
+      const unspentMs =
+        spareMs > 0 && isStrict ? Math.max(endMs() - context.nowMs(), LEAST_SHARE * spareMs) : Infinity;
+      const grantedMs = Math.min(limit.grant(explore.timeMs), unspentMs);
+      await goDeep(grantedMs < explore.timeMs ? grantedMs : Infinity);
     } finally {
       await search.close();
     }

@@ -1,5 +1,5 @@
 import type { Case } from '../../contract/case.ts';
-import type { CaseDraw } from '../generate/cases.ts';
+import type { CaseDraw } from '../generate/case-draw.ts';
 import type { CaseTime } from './cost.ts';
 
 export interface DrawnCase extends CaseTime {

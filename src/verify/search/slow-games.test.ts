@@ -75,6 +75,32 @@ test.each([
   expect(report.faults.map((fault) => [fault.check, fault.cause.kind])).toEqual([[check, kind]]);
 });
 
+describe('a fault that takes seconds to play', () => {
+  const options = { ...MINUTE, checks: ['repeat'], bail: true };
+
+  test('is cut down by halves, if it does not need its early frames', async () => {
+    const source = slow(
+      'spend(8); if (input === 3 && world.x > 400) world.x += Math.random();',
+      'input: fc.constantFrom(0, 0, 0, 3)',
+    );
+    const { result, replay } = await checkGame(source, { ...options, shrinkBudgetMs: 200_000 });
+    expect(result.cause).toMatchObject({ kind: 'ambient-random', confirmed: true });
+    expect(result.inputFrames).toBe(134);
+    expect(await replay()).toMatchObject({ verdict: 'diverged', frame: 134 });
+  });
+
+  test('keeps the whole first run, if the second fails at once for what that left behind', async () => {
+    const source = slow(
+      'spend(8); if (world.tick === 500) map.craters++;',
+      'create: () => ({ x: map.craters, tick: 0 })',
+      'const map = { craters: 0 };',
+    );
+    const { result } = await checkGame(source, options);
+    expect(result).toMatchObject({ frame: 0, cause: { kind: 'shared-state', name: 'map.craters' } });
+    expect(result.inputFrames).toBeGreaterThanOrEqual(500);
+  });
+});
+
 test('a fault that takes two variations at once is kept with both', async () => {
   const source = slow(
     '',

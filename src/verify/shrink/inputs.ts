@@ -1,5 +1,5 @@
 import { countFrames, type Json, mergeSpans, sameJson } from '../../contract/case.ts';
-import type { InputDomain } from '../generate/cases.ts';
+import type { InputDomain } from '../generate/case-draw.ts';
 import { gallop } from '../minimize.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Shrinker } from './shrinker.ts';

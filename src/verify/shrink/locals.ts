@@ -1,7 +1,7 @@
 import { type Json, sameJson } from '../../contract/case.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import { otherLocalOf } from '../checks/modes.ts';
-import type { InputDomain } from '../generate/cases.ts';
+import type { InputDomain } from '../generate/case-draw.ts';
 import { differingSettings, ownLocal, withSettingsOf } from '../locals.ts';
 import { modeOf, type Trial, withMode } from '../trial/trial.ts';
 import type { Shrinker } from './shrinker.ts';

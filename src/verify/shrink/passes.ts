@@ -1,5 +1,5 @@
 import type { SimulationInfo } from '../../contract/validate.ts';
-import type { InputDomain } from '../generate/cases.ts';
+import type { InputDomain } from '../generate/case-draw.ts';
 import { samplesOf } from '../generate/inputs.ts';
 import { fieldOf } from '../minimize.ts';
 import { shrinkInputs, tryFasterInputs } from './inputs.ts';

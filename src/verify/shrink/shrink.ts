@@ -1,6 +1,6 @@
 import { dependsOnSeeds } from '../../contract/validate.ts';
 import { type Context, startBudget } from '../context.ts';
-import type { InputDomain } from '../generate/cases.ts';
+import type { InputDomain } from '../generate/case-draw.ts';
 import {
   attemptsFor,
   type Counterexample,
