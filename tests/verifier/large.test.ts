@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { check } from '../../src/index.ts';
-import { game } from '../support/games.ts';
-import { checkSource, helio, project, ROOT } from './project.ts';
+import { checkSource, game, helio, project, ROOT } from './project.ts';
 
 const WAR = join(ROOT, 'bench/games/large-war.sim.mjs');
 
@@ -25,7 +24,7 @@ test('progress has the frame while a long case plays', async () => {
   const step =
     'step(world) { world.x++; Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100); },';
   const { folder, write } = project();
-  const file = write('slow.sim.mjs', `import * as fc from 'fast-check';\n${game(step)}`);
+  const file = write('slow.sim.mjs', game(step));
   const stop = new AbortController();
   const report = await check(file, {
     out: folder,
