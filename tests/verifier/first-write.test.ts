@@ -26,6 +26,23 @@ test("a player's setting is blamed where the first field goes wrong, and not whe
   expect(lineAt(result.cause)).toContain('power.name === word');
 });
 
+test('a field that `create` works out from a setting is named, though it comes out as that setting', async () => {
+  const { result } = await checkGame(
+    `export default {
+      name: 'phases', local: [{ me: 0 }, { me: 1 }], input: fc.boolean(),
+      create({ local }) {
+        const world = { tick: 0, gold: 0 };
+        world.phase = (local.me * 8) % 7;
+        return world;
+      },
+      step(world) { if (++world.tick % 9 === world.phase) world.gold++; },
+      observe: ({ gold }) => gold,
+    };`,
+    ['local'],
+  );
+  expect(lineAt(result.cause)).toContain('world.phase = (');
+});
+
 test('what `view` writes through a shared function comes with its callers', async () => {
   const { result } = await checkGame(
     `const entry = (shop, kind) => (shop.prices[kind] ??= 10);

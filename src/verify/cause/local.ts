@@ -16,12 +16,14 @@ import { fewest } from '../minimize.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { listed } from '../results/wording.ts';
 import { withOtherLocal } from '../shrink/locals.ts';
-import { modeOf, type Trial } from '../trial/trial.ts';
-import { catchFailure, hookLine, locateWrite, watching } from './code-lines.ts';
+import { cutAfter, modeOf, type Trial } from '../trial/trial.ts';
+import { hookLine, locateWrite, watching } from './code-lines.ts';
 import { type Experimenter, unlessUnprobed } from './experimenter.ts';
 import { diffWorlds, findNeededFields, inWorld } from './hidden-fields.ts';
 import { findParting, lineOf } from './parting.ts';
 import { inBoth } from './suspects.ts';
+
+const ARITHMETIC = /[\w)] ?[-+*/%^] ?[\w(]/;
 
 const playersOf = (trial: Trial) => [ownLocal(trial.case), otherLocalOf(modeOf(trial)) as Json] as const;
 
@@ -87,14 +89,26 @@ async function findEntry(
 ): Promise<Failed['write']> {
   const { context, counterexample } = experimenter;
   const [own, other] = playersOf(counterexample.trial);
-  const values = differingSettings(own, other).map((setting) => showSetting(other, setting));
-  // A setting that is only kept says less than the line that acts on it.
-  const isKept = ({ actual }: Difference) => values.includes(actual);
+  const values = differingSettings(own, other).map((setting) =>
+    [own, other].map((player) => showSetting(player, setting)).join(),
+  );
+  if (atStart.length === 0) return undefined;
+  const setup = watching(inBoth({ tracedHook: 'create' }, 'code'));
+  const { last } = await experimenter.testWithAttempt(cutAfter(counterexample.trial, 0), setup);
+  const entryOf = ({ path, actual }: Difference) =>
+    locateWrite(
+      context,
+      findAssignment(context, last.second?.observations?.traced ?? [], path, actual),
+      path,
+    );
+  // A setting that is only kept says less than the line that acts on it. A field may also have its values by chance.
+  const isKept = (field: Difference) => {
+    const { file = '', line = 0 } = entryOf(field) ?? {};
+    const isWorkedOut = ARITHMETIC.test(context.lines.lines(file)[line - 1] ?? '');
+    return values.includes([field.expected, field.actual].join()) && !isWorkedOut;
+  };
   const [field] = atStart.every(isKept) ? [] : await findNeededFields(experimenter, 0, atStart);
-  if (!field || isKept(field)) return undefined;
-  const attempt = await catchFailure(experimenter, watching(inBoth({ tracedHook: 'create' }, 'code')));
-  const traced = attempt?.second?.observations?.traced ?? [];
-  return locateWrite(context, findAssignment(context, traced, field.path, field.actual), field.path);
+  return field && !isKept(field) ? entryOf(field) : undefined;
 }
 
 function wordsFor(

@@ -157,7 +157,7 @@ export async function explainSave(
   );
   const [chief] = [...needed, ...others];
   const changed = others.filter(({ field }) => field.how !== 'unshared').length;
-  const { write, by } = chief ? await traceLoss(experimenter, chief, loaderOf(trial)) : {};
+  const { write, by } = chief ? await traceLoss(experimenter, chief, loaderOf(trial), all) : {};
   const isOfLoad = by === 'load';
   // What looks rounded may be a mispredicted frame's own value.
   const fieldOf = (loss: Loss): LostField =>
