@@ -28,7 +28,7 @@ function cpuMs(work: () => void): number {
 }
 
 /** A frame's step and its digest are timed in turn, so both sides of a ratio see the same machine load. */
-export async function printDigesting(file = fromRoot('bench/games/large-war.sim.mjs')): Promise<void> {
+export async function printDigesting(file = fromRoot('bench/large/war.sim.mjs')): Promise<void> {
   const game: Simulation = (await import(pathToFileURL(file).href)).default;
   const inputs = fc.sample(game.input as fc.Arbitrary<unknown>, { seed: 1, numRuns: 1000 });
   const digester = new Digester({ ignore: game.ignore ?? [], accelerator: await loadAccelerator() });

@@ -19,10 +19,7 @@ async function bareFramesPerSecond(game: Simulation): Promise<number> {
 }
 
 /** The frames that a whole default `check` compares in a second, over those of a bare loop just before and after it. */
-export async function printLarge(
-  file = fromRoot('bench/games/large-war.sim.mjs'),
-  rounds = 3,
-): Promise<void> {
+export async function printLarge(file = fromRoot('bench/large/war.sim.mjs'), rounds = 3): Promise<void> {
   const url = pathToFileURL(file);
   const game: Simulation = (await import(url.href)).default;
   const rows: number[][] = [];

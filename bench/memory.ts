@@ -43,7 +43,7 @@ export async function printMemory(minutes: number): Promise<void> {
   );
   printFifths(
     `A large game for ${minutes} minutes`,
-    await watch(1000, 'bench/games/large-war.sim.mjs', '--time', seconds),
+    await watch(1000, 'bench/large/war.sim.mjs', '--time', seconds),
   );
   printFifths(
     `Exploring Wild Isle for ${minutes} minutes`,

@@ -16,7 +16,9 @@ test('a hang that was found with --hang-seconds still hangs, by the printed comm
   expect(more).toBe(' --hang-seconds 0.5');
   const html = readFileSync(path('report.html'), 'utf8');
   expect(html).toContain('--simulation game.mjs --hang-seconds 0.5<');
-  expect(html).toMatch(/helio-verify check game\.mjs --seed 1 [^<]*--hang-seconds 0\.5 --bail</);
+  expect(html).toMatch(
+    /helio-verify check game\.mjs --seed 1 [^<]*--hang-seconds 0\.5 --bail --workers \d+</,
+  );
   expect(await helio(folder, 'replay', file)).toMatchObject({
     status: 3,
     stdout: expect.stringContaining('hung'),

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { check } from '../../src/index.ts';
 import { checkSource, game, helio, project, ROOT } from './project.ts';
 
-const WAR = join(ROOT, 'bench/games/large-war.sim.mjs');
+const WAR = join(ROOT, 'bench/large/war.sim.mjs');
 
 test('a large game gets a verdict from every check, at gaps, and says where its time went', async () => {
   const { folder } = project();

@@ -55,6 +55,12 @@ export class ExperimentNotes {
     if (this.experiment.writes?.of === 'variable') this.watchField(-1, undefined);
   }
 
+  /** The world so far was only a rehearsal. */
+  forgetWrites(): void {
+    this.game.probes?.watchFields(() => []);
+    this.observations.writes.length = 0;
+  }
+
   /** `frame` is -1 for a world that has just been made. */
   watchField(frame: number, world: unknown): void {
     const { writes } = this.experiment;

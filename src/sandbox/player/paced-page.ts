@@ -46,6 +46,7 @@ export async function playPacedPage(
   const steps = await countSteps(playback, page);
   const stepMs = shortestStepMs(steps);
   playback.frame = 0;
+  playback.experiment?.forgetWrites();
   const { world } = await playback.create();
   playback.experiment?.watchField(-1, world);
   const inputs = new InputCursor(playback.script.case.inputs);

@@ -98,12 +98,12 @@ world.x += world.level === 'windy' ? Math.random() : 1; },
 invariants: { whole: ({ x }) => Number.isInteger(x) }`);
     const { report } = await checkGame(source, {
       checks: ['repeat', 'invariants'],
-      overallMs: 950,
+      overallMs: 500,
       asPage: true,
     });
     expect(report.checks).toMatchObject([
       { verdict: 'diverged' },
-      { verdict: 'inconclusive', runs: 1, reason: expect.stringContaining('it failed beside another fault') },
+      { verdict: 'inconclusive', runs: 2, reason: expect.stringContaining('it failed beside another fault') },
     ]);
   });
 
