@@ -111,7 +111,10 @@ export async function checkWithReach(
       const simulation = isInProject(path, fault.replay) ? undefined : path;
       addReplayFlags(fault, simulation, store.programs.get(fault.replay), given.hangSeconds);
     }
-    return { ...report, ...(report.verdict === 'match' && whyIncomplete(context)) };
+    return {
+      ...report,
+      ...(['match', 'inconclusive', 'crashed'].includes(report.verdict) && whyIncomplete(context)),
+    };
   };
   const hold = [...(options.hold ?? []), ...(from?.replay.hold ?? [])];
   const { simulation: name, ...findings } = await withSimulation(

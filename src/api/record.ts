@@ -56,7 +56,12 @@ async function recordOne(
     context.traits.hasScreen &&
     chooseImages(options, played, old?.images, context.info.hooks.includes('done'));
   const [runner, another] = [context.runners.open(), context.runners.open()];
-  const result = await recordGolden(runner, context, played, another);
+  const result = await recordGolden(
+    runner,
+    context,
+    { ...played, ...(context.info.page && { version: 3 }) },
+    another,
+  );
   await Promise.all([runner.close(), another.close()]);
   const incomplete = whyIncomplete(context);
   if (incomplete) return { file, ...incomplete };

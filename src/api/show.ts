@@ -62,7 +62,9 @@ function requireWindow({ traits }: Context, path: string): void {
 
 /** With what the file holds, as `replay` first tries it. */
 async function planRuns(context: Context, read: Replay, saved: SavedFailure | undefined) {
-  if (!saved) return { held: context, runs: [runOfCase(read.case, context.info.name)] };
+  // Only a golden replay is played by the rules of an earlier format.
+  const played = read.kind === 'golden' ? read.case : { ...read.case, version: 3 };
+  if (!saved) return { held: context, runs: [runOfCase(played, context.info.name)] };
   const [held = context] = await contextsFor(context, context.holding.vouched, saved.held);
   return { held, runs: runsOfTrial(held, saved.trial) };
 }

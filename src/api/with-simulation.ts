@@ -102,13 +102,13 @@ export function withSimulation<Result>(
         lines,
         code,
         loadWarnings: () => runners.warnings,
-        missingScripts: () => ('missingScripts' in runners ? runners.missingScripts : []),
+        missingCode: () => ('missing' in runners ? runners.missing : undefined),
         furthestFrame: () => ('furthestFrame' in runners ? runners.furthestFrame : 0),
         todayMs: Date.now(),
         nowMs: Date.now,
         shrinkBudgetMs,
         causeBudgetMs: 1000 * explain - shrinkBudgetMs,
-        scalesBudgets: explain === EXPLAINING.explain.default && traits.combinesRuns,
+        scalesBudgets: explain === EXPLAINING.explain.default,
       };
       return await work(heldContext(context, vouchingFor(NOTHING_HELD, [...info.hold, ...hold])));
     } catch (error) {

@@ -36,6 +36,8 @@ export interface CaseStart {
 
 /** What a simulation is asked to play. */
 export interface Case<Input = Json> extends CaseStart {
+  /** For a page's golden replay: its format, which says how it is played. Absent for format 2. */
+  readonly version?: number;
   readonly inputs: readonly InputSpan<Input>[];
 }
 

@@ -46,6 +46,12 @@ export const KEYS: ReadonlyMap<string, Key> = new Map(
   ].map((key) => [key.code, key]),
 );
 
+/** The key that types a character. One that a US keyboard needs Shift for, or does not have, has no `code`. */
+export function keyOfCharacter(character: string): Key {
+  const plain = [...KEYS.values()].find(({ key }) => key === character.toLowerCase());
+  return { code: '', keyCode: 0, ...plain, key: character };
+}
+
 export const USUAL_KEYS = [
   ...['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'],
   ...['KeyW', 'KeyA', 'KeyS', 'KeyD', 'Space', 'Enter'],

@@ -8,6 +8,16 @@ export interface PageInput {
   readonly down?: boolean;
   /** A button to click as this input begins: its name, or its place among those that are shown, from 1. */
   readonly click?: string | number;
+  /** A finger is on the screen there. Absent: it is lifted. */
+  readonly touch?: readonly [x: number, y: number];
+  /** Text to type as this input begins, before its keys go down. */
+  readonly type?: string;
+  /** The wheel turns by this many pixels as this input begins. */
+  readonly wheel?: number;
+  /** As this input begins, the tab is hidden for this many seconds. */
+  readonly hide?: number;
+  /** Another window has the focus. */
+  readonly blurred?: boolean;
   readonly [code: string]: unknown;
 }
 
@@ -36,15 +46,23 @@ export interface Page<State = PagePicture, Saved = unknown>
   page: URL | string;
   /** The folder that is served, if the page needs files from above its own. */
   root?: URL | string;
-  /** The `code` of each key to press. Default: the arrows, WASD, Space and Enter. */
+  /** The `code` of each key to press. Default: the arrows, WASD, Space, Enter, and those that the page's code names. */
   keys?: readonly string[];
   /** Whether to move and press the pointer. Default: if the page listens for it. */
   pointer?: boolean;
+  /** What to type, where there is typing. Default: words from the page's own lists. */
+  words?: readonly string[];
+  /** The size of the window, in CSS pixels. Default: 1024 by 768. */
+  viewport?: { readonly width: number; readonly height: number };
+  /** The names that `setup` gets as `level`. */
+  levels?: readonly string[];
+  /** Runs before the first script of each of the page's documents. */
+  setup?(window: PageWindow, start: { readonly level: string; readonly seed: number }): void;
   /** Frames pass without input until this holds. Default: the page has loaded, and nothing is in flight. */
   ready?(window: PageWindow): unknown;
   /** What must be equal. Default: what the page draws, and its text. Turns on `local`. */
   observe?(window: PageWindow): State;
-  /** The fixed steps that the game has taken so far. With `observe`, turns on `pacing`. */
+  /** The fixed steps that the game has taken so far. With it, `pacing` also tries other refresh rates. */
   steps?(window: PageWindow): number;
   /** Takes a snapshot. With `loadInto`, turns on `restore`. */
   save?(window: PageWindow): Saved | PromiseLike<Saved>;

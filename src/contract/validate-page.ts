@@ -7,10 +7,14 @@ import { asSimulation, demand, infoOf, type SimulationInfo } from './validate.ts
 /** The length of a page's frame: a sixtieth of a second, in a number whose multiples are exact. */
 export const PAGE_FRAME_MS = 17_067 / 1024;
 
-const HOOKS = ['ready', 'observe', 'steps', 'save', 'loadInto', 'done', 'progress'];
-const OWN_KEYS = ['page', 'root', 'keys', 'pointer', 'ready', 'steps'];
+/** The size of a page's window in CSS pixels, unless its definition says. */
+export const VIEWPORT = { width: 1024, height: 768 } as const;
+export const LONGEST_SIDE = 4096;
+
+const HOOKS = ['setup', 'ready', 'observe', 'steps', 'save', 'loadInto', 'done', 'progress'];
+const OWN_KEYS = ['page', 'root', 'keys', 'pointer', 'words', 'viewport', 'setup', 'ready', 'steps'];
 const PAGE_KEYS = [
-  ...new Set(['name', ...OWN_KEYS, ...HOOKS, 'ignore', 'invariants', 'goals', 'hold', 'skip']),
+  ...new Set(['name', ...OWN_KEYS, ...HOOKS, 'levels', 'ignore', 'invariants', 'goals', 'hold', 'skip']),
 ];
 
 /** One with `create` is a simulation, whatever else it has. */
@@ -53,6 +57,16 @@ function checkFields(page: Record<string, unknown>): void {
   }
   if (page.keys !== undefined) checkKeyCodes(page.keys);
   demand(page.pointer === undefined || typeof page.pointer === 'boolean', '`pointer` must be true or false');
+  const isTexts = (list: unknown) =>
+    Array.isArray(list) && list.length > 0 && list.every((text) => typeof text === 'string');
+  for (const key of ['words', 'levels'])
+    demand(page[key] === undefined || isTexts(page[key]), `\`${key}\` must be a list of one or more strings`);
+  demand(!page.levels || page.setup, '`levels` needs a `setup` that tells the page its level; add one');
+  const { width, height } = Object(page.viewport ?? VIEWPORT);
+  demand(
+    [width, height].every((side) => Number.isInteger(side) && side > 0 && side <= LONGEST_SIDE),
+    `\`viewport\` must have a whole \`width\` and \`height\` from 1 to ${LONGEST_SIDE}`,
+  );
   demand(!page.save || page.loadInto, '`save` is there without `loadInto`; add it');
   demand(!page.steps || page.observe, '`steps` needs an `observe` that gives what the steps change; add one');
 }
@@ -68,6 +82,7 @@ export function sharedWithSimulation(page: Page<unknown>): Simulation {
 export function infoOfPage(page: Page<unknown>): SimulationInfo {
   checkFields({ ...page });
   const info = infoOf(sharedWithSimulation(page));
+  const { width, height } = page.viewport ?? VIEWPORT;
   const { create: _, step: __, ...hookCode } = info.hookCode;
   return {
     ...info,
@@ -79,7 +94,10 @@ export function infoOfPage(page: Page<unknown>): SimulationInfo {
     page: {
       file: String(page.page),
       root: page.root === undefined ? undefined : String(page.root),
-      keys: [...new Set(page.keys ?? USUAL_KEYS)],
+      keys: page.keys && [...new Set(page.keys)],
+      words: page.words,
+      window: { width, height, pixelRatio: 1 },
+      hasSetup: page.setup !== undefined,
       pointer: page.pointer,
     },
   };

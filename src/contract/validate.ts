@@ -45,7 +45,11 @@ export interface SimulationInfo {
   readonly page?: {
     readonly file: string;
     readonly root: string | undefined;
-    readonly keys: readonly string[];
+    readonly keys: readonly string[] | undefined;
+    readonly words: readonly string[] | undefined;
+    /** Its usual `local`. */
+    readonly window: { readonly width: number; readonly height: number; readonly pixelRatio: number };
+    readonly hasSetup: boolean;
     readonly pointer: boolean | undefined;
   };
 }

@@ -1,4 +1,4 @@
-import { type Case, type CaseStart, type InputSpan, type Json, startOf } from '../contract/case.ts';
+import type { Case, InputSpan, Json } from '../contract/case.ts';
 import type { Script } from './script.ts';
 
 /**
@@ -9,7 +9,7 @@ export interface PackedScripts {
   readonly inputs: readonly Json[];
   /** For each span of each case in turn: its frames, and its index in `inputs`. */
   readonly spans: Uint32Array;
-  readonly cases: readonly (readonly [start: CaseStart, spans: number])[];
+  readonly cases: readonly (readonly [start: Omit<Case, 'inputs'>, spans: number])[];
   readonly scripts: readonly (Omit<Script, 'case'> & { readonly case: number })[];
 }
 
@@ -37,7 +37,7 @@ export function packScripts(scripts: readonly Script[]): PackedScripts {
   return {
     inputs,
     spans,
-    cases: cases.map((played) => [startOf(played), played.inputs.length]),
+    cases: cases.map(({ inputs: own, ...start }) => [start, own.length]),
     scripts: scripts.map((script) => ({ ...script, case: cases.indexOf(script.case) })),
   };
 }

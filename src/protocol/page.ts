@@ -1,21 +1,20 @@
 import type { Snapshot } from '../state/stored.ts';
-
-/** The size of a page's window, in CSS pixels. */
-export const VIEWPORT = { width: 1024, height: 768 } as const;
+import type { StackFrame } from './experiment.ts';
 
 /** A page's `local`: its window. */
 export type WindowSettings = { readonly width: number; readonly height: number; readonly pixelRatio: number };
 
-export const USUAL_WINDOW: WindowSettings = { ...VIEWPORT, pixelRatio: 1 };
-
-export const hasUsualSize = ({ width, height }: WindowSettings) =>
-  width === VIEWPORT.width && height === VIEWPORT.height;
+/** What a page's scripts get in the place of `top`, which no script can replace. It is as long, so that no column moves. */
+export const TOP_GLOBAL = 't$p';
 
 /** The first script of every document calls this function of the window around it. */
 export const ATTACH_GLOBAL = '__helioAttach';
 
 /** Each of the user's scripts hands this function a way to read its top-level variables. */
 export const VARIABLES_GLOBAL = '__helioVariables';
+
+/** Says that what a request asks for is going to be run. */
+export const WORKER_SCRIPT_HEADER = 'helio-script';
 
 /** The module that a definition's hooks are in. */
 export const DEFINITION_PATH = '/.helio/definition.js';
@@ -33,10 +32,11 @@ export interface PageSetup {
   readonly hangsEarly: boolean;
 }
 
+export type InputKind = 'keys' | 'pointer' | 'touch' | 'wheel' | 'hiding' | 'focus' | 'typing';
+
 /** What a page listens for once it is ready, from which its inputs are made. */
 export interface PageControls {
-  readonly hearsKeys: boolean;
-  readonly hearsPointer: boolean;
+  readonly hears: Readonly<Record<InputKind, boolean>>;
   /** Its largest canvas, or else its window. */
   readonly area: { readonly x: number; readonly y: number; readonly width: number; readonly height: number };
   /** The names of what can be clicked. */
@@ -65,6 +65,8 @@ export interface Showing {
 /** What a page's run brings back besides the digests. */
 export interface PageNotes {
   readonly screens: readonly Screen[];
+  /** For a run that `findsTimestampReads`: the stacks, each once. */
+  readonly timestampReads: readonly (readonly StackFrame[])[];
   /** The page's own variables in the frames whose states are kept, if its state is what it draws. */
   readonly variables: readonly { readonly frame: number; readonly state: Snapshot }[];
 }

@@ -46,6 +46,9 @@ export const conditions = v.object({
   collectGarbage: v.exactOptional(v.literal(true)),
 });
 
+/** A `jittered` run has exact timestamps for this many frames up to each of its frames. Engines average over ten. */
+export const CALM_FRAMES = 22;
+
 /** An `asyncOrder` that no file has: work finishes in the order in which it started. */
 export const IN_ORDER = -1;
 
@@ -89,6 +92,8 @@ export const MODE_FIELDS = {
   saving: { frames: list(frame, 1) },
   /** Driven through `loop`, with these display frame times over and over. */
   paced: { elapsedMs: list(v.pipe(ms, v.minValue(0.001)), 1) },
+  /** A page's animation frames get uneven timestamps, and it is compared in these frames. It needs format 3. */
+  jittered: { frames: list(frame) },
 } satisfies Record<string, v.ObjectEntries>;
 
 /** The union that a table of fields describes: each member has its key as `kind`. */

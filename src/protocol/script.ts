@@ -91,7 +91,8 @@ export interface Script {
   /** Give up on a hook after this long, if that is sooner than usual. */
   readonly hangMs?: number;
   readonly experiment?: Experiment;
-  /** These two are for pages. */
+  /** These three are for pages. The first finds the code that computes with an animation frame's timestamp. */
+  readonly findsTimestampReads?: true;
   readonly screens?: ScreenRequest;
   readonly showing?: Showing;
 }

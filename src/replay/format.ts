@@ -53,7 +53,7 @@ export function formatReplay(replay: FailureReplay | CaseReplay | GoldenReplay):
     return `${formatHeader({ ...replay, ...replay.case, version: 2 })}${keptFor}${formatKey('inputs', inputs)}\n}\n`;
   }
   const images = replay.kind === 'golden' && replay.images;
-  const header = formatHeader({ ...replay, ...replay.case, ...(images && { version: 2 }) });
+  const header = formatHeader({ ...(images && { version: 2 }), ...replay, ...replay.case });
   const start = `${header}${images ? `${formatKey('images', images)},\n` : ''}${formatKey('inputs', inputs)},\n`;
   if (replay.kind === 'golden') return start + formatPieces(replay);
   return `${start}${formatKey('failure', replay.failure)}\n}\n`;

@@ -170,6 +170,8 @@ function readDigested(
   const held = digested.digests.length / 2;
   if (held !== needed) damaged(`its inputs need ${needed} digests, but it holds ${held}. Record it again`);
   const { images } = document;
+  const version = document.version as number;
+  if (version >= 3) digested.case = { ...digested.case, version };
   return { kind, ...digested, ...(images !== undefined && { images: readImages(images, needed - 1) }) };
 }
 

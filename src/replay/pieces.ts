@@ -45,7 +45,7 @@ export function formatHeader(header: Header): string {
     engine,
     save,
   };
-  const version = hold || save || local !== undefined ? 2 : (header.version ?? 1);
+  const version = Math.max(hold || save || local !== undefined ? 2 : 1, header.version ?? 1);
   const lines = Object.entries({ format: FORMAT_NAME, version, ...keys })
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `  "${key}": ${formatData(value)},\n`);

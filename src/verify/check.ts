@@ -61,7 +61,7 @@ export async function checkSimulation(
   const cases = await Cases.open(context.sampler, given, context);
   const settings = { ...given, checks, runs: withExamples(given.runs, cases.examples.length, info) };
   const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(settings) } : {};
-  const cost = new Cost(context.nowMs, context.traits.combinesRuns);
+  const cost = new Cost(context.nowMs);
   const state = new SearchState(
     new Findings(bail, info.invariants.length),
     cost,

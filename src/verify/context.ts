@@ -75,7 +75,7 @@ export interface Context {
   /** What has gone wrong with loading the game so far, short of keeping it from being played. */
   loadWarnings?(): readonly string[];
   /** For a page: the scripts that it has asked for so far, and not got. */
-  missingScripts?(): readonly string[];
+  missingCode?(): MissingCode | undefined;
   /** The furthest frame that any run under way has got to. */
   furthestFrame?(): number;
   /** The real date, around which the calendar is tried. */
@@ -125,4 +125,10 @@ export function loadWarningsOf({ loadWarnings }: Context): { warnings?: string[]
 export function startBudget(context: Pick<Context, 'nowMs'>, ms: number): () => boolean {
   const deadline = context.nowMs() + ms;
   return () => context.nowMs() > deadline;
+}
+
+/** What a page has asked for in vain: scripts by their addresses, and a CDN's packages as `npm install` takes them. */
+export interface MissingCode {
+  readonly scripts: readonly string[];
+  readonly packages: readonly string[];
 }

@@ -1,5 +1,5 @@
 import { type Case, type Json, sameJson } from '../contract/case.ts';
-import { USUAL_WINDOW } from '../protocol/page.ts';
+import { VIEWPORT } from '../contract/validate-page.ts';
 import { formatPath } from '../state/path.ts';
 
 /** The keys that lead to one setting. None for settings that are not an object. */
@@ -10,8 +10,8 @@ type Settings = { readonly [key: string]: Json };
 const isSettings = (value: Json | undefined): value is Settings =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** A page's case names no `local`, and is played in the usual window. */
-export const ownLocal = ({ local = USUAL_WINDOW }: Case): Json => local;
+/** A page's case names no `local` if it is played in the default window. */
+export const ownLocal = ({ local = { ...VIEWPORT, pixelRatio: 1 } }: Case): Json => local;
 
 function settingIn(local: Json | undefined, setting: Setting): Json | undefined {
   return setting.reduce(

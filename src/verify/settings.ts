@@ -63,14 +63,15 @@ export interface SearchSettings
   };
 }
 
-const USUAL = { seconds: 30, runsOfRecording: 8, mostWorkers: 8 };
+/** `overallSeconds` is for a slow game with faults, each of which takes up to a minute. */
+const USUAL = { seconds: 30, overallSeconds: 100, runsOfRecording: 8, mostWorkers: 8 };
 
 const inMs = (seconds: number | undefined) => seconds && 1000 * seconds;
 
 /** How much a search plays. An option that was given lifts the limits that would otherwise cut it short. */
 export function sizeSearch(
   options: ResolvedCheckOptions,
-  { usualSeconds, combinesRuns }: RunnerTraits,
+  { secondsForGoals }: RunnerTraits,
   cores: number,
   corpus: NonNullable<SearchSettings['explore']>['corpus'],
 ) {
@@ -79,7 +80,7 @@ export function sizeSearch(
   const explores = explore === undefined ? (runs ?? frames ?? from) === undefined : explore > 0;
   const exploring = {
     timeMs: 1000 * options.explore,
-    forGoalsMs: (explore ?? time) === undefined ? inMs(usualSeconds.forGoals) : undefined,
+    forGoalsMs: (explore ?? time) === undefined ? inMs(secondsForGoals) : undefined,
     usesAllTime: explore !== undefined,
     isAsked: (explore ?? corpus) !== undefined,
     corpus,
@@ -89,10 +90,10 @@ export function sizeSearch(
     shard: options.shard ?? { index: 1, count: 1 },
     timeMs: 1000 * (time ?? (runs ? Infinity : USUAL.seconds)),
     sharesTime: time !== undefined,
-    cutsCases: time !== undefined || (combinesRuns && (frames ?? from) === undefined),
-    workers: options.workers ?? (combinesRuns ? Math.min(cores, USUAL.mostWorkers) : 1),
+    cutsCases: time !== undefined || (frames ?? from) === undefined,
+    workers: options.workers ?? Math.min(cores, USUAL.mostWorkers),
     joinsLate: options.workers === undefined,
-    overallMs: (time ?? runs ?? explore ?? explain) === undefined ? inMs(usualSeconds.overall) : undefined,
+    overallMs: (time ?? runs ?? explore ?? explain) === undefined ? inMs(USUAL.overallSeconds) : undefined,
     explore: explores || corpus ? exploring : undefined,
   };
 }

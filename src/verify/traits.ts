@@ -7,21 +7,14 @@ import type { Cause } from './results/report.ts';
 interface Effort {
   /** If not, no failure needs the runs before it, and a trial's two runs can be played side by side. */
   readonly worldsShareState: boolean;
-  /** If it is slow, two second runs carry all the checks, frames are passed over, and cases are cut to fit the usual time. */
-  readonly combinesRuns: boolean;
   /** A world is given its case's seed. */
   readonly takesSeeds: boolean;
-  /** The most attempts at a trial that fails only sometimes: in one experiment, and for one candidate of shrinking. */
-  readonly mostAttempts: number;
+  /** The most attempts with other seeds, or at one candidate of shrinking that fails only sometimes. */
   readonly mostRetries: number;
-  /** How long a failure that the search has found is waited for, if it does not show again. */
-  readonly rareFaultMs: number;
   /** For a loop that waits for a clock, which never ends if only one of its two readings is held. A short wait slows a tab. */
   readonly hangWhenApartMs?: number;
   /** The share of the time for shrinking that a fault after the first gets. */
   readonly laterShrinkShare: number;
-  /** With less time than this for each of its frames, a case is only cut at its fault. Hardly a candidate could be tried. */
-  readonly leastShrinkMsPerFrame: number;
   /** A cause that was confirmed among others is looked for again in a case of its own. If not, all else is held there. */
   readonly explainsTwice: boolean;
   /** Of the hundreds of runs that each try one day or one rare draw, one in this many is played. */
@@ -56,8 +49,8 @@ export interface RunnerTraits extends Effort {
   readonly neededHooks: Partial<Record<CheckName, string>>;
   /** What messages call the hooks that are not the user's own, whose names would mean nothing to them. */
   readonly hookNames: Partial<Record<Crash['hook'], string>>;
-  /** Unless the user has set the time: the most seconds for a search with faults (with `combinesRuns`, of a slow game), and for exploring while a goal is unmet. */
-  readonly usualSeconds: { readonly overall?: number; readonly forGoals?: number };
+  /** Unless the user has set the time, exploring may go on this long while a goal is unmet. */
+  readonly secondsForGoals?: number;
   /** Sentences whose advice depends on how the game is written. */
   readonly advice: Readonly<Record<'neverChanges' | 'ignoresInputs' | 'unsteady', string>>;
 }

@@ -1,12 +1,15 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import { VIEWPORT } from '../../protocol/page.ts';
+import mime from 'mime';
+import { VIEWPORT } from '../../contract/validate-page.ts';
 import type { Place } from '../../protocol/places.ts';
 import { startBrowser } from '../engines/browsers.ts';
 import { describeEngineExit } from '../engines/engine.ts';
 import type { PageServer } from '../engines/page-server.ts';
+import { CDN_HOSTS } from './cdn.ts';
 import { DevTools } from './devtools.ts';
+import type { Site } from './site.ts';
 
 const UNWANTED_FEATURES = [
   ...['SpareRendererForSitePerProcess', 'Translate', 'MediaRouter', 'OptimizationHints', 'BackForwardCache'],
@@ -26,6 +29,8 @@ const ARGS = [
   '--remote-debugging-pipe',
   '--no-startup-window',
   '--mute-audio',
+  // Without a window it would say that it has no mouse.
+  '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
   '--deny-permission-prompts',
   '--disable-smooth-scrolling',
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
@@ -37,6 +42,18 @@ const ARGS = [
   ...['--disable-gpu-rasterization', '--disable-accelerated-2d-canvas', '--disable-lcd-text'],
   ...['--force-color-profile=srgb', '--font-render-hinting=none', '--hide-scrollbars'],
 ];
+
+/** Players' settings, which would otherwise be this machine's. */
+const MEDIA_FEATURES = [
+  { name: 'prefers-color-scheme', value: 'light' },
+  { name: 'prefers-reduced-motion', value: 'no-preference' },
+];
+
+const CDN_HEADERS = {
+  'access-control-allow-origin': '*',
+  'cross-origin-resource-policy': 'cross-origin',
+  'cache-control': 'max-age=31536000, immutable',
+};
 
 /** A browser that is stuck on a tab is not waited for any longer. It is killed at the end. */
 const CLOSE_MS = 5000;
@@ -52,12 +69,17 @@ interface CallFrame {
   };
 }
 
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
 /** A tab with a process, a cache and storage of its own. */
 export interface ChromiumTab {
   /** Says why, if the tab goes by itself. */
   readonly ended: Promise<string>;
-  /** A PNG in base64. */
-  screenshot(): Promise<string>;
+  /** A PNG in base64, of so much of the tab. */
+  screenshot(size: Size): Promise<string>;
   /** With a listener, `debugger` statements and `pause` stop the page, and the listener gets its stack. */
   debug(onPause?: (stack: string) => void): Promise<unknown>;
   pause(): void;
@@ -101,8 +123,12 @@ export class Chromium {
     return new Chromium(new DevTools(child, ended), ended, stop, isShown);
   }
 
-  /** Every request of the tab goes to `page`, whatever its address. */
-  async openTab(page: PageServer, locale: Place<'locale'> | undefined): Promise<ChromiumTab> {
+  /** Every request of the tab goes to `page`, whatever its address. A proxy cannot answer for a CDN, whose traffic is encrypted. */
+  async openTab(
+    page: PageServer,
+    locale: Place<'locale'> | undefined,
+    readCdnFile: Site['readCdnFile'],
+  ): Promise<ChromiumTab> {
     const { devTools, isShown } = this;
     const proxy = { proxyServer: `127.0.0.1:${page.port}`, proxyBypassList: '<-loopback>' };
     const context = await devTools.ask<object>('Target.createBrowserContext', proxy);
@@ -118,6 +144,16 @@ export class Chromium {
     let onPause: ((stack: string) => void) | undefined;
     const describe = ({ location }: CallFrame) =>
       `    at ${urls.get(location.scriptId)}:${location.lineNumber + 1}:${location.columnNumber + 1}`;
+    const answerForCdn = async ({ requestId, request }: { requestId: string; request: { url: string } }) => {
+      const found = await readCdnFile(request.url);
+      const headers = { ...CDN_HEADERS, 'content-type': `${mime.getType(found?.file ?? '')}; charset=utf-8` };
+      await ask('Fetch.fulfillRequest', {
+        ...{ requestId, responseCode: found ? 200 : 404, body: found?.bytes.toString('base64') },
+        responseHeaders: Object.entries(headers).map(([name, value]) => ({ name, value })),
+      });
+    };
+    const resize = (size: Size) =>
+      isShown || ask('Emulation.setDeviceMetricsOverride', { ...size, deviceScaleFactor: 1, mobile: false });
     const crashed = new Promise<string>((resolve) =>
       devTools.listen(sessionId, (method, params) => {
         const { scriptId, url, callFrames } = params as {
@@ -127,6 +163,7 @@ export class Chromium {
         };
         if (method === 'Debugger.scriptParsed') urls.set(scriptId, url);
         else if (method === 'Debugger.paused') onPause?.(callFrames.map(describe).join('\n'));
+        else if (method === 'Fetch.requestPaused') answerForCdn(params as never).catch(() => {});
         else if (method === 'Inspector.targetCrashed')
           resolve('lost its tab, which crashed or ran out of memory');
       }),
@@ -134,8 +171,9 @@ export class Chromium {
 
     const { language, timeZone } = locale ?? {};
     await Promise.all([
-      !isShown &&
-        ask('Emulation.setDeviceMetricsOverride', { ...VIEWPORT, deviceScaleFactor: 1, mobile: false }),
+      resize(VIEWPORT),
+      ask('Emulation.setEmulatedMedia', { features: MEDIA_FEATURES }),
+      ask('Fetch.enable', { patterns: CDN_HOSTS.map((host) => ({ urlPattern: `*://${host}/*` })) }),
       ask('Emulation.setFocusEmulationEnabled', { enabled: true }),
       timeZone && ask('Emulation.setTimezoneOverride', { timezoneId: timeZone }),
       language && ask('Emulation.setLocaleOverride', { locale: language }),
@@ -144,8 +182,10 @@ export class Chromium {
     await ask('Page.navigate', { url: page.url });
     return {
       ended: Promise.race([crashed, this.ended]),
-      screenshot: async () =>
-        (await ask<{ data: string }>('Page.captureScreenshot', { optimizeForSpeed: true })).data,
+      async screenshot(size) {
+        await resize(size);
+        return (await ask<{ data: string }>('Page.captureScreenshot', { optimizeForSpeed: true })).data;
+      },
       debug(listener) {
         onPause = listener;
         urls.clear();

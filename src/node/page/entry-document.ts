@@ -1,5 +1,5 @@
 import { labelToName } from '@exodus/bytes/encoding.js';
-import { readMarkup } from './markup.ts';
+import { pathFrom, readMarkup } from './markup.ts';
 import { decodeText, encodingOfMarkup } from './text-files.ts';
 
 /** What a page's own file says of the files that it loads. */
@@ -12,12 +12,9 @@ export interface EntryDocument {
 
 export function readEntryDocument(bytes: Uint8Array, path: string): EntryDocument {
   const encoding = encodingOfMarkup(bytes);
-  const { scripts } = readMarkup(decodeText(bytes, encoding));
-  const base = `http://localhost${path}`;
+  const { scripts, base } = readMarkup(decodeText(bytes, encoding));
   const charsets = new Map(
-    scripts.flatMap(({ src, charset }) =>
-      src && charset && URL.canParse(src, base) ? [[new URL(src, base).pathname, labelToName(charset)]] : [],
-    ),
+    scripts.map(({ src, charset }) => [pathFrom(path, base, src), labelToName(charset ?? '')]),
   );
   const remote = scripts.flatMap(({ src = '' }) => (/^(https?:)?\/\//i.test(src) ? src : []));
   return {

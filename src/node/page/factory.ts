@@ -8,9 +8,10 @@ import type { PageControls } from '../../protocol/page.ts';
 import { type Build, buildFor, type Place } from '../../protocol/places.ts';
 import type { Runner, Sampler } from '../../protocol/runner.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
-import { type RunnerFactory, Unavailable } from '../../verify/context.ts';
+import { type MissingCode, type RunnerFactory, Unavailable } from '../../verify/context.ts';
 import { pageSampler } from '../../verify/generate/page-inputs.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
+import type { RunnerTraits } from '../../verify/traits.ts';
 import { findEngine } from '../engines/find.ts';
 import { Connection, Lost, type Receiver } from '../process/connection.ts';
 import type { FactoryOptions } from '../runners/factory.ts';
@@ -19,6 +20,7 @@ import { exploreIn } from '../runners/remote-explorer.ts';
 import { type Channel, RemoteRunner } from '../runners/remote-runner.ts';
 import { PAGE_TRAITS } from '../runners/traits.ts';
 import { Chromium } from './chromium.ts';
+import { chooseControls } from './controls.ts';
 import { openSite } from './open-site.ts';
 import { PageLines } from './page-lines.ts';
 import type { Serving, Site } from './site.ts';
@@ -26,15 +28,9 @@ import { TabGroup } from './tab-group.ts';
 import { TabPool } from './tab-pool.ts';
 import { openChromiumTab, openFirefoxTab } from './tabs.ts';
 
-/** A game may begin to listen only behind its title screen. */
-const MENTIONS = {
-  keys: /\b(on)?key(down|up|press)\b/g,
-  pointer: /\b(on)?(mouse|pointer)(down|up|move)\b|['"]click['"]/g,
-};
-
 /** Runs a page in tabs of Chromium, and for `engines` in Firefox. */
 export class PageRunnerFactory implements RunnerFactory {
-  readonly traits = PAGE_TRAITS;
+  readonly traits: RunnerTraits;
   readonly info: SimulationInfo;
   /** These four are known once `start` has succeeded. */
   lines!: PageLines;
@@ -66,6 +62,7 @@ export class PageRunnerFactory implements RunnerFactory {
   ) {
     this.file = file;
     this.info = info;
+    this.traits = { ...PAGE_TRAITS, takesSeeds: info.page?.hasSetup === true };
     this.definitionBundle = definitionBundle;
     this.options = options;
     options.signal?.addEventListener('abort', this.abort);
@@ -101,12 +98,7 @@ export class PageRunnerFactory implements RunnerFactory {
       closing.signal.throwIfAborted();
       this.startChromium(options.shown);
     }
-    const scripts = site.findScripts();
-    const hearsKeys = controls?.hearsKeys !== false || scripts.mention(MENTIONS.keys);
-    const pointer = page.pointer ?? (controls?.hearsPointer || scripts.mention(MENTIONS.pointer));
-    const clicks = page.pointer === false ? undefined : controls?.buttons;
-    const keys = hearsKeys || !(pointer || clicks?.length) ? page.keys : [];
-    this.sampler = pageSampler({ keys, area: pointer ? controls?.area : undefined, buttons: clicks ?? [] });
+    this.sampler = pageSampler(chooseControls(page, controls, site), info.levels);
     this.code = options.counts ? site.codeMap('counted') : undefined;
     // A person would see its window.
     this.samplingRunner = this.launch(undefined, undefined, NOTHING_HELD, 'counted', !options.shown);
@@ -131,8 +123,8 @@ export class PageRunnerFactory implements RunnerFactory {
     return this.site.warnings;
   }
 
-  get missingScripts(): string[] {
-    return this.site.missingScripts;
+  get missing(): MissingCode {
+    return { scripts: this.site.missingScripts, packages: [...this.site.uninstalled].sort() };
   }
 
   private async buildSite(build: Build): Promise<Site> {
@@ -156,6 +148,8 @@ export class PageRunnerFactory implements RunnerFactory {
     const engine = place?.kind === 'engine' ? place.engine : 'chromium';
     const locale = place?.kind === 'locale' ? place : undefined;
     const firefox = engine !== 'chromium' && (await this.findBrowser(engine));
+    if (firefox && this.site.installedFiles.size > 0)
+      throw new Unavailable("only Chromium is given a CDN's files; copy them into the page's folder");
     const chromium = await (this.chromium as Promise<Chromium>);
     const open = (receive: Receiver) =>
       firefox

@@ -1,8 +1,11 @@
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 import { Edits } from '../../instrument/edits.ts';
+import { withOwnTop } from '../../instrument/top-window.ts';
 import { ATTACH_GLOBAL } from '../../protocol/page.ts';
 
 const CLASSIC = /^(|(text|application)\/(x-)?(java|ecma)script)$/i;
+/** What an import map has under `integrity`. */
+const HASHES = /(?<="integrity"\s*:\s*\{)[^}]*/;
 const ATTACH = `<script>parent.${ATTACH_GLOBAL}?.(window);document.currentScript.remove()</script>`;
 
 export interface ScriptTag {
@@ -22,8 +25,27 @@ export interface ParsedMarkup {
   /** The code of each quoted attribute such as `onclick`. */
   readonly handlers: readonly Pick<ScriptTag, 'start' | 'end'>[];
   readonly hasImportMap: boolean;
+  /** The address that its `<base>` gives, or else an empty one. */
+  readonly base: string;
   /** Starts the changes to `text`, with the script that has to run before any other. */
   edit(): Edits;
+}
+
+/** The path on the site that an address in a document leads to. Nothing for one on another machine. */
+export function pathFrom(document: string, base: string, address: string | undefined): string | undefined {
+  const resolve = (given: string | undefined, from: string) =>
+    given !== undefined && URL.canParse(given, from) ? new URL(given, from) : undefined;
+  const own = `http://localhost${document}`;
+  const url = resolve(address, resolve(base, own)?.href ?? own);
+  return url?.host === 'localhost' ? url.pathname : undefined;
+}
+
+/** The same document, in whose own scripts `top` is its own window. */
+export function withOwnTopInline(html: string): string {
+  const edits = new Edits(html);
+  for (const script of /\btop\b/.test(html) ? readMarkup(html).scripts : [])
+    if (script.start < script.end) edits.replace(script, withOwnTop(html.slice(script.start, script.end)));
+  return edits.apply().code;
 }
 
 /** As many lines and columns as come before an offset. */
@@ -48,6 +70,7 @@ export function readMarkup(html: string): ParsedMarkup {
   const blanks: { startOffset: number; endOffset: number }[] = [];
   const handlers: ParsedMarkup['handlers'][number][] = [];
   let hasImportMap = false;
+  let base: string | undefined;
   const pending: Tree.Node[] = [document];
   for (let node = pending.pop(); node; node = pending.pop()) {
     for (const child of 'childNodes' in node ? node.childNodes.toReversed() : []) pending.push(child);
@@ -62,9 +85,13 @@ export function readMarkup(html: string): ParsedMarkup {
     if (tagName === 'meta' && /^(content-security-policy|refresh)$/i.test(attribute('http-equiv') ?? ''))
       blanks.push(location);
     const type = tagName === 'script' ? (attribute('type') ?? '').trim().toLowerCase() : undefined;
-    hasImportMap ||= type === 'importmap';
-    if (type === undefined || !(type === 'module' || CLASSIC.test(type))) continue;
+    if (tagName === 'base') base ??= attribute('href');
     const start = location.startTag?.endOffset ?? 0;
+    hasImportMap ||= type === 'importmap';
+    const hashes = type === 'importmap' && HASHES.exec(html.slice(start, location.endTag?.startOffset));
+    if (hashes)
+      blanks.push({ startOffset: start + hashes.index, endOffset: start + hashes.index + hashes[0].length });
+    if (type === undefined || !(type === 'module' || CLASSIC.test(type))) continue;
     scripts.push({
       isModule: type === 'module',
       src: attribute('src'),
@@ -82,5 +109,5 @@ export function readMarkup(html: string): ParsedMarkup {
   const doctype = document.childNodes.find(({ nodeName }) => nodeName === '#documentType');
   text += html.slice(text.length);
   const edit = () => new Edits(text).insert(doctype?.sourceCodeLocation?.endOffset ?? 0, ATTACH);
-  return { text, scripts, handlers, hasImportMap, edit };
+  return { text, scripts, handlers, hasImportMap, base: base ?? '', edit };
 }

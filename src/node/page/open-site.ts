@@ -46,7 +46,7 @@ export async function openSite(
   if (root !== undefined && !isInside(root, file))
     throw new Malformed(`${subject}that is not in its \`root\`, ${shownPath(root)}`);
   const files = await buildPage(realpathSync(file), root, hangMs, signal, build?.production);
-  const path = pathOf(files.folders.at(-1) as string, file);
+  const path = files.base.slice(0, -1) + pathOf(files.folders.at(-1) as string, file);
   if (!files.read(path)) throw new Malformed(`${subject}it cannot be read, or is hidden`);
   return { site: new Site(files, readEntryDocument(readFileSync(file), path), build), path: path + rest };
 }

@@ -50,7 +50,8 @@ export class PageLines extends SourceLines {
     const serving = SERVINGS.find((one) => url.startsWith(`${ORIGINS[one]}/`));
     if (serving && !this.onDisk.has(url))
       this.onDisk.set(url, this.findOnDisk(new URL(url).pathname, serving));
-    return this.onDisk.get(url);
+    const installed = this.site.installedFiles.get(url);
+    return installed ? { file: installed, isMapped: false } : this.onDisk.get(url);
   }
 
   protected override decode(bytes: Buffer, file: string): string {
@@ -76,8 +77,11 @@ export class PageLines extends SourceLines {
     const [file, origin] = [resolve(source.file), ORIGINS[serving]];
     const own = site.files.folders
       .filter((folder) => isInside(folder, file))
-      .map((folder) => pathOf(folder, file));
+      .map((folder) => site.files.base.slice(0, -1) + pathOf(folder, file));
     const whole = { line: source.line, from: 0, to: Number.MAX_SAFE_INTEGER };
+    const installed = [...site.installedFiles].flatMap(([url, other]) =>
+      other === file ? { ...whole, file: url } : [],
+    );
     const built = [DEFINITION_PATH, ...site.scriptPaths].flatMap((path) => {
       const script = this.scriptAt(origin + path);
       const spans = script?.isMapped ? this.spansInBundle(source, script.file) : [];
@@ -85,6 +89,10 @@ export class PageLines extends SourceLines {
     });
     // A folder's address gives its index.
     const paths = own.flatMap((path) => [path, path.replace(/index\.html$/, '')]);
-    return [...[...new Set(paths)].map((path) => ({ ...whole, file: origin + path })), ...built];
+    return [
+      ...[...new Set(paths)].map((path) => ({ ...whole, file: origin + path })),
+      ...installed,
+      ...built,
+    ];
   }
 }

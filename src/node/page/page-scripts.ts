@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { TraceMap } from '@jridgewell/trace-mapping';
 import { Instrumenter } from '../../instrument/instrumenter.ts';
+import { findNamedInputs, type NamedInputs } from '../../instrument/named-inputs.ts';
 import { originsIn, ownOrigins } from '../../instrument/origins.ts';
 import { type ParsedScript, parseScript, type ScriptText } from '../../instrument/script.ts';
 import type { TextRange } from '../../instrument/syntax.ts';
@@ -11,7 +12,7 @@ import { isFile } from '../files/paths.ts';
 import { shownPath } from '../files/source-lines.ts';
 import type { EntryDocument } from './entry-document.ts';
 import { looksLikeLibrary } from './libraries.ts';
-import { readMarkup } from './markup.ts';
+import { pathFrom, readMarkup } from './markup.ts';
 import { minifyInline, minifyScript } from './minify-page.ts';
 import type { SiteFile, SiteFiles } from './site-files.ts';
 import { decodeText, encodingOfMarkup } from './text-files.ts';
@@ -66,7 +67,8 @@ export class PageScripts {
     const pending = new Set(paths);
     for (const path of pending) {
       const found = files.read(path);
-      const read = found && (isMarkup(found.file) ? this.readDocument(found) : this.readScript(path, found));
+      const read =
+        found && (isMarkup(found.file) ? this.readDocument(path, found) : this.readScript(path, found));
       if (!read) continue;
       this.own.set(path, read);
       for (const imported of [...read.modules, ...read.scripts.flatMap(importsOf)]) {
@@ -109,10 +111,10 @@ export class PageScripts {
     return { scripts, modules: [], rewrite: (change) => scripts.map(change)[0] ?? { code: text } };
   }
 
-  private readDocument(found: SiteFile): OwnFile {
+  private readDocument(path: string, found: SiteFile): OwnFile {
     const { bytes, file, keepsLines } = found;
     const encoding = encodingOfMarkup(bytes);
-    const { text, scripts, handlers, edit } = readMarkup(decodeText(bytes, encoding));
+    const { text, scripts, handlers, base, edit } = readMarkup(decodeText(bytes, encoding));
     this.noteEncoding(found, encoding, text);
     // The lines of a document that a build has written are not those of its source.
     const isSource = keepsLines || (isFile(file) && readFileSync(file).equals(bytes));
@@ -127,9 +129,7 @@ export class PageScripts {
     }
     return {
       scripts: [...places.keys()],
-      modules: scripts.flatMap(({ isModule, src }) =>
-        isModule && src && !/^(\w+:|\/\/)/.test(src) ? src : [],
-      ),
+      modules: scripts.flatMap(({ isModule, src }) => (isModule && pathFrom(path, base, src)) || []),
       rewrite(change) {
         const edits = edit();
         for (const [script, place] of places) edits.replace(place, change(script).code);
@@ -149,6 +149,10 @@ export class PageScripts {
         Array.from(code.matchAll(pattern)).some(({ index }) => findOrigin(index)),
       ),
     );
+  }
+
+  findNamedInputs(): NamedInputs[] {
+    return this.paths.flatMap((path) => this.own.get(path)?.scripts.map(findNamedInputs) ?? []);
   }
 
   /** The text of each, by its path, with counters or for the `code` probes. Another `build` gets no counters. */

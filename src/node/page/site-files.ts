@@ -50,11 +50,19 @@ export class SiteFiles {
   readonly folders: readonly string[];
   /** The steps of its build that were left out, any of which may have been meant to make a file. */
   readonly skippedSteps: readonly string[];
+  /** The path under which its files are, as with Vite's `base`. It ends in a slash. */
+  readonly base: string;
   private readonly built: Built;
   private readonly known = new Map<string, SiteFile | undefined>();
   private readonly reads = currentReads();
 
-  constructor(folders: readonly string[], built: Built = new Map(), skippedSteps: readonly string[] = []) {
+  constructor(
+    folders: readonly string[],
+    built: Built = new Map(),
+    skippedSteps: readonly string[] = [],
+    base = '/',
+  ) {
+    this.base = base;
     this.folders = folders;
     this.built = built;
     this.skippedSteps = skippedSteps;
@@ -81,8 +89,9 @@ export class SiteFiles {
 
   read(path: string): SiteFile | undefined {
     if (!this.known.has(path)) {
-      const parts = partsOf(path);
-      const built = this.built.get(path);
+      const own = path.startsWith(this.base) ? path.slice(this.base.length - 1) : path;
+      const parts = partsOf(own);
+      const built = this.built.get(own);
       let found = typeof built === 'function' ? built() : built;
       for (const folder of parts ? this.folders : []) found ??= this.readFrom(folder, parts as string[]);
       this.known.set(path, found);

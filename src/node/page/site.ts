@@ -1,15 +1,18 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import mime from 'mime';
-import { DEFINITION_PATH } from '../../protocol/page.ts';
+import { wordsIn } from '../../instrument/named-inputs.ts';
+import { withOwnTop } from '../../instrument/top-window.ts';
+import { DEFINITION_PATH, WORKER_SCRIPT_HEADER } from '../../protocol/page.ts';
 import type { Build } from '../../protocol/places.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
 import { listed } from '../../verify/results/wording.ts';
 import { ISOLATED } from '../engines/page-server.ts';
+import { asDependency, findInstalled, parseCdnAddress, readInstalled } from './cdn.ts';
 import type { EntryDocument } from './entry-document.ts';
-import { forWriting, readMarkup } from './markup.ts';
+import { forWriting, readMarkup, withOwnTopInline } from './markup.ts';
 import { isMarkup, PageScripts } from './page-scripts.ts';
 import type { SiteFile, SiteFiles } from './site-files.ts';
-import { decodeMarkup, encodingOfMarkup } from './text-files.ts';
+import { decodeMarkup, decodeText, encodingOfMarkup } from './text-files.ts';
 
 function describeSkipped({ skippedSteps }: SiteFiles): string {
   return skippedSteps.length > 0
@@ -45,6 +48,13 @@ export class Site {
   readonly files: SiteFiles;
   /** The module with the definition's hooks, if there is one. */
   definition: string | undefined;
+  /** The files of installed packages that have been served in the place of a CDN's, by its address. */
+  readonly installedFiles = new Map<string, string>();
+  /** The packages that a CDN was asked for, and that are not installed. */
+  readonly uninstalled = new Set<string>();
+  private readonly fromCdn = new Map<string, Promise<SiteFile | undefined>>();
+  private readonly requestedData = new Set<string>();
+  private readonly texts = new Map<string, string | undefined>();
   private readonly entry: EntryDocument;
   private readonly build: Build | undefined;
   private scripts: PageScripts | undefined;
@@ -84,13 +94,47 @@ export class Site {
     return this.instrument(serving)?.map;
   }
 
-  /** The text of a script or a document, if it is not served as it is. */
-  changedText(path: string, serving: Serving): string | undefined {
-    const found = this.files.read(path);
-    const changed = this.instrument(serving)?.texts.get(path)?.code;
-    if (changed !== undefined || !found || !isMarkup(found.file)) return changed;
-    return readMarkup(decodeMarkup(found.bytes)).edit().apply().code;
+  /** The words of the word lists that the page has asked for. */
+  get requestedWords(): string[] {
+    return [...this.requestedData].sort().flatMap((path) => wordsIn(String(this.files.read(path)?.bytes)));
   }
+
+  private change(path: string, serving: Serving): string | undefined {
+    const { bytes, file } = this.files.read(path) as SiteFile;
+    const changed = this.instrument(serving)?.texts.get(path)?.code;
+    if (isMarkup(file))
+      return withOwnTopInline(changed ?? readMarkup(decodeMarkup(bytes)).edit().apply().code);
+    if (changed === undefined && !/\.[cm]?js$/.test(path)) return undefined;
+    const text = changed ?? decodeText(bytes, this.entry.encodingOf(path));
+    const own = withOwnTop(text);
+    return own === text ? changed : own;
+  }
+
+  /** The text of a script or a document, if it is not served as it is. */
+  private changedText(path: string, serving: Serving): string | undefined {
+    const key = serving + path;
+    if (!this.texts.has(key)) this.texts.set(key, this.change(path, serving));
+    return this.texts.get(key);
+  }
+
+  private async readFromCdn(url: string): Promise<SiteFile | undefined> {
+    const address = parseCdnAddress(url);
+    const folder = address && findInstalled(address, this.files.folders.at(-1) as string);
+    const found = folder ? await readInstalled(address, folder).catch(() => undefined) : undefined;
+    if (found) this.installedFiles.set(url, found.file);
+    else if (!address || !/\.m?js$|^[^.]*$/.test(address.path)) this.noteRefused(url);
+    else if (folder) note(this.missingCode, url);
+    else note(this.uninstalled, asDependency(address));
+    return found && /\.[cm]?js$/.test(found.file)
+      ? { ...found, bytes: Buffer.from(withOwnTop(String(found.bytes))) }
+      : found;
+  }
+
+  /** What a CDN would give, from the installed package of that name and version. */
+  readonly readCdnFile = (url: string): Promise<SiteFile | undefined> => {
+    if (!this.fromCdn.has(url)) this.fromCdn.set(url, this.readFromCdn(url));
+    return this.fromCdn.get(url) as Promise<SiteFile | undefined>;
+  };
 
   /** The source map of a script of the user's as it is served, if it has one. */
   changedMap(path: string, serving: Serving): string | undefined {
@@ -148,7 +192,7 @@ export class Site {
         .end(this.definition);
     const isRead = method === 'GET' || method === 'HEAD';
     const found = isRead ? this.files.read(path) : undefined;
-    const use = String(headers['sec-fetch-dest']);
+    const use = headers[WORKER_SCRIPT_HEADER] ? 'script' : String(headers['sec-fetch-dest']);
     if (!found) {
       if (use === 'script' || /\.(m?js|wasm)$/.test(path)) note(this.missingCode, path.slice(1));
       if (!isRead) this.noteRefused(`${method} ${path}`);
@@ -158,6 +202,7 @@ export class Site {
     // Media never play, and a browser would keep a connection open for each.
     if (use === 'audio' || use === 'video') return response.writeHead(204, ISOLATED).end();
     if (use === 'script' || use === 'iframe') this.requestedCode.add(path);
+    else if (/\.(txt|json|csv)$/.test(path)) note(this.requestedData, path);
     // A document that the page only reads is data.
     const runs = use !== 'empty' || !isMarkup(found.file);
     return this.send(response, path, runs ? this.changedText(path, serving) : undefined, use === 'script');
@@ -165,7 +210,7 @@ export class Site {
 
   /** The scripts that the page has asked for in vain. Of those on other machines, a game may well do without some. */
   get missingScripts(): string[] {
-    return [...this.missingCode, ...this.entry.remoteScripts].sort();
+    return [...this.missingCode, ...this.entry.remoteScripts.filter((url) => !parseCdnAddress(url))].sort();
   }
 
   /** The encoding in which a script of the user's is read. */

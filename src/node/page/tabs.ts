@@ -17,6 +17,11 @@ const FIREFOX_PREFERENCES = {
   'media.peerconnection.enabled': false,
   'media.volume_scale': '0.0',
   'webgl.force-enabled': true,
+  'layout.css.prefers-color-scheme.content-override': 1,
+  'ui.prefersReducedMotion': 0,
+  'ui.primaryPointerCapabilities': 6,
+  'ui.allPointerCapabilities': 6,
+  'dom.w3c_touch_events.enabled': 1,
 };
 
 let program: Promise<string> | undefined;
@@ -26,7 +31,7 @@ async function serveTab(
   site: Site,
   serving: Serving,
   receive: Receiver,
-  screenshot?: () => Promise<string>,
+  screenshot?: ChromiumTab['screenshot'],
 ): Promise<PageServer> {
   program ??= bundleProgram('sandbox/page/tab.entry.ts', { legalComments: 'inline' });
   const listsRefusals = screenshot !== undefined;
@@ -37,7 +42,7 @@ async function serveTab(
       try {
         if (name === 'warning') site.warn(await text(request));
         if (name === undefined) site.respond(request, response, serving, listsRefusals);
-        else response.end(name === 'screen' ? await screenshot?.() : '');
+        else response.end(name === 'screen' ? await screenshot?.(JSON.parse(await text(request))) : '');
       } catch (error) {
         if (name === undefined) site.warn((error as Error).message);
         response.writeHead(500).end((error as Error).message);
@@ -85,9 +90,9 @@ export async function openChromiumTab(
     }
     receive(message);
   };
-  const page = await serveTab(site, settings.serving, watched, () => tab.screenshot());
+  const page = await serveTab(site, settings.serving, watched, (size) => tab.screenshot(size));
   try {
-    tab = await chromium.openTab(page, settings.locale);
+    tab = await chromium.openTab(page, settings.locale, site.readCdnFile);
     if (settings.onPause) await tab.debug(settings.onPause);
   } catch (error) {
     await page.stop();

@@ -10,21 +10,15 @@ export const MODULE_TRAITS: RunnerTraits = {
   locatesHangs: true,
   causeWords: {},
   worldsShareState: true,
-  combinesRuns: true,
   takesSeeds: true,
-  mostAttempts: Infinity,
   mostRetries: 40,
-  rareFaultMs: 4000,
   hangWhenApartMs: 1000,
   laterShrinkShare: 1,
-  leastShrinkMsPerFrame: 0,
   explainsTwice: true,
   sweepEvery: 1,
   uselessChecks: {},
   neededHooks: {},
   hookNames: {},
-  // Each fault of a slow game takes up to a minute.
-  usualSeconds: { overall: 100 },
   advice: {
     neverChanges:
       'the state never changed in any case, so a match would mean nothing; `step` must change the world in place, as its result is ignored',
@@ -51,7 +45,7 @@ export const PAGE_TRAITS: RunnerTraits = {
   causeWords: {
     // A page's first run is its loop too, and its input handlers rightly write outside the steps.
     variableStep: {
-      summary: "the state depends on the page's display frames, and not only on its steps",
+      summary: 'the game depends on the time between animation frames, which is another on every display',
       fix: 'let an animation frame only add up the elapsed time and draw, and change the game in whole steps of a fixed length',
     },
     hiddenState: {
@@ -62,13 +56,9 @@ export const PAGE_TRAITS: RunnerTraits = {
   },
   // Each run of a page is a load, which takes as long as a thousand short runs of a module.
   worldsShareState: false,
-  combinesRuns: false,
   takesSeeds: false,
-  mostAttempts: 5,
   mostRetries: 2,
-  rareFaultMs: 15_000,
   laterShrinkShare: 1 / 25,
-  leastShrinkMsPerFrame: 1,
   explainsTwice: false,
   sweepEvery: 32,
   uselessChecks: {
@@ -77,14 +67,10 @@ export const PAGE_TRAITS: RunnerTraits = {
     view: 'a page draws in every frame',
     wire: "a page's inputs are its keys and its pointer",
   },
-  neededHooks: { restore: 'save and loadInto', pacing: 'steps and observe', local: 'observe' },
+  neededHooks: { restore: 'save and loadInto', local: 'observe' },
   hookNames: { create: 'loading the page', step: 'the page', loop: 'the page', dispose: 'the page' },
-  usualSeconds: {
-    // Each fault of a page takes seconds, and an old game has dozens. This leaves 40 s of three minutes for the last.
-    overall: 140,
-    // In the usual time, a page plays a hundredth of a module's frames.
-    forGoals: 130,
-  },
+  // In the usual time, a page plays a hundredth of a module's frames.
+  secondsForGoals: 130,
   advice: {
     neverChanges:
       "the page never drew or changed anything after it had loaded, so a match would mean nothing; if it waits for other keys or for a file, say so with `definePage`, and see that any `observe` gives the game's state",

@@ -38,7 +38,6 @@ export class Animations {
       const find = root.getAnimations.bind(root);
       this.finders.push(() => (root.isConnected ? find() : []));
     });
-    scheduler.beforeFrame = () => this.advance();
     // The browser paints while something is in flight, and a short one could be over by the next frame.
     const onBegun = ({ isTrusted }: Event) => {
       for (const animation of isTrusted ? this.findAll() : []) this.stop(animation, 0);
@@ -190,7 +189,8 @@ export class Animations {
     return stages;
   }
 
-  private advance(): boolean {
+  /** Call before each animation frame. Says whether it may have run any of the page's code. */
+  advance(): boolean {
     if (this.playing.size === 0) return false;
     const all = [...this.playing];
     for (const [animation, progress] of all) this.moveOn(animation, progress);

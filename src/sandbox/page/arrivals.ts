@@ -8,6 +8,8 @@ const OUT_OF_ORDER_MS = 250;
 /** A piece of work's place in the order of results: the highest comes first. */
 export interface Turn {
   readonly priority: number;
+  /** How many frames late it comes. */
+  readonly delayFrames: number;
   end(): void;
 }
 
@@ -25,8 +27,10 @@ interface Work {
  */
 export class Arrivals {
   /** Hears of each piece of work as it starts. */
-  onStart = () => {};
+  readonly onStart = new Set<() => void>();
   private readonly works = new Set<Work>();
+  /** Those that are to come in a later frame, each with the frames that it has yet to wait. */
+  private readonly late = new Map<Work, number>();
   private readonly turnOf: (name: string) => Turn | undefined;
   private readonly warn: (text: string) => void;
   private wake: (() => void) | undefined;
@@ -41,12 +45,21 @@ export class Arrivals {
     return this.works.size === 0;
   }
 
+  /** Lets these frames go by for what is late. */
+  passFrames(frames: number): void {
+    for (const [work, left] of this.late) {
+      if (left > frames) this.late.set(work, left - frames);
+      else if (this.late.delete(work)) this.works.add(work);
+    }
+  }
+
   private add(name: string, turn?: Turn, begin?: () => void): (deliver?: () => void) => void {
     const work: Work = { name, turn, begin };
-    this.onStart();
-    this.works.add(work);
+    for (const listener of this.onStart) listener();
+    if (turn?.delayFrames) this.late.set(work, turn.delayFrames);
+    else this.works.add(work);
     return (deliver = () => {}) => {
-      if (!this.works.has(work)) return deliver();
+      if (!this.works.has(work) && !this.late.has(work)) return deliver();
       work.deliver ??= deliver;
       this.wake?.();
     };
@@ -135,6 +148,8 @@ export class Arrivals {
 
   /** The document has gone, and with it all that it was waiting for. */
   clear(): void {
+    this.passFrames(Infinity);
+    this.onStart.clear();
     for (const work of this.works) {
       this.take(work);
       work.deliver = () => {};

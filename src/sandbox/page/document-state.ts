@@ -1,7 +1,7 @@
 import type { PagePicture } from '../../contract/page.ts';
 import type { ElementNames } from './element-names.ts';
 import { forEachRoot, type GameWindow } from './page-window.ts';
-import { type UnobservedChange, watchUnobserved } from './unobserved-changes.ts';
+import { type UnobservedChange, watchRulesAndScrolling, watchUnobserved } from './unobserved-changes.ts';
 
 const UNSHOWN = ['script', 'noscript', 'template'];
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true };
@@ -25,17 +25,20 @@ export class DocumentState {
   private readonly shadowRoots = new Map<Element, ShadowRoot>();
   private readonly records: MutationRecord[] = [];
   private readonly unobserved: UnobservedChange[] = [];
+  private readonly readRules: (() => void) | undefined;
   private text: PagePicture['text'] | undefined;
 
   /** `take` is called only if it `isCompared`. */
-  constructor(window: GameWindow, names: ElementNames, isCompared: boolean) {
+  constructor(window: GameWindow, names: ElementNames, isCompared: boolean, isFormat2: boolean) {
     this.document = window.document;
     this.names = names;
     this.observer = new window.MutationObserver((records) => {
       for (const record of records) this.records.push(record);
     });
     if (!isCompared) return;
-    watchUnobserved(window, (change) => this.unobserved.push(change));
+    const onChange = (change: UnobservedChange) => void this.unobserved.push(change);
+    watchUnobserved(window, onChange);
+    if (!isFormat2) this.readRules = watchRulesAndScrolling(window, onChange);
     forEachRoot(window, (root) => {
       if (!(root instanceof window.ShadowRoot)) return;
       this.shadowRoots.set(root.host, root);
@@ -113,6 +116,7 @@ export class DocumentState {
   /** The first call gives all styles, and later ones those that have been set since. */
   take(): Pick<PagePicture, 'text' | 'styles'> {
     const { document, observer } = this;
+    this.readRules?.();
     const records = [...this.records.splice(0), ...observer.takeRecords()];
     if (this.text === undefined) {
       observer.observe(document, OBSERVED);

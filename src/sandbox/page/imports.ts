@@ -36,6 +36,6 @@ export function watchImports(window: GameWindow, arrivals: Arrivals): () => void
   const onCodeRuns = () => {
     if (!window.event && !window.document.currentScript) onModuleRuns();
   };
-  arrivals.onStart = onCodeRuns;
+  arrivals.onStart.add(onCodeRuns);
   return onCodeRuns;
 }

@@ -13,8 +13,6 @@ const RUNS_AS_SCRIPT = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i
 export class Loading {
   /** Errors with which the browser has answered. A page that does not catch one has only missed an asset or a permission. */
   readonly failures = new WeakSet<object>();
-  /** A worker answers when it likes, so the browser has to be let in after every frame. */
-  hasWorker = false;
   private readonly around: Surroundings;
   private readonly window: GameWindow;
   private readonly arrivals: Arrivals;
@@ -130,9 +128,5 @@ export class Loading {
       watchInstances<EventTarget>(window, name, (made) =>
         arrivals.awaitEvent(name, made, ['error', 'close']),
       );
-    watchInstances(window, 'Worker', () => {
-      this.hasWorker = true;
-      this.around.warn('the page starts a worker, whose clocks, randomness and timing are not controlled');
-    });
   }
 }

@@ -1,24 +1,28 @@
-import type { PageInput, PagePicture } from '../../contract/page.ts';
+import type { PagePicture } from '../../contract/page.ts';
 import type { WindowSettings } from '../../protocol/page.ts';
 import { VARIABLES_GLOBAL } from '../../protocol/page.ts';
 import { Animations } from './animations.ts';
 import type { Arrivals } from './arrivals.ts';
 import { eventGuard, type Listen, replaceEvents, warnIfNeverSent } from './browser-events.ts';
 import { DrawCalls } from './canvas/draw-calls.ts';
+import { DrawnValues } from './canvas/drawn-values.ts';
 import type { Painting } from './canvas/painting.ts';
 import { DocumentState } from './document-state.ts';
 import { ElementNames } from './element-names.ts';
 import { replaceHistory } from './history.ts';
 import { watchImports } from './imports.ts';
-import { Keyboard } from './input/keyboard.ts';
+import { Devices } from './input/devices.ts';
 import { Listeners } from './input/listeners.ts';
-import { Pointer } from './input/pointer.ts';
+import { Targets } from './input/targets.ts';
 import { Loading } from './loading.ts';
 import { fix, type GameWindow, runMicrotasks } from './page-window.ts';
 import type { Scheduler } from './scheduler.ts';
+import { ScrollEvents } from './scroll-events.ts';
 import { seal } from './seal.ts';
+import type { Shortcuts } from './shortcuts.ts';
 import { silenceMedia, silenceWebAudio } from './silence.ts';
 import { Variables } from './variables.ts';
+import { Workers } from './workers.ts';
 
 /** What a document shares with those that come before and after it in its world. */
 export interface SharedByDocuments {
@@ -26,9 +30,14 @@ export interface SharedByDocuments {
   readonly scheduler: Scheduler;
   readonly arrivals: Arrivals;
   readonly painting: Painting;
+  readonly shortcuts: Shortcuts;
   readonly cookies: Map<string, string>;
+  /** It is played and pictured as for a golden replay of that format. */
+  readonly isFormat2: boolean;
   /** Whether the state is what the page draws. */
   readonly recordsPicture: boolean;
+  /** Puts the sources of a new window under the sandbox's control. */
+  patch(window: GameWindow): void;
   readClockMs(name: string): number;
   warn(text: string): void;
   onError(error: unknown): void;
@@ -50,34 +59,62 @@ export class PageDocument {
   readonly listeners: Listeners;
   readonly loading: Loading;
   readonly animations: Animations;
+  readonly devices: Devices;
+  readonly workers: Workers;
   /** Resolves when the browser has loaded all that the markup names. The page is not told until `finishLoading`. */
   readonly parsed: Promise<void>;
   private readonly shared: SharedByDocuments;
   private readonly media: ReturnType<typeof silenceMedia>;
   private readonly draws: DrawCalls;
   private readonly state: DocumentState;
-  private readonly keyboard: Keyboard;
-  private readonly pointer: Pointer;
 
   constructor(window: GameWindow, shared: SharedByDocuments) {
-    const { scheduler, arrivals, warn } = shared;
+    const { scheduler, arrivals, warn, isFormat2, recordsPicture } = shared;
     const names = new ElementNames();
     const { addEventListener } = window.EventTarget.prototype;
     const listen: Listen = (target, type, listener) => addEventListener.call(target, type, listener, true);
     this.window = window;
     this.shared = shared;
-    scheduler.install(window);
-    this.loading = new Loading({ window, warn }, arrivals);
+    this.draws = new DrawCalls(new DrawnValues(names, isFormat2), shared.painting, recordsPicture);
+    scheduler.clear();
+    this.loading = this.takeOver(window);
     this.animations = new Animations(window, scheduler);
     replaceEvents(window, arrivals, listen);
     replaceHistory(window, arrivals);
-    seal(window, scheduler, shared.cookies, shared.settings);
     this.media = silenceMedia(window, arrivals);
-    this.draws = new DrawCalls(window, names, shared.painting, shared.recordsPicture);
     silenceWebAudio(window, this.loading.hold.bind(this.loading), () =>
       shared.readClockMs('AudioContext.currentTime'),
     );
-    this.state = new DocumentState(window, names, shared.recordsPicture);
+    this.state = new DocumentState(window, names, recordsPicture, isFormat2);
+    this.workers = new Workers({ ...shared, window, takeOver: (...scope) => this.takeOver(...scope) });
+    this.parsed = new Promise((resolve) => {
+      const holdBack = (event: Event) => event.isTrusted && resolve(event.stopImmediatePropagation());
+      window.addEventListener('load', holdBack, true);
+    });
+    this.watchErrors();
+    this.watchLeaving();
+    const guard = eventGuard(warn);
+    const targets = new Targets(window);
+    const scrolling = isFormat2 ? undefined : new ScrollEvents(window);
+    scheduler.beforeFrame = () => [scrolling?.send(), this.animations.advance()].includes(true);
+    this.listeners = new Listeners(window, names, targets, (target, type) => {
+      listen(target, type, guard);
+      warnIfNeverSent(warn, target, type);
+      this.animations.onListen(type);
+      this.loading.onListen(target, type);
+      scrolling?.onListen(target, type);
+    });
+    this.devices = new Devices(window, { targets, listeners: this.listeners, scheduler }, isFormat2);
+  }
+
+  /** All that a document and its workers have in common. */
+  private takeOver(window: GameWindow, isAlive?: () => boolean): Loading {
+    const { scheduler, arrivals, warn, cookies, settings, patch } = this.shared;
+    patch(window);
+    scheduler.install(window, isAlive);
+    const loading = new Loading({ window, warn }, arrivals);
+    seal(window, scheduler, cookies, settings);
+    this.draws.install(window);
     const onScript = watchImports(window, arrivals);
     fix(window, {
       [VARIABLES_GLOBAL]: (...declared: Parameters<Variables['add']>) => {
@@ -86,21 +123,7 @@ export class PageDocument {
         onScript();
       },
     });
-    this.parsed = new Promise((resolve) => {
-      const holdBack = (event: Event) => event.isTrusted && resolve(event.stopImmediatePropagation());
-      window.addEventListener('load', holdBack, true);
-    });
-    this.watchErrors();
-    this.watchLeaving();
-    const guard = eventGuard(warn);
-    this.listeners = new Listeners(window, names, (target, type) => {
-      listen(target, type, guard);
-      warnIfNeverSent(warn, target, type);
-      this.animations.onListen(type);
-      this.loading.onListen(target, type);
-    });
-    this.keyboard = new Keyboard(window, this.listeners);
-    this.pointer = new Pointer(window, this.listeners, (work) => scheduler.after(0, work));
+    return loading;
   }
 
   private watchErrors(): void {
@@ -160,11 +183,6 @@ export class PageDocument {
     await runMicrotasks();
   }
 
-  press(input: PageInput): void {
-    this.keyboard.apply(input);
-    this.pointer.apply(input);
-  }
-
   /** Call once after each frame. */
   takePicture(): PagePicture | undefined {
     const { shared, state } = this;
@@ -175,5 +193,6 @@ export class PageDocument {
 
   close(): void {
     this.draws.close();
+    this.workers.close();
   }
 }

@@ -42,7 +42,7 @@ export interface Tab extends Pick<WorldServices, 'heartbeat' | 'warn'> {
 export class PageSandbox {
   readonly game: ExploredGame;
   readonly coverage: Coverage;
-  readonly loaded: Loaded;
+  readonly loaded: Extract<Loaded, { info: unknown }>;
   private readonly page: PageSimulation;
 
   constructor(definition: Page<unknown>, request: LoadRequest & { page: PageSetup }, tab: Tab) {
@@ -75,8 +75,8 @@ export class PageSandbox {
         recordsPicture: !observe,
         survivesThrows: holding.throws === true,
       },
-      // Engines number their textures as those arrive, so what is drawn rightly depends on the order.
-      turnOf: (name) => observe && outside.asyncOrder.takeTurn(name),
+      usesWebGL: () => painting.hasWebGL,
+      turnOf: (name) => outside.asyncOrder.takeTurn(name),
       readClockMs: (name) => outside.reader.read(monotonicClock(name)),
     };
     this.page = new PageSimulation(definition, setup, services, position);
@@ -106,7 +106,7 @@ export class PageSandbox {
   async findControls(frames = FRAMES_BEFORE_CONTROLS): Promise<PageControls | undefined> {
     const { page, game } = this;
     try {
-      await game.simulation.create({ level: '', seed: 0 });
+      await game.simulation.create({ level: this.loaded.info.levels?.[0] ?? 'default', seed: 0 });
       for (let frame = 0; frame < frames; frame++) await page.display(PAGE_FRAME_MS);
     } catch (error) {
       if (error instanceof Refusal) throw error;

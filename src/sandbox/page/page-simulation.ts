@@ -1,12 +1,13 @@
 import type { Page, PageInput, PagePicture, PageWindow } from '../../contract/page.ts';
 import { Refusal } from '../../contract/refusal.ts';
-import type { Simulation } from '../../contract/simulation.ts';
-import { PAGE_FRAME_MS, sharedWithSimulation } from '../../contract/validate-page.ts';
-import { type PageNotes, type PageSetup, USUAL_WINDOW, type WindowSettings } from '../../protocol/page.ts';
+import type { Simulation, Start } from '../../contract/simulation.ts';
+import { PAGE_FRAME_MS, sharedWithSimulation, VIEWPORT } from '../../contract/validate-page.ts';
+import type { PageNotes, PageSetup, WindowSettings } from '../../protocol/page.ts';
 import { POSITION } from '../../protocol/position.ts';
 import type { Script } from '../../protocol/script.ts';
 import { snapshot } from '../../state/snapshot.ts';
 import type { PageHooks } from '../player/loaded-game.ts';
+import { gameStack } from '../probes/stack.ts';
 import { PageWorld, type WorldServices } from './page-world.ts';
 import { takeScreen } from './screens.ts';
 import { ShownPlay } from './showing.ts';
@@ -20,16 +21,26 @@ const MOST_SAVES = 4000;
 /** Players pass this around as the world. A tab has one page at a time, and nothing may look through all of it. */
 const WORLD = Object.freeze({});
 
+/** A game computes with its timestamp within its first few frames, and on few lines. */
+const MOST_TIMESTAMP_READS = 50;
+
 /** A recording's `local` may hold anything else too. */
-function windowOf(local: unknown): WindowSettings {
+function windowOf({ viewport = VIEWPORT }: Page<unknown>, local: unknown): WindowSettings {
   const given = Object.entries(Object(local)).filter(([, value]) => typeof value === 'number' && value > 0);
-  return { ...USUAL_WINDOW, ...Object.fromEntries(given) };
+  return { ...viewport, pixelRatio: 1, ...Object.fromEntries(given) };
 }
+
+const noNotes = () => ({
+  screens: [] as PageNotes['screens'][number][],
+  variables: [] as PageNotes['variables'][number][],
+  timestampReads: [] as PageNotes['timestampReads'][number][],
+});
 
 /** Makes a page a simulation: a world is a load of it, and a step is an input's events and one frame of its time. */
 export class PageSimulation implements PageHooks {
   readonly simulation: Simulation;
   dateShiftMs = 0;
+  stampShiftMs = 0;
   private readonly page: Page<unknown>;
   private readonly setup: PageSetup;
   private readonly services: WorldServices;
@@ -38,14 +49,11 @@ export class PageSimulation implements PageHooks {
   private isReady = false;
   private script: Script | undefined;
   private showing: ShownPlay | undefined;
-  private notes = {
-    screens: [] as PageNotes['screens'][number][],
-    variables: [] as PageNotes['variables'][number][],
-  };
+  private notes = noNotes();
   /** What each save cannot hold of its frame, the oldest first. */
   private readonly atSave = new Map<
     unknown,
-    { input: PageInput; picture: PagePicture | undefined; fractionMs: number }
+    { input: PageInput; picture: PagePicture | undefined; fractionMs: number; restoreDevices(): void }
   >();
 
   constructor(page: Page<unknown>, setup: PageSetup, services: WorldServices, position: Int32Array) {
@@ -56,7 +64,7 @@ export class PageSimulation implements PageHooks {
     this.simulation = {
       ...sharedWithSimulation(page),
       stepMs: PAGE_FRAME_MS,
-      create: ({ local }) => this.create(windowOf(local)),
+      create: (start) => this.create(start),
       step: (_, input) => this.step(input as PageInput),
       observe: () => (page.observe ? page.observe(this.window) : this.world.picture),
       dispose: () => this.dispose(),
@@ -99,11 +107,50 @@ export class PageSimulation implements PageHooks {
     }
   }
 
-  private async create(settings: WindowSettings): Promise<object> {
+  get hasGivenStamp(): boolean {
+    return this.world.scheduler.hasGivenStamp;
+  }
+
+  get isHealing(): boolean {
+    return this.latest?.network.isHealing === true;
+  }
+
+  hasUsualSize(local: unknown): boolean {
+    const [usual, { width, height }] = [windowOf(this.page, {}), windowOf(this.page, local)];
+    return width === usual.width && height === usual.height;
+  }
+
+  variables(): unknown {
+    return this.page.observe ? undefined : this.world.document.variables.copy();
+  }
+
+  /** To find who computes with a timestamp, the page is given an object that notes who asks for its number. */
+  private stamp(nowMs: number): unknown {
+    const { timestampReads } = this.notes;
+    if (!this.script?.findsTimestampReads) return nowMs + this.stampShiftMs;
+    return {
+      valueOf() {
+        if (timestampReads.length < MOST_TIMESTAMP_READS) timestampReads.push(gameStack());
+        return nowMs;
+      },
+    };
+  }
+
+  /** Only a golden replay's digests outlast a release. */
+  private get isFormat2(): boolean {
+    return this.script?.ignoresDone === true && this.script.case.version === undefined;
+  }
+
+  private async create({ level, seed, local }: Start): Promise<object> {
     this.close();
     this.showing?.beforeLoad();
     this.latest = new PageWorld(this.services);
-    await this.latest.load(this.setup, settings);
+    this.latest.scheduler.stamp = (nowMs) => this.stamp(nowMs);
+    await this.latest.load(this.setup, {
+      settings: windowOf(this.page, local),
+      isFormat2: this.isFormat2,
+      setup: (window) => this.page.setup?.(window as PageWindow, { level, seed }),
+    });
     await this.waitUntilReady();
     this.isReady = true;
     await this.noteFrame();
@@ -140,7 +187,7 @@ export class PageSimulation implements PageHooks {
     if (keep && frame >= keep.from && frame <= keep.to && !this.page.observe)
       notes.variables.push({ frame, state: snapshot(world.document.variables.copy()) });
     if (!screens?.frames.includes(frame)) return;
-    const png = await takeScreen(world, screens.of);
+    const png = await takeScreen(world, screens.of, this.isFormat2);
     notes.screens = [
       ...notes.screens.filter((screen) => screen.frame !== frame),
       ...(png ? [{ frame, png }] : []),
@@ -154,6 +201,7 @@ export class PageSimulation implements PageHooks {
     atSave.set(saved, {
       input: world.input,
       picture: world.picture,
+      restoreDevices: world.document.devices.remember(),
       fractionMs: (this.nowMs() + this.dateShiftMs) % 1,
     });
     if (atSave.size > MOST_SAVES) atSave.delete(atSave.keys().next().value);
@@ -162,9 +210,12 @@ export class PageSimulation implements PageHooks {
 
   /** The keys go back to how they were, so that the game need not save its own table of them. Time goes on. */
   private async loadInto(saved: unknown): Promise<void> {
-    const { input = {}, picture, fractionMs = 0 } = this.atSave.get(saved) ?? {};
-    await this.press(input);
+    const { input = {}, picture, fractionMs = 0, restoreDevices } = this.atSave.get(saved) ?? {};
+    await this.world.press(input, false);
+    restoreDevices?.();
     await this.page.loadInto?.(this.window, saved);
+    // The element with the focus may only now be shown again.
+    restoreDevices?.();
     this.world.document.takePicture();
     this.world.picture = picture;
     this.dateShiftMs += fractionMs - ((this.nowMs() + this.dateShiftMs) % 1);
@@ -182,13 +233,13 @@ export class PageSimulation implements PageHooks {
     this.latest?.close();
     this.latest = undefined;
     this.isReady = false;
-    this.dateShiftMs = 0;
+    this.dateShiftMs = this.stampShiftMs = 0;
   }
 
   begin(script: Script): void {
     this.script = script;
     this.atSave.clear();
-    this.notes = { screens: [], variables: [] };
+    this.notes = noNotes();
     this.showing = script.showing && new ShownPlay(script.showing, script.mode);
     this.services.painting.keepsPicture = Boolean(script.screens ?? script.showing);
   }

@@ -1,15 +1,16 @@
+import { sameJson } from '../../contract/case.ts';
 import type { PageInput, PagePicture } from '../../contract/page.ts';
-import { ATTACH_GLOBAL, type PageSetup, type WindowSettings } from '../../protocol/page.ts';
-import { Arrivals, type Turn } from './arrivals.ts';
-import type { Painting } from './canvas/painting.ts';
+import { ATTACH_GLOBAL, type PageSetup } from '../../protocol/page.ts';
+import { Arrivals } from './arrivals.ts';
+import { Network, type NetworkUser } from './network.ts';
 import { PageDocument, type SharedByDocuments } from './page-document.ts';
 import { type GameWindow, nextTurn, runMicrotasks } from './page-window.ts';
 import { Scheduler } from './scheduler.ts';
 import { clearStorage } from './seal.ts';
-import type { Shortcuts } from './shortcuts.ts';
 
 /** Between two frames. A page whose every result starts another load gets the rest after the next frame. */
 const MOST_ARRIVALS = 5000;
+const MOST_HIDDEN_SECONDS = 3600;
 
 function expectDocument() {
   const settlers = { resolve(_: PageDocument) {}, reject(_: Error) {} };
@@ -22,15 +23,18 @@ function expectDocument() {
 }
 
 /** What a world needs of the sandbox. */
-export interface WorldServices extends Pick<SharedByDocuments, 'recordsPicture' | 'readClockMs' | 'warn'> {
-  readonly painting: Painting;
-  readonly shortcuts: Shortcuts;
+export interface WorldServices
+  extends Pick<SharedByDocuments, 'painting' | 'shortcuts' | 'patch' | 'readClockMs' | 'warn'>,
+    NetworkUser {
   readonly survivesThrows: boolean;
-  /** Puts the sources of a new window under the sandbox's control. */
-  patch(window: GameWindow): void;
-  turnOf(name: string): Turn | undefined;
   /** Says that the game is not hung. */
   heartbeat(): void;
+}
+
+/** How one world begins. */
+export interface WorldStart extends Pick<SharedByDocuments, 'settings' | 'isFormat2'> {
+  /** Runs before the first script of each document. */
+  setup(window: GameWindow): void;
 }
 
 /** One load of a page, in a frame of its own. It lasts through a reload, and a link to another page of its site. */
@@ -39,17 +43,20 @@ export class PageWorld {
   /** Of the latest frame, unless the page has an `observe`. */
   picture: PagePicture | undefined;
   input: PageInput = {};
-  private readonly frame = document.createElement('iframe');
+  readonly network: Network;
+  readonly frame = document.createElement('iframe');
   private readonly services: WorldServices;
   private readonly arrivals: Arrivals;
   private latest: PageDocument | undefined;
   /** Settles when the document that the frame is going to has begun. */
   private coming: ReturnType<typeof expectDocument> | undefined;
+  private isFormat2 = false;
   private thrown: { error: unknown } | undefined;
 
   constructor(services: WorldServices) {
     this.services = services;
-    this.arrivals = new Arrivals(services.turnOf, services.warn);
+    this.network = new Network(services);
+    this.arrivals = new Arrivals(this.network.turnOf, services.warn);
   }
 
   get document(): PageDocument {
@@ -60,11 +67,12 @@ export class PageWorld {
     return this.document.window;
   }
 
-  async load({ path, markup }: PageSetup, settings: WindowSettings): Promise<void> {
+  async load({ path, markup }: PageSetup, { settings, isFormat2, setup }: WorldStart): Promise<void> {
+    this.isFormat2 = isFormat2;
     const { frame, services, scheduler, arrivals } = this;
     const isWritten = services.shortcuts.allows('writing');
     const shared: SharedByDocuments = {
-      ...{ ...services, scheduler, arrivals, settings, cookies: new Map() },
+      ...{ ...services, scheduler, arrivals, settings, isFormat2, cookies: new Map() },
       onError: this.onError,
       onLeaving: (isOwn) => {
         const coming = this.expect();
@@ -79,9 +87,9 @@ export class PageWorld {
       attached = window.document;
       this.latest?.close();
       arrivals.clear();
-      services.patch(window);
       this.latest = new PageDocument(window, shared);
       this.expect().resolve(this.latest);
+      setup(window);
     });
     this.expect();
     Object.assign(frame, { width: settings.width, height: settings.height }, !isWritten && { src: path });
@@ -153,22 +161,44 @@ export class PageWorld {
     this.rethrow();
   }
 
-  /** Sends the events by which `input` differs from the last one. */
-  async press(input: PageInput): Promise<void> {
-    this.input = input;
+  private async send(events: Generator<void>): Promise<void> {
+    this.network.isAnsweringInput = true;
     try {
-      this.document.press(input);
+      for (const _ of events) if (!this.isFormat2) await runMicrotasks();
     } catch (error) {
       this.onError(error);
     }
     await runMicrotasks();
+    this.network.isAnsweringInput = false;
     this.rethrow();
+  }
+
+  private async hide(seconds: number): Promise<void> {
+    await this.send(this.document.devices.setHidden(true));
+    for (let left = Math.min(seconds, MOST_HIDDEN_SECONDS); left > 0; left--) {
+      this.services.heartbeat();
+      await this.scheduler.sleep(this.onError);
+      if (!this.isSettled) await this.settle();
+    }
+    await this.send(this.document.devices.setHidden(false));
+  }
+
+  /** Sends the events by which `input` differs from the last one. Unless it `acts`, it only puts keys and buttons back. */
+  async press(input: PageInput, acts = true): Promise<void> {
+    const isSame = sameJson(input, this.input);
+    this.input = input;
+    if (isSame) return runMicrotasks();
+    if (acts && this.document.devices.begins(input, 'hide')) await this.hide(Number(input.hide));
+    await this.send(this.document.devices.apply(input, acts));
   }
 
   /** Lets this much time pass, with its timers and one animation frame. */
   async display(elapsedMs: number): Promise<void> {
     await this.scheduler.advance(elapsedMs, this.onError);
-    if (this.document.loading.hasWorker) await nextTurn();
+    if (this.document.workers.hasReal) await nextTurn();
+    this.network.passFrame();
+    // A page that has stopped its loop is waiting for its files.
+    this.arrivals.passFrames(this.scheduler.isIdle ? Infinity : 1);
     if (this.isSettled) this.rethrow();
     else await this.settle();
     this.picture = this.document.takePicture();

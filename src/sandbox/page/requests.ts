@@ -38,7 +38,9 @@ export function watchRequests(window: GameWindow, arrivals: Arrivals): void {
   }
   wrapMethod(prototype, 'send', (real, self, args) => {
     real.apply(self, args);
-    if (isAsync.get(self as object)) sent.set(self as object, { finish: arrivals.start('XMLHttpRequest') });
+    const isBinary = /blob|arraybuffer/.test((self as XMLHttpRequest).responseType);
+    const name = isBinary ? 'XMLHttpRequest.response' : 'XMLHttpRequest';
+    if (isAsync.get(self as object)) sent.set(self as object, { finish: arrivals.start(name) });
   });
   watchInstances<XMLHttpRequest>(window, 'XMLHttpRequest', (request) => {
     for (const type of REQUEST_EVENTS) request.addEventListener(type, onEvent);

@@ -1,6 +1,7 @@
 import { fix, type GameWindow, runMicrotasks } from './page-window.ts';
 
 type Callback = (...args: unknown[]) => unknown;
+type OnError = (error: unknown) => void;
 
 interface Timer {
   dueMs: number;
@@ -15,9 +16,26 @@ const NESTED = { depth: 5, leastMs: 4 };
 /** What an idle callback is told it has left, and how much of that each question uses up. */
 const IDLE = { budgetMs: 10, perReadMs: 0.25 };
 
+function run(callback: () => void, onError: OnError): void {
+  try {
+    callback();
+  } catch (error) {
+    onError(error);
+  }
+}
+
+function mayTakeArgument(callback: Callback): boolean {
+  const text = callback.length === 0 && Function.prototype.toString.call(callback);
+  return !text || !/^[^(]*\(\s*\)/.test(text) || /\barguments\b|\[native code\]/.test(text);
+}
+
 /** A page's time. Its timers and animation frames run when `advance` says so, and never by the real clock. */
 export class Scheduler {
   nowMs = 0;
+  /** Makes of the page's time what an animation frame is given. */
+  stamp: (nowMs: number) => unknown = (nowMs) => nowMs;
+  /** Some callback of an animation frame may have looked at its timestamp. */
+  hasGivenStamp = false;
   /** Runs after a frame's timers, and before its callbacks. Says whether it may have run any of the page's code. */
   beforeFrame = () => false;
   private readonly timers = new Map<number, Timer>();
@@ -38,23 +56,34 @@ export class Scheduler {
     return this.lastId;
   }
 
-  /** Takes over a new document. What the last one has left is dropped. */
-  install(window: GameWindow): void {
+  /** Nothing of the page is going to run unless it gets an event. */
+  get isIdle(): boolean {
+    return this.timers.size + this.frameCallbacks.size === 0;
+  }
+
+  /** Drops what the last document has left. */
+  clear(): void {
     this.timers.clear();
     this.frameCallbacks.clear();
     this.running.clear();
+  }
+
+  /** Takes over a document or a worker. Its callbacks run for as long as `isAlive` says. */
+  install(window: GameWindow, isAlive = () => true): void {
     const timer =
       (repeats: boolean) =>
       (callback: unknown, delay: number, ...args: unknown[]) => {
         const fire = () =>
-          typeof callback === 'function' ? callback.apply(window, args) : window.eval(String(callback));
+          isAlive() &&
+          (typeof callback === 'function' ? callback.apply(window, args) : window.eval(String(callback)));
         return this.after(Math.max(0, delay | 0), fire, repeats);
       };
     const clear = (id: unknown) => void this.timers.delete(Number(id));
     const request = (callback: Callback) => {
       if (typeof callback !== 'function')
         throw new window.TypeError('requestAnimationFrame needs a function');
-      this.frameCallbacks.set(++this.lastId, callback);
+      this.hasGivenStamp ||= mayTakeArgument(callback);
+      this.frameCallbacks.set(++this.lastId, (stamp) => isAlive() && callback(stamp));
       return this.lastId;
     };
     const cancel = (id: number) => void (this.frameCallbacks.delete(id) || this.running.delete(id));
@@ -81,7 +110,12 @@ export class Scheduler {
     // Not all browsers have these, so a page that uses them can do without.
     Reflect.deleteProperty(window, 'scheduler');
     Reflect.deleteProperty(window.Atomics, 'waitAsync');
-    Object.defineProperty(window.document.timeline, 'currentTime', { get: () => this.nowMs });
+    Object.defineProperty(window.document.timeline, 'currentTime', {
+      get: () => {
+        this.hasGivenStamp = true;
+        return Number(this.stamp(this.nowMs));
+      },
+    });
   }
 
   /** The timer that is due first, and of those the one that was set first. */
@@ -98,26 +132,30 @@ export class Scheduler {
     return timer;
   }
 
-  /** Runs the timers that fall due in this time, and then one animation frame. */
-  async advance(elapsedMs: number, onError: (error: unknown) => void): Promise<void> {
-    const untilMs = this.nowMs + elapsedMs;
-    const run = (callback: () => void) => {
-      try {
-        callback();
-      } catch (error) {
-        onError(error);
-      }
-    };
+  /** Lets a second pass in a hidden tab. A browser then makes no animation frame, and wakes for its timers only once. */
+  async sleep(onError: OnError): Promise<void> {
+    const untilMs = this.nowMs + 1000;
+    for (const timer of this.timers.values()) timer.dueMs = Math.max(timer.dueMs, untilMs);
+    await this.runTimers(untilMs, onError);
+  }
+
+  private async runTimers(untilMs: number, onError: OnError): Promise<void> {
     for (let timer = this.takeDue(untilMs); timer; timer = this.takeDue(untilMs)) {
-      run(timer.fire);
+      run(timer.fire, onError);
       await runMicrotasks();
     }
     this.nowMs = untilMs;
     this.depth = 0;
+  }
+
+  /** Runs the timers that fall due in this time, and then one animation frame. */
+  async advance(elapsedMs: number, onError: OnError): Promise<void> {
+    await this.runTimers(this.nowMs + elapsedMs, onError);
     if (this.beforeFrame()) await runMicrotasks();
     [this.running, this.frameCallbacks] = [this.frameCallbacks, this.running];
+    const stamp = this.stamp(this.nowMs);
     for (const callback of this.running.values()) {
-      run(() => callback(untilMs));
+      run(() => callback(stamp), onError);
       await runMicrotasks();
     }
     this.running.clear();

@@ -1,4 +1,4 @@
-import type { WindowSettings } from '../../protocol/page.ts';
+import { TOP_GLOBAL, type WindowSettings } from '../../protocol/page.ts';
 import { wrapMethod } from '../patching.ts';
 import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
 import type { Scheduler } from './scheduler.ts';
@@ -103,9 +103,9 @@ export function seal(
     prompt: (_question: unknown, suggested: unknown) => String(suggested || 'player'),
     ...{ devicePixelRatio: pixelRatio, outerWidth: width, outerHeight: height },
     ...{ screenX: 0, screenY: 0, screenLeft: 0, screenTop: 0 },
+    ...{ [TOP_GLOBAL]: window, parent: window, frameElement: null },
   });
   fix(window.screen, { width, height, availWidth: width, availHeight: height });
-  fix(window.document, { hidden: false, visibilityState: 'visible', hasFocus: () => true });
   fix(window.navigator, {
     getGamepads: () => [],
     vibrate: () => false,
@@ -115,11 +115,7 @@ export function seal(
   fix(window.performance, { memory: HEAP });
   for (const name of ['PerformanceObserver', 'ReportingObserver'])
     fix(Reflect.get(window, name)?.prototype, { observe() {} });
-  fix(window.Element.prototype, {
-    requestFullscreen: resolved,
-    setPointerCapture() {},
-    releasePointerCapture() {},
-  });
+  fix(window.Element.prototype, { requestFullscreen: resolved });
   // The browser would keep all that is logged, and with it every world.
   for (const key of Object.keys(window.console)) if (key !== 'memory') fix(window.console, { [key]() {} });
 }

@@ -1,5 +1,5 @@
-/** Leaving canvases unpainted, and writing the document into an empty frame in place of going to it. */
-type Shortcut = 'not painting' | 'writing';
+/** Leaving canvases unpainted, writing the document into an empty frame in place of going to it, and running workers in frames. */
+type Shortcut = 'not painting' | 'writing' | 'workers in frames';
 
 /** What a tab does to be quick, until its page turns out to notice. The run in which it did is then played again. */
 export class Shortcuts {

@@ -15,7 +15,7 @@ export class ShownPlay {
   constructor({ title, pauseAt }: Showing, mode: PlayMode) {
     this.title = title;
     this.pauseAt = pauseAt;
-    this.loadsLeft = mode.kind === 'paced' ? 2 : 1;
+    this.loadsLeft = mode.kind === 'paced' || mode.kind === 'jittered' ? 2 : 1;
   }
 
   beforeLoad(): void {

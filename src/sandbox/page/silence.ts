@@ -34,6 +34,32 @@ async function decode(data: ArrayBuffer): Promise<AudioBuffer> {
 /** Web Audio with no device behind it. Its graph can be built, and never plays. */
 export function silenceWebAudio(window: GameWindow, hold: Hold, readClockMs: () => number): void {
   const resolved = () => window.Promise.resolve();
+  // A page may edit its samples. Few do, so they are copied only when it asks for them.
+  const unfilled = new WeakMap<object, AudioBuffer>();
+  const copyOf = (shared: AudioBuffer) => {
+    const { length, numberOfChannels, sampleRate } = shared;
+    const copy = new window.AudioBuffer({ length, numberOfChannels, sampleRate });
+    unfilled.set(copy, shared);
+    return copy;
+  };
+  const fill = (copy: AudioBuffer) => {
+    const shared = unfilled.get(copy);
+    unfilled.delete(copy);
+    for (let channel = 0; shared && channel < shared.numberOfChannels; channel++)
+      copy.copyToChannel(shared.getChannelData(channel), channel);
+  };
+  for (const key of ['getChannelData', 'copyFromChannel', 'copyToChannel'])
+    wrapMethod(window.AudioBuffer.prototype, key, (real, self, args) => {
+      fill(self as AudioBuffer);
+      return real.apply(self, args);
+    });
+  wrapAccessor(window.AudioBufferSourceNode.prototype, 'buffer', {
+    set(source, buffer, real) {
+      // Only an offline context of the page's own ever plays.
+      if (!(source.context instanceof AudioContext)) fill(buffer as AudioBuffer);
+      real();
+    },
+  });
   class AudioContext extends window.OfflineAudioContext {
     constructor() {
       super(2, 1, SAMPLE_RATE);
@@ -48,7 +74,7 @@ export function silenceWebAudio(window: GameWindow, hold: Hold, readClockMs: () 
       onDone?: DecodeSuccessCallback,
       onError?: DecodeErrorCallback,
     ) {
-      const held = hold('decodeAudioData', decode(data));
+      const held = hold('decodeAudioData', decode(data).then(copyOf));
       held.then(onDone, onError ?? (() => {}));
       return held;
     }

@@ -86,7 +86,9 @@ async function handle(request: Request): Promise<unknown> {
 
 document.body.style.margin = '0';
 document.head.append(
-  Object.assign(document.createElement('style'), { textContent: 'iframe { display: block; border: 0 }' }),
+  Object.assign(document.createElement('style'), {
+    textContent: 'iframe:not([hidden]) { display: block; border: 0 }',
+  }),
 );
 // For the debugger to call, once it has stopped a page that hangs.
 Reflect.set(

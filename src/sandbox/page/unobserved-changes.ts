@@ -32,7 +32,37 @@ function asText(value: unknown): string {
   }
 }
 
-export function watchUnobserved(window: GameWindow, onChange: (change: UnobservedChange) => void): void {
+type OnChange = (change: UnobservedChange) => void;
+
+/**
+ * Hears of what format 2 left out: the window's scrolling, and edits of a rule's style. No method marks those edits, so
+ * the result has to be called after each frame.
+ */
+export function watchRulesAndScrolling(window: GameWindow, onChange: OnChange): () => void {
+  for (const key of ['scroll', 'scrollTo', 'scrollBy'])
+    watchCalls(window, key, (_, __, args) => onChange({ owner: 'window', key, value: asText(args) }));
+  watchCalls(window.Element.prototype, 'scrollIntoView', (owner, _, args) =>
+    onChange({ owner, key: 'scrollIntoView', value: asText(args) }),
+  );
+  const texts = new Map<CSSRule, string>();
+  for (const { prototype } of [window.CSSStyleRule, window.CSSKeyframeRule]) {
+    wrapAccessor(prototype, 'style', {
+      get(rule, real) {
+        if (!texts.has(rule)) texts.set(rule, rule.cssText);
+        return real();
+      },
+    });
+  }
+  return () => {
+    for (const [rule, before] of texts) {
+      const { cssText } = rule;
+      if (cssText !== before) onChange({ owner: 'CSSRule', key: 'style', value: cssText });
+      texts.set(rule, cssText);
+    }
+  };
+}
+
+export function watchUnobserved(window: GameWindow, onChange: OnChange): void {
   for (const [name, keys] of Object.entries(UNOBSERVED)) {
     const { prototype } = Reflect.get(window, name);
     for (const key of keys.split(' ')) {

@@ -61,6 +61,7 @@ export class FrameLog {
 
   private isCompared(): boolean {
     const { compared } = this;
+    if (this.run.game.page?.isHealing) return false;
     if (compared === undefined || compared.stride === 1) return true;
     const { frame, lastFrame, script } = this.run;
     const { from = Infinity, to = 0 } = script.keep ?? {};

@@ -64,6 +64,15 @@ export interface ProbeHooks {
 
 /** What a run can ask of a page besides its simulation's hooks. */
 export interface PageHooks {
+  /** Added to the timestamps of its animation frames. */
+  stampShiftMs: number;
+  /** It may have looked at one of those. */
+  readonly hasGivenStamp: boolean;
+  /** A file is late or has just come out of order, so what it draws may rightly differ. */
+  readonly isHealing: boolean;
+  hasUsualSize(local: unknown): boolean;
+  /** A copy of its own variables, if its state is what it draws. */
+  variables(): unknown;
   begin(script: Script): void;
   /** `play again` if the page has noticed a shortcut, as by reading pixels that were not painted. */
   end(): PageNotes | 'play again';

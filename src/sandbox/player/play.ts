@@ -5,6 +5,7 @@ import type { Script } from '../../protocol/script.ts';
 import type { Crash, Trace } from '../../protocol/trace.ts';
 import { isObject, kindOf } from '../../state/kinds.ts';
 import { playInterleaved } from './interleaved.ts';
+import { playJittered } from './jittered.ts';
 import type { LoadedGame } from './loaded-game.ts';
 import { playPaced } from './paced.ts';
 import { Playback, type Player, type PlayResult } from './playback.ts';
@@ -30,6 +31,7 @@ const PLAYERS: { [Kind in ModeKind]: Player<Kind> } = {
   'rolled-back': playRolledBack,
   saving: playSaving,
   paced: playPaced,
+  jittered: playJittered,
   'other-player': playVaried,
   viewed: playVaried,
   wired: playVaried,
@@ -106,7 +108,7 @@ export async function play(game: LoadedGame, script: Script): Promise<Trace> {
   return {
     ...trace,
     ...(Object.keys(reads).length > 0 && { reads }),
-    ...(page && (script.screens ?? script.keep) && { page }),
+    ...(page && (script.screens ?? script.keep ?? script.findsTimestampReads) && { page }),
     ...(result?.saves && { saves: result.saves }),
   };
 }

@@ -1,5 +1,4 @@
 import { countFrames } from '../../contract/case.ts';
-import { hasUsualSize, type WindowSettings } from '../../protocol/page.ts';
 import { type PlayMode, variationIn } from '../../protocol/play-modes.ts';
 import { isThenable } from '../thenable.ts';
 import type { Playback, WorldHandle } from './playback.ts';
@@ -7,9 +6,9 @@ import { throughWire } from './wire.ts';
 
 /** In a window of another size the same position of the pointer is another input, so the run ends before the first. */
 function lastComparableFrame({ game, script }: Playback, local: unknown): number {
-  if (!game.page || local === undefined || hasUsualSize(local as WindowSettings)) return Infinity;
+  if (!game.page || local === undefined || game.page.hasUsualSize(local)) return Infinity;
   const { inputs } = script.case;
-  const at = inputs.findIndex(({ input }) => 'pointer' in Object(input));
+  const at = inputs.findIndex(({ input }) => 'pointer' in Object(input) || 'touch' in Object(input));
   return at < 0 ? Infinity : countFrames(inputs.slice(0, at));
 }
 

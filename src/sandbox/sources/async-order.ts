@@ -112,9 +112,11 @@ export class AsyncOrder {
   }
 
   /** For a page, which delivers its own results: their place in the order. Nothing if that is the usual one. */
-  takeTurn(name: string): { priority: number; end(): void } | undefined {
+  takeTurn(name: string): { priority: number; delayFrames: number; end(): void } | undefined {
     const task = this.add(name);
-    return task && { priority: task.priority, end: () => void this.tasks.delete(task) };
+    if (!task) return undefined;
+    const delayFrames = task.dueFrame - (this.position[POSITION.frame] as number);
+    return { priority: task.priority, delayFrames, end: () => void this.tasks.delete(task) };
   }
 
   /** Says that a message is likely to come on this channel. Gives the task that stands for it. */

@@ -109,8 +109,9 @@ function patchEvents(reader: Reader, realm: Realm): void {
     if (!stamps.has(event)) stamps.set(event, reader.read(monotonicClock('Event.timeStamp')));
     return stamps.get(event);
   };
-  // An event that the engine made is stamped when it is first asked.
+  // An event that the engine made is stamped when it is first asked. So is every event of a page, where we make most.
   wrapGetter(realm.Event?.prototype, 'timeStamp', (_, event) => stampOf(event as object));
+  if ('document' in realm) return;
   for (const name of ['Event', 'CustomEvent']) watchInstances(realm, name, stampOf);
 }
 

@@ -69,10 +69,10 @@ export class Experimenter {
 
   /** One difference settles it. Agreement has to last for as long as luck could explain it. */
   private attempts(fresh: boolean): number {
-    const { counterexample, context } = this;
+    const { counterexample } = this;
     if (isExact(counterexample)) return 1;
     if (isCertain(counterexample.rate)) return fresh ? 2 : 4;
-    return Math.min(attemptsFor(counterexample.rate, 1e-4), context.traits.mostAttempts);
+    return attemptsFor(counterexample.rate, 1e-4);
   }
 
   /** Attempts a trial until `enough` says so. `setup` is asked again for each attempt. */

@@ -3,7 +3,8 @@ import type { PlayMode } from '../../protocol/play-modes.ts';
 
 import { describePacing } from '../checks/pacing.ts';
 import type { Context } from '../context.ts';
-import type { Cause, Failed } from '../results/report.ts';
+import type { Cause, Failed, Location } from '../results/report.ts';
+import { withoutSecond } from '../trial/trial.ts';
 import { catchFailure, hookLine, watching, writesOf } from './code-lines.ts';
 import { firstOtherWrites } from './differing-writes.ts';
 import type { Experimenter } from './experimenter.ts';
@@ -60,14 +61,30 @@ export const suspectPacing = ({ context }: Experimenter): Cause => ({
   fix: WHOLE_STEPS,
 });
 
+/** The first line of a page that computes with the timestamp of an animation frame. The user's own come before a library's. */
+async function findTimestampRead(experimenter: Experimenter) {
+  const { context, counterexample } = experimenter;
+  const setup = { extras: { first: { findsTimestampReads: true } }, attempts: 1 } as const;
+  const { last } = await experimenter.testWithAttempt(withoutSecond(counterexample.trial), setup);
+  const lines = (last.first.page?.timestampReads ?? []).flatMap((stack) => context.lines.locate(stack) ?? []);
+  const isOwn = ({ file }: Location) => context.code?.blocks.some((block) => block.file === file);
+  return lines.find(isOwn) ?? lines[0];
+}
+
 /** Drives both runs through `loop`, so that the pacing is all that differs between them. */
 export async function explainPacing(experimenter: Experimenter, result: Failed): Promise<Cause | undefined> {
   const { context, counterexample } = experimenter;
-  const paced = counterexample.trial.second?.mode as PlayMode<'paced'>;
-  const against = (mode: PlayMode<'paced'>) => ({ extras: { first: { mode } } });
+  const paced = counterexample.trial.second?.mode as PlayMode<'paced' | 'jittered'>;
+  const against = (mode: PlayMode) => ({ extras: { first: { mode } } });
   if ((await experimenter.test(counterexample.trial, against(paced))) !== 'agree') return undefined;
   const { variableStep } = context.traits.causeWords;
-  if (variableStep) return { kind: 'variable-step', confirmed: true, ...variableStep };
+  if (variableStep || paced.kind === 'jittered')
+    return {
+      ...suspectPacing(experimenter),
+      confirmed: true,
+      ...(await findTimestampRead(experimenter)),
+      ...variableStep,
+    };
   const drawing = await explainDrawing(experimenter, result);
   if (drawing) return drawing;
 

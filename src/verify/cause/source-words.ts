@@ -49,7 +49,7 @@ export function wordsFor(
     case 'async-order':
       return {
         summary: 'the state depends on the order in which async work finishes',
-        fix: 'use the results in a fixed order, such as that of the array that `Promise.all` gives, and not as they arrive',
+        fix: 'use the results in a fixed order, such as that of the array that `Promise.all` gives, and not as they arrive; take no steps while one is awaited',
       };
     case 'garbage-collection':
       return {

@@ -114,6 +114,8 @@ export class SourceExplainer {
     if (comparator) causes.push(comparator);
     if (blamed || suspects.probes !== 'ambient') return;
 
+    // The experiments from here on change the first run too.
+    suspects.firstTrace = undefined;
     const condition =
       (await explainAsyncOrder(experimenter, suspects)) ??
       (await explainGarbage(experimenter, suspects, pair)) ??

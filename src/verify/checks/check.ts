@@ -29,6 +29,8 @@ export interface Plan extends SecondRun {
   readonly ownCase?: Case;
   /** It is one of many that each try a day, or something that the code names. */
   readonly sweep?: 'days' | 'named';
+  /** It looks for one of the commonest faults, so even a slow game plays it in every case. */
+  readonly isMain?: boolean;
   /** Play only this much of the case. */
   readonly frames?: number;
 }

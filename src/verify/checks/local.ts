@@ -1,5 +1,5 @@
-import { type Case, type Json, mergeSpans } from '../../contract/case.ts';
-import { USUAL_WINDOW } from '../../protocol/page.ts';
+import { type Json, sameJson } from '../../contract/case.ts';
+import { withoutInputs } from '../generate/page-inputs.ts';
 import { differingSettings, nameSetting, ownLocal, showSetting } from '../locals.ts';
 import { listed } from '../results/wording.ts';
 import {
@@ -22,23 +22,21 @@ const WINDOWS = [
 
 const playAs = (local: Json): Plan => ({ mode: { kind: 'other-player', local } });
 
-function withoutPointer(played: Case): Case {
-  const inputs = played.inputs.map(({ frames, input }) => {
-    const { pointer: _, down: __, ...rest } = input as Record<string, Json>;
-    return { frames, input: rest };
-  });
-  return { ...played, inputs: mergeSpans(inputs) };
-}
-
 /** Where the pointer is means something else in a window of another size. A case with one takes turns without it. */
 function planWindow(context: PlanContext): Plan {
-  const { rotation } = context;
-  const window = WINDOWS[rotation % WINDOWS.length] as (typeof WINDOWS)[number];
-  const played = context.case();
-  if (!played.inputs.some(({ input }) => 'pointer' in Object(input))) return playAs(window);
-  return rotation % 2 === 0
-    ? { ...playAs(window), ownCase: withoutPointer(played) }
-    : playAs({ ...USUAL_WINDOW, pixelRatio: window.pixelRatio });
+  const { rotation, info } = context;
+  const usual = info.page?.window as (typeof WINDOWS)[number];
+  const others = WINDOWS.filter(({ width }) => width !== usual.width);
+  const window = others[rotation % others.length] as typeof usual;
+  const drawn = context.case();
+  const played = sameJson(ownLocal(drawn), usual) ? drawn : { ...drawn, local: usual };
+  const keysOnly = withoutInputs(played, ['pointer', 'down', 'touch']);
+  const keepsPointer = keysOnly !== played && rotation % 2 === 1;
+  const ownCase = keepsPointer ? played : keysOnly;
+  return {
+    ...playAs(keepsPointer ? { ...usual, pixelRatio: window.pixelRatio } : window),
+    ...(ownCase !== drawn && { ownCase }),
+  };
 }
 
 export const local: Check = {

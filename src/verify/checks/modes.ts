@@ -3,7 +3,7 @@ import { type ModeRules, NO_MARKS } from './check.ts';
 import { combinedRules } from './combined.ts';
 import { interleaved } from './interleave.ts';
 import { otherPlayer } from './local.ts';
-import { paced } from './pacing.ts';
+import { jittered, paced } from './pacing.ts';
 import { hostile } from './repeat.ts';
 import { rolledBack, saving } from './restore.ts';
 import { viewed } from './view.ts';
@@ -17,6 +17,7 @@ const MODES: { [Kind in ModeKind]: ModeRules<Kind> } = {
   'rolled-back': rolledBack,
   saving,
   paced,
+  jittered,
   'other-player': otherPlayer,
   viewed,
   wired,

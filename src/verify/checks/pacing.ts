@@ -1,16 +1,51 @@
+import { CALM_FRAMES } from '../../protocol/play-modes.ts';
+import { withoutInputs } from '../generate/page-inputs.ts';
 import { fieldOf, shrinkList } from '../minimize.ts';
 import { listed, round } from '../results/wording.ts';
-import { type Check, type ModeRules, NO_MARKS } from './check.ts';
+import { type Check, type ModeRules, NO_MARKS, type Plan, type PlanContext } from './check.ts';
 
 /** Display frames as multiples of the step. At a 60 Hz step: 30, 144, 60, 75, 20, 240, 59.94 and 120 Hz. */
 const FRAME_LENGTHS = [2, 60 / 144, 1, 60 / 75, 3, 1 / 4, 1.001, 1 / 2];
+
+/** A `jittered` run compares a page after gaps of so many frames, and at most so often. */
+const JITTER_GAPS = { least: CALM_FRAMES + 10, most: CALM_FRAMES + 70, count: 24 };
+
+/** It compares soon after an input where it can, since a jump is over within a second. */
+function planJitter(context: PlanContext): Plan {
+  const { random, frames: last } = context;
+  const { least, most, count } = JITTER_GAPS;
+  const stretch = Math.ceil(last / (count * most));
+  let before = 0;
+  const afterInputs = context.case().inputs.map(({ frames }) => {
+    before += frames;
+    return before + CALM_FRAMES + random.between(6, 10);
+  });
+  const frames: number[] = [];
+  for (let frame = last; frame >= least; ) {
+    frames.unshift(frame);
+    const [latest, earliest] = [frame - stretch * least, frame - stretch * random.between(least, most)];
+    frame = Math.max(earliest, afterInputs.findLast((after) => after <= latest) ?? 0);
+  }
+  return { mode: { kind: 'jittered', frames }, isMain: true };
+}
+
+export const jittered: ModeRules<'jittered'> = {
+  describe: () => ['even frames', 'uneven frames', 'played with uneven times between its animation frames'],
+  format: () => 3,
+  marks: (mode) => mode.frames,
+  moveMarks: (mode, move) => ({ ...mode, frames: mode.frames.flatMap((frame) => move(frame) ?? []) }),
+  shrink: (current) => shrinkList(() => fieldOf(current(), 'frames'), 1),
+};
 
 export const pacing: Check = {
   stream: 4,
   explainedBy: 'pacing',
   controls: ['repeat'],
-  lacks: ({ hooks }) => (hooks.includes('loop') ? undefined : 'loop'),
-  plan({ random, rotation, info: { stepMs } }) {
+  lacks: ({ hooks, page }) => (hooks.includes('loop') || page ? undefined : 'loop'),
+  plan(context) {
+    const { random, rotation, info } = context;
+    const { stepMs } = info;
+    if (!info.hooks.includes('loop')) return [planJitter(context)];
     const frameMs = stepMs * (FRAME_LENGTHS[rotation % FRAME_LENGTHS.length] as number);
     const jitter = frameMs === stepMs ? 40 : random.pick([0, 10, 60]);
     const elapsedMs = Array.from(
@@ -19,7 +54,10 @@ export const pacing: Check = {
     );
     if (rotation % 3 !== 1)
       elapsedMs.splice(random.between(0, elapsedMs.length), 0, stepMs * random.pick([6, 15, 120]));
-    return [{ mode: { kind: 'paced', elapsedMs } }];
+    // The steps that a page makes up for after being hidden cannot be cut short where an input begins.
+    const played = info.page && context.case();
+    const ownCase = played && withoutInputs(played, ['hide']);
+    return [{ mode: { kind: 'paced', elapsedMs }, ...(ownCase && ownCase !== played && { ownCase }) }];
   },
 };
 

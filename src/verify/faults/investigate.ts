@@ -22,6 +22,8 @@ import { bothRuns } from '../trial/trial-runner.ts';
 /** For a failure that takes seconds to play: the share of shrinking for all but the first, the time for its cause, and how far its second run goes. */
 const SLOW = { laterShrinkShare: 1 / 8, attemptsForCause: 15, framesAfterFault: 60 };
 
+const LEAST_CANDIDATES = 3;
+
 export interface Investigation {
   /** With what was held when the failure was found. */
   readonly context: Context;
@@ -79,14 +81,15 @@ export class Investigator {
   ): Promise<Counterexample> {
     const { cases } = this.given;
     if (isHang(found.fault) || found.rate.failures === 0) return found;
-    const { laterShrinkShare, leastShrinkMsPerFrame } = context.traits;
+    const { laterShrinkShare } = context.traits;
     const share = this.isFirst
       ? 1
       : isSlow(found)
         ? Math.min(laterShrinkShare, SLOW.laterShrinkShare)
         : laterShrinkShare;
     const limited = { ...context, shrinkBudgetMs: share * context.shrinkBudgetMs };
-    if (limited.shrinkBudgetMs < leastShrinkMsPerFrame * found.fault.frame)
+    // Hardly a candidate could be tried.
+    if (share < 1 && limited.shrinkBudgetMs < LEAST_CANDIDATES * (found.ms ?? 0))
       return { ...found, trial: cutAtFault(found.trial, found.fault) };
     // A share of the time is too little for an explorer to find a shorter way.
     const shrinking = () =>

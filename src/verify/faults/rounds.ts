@@ -71,7 +71,7 @@ export class Rounds {
     this.list = list;
     this.settings = settings;
     this.reporting = reporting;
-    const applies = () => list.faults.length > 0 && (state.cost.isSlow || !context.traits.combinesRuns);
+    const applies = () => list.faults.length > 0 && state.cost.isSlow;
     this.limit = new OverallLimit(context, settings.overallMs ?? Infinity, applies);
     this.phases = new Phases(context, settings, deep, state, this.limit);
   }

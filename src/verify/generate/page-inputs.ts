@@ -1,50 +1,96 @@
-import type { Json } from '../../contract/case.ts';
-import type { PageControls } from '../../protocol/page.ts';
+import { type Case, type Json, mergeSpans } from '../../contract/case.ts';
+import type { InputKind, PageControls } from '../../protocol/page.ts';
 import { Random } from '../../protocol/random.ts';
 import type { Sampler } from '../../protocol/runner.ts';
 
 const SAMPLES = 512;
 /** How many keys are down at once. */
 const KEY_COUNTS = [0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3];
-const SHARES = {
-  pointerBesideKeys: 0.25,
-  down: 0.6,
-  clickBesideKeys: 0.06,
-  clickBesidePointer: 0.25,
-  clickAlone: 0.5,
-  clickByPlace: 0.3,
-};
 /** Buttons that come later have no name yet, and are clicked by their place among those that are shown. */
 const PLACES = 4;
+const HIDDEN_SECONDS = [1, 2, 5, 61];
 
 /** What a player of one page has. */
-export interface Controls {
+export interface Controls extends PageControls {
+  /** One that is listed twice is pressed twice as often. */
   readonly keys: readonly string[];
-  /** Where the pointer goes. Nothing for a game without one. */
-  readonly area: PageControls['area'] | undefined;
-  readonly buttons: readonly string[];
+  readonly words: readonly string[];
 }
 
 type Input = Record<string, Json>;
 
-function drawInput({ keys, area, buttons }: Controls, random: Random): Input {
-  const clickShare =
-    keys.length > 0 ? SHARES.clickBesideKeys : area ? SHARES.clickBesidePointer : SHARES.clickAlone;
-  if ((buttons.length > 0 || area) && random.chance(clickShare)) {
-    const byPlace = buttons.length === 0 || random.chance(SHARES.clickByPlace);
-    return { click: byPlace ? random.between(1, PLACES) : random.pick(buttons) };
-  }
-  const down = Array.from({ length: keys.length > 0 ? random.pick(KEY_COUNTS) : 0 }, () => random.pick(keys));
-  const input: Input = Object.fromEntries(keys.filter((key) => down.includes(key)).map((key) => [key, true]));
-  if (!area || (keys.length > 0 && !random.chance(SHARES.pointerBesideKeys))) return input;
+function drawKeys({ keys, hears }: Controls, random: Random): Input {
+  const down = Array.from({ length: hears.keys ? random.pick(KEY_COUNTS) : 0 }, () => random.pick(keys));
+  return Object.fromEntries(keys.filter((key) => down.includes(key)).map((key) => [key, true]));
+}
+
+function drawPoint({ area }: Controls, random: Random): Json {
   // Menus are mostly in the middle.
   const share = () => (random.chance(0.3) ? (random.fraction() + random.fraction()) / 2 : random.fraction());
-  input.pointer = [Math.floor(area.x + share() * area.width), Math.floor(area.y + share() * area.height)];
-  return random.chance(SHARES.down) ? { ...input, down: true } : input;
+  return [Math.floor(area.x + share() * area.width), Math.floor(area.y + share() * area.height)];
+}
+
+/** Each kind of input, with its weight among those that a page has. Two touches or presses in a row make a swipe or a drag. */
+const KINDS: Record<
+  InputKind | 'buttons',
+  [weight: number, draw: (controls: Controls, random: Random) => Input]
+> = {
+  keys: [70, drawKeys],
+  pointer: [
+    24,
+    (controls, random) => ({
+      ...drawKeys(controls, random),
+      pointer: drawPoint(controls, random),
+      ...(random.chance(0.6) && { down: true }),
+    }),
+  ],
+  buttons: [
+    7,
+    ({ buttons }, random) => ({
+      click: buttons.length === 0 || random.chance(0.3) ? random.between(1, PLACES) : random.pick(buttons),
+    }),
+  ],
+  touch: [
+    14,
+    (controls, random): Input => (random.chance(0.7) ? { touch: drawPoint(controls, random) } : {}),
+  ],
+  typing: [
+    40,
+    ({ words }, random) => ({ type: random.pick(words), ...(random.chance(0.8) && { Enter: true }) }),
+  ],
+  wheel: [
+    2,
+    (controls, random) => ({ pointer: drawPoint(controls, random), wheel: random.pick([-120, 120, 360]) }),
+  ],
+  hiding: [1.5, (_, random) => ({ hide: random.pick(HIDDEN_SECONDS) })],
+  focus: [0.5, () => ({ blurred: true })],
+};
+
+function drawInput(controls: Controls, random: Random): Input {
+  const has = { ...controls.hears, buttons: controls.buttons.length > 0 || controls.hears.pointer };
+  const kinds = Object.entries(KINDS).flatMap(([kind, row]) => (has[kind as InputKind] ? [row] : []));
+  // Without keys or a pointer, something has to come between two clicks on one button.
+  const idle = has.keys || has.pointer ? 0 : KINDS.buttons[0];
+  let left = random.fraction() * kinds.reduce((sum, [weight]) => sum + weight, idle);
+  for (const [weight, draw] of kinds) {
+    left -= weight;
+    if (left < 0) return draw(controls, random);
+  }
+  return {};
+}
+
+/** The same object if none of its inputs has any of these fields. */
+export function withoutInputs(played: Case, fields: readonly string[]): Case {
+  if (!played.inputs.some(({ input }) => fields.some((field) => field in Object(input)))) return played;
+  const inputs = played.inputs.map(({ frames, input }) => ({
+    frames,
+    input: Object.fromEntries(Object.entries(input as Input).filter(([key]) => !fields.includes(key))),
+  }));
+  return { ...played, inputs: mergeSpans(inputs) };
 }
 
 /** Takes the place of a simulation's arbitraries. */
-export function pageSampler(controls: Controls): Sampler {
+export function pageSampler(controls: Controls, levels: readonly string[] = ['default']): Sampler {
   return {
     async sample(seed) {
       const random = new Random(seed);
@@ -54,7 +100,7 @@ export function pageSampler(controls: Controls): Sampler {
         const key = JSON.stringify(input);
         return seen.get(key) ?? (seen.set(key, input) && input);
       });
-      return { inputs, levels: ['default'], listsLevels: true, exhaustive: false };
+      return { inputs, levels: [...levels], listsLevels: true, exhaustive: false };
     },
     idle: async () => ({}),
     examples: async () => [],
@@ -62,7 +108,7 @@ export function pageSampler(controls: Controls): Sampler {
       const entries = Object.entries(input as Input);
       return entries.map(([dropped]) => Object.fromEntries(entries.filter(([key]) => key !== dropped)));
     },
-    simplerLevels: async () => [],
+    simplerLevels: async (level) => levels.slice(0, Math.max(0, levels.indexOf(level))),
     usualLocal: async () => undefined,
     allowedLocals: async (candidates) => [...candidates],
   };

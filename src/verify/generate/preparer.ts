@@ -112,7 +112,7 @@ export class Preparer {
         mode: STRAIGHT,
         seed: drawRunSeed(new Random(script.case.seed), context.todayMs),
         isCompared: true,
-        sampling: context.traits.combinesRuns ? { seed: script.case.seed } : undefined,
+        sampling: { seed: script.case.seed },
         ...(this.hasHung && { hangMs: HANG_AGAIN_MS }),
       });
       this.hasHung ||= trace.ending.kind === 'hung';

@@ -58,8 +58,12 @@ export function describeCut(subject: string, recording: DigestedReplay): string 
 }
 
 /** A page without its script plays the same every time, and that says nothing of the game. */
-export function whyIncomplete({ missingScripts }: Context): NoVerdict | undefined {
-  const missing = missingScripts?.() ?? [];
+export function whyIncomplete({ missingCode }: Context): NoVerdict | undefined {
+  const { scripts: missing = [], packages = [] } = missingCode?.() ?? {};
+  if (packages.length > 0)
+    return noVerdict(
+      `the page loads code from a CDN, and nothing leaves this machine; to have it served from here, run \`npm install --save-dev ${packages.join(' ')}\``,
+    );
   if (missing.length === 0) return undefined;
   return noVerdict(
     `the page did not get ${listed(missing)}, so its code was not all there; build or copy each script into the page's folder, or put an empty file there for one that the game does not need`,

@@ -25,11 +25,11 @@ export interface Afterwards {
 /** The same simulation, whose every run lasts no longer than this, and passes over frames if its state is large. */
 function withRunsOf(context: Context, ms: number): Context {
   if (ms === Infinity) return context;
-  const { runners, traits } = context;
+  const { runners } = context;
   const limited = (script: Script): Script => ({
     ...script,
     time: { endMs: 0, leastMs: ms },
-    ...(traits.combinesRuns && { sampling: { seed: 0 } }),
+    sampling: { seed: 0 },
   });
   const limit = (runner: Runner): Runner => ({
     play: (script) => runner.play(limited(script)),

@@ -93,7 +93,7 @@ export class CaseRuns {
       mode: STRAIGHT,
       seed: this.seed,
       time,
-      sampling: traits.combinesRuns ? ({ seed: this.seed.random, findsMoments: true } as const) : undefined,
+      sampling: { seed: this.seed.random, findsMoments: true } as const,
       invariants: checks.includes('invariants'),
       // Never a round number, so that what comes and goes at regular intervals is not missed every time.
       inspectEvery: Math.max(ordinal < 10 ? 37 : 997 + ordinal, (frames >> 5) | 1),

@@ -26,12 +26,9 @@ export class Cost {
   longestMs = 0;
   private readonly sums = { runs: 0, frames: 0, ms: 0, createMs: 0, stepMs: 0 };
   private readonly nowMs: () => number;
-  private readonly mayBeSlow: boolean;
 
-  /** Without `mayBeSlow`, the game is searched as a quick one whatever it costs. */
-  constructor(nowMs = () => 0, mayBeSlow = true) {
+  constructor(nowMs = () => 0) {
     this.nowMs = nowMs;
-    this.mayBeSlow = mayBeSlow;
   }
 
   /** For a case's first run, or the one that prepares it. */
@@ -49,9 +46,7 @@ export class Cost {
   /** Then a case gets two second runs that carry all the checks, and not a run for each. */
   get isSlow(): boolean {
     const { runs, frames, ms } = this.sums;
-    return (
-      this.mayBeSlow && ms > SLOW.knownAfterMs && ms / Math.max(runs, frames / USUAL_FRAMES) > SLOW.playMs
-    );
+    return ms > SLOW.knownAfterMs && ms / Math.max(runs, frames / USUAL_FRAMES) > SLOW.playMs;
   }
 
   /** How many frames can be stepped through in this time. */
@@ -68,8 +63,8 @@ export class Cost {
 
   /** For a case's first run, or with `before` for a run that comes before that. It leaves time for all the others. */
   firstRunTime({ endMs, shares }: CaseTime, before = 0): RunTime | undefined {
-    const { isSlow, mayBeSlow, sums } = this;
-    const plays = before + (isSlow || !mayBeSlow || sums.runs === 0 ? PLAYS.combined : PLAYS.separate);
+    const { isSlow, sums } = this;
+    const plays = before + (isSlow || sums.runs === 0 ? PLAYS.combined : PLAYS.separate);
     const leftMs = endMs - this.nowMs();
     const leastMs = isSlow ? 0 : Math.min(SLOW.knownAfterMs, leftMs / PLAYS.combined);
     return this.within(leftMs / shares / plays, Math.max(LEAST_RUN_MS, leastMs));

@@ -73,7 +73,7 @@ export class Phases {
     const startedMs = context.nowMs();
     const explores = () => this.explores(context, settings);
     // Generated cases get the usual time for exploring too, if the game turns out too slow for that.
-    const spareMs = explore && !explore.isAsked && !sharesTime && traits.combinesRuns ? explore.timeMs : 0;
+    const spareMs = explore && !explore.isAsked && !sharesTime ? explore.timeMs : 0;
     const leftMs = this.leftOf(timeMs + spareMs, startedMs, settings);
     const untilMs = startedMs + leftMs * BEFORE_EXPLORING[sharesTime ? 'shareOfGiven' : 'shareOfUsual'];
     const makesWay = () => (sharesTime || spareMs > 0) && explores();

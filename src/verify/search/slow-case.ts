@@ -92,7 +92,8 @@ async function playRest(checking: CaseCheck, rest: readonly Planned[]): Promise<
   const mayGoOn = () => spare.isLeft && !runs.drawn.isLate && cost.fitsCase(runs.drawn.endMs);
   const left = new Set(rest);
   for (const planned of rest) {
-    const isNeeded = isNew(checking, planned.check) || CHECKS[planned.check].askWith !== undefined;
+    const { check, plan } = planned;
+    const isNeeded = plan.isMain || isNew(checking, check) || CHECKS[check].askWith !== undefined;
     if (isNeeded && left.delete(planned)) await play(planned);
   }
   const repeat = runs.plan('repeat')[0];

@@ -128,7 +128,8 @@ export function listResults(
     else if (!selection.listed.includes(check)) continue;
     else if (unasked?.check === check) results.push(unasked);
     else if (skipped) results.push({ check, verdict: 'skipped', runs: 0, ...skipped });
-    else if (list.crash) results.push(foldInto(results, { ...list.crash, check }));
+    else if (list.crash && !(list.holding.throws && results.some(isFailed)))
+      results.push(foldInto(results, { ...list.crash, check }));
     else results.push(withoutFault(check, context, state, selection, list));
   }
   // A crash of the first run is no one check's, and goes by the first that it has kept from a verdict.

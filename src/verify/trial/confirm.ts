@@ -17,7 +17,7 @@ export function seenOnce(trial: Trial, fault: Fault): Counterexample {
 async function withOrderChosen(context: Context, found: Counterexample): Promise<Counterexample> {
   const mode = modeOf(found.trial);
   const isRace = mode.kind === 'hostile' && mode.asyncOrder === undefined && found.reads?.async !== undefined;
-  if (!isRace || context.traits.ordersAsyncWork) return found;
+  if (!isRace) return found;
   const ordered = await measure(
     context,
     withMode(found.trial, { ...mode, asyncOrder: 0 }),

@@ -32,7 +32,11 @@ const SLOW_ATTEMPT_MS = 1500;
 
 export const isSlow = ({ ms = 0 }: Pick<Counterexample, 'ms'>) => ms > SLOW_ATTEMPT_MS;
 
-export const readsOf = ({ first, second }: Attempt): Reads => ({ ...first.reads, ...second?.reads });
+/** Async work that the runner puts in order is left to no chance. */
+export function readsOf({ traits }: Context, { first, second }: Attempt): Reads {
+  const { async, ...others } = { ...first.reads, ...second?.reads };
+  return traits.ordersAsyncWork || async === undefined ? others : { ...others, async };
+}
 
 /** Whether it plays the same every time, so that one attempt settles an experiment. No seed says when real work ends. */
 export function isExact({ trial, rate, reads }: Counterexample): boolean {
@@ -77,8 +81,8 @@ export function attemptUntil(
 
 /** A trial that fails this often in a row, or twice and over this many frames, is taken to fail always. */
 const CERTAIN = { attempts: 20, frames: 400 };
-/** One that fails only sometimes is played for this long, or until it has failed this often. */
-const FLAKY = { ms: 1500, failures: 5 };
+/** One that fails only sometimes is played for this long, or until it has failed this often. One that does not show again is waited for longer. */
+const FLAKY = { ms: 1500, failures: 5, rareMs: 4000 };
 
 async function countFailures(
   context: Context,
@@ -87,7 +91,7 @@ async function countFailures(
   fresh: boolean,
   thorough: boolean,
 ) {
-  const { rareFaultMs, worldsShareState, combinesRuns } = context.traits;
+  const { worldsShareState } = context.traits;
   const usual = fresh ? 3 : CERTAIN.attempts;
   const failed: Fault[] = [];
   const frames = worldsShareState ? countFrames(trial.case.inputs) : Infinity;
@@ -97,16 +101,16 @@ async function countFailures(
   let atOnce = false;
   let ms = 0;
   const limit = thorough
-    ? { attempts: fresh ? 10 : 3000, ms: rareFaultMs }
+    ? { attempts: fresh ? 10 : 3000, ms: FLAKY.rareMs }
     : { attempts: usual, ms: FLAKY.ms };
   await attemptUntil(context, { trial, fresh }, limit, (attempt) => {
     if (isSameFault(attempt.outcome, fault)) failed.push(attempt.outcome);
-    reads = { ...reads, ...readsOf(attempt) };
+    reads = { ...reads, ...readsOf(context, attempt) };
     if (++attempts === 1) {
       atOnce = failed.length === 1;
       isSpent = startBudget(context, FLAKY.ms);
       ms = msOf(attempt.first) + (attempt.second ? msOf(attempt.second) : 0);
-      if (combinesRuns && isSlow({ ms }) && !thorough) return true;
+      if (isSlow({ ms }) && !thorough) return true;
       return fresh && !thorough && !atOnce;
     }
     const hasHadEnough = attempts >= usual || attempts * frames >= CERTAIN.frames;

@@ -61,7 +61,7 @@ async function reproduceIn(context: Context, saved: SavedFailure, ms: number): P
       if (isCutShort(attempt.outcome)) cutShort = attempt;
       else if (attempt.outcome.verdict !== 'match') return true;
       isSpent ??= startBudget(context, OTHER_SEEDS.ms);
-      const hasLuck = saved.trial.seeds && dependsOnSeeds(readsOf(attempt));
+      const hasLuck = saved.trial.seeds && dependsOnSeeds(readsOf(context, attempt));
       return attempts >= needed && (!hasLuck || attempts >= OTHER_SEEDS.attempts || isSpent());
     },
     () => ({ first: { inspectEvery: 64 } }),
@@ -77,7 +77,12 @@ async function reproduceIn(context: Context, saved: SavedFailure, ms: number): P
   const found = (counterexample: Counterexample) => ({ context, last, attempts, counterexample });
   // A tab says where it hangs only when it is told that a hang is coming.
   if (!context.traits.locatesHangs && isHang(fault)) return found(await confirm(context, last.trial, fault));
-  const seen = { trial: last.trial, fault, fresh: saved.fresh || isFatal(fault), reads: readsOf(last) };
+  const seen = {
+    trial: last.trial,
+    fault,
+    fresh: saved.fresh || isFatal(fault),
+    reads: readsOf(context, last),
+  };
   if (attempts === 1 && isCertain(rate)) return found({ ...seen, rate });
   // If its luck was in the seeds, it now fails every time.
   const again = dependsOnSeeds(seen.reads) && (await measure(context, last.trial, fault, false));

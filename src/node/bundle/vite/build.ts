@@ -25,6 +25,7 @@ function writingTo(stored: string, outDir: string, steps: ReleaseSteps): Vite.Pl
           write: true,
           emptyOutDir: false,
           copyPublicDir: false,
+          watch: null,
         };
         for (const { build } of [config, ...Object.values(config.environments ?? {})])
           Object.assign(build, settings);
@@ -68,7 +69,6 @@ export async function buildIntoOverlay(
   const config = {
     configFile,
     logLevel: 'silent',
-    base: '/',
     ...(!configFile && { root: dirname(file) }),
   } as const;
   const resolved = await vite.resolveConfig(config, 'build', 'production', 'production');
@@ -79,14 +79,16 @@ export async function buildIntoOverlay(
   // A plugin that found its files in an earlier build might not copy them.
   if (!isIn(outDir, publicDir + sep)) overlay.remove(outDir);
   const reads = currentReads();
+  // A base on another machine keeps its path, and a relative one is the root.
+  const base = new URL(resolved.base, 'http://localhost').pathname.replace(/\/?$/, '/');
   await vite.build({
     ...config,
+    base,
     build: {
       minify: false,
       sourcemap: true,
       target: 'esnext',
       modulePreload: false,
-      watch: null,
       rollupOptions: { treeshake: false },
     },
     worker: {
@@ -111,5 +113,5 @@ export async function buildIntoOverlay(
   while (process.getActiveResourcesInfo().some((kind) => /^(FSReq|CloseReq|FileHandleCloseReq)/.test(kind)))
     await delay(5);
   const files = [publicDir, outDir].filter(Boolean).flatMap((written) => filesWritten(overlay, written));
-  return { root, publicDir, files, skipped: [...steps.skipped] };
+  return { root, publicDir, base, files, skipped: [...steps.skipped] };
 }

@@ -41,6 +41,17 @@ function findViteFolder(root: string): string | undefined {
   return findPackage('vite', root) ?? (vitest && findPackage('vite', vitest));
 }
 
+/** Vite 5 is the first that is a module, with the hooks that we need. */
+const OLDEST_VITE = 5;
+
+function withVite(root: string, configFile: string | false, viteFolder: string): ViteSetup {
+  const version = String(manifestIn(viteFolder)?.version);
+  if (!(Number.parseInt(version, 10) < OLDEST_VITE)) return { root, configFile, viteFolder };
+  throw new Malformed(
+    `its project has Vite ${version}, and helio-verify needs ${OLDEST_VITE} or later; run \`npm install --save-dev vite@latest\`, or run \`vite build --sourcemap\` and check the page that it writes with HELIO_VITE_CONFIG=none`,
+  );
+}
+
 function findConfig(file: string, names: readonly string[]): string | undefined {
   const chosen = process.env.HELIO_VITE_CONFIG;
   if (chosen === 'none') return undefined;
@@ -58,7 +69,7 @@ export function findConfiguredVite(file: string, names = CONFIG_NAMES): ViteSetu
   if (!configFile || onlyNamesOurPlugin(configFile)) return undefined;
   const root = dirname(configFile);
   const viteFolder = findViteFolder(root) ?? findViteFolder(dirname(file));
-  if (viteFolder) return { root, configFile, viteFolder };
+  if (viteFolder) return withVite(root, configFile, viteFolder);
   throw new Malformed(
     `${shownPath(configFile)} says how to load it, but Vite is not installed; run \`npm install --save-dev vite\`, or set HELIO_VITE_CONFIG=none to do without that file`,
   );
@@ -69,7 +80,7 @@ export function findUnconfiguredVite(file: string): ViteSetup | undefined {
   if (process.env.HELIO_VITE_CONFIG === 'none') return undefined;
   const root = projectFolders(file).find(manifestIn) ?? dirname(file);
   const viteFolder = findViteFolder(root);
-  return viteFolder ? { root, configFile: false, viteFolder } : undefined;
+  return viteFolder ? withVite(root, false, viteFolder) : undefined;
 }
 
 /** For a page: the nearest configuration that is not only vitest's, or else the Vite that its package asks for. */

@@ -52,6 +52,8 @@ export interface ViteRequest {
 export interface BuiltPage {
   readonly root: string;
   readonly publicDir: string;
+  /** The path that the site is under. It begins and ends with a slash. */
+  readonly base: string;
   /** What the build would have written to the public folder and then to its own, and where each file is instead. */
   readonly files: readonly { readonly folder: string; readonly name: string; readonly stored: string }[];
   /** The steps of plugins that were left out, each in a few words. */

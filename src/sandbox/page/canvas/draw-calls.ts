@@ -1,10 +1,9 @@
 import type { PagePicture } from '../../../contract/page.ts';
 import { hashText } from '../../../state/strict/labels.ts';
 import { type Method, wrapMethod } from '../../patching.ts';
-import type { ElementNames } from '../element-names.ts';
 import type { GameWindow } from '../page-window.ts';
 import { argumentNames } from './argument-names.ts';
-import { DrawnValues } from './drawn-values.ts';
+import type { DrawnValues } from './drawn-values.ts';
 import { ONLY_PAINTS, type Painting } from './painting.ts';
 
 type Context = CanvasRenderingContext2D | WebGLRenderingContext;
@@ -44,10 +43,16 @@ export class DrawCalls {
   /** Off if the page has an `observe`. Then painting is only left out. */
   private readonly records: boolean;
 
-  constructor(window: GameWindow, names: ElementNames, painting: Painting, records: boolean) {
-    this.values = new DrawnValues(window, names);
+  constructor(values: DrawnValues, painting: Painting, records: boolean) {
+    this.values = values;
     this.painting = painting;
     this.records = records;
+  }
+
+  /** For the document, and for each of its workers. */
+  install(window: GameWindow): void {
+    const { painting } = this;
+    this.values.install(window);
     painting.install(window);
     for (const owner of [window.HTMLCanvasElement, window.OffscreenCanvas]) {
       // WebGL has hundreds of methods, so a kind of context is watched only once the page has one.
@@ -60,6 +65,7 @@ export class DrawCalls {
         ) as Context | null;
         if (context) this.watch(Object.getPrototypeOf(context));
         if (context && 'getExtension' in context) this.contexts.add(context);
+        painting.hasWebGL ||= this.contexts.size > 0;
         return context;
       });
     }
@@ -104,14 +110,16 @@ export class DrawCalls {
   }
 
   private drawing(method: string, real: Method): Method {
-    const { painting, records } = this;
+    const { painting, records, values } = this;
     const [code, describe] = [hashText(method), this.describer(method)];
     const onlyPaints = ONLY_PAINTS.test(method);
     const add = this.add.bind(this);
+    const isOfTexture = records && /^(bindTexture|tex(Sub)?Image2D)$/.test(method);
     return function (this: unknown, ...args) {
       const context = this as Context;
       const isSkipped = onlyPaints && args.length >= real.length && painting.skips(context, method, args);
       const result = isSkipped ? undefined : real.apply(context, args);
+      if (isOfTexture) values.noteTextureCall(method, args);
       if (records) add(context, method, code, describe(args));
       return result;
     };

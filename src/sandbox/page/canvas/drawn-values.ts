@@ -1,6 +1,6 @@
-import { kindOf, viewAs } from '../../../state/kinds.ts';
+import { isObject, kindOf, viewAs } from '../../../state/kinds.ts';
 import { bytesOf } from '../../../state/parts.ts';
-import { watchInstances, wrapMethod } from '../../patching.ts';
+import { watchCalls, watchInstances, wrapMethod } from '../../patching.ts';
 import { withoutBlobIds } from '../document-state.ts';
 import type { ElementNames } from '../element-names.ts';
 import type { GameWindow } from '../page-window.ts';
@@ -10,16 +10,61 @@ const tagOf = (value: object) => Object.prototype.toString.call(value).slice(8, 
 /** Turns the arguments of draw calls into plain data that is the same in every run that draws the same. */
 export class DrawnValues {
   private readonly names: ElementNames;
-  private readonly origin: string;
+  private readonly origin = `${location.origin}/`;
   /** What gradients, patterns, paths, bitmaps and uniforms were made from. */
   private readonly madeFrom = new WeakMap<object, unknown>();
 
-  constructor(window: GameWindow, names: ElementNames) {
+  /** Format 2 knew bitmaps, blobs and textures only by when they were first drawn with, and no pattern's transform. */
+  private readonly isFormat2: boolean;
+  private readonly blobSizes = new Map<string, number>();
+  private readonly filledTextures = new WeakSet<object>();
+  private boundTexture: unknown;
+
+  constructor(names: ElementNames, isFormat2: boolean) {
     this.names = names;
-    this.origin = `${window.location.origin}/`;
+    this.isFormat2 = isFormat2;
+  }
+
+  install(window: GameWindow): void {
     this.watchAdditions(window.CanvasGradient.prototype);
     this.watchAdditions(window.Path2D.prototype);
     watchInstances(window, 'Path2D', (path, args) => this.note(path, args.map(this.describe)));
+    if (this.isFormat2) return;
+    watchCalls(window.URL, 'createObjectURL', (_, url: string, [blob]) =>
+      this.blobSizes.set(url, (blob as Blob).size),
+    );
+    watchCalls(window.CanvasPattern.prototype, 'setTransform', (pattern, _, [matrix]) => {
+      const made = this.madeFrom.get(pattern) as unknown[] | undefined;
+      if (made) made[3] = this.describe(matrix);
+    });
+    watchCalls(window, 'createImageBitmap', (_, made: Promise<ImageBitmap>, args) => {
+      const name = this.nameAfter(made, 'bitmap', args);
+      made.then(
+        (bitmap) => this.note(bitmap, name),
+        () => {},
+      );
+    });
+    watchCalls(window.OffscreenCanvas?.prototype, 'transferToImageBitmap', (canvas, bitmap: ImageBitmap) =>
+      this.note(bitmap, this.nameAfter(bitmap, 'bitmap', [canvas])),
+    );
+  }
+
+  /** A name that does not depend on the order in which files arrive. */
+  private nameAfter(owner: object, what: string, sources: readonly unknown[]): string {
+    const words = sources.map(this.describe).map((source) => {
+      if (!ArrayBuffer.isView(source)) return source;
+      return `pixels ${bytesOf(source).reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 1) >>> 0}`;
+    });
+    return this.names.unique(owner, () => `${what} of ${words.join(' ')}`);
+  }
+
+  /** A texture goes by the first picture that is put into it. */
+  noteTextureCall(method: string, args: readonly unknown[]): void {
+    const [source, texture] = [args.at(-1), this.boundTexture];
+    if (method === 'bindTexture') this.boundTexture = source;
+    else if (this.isFormat2 || !isObject(texture) || !isObject(source) || !('width' in source)) return;
+    else if (!this.filledTextures.has(texture) && this.filledTextures.add(texture))
+      this.note(texture, this.nameAfter({}, 'Texture', [source]));
   }
 
   note<Made>(made: Made, from: unknown): Made {
@@ -34,6 +79,11 @@ export class DrawnValues {
         return real.apply(self, args);
       });
     }
+  }
+
+  private nameOfAddress(url: string): string {
+    const size = this.blobSizes.get(url);
+    return size === undefined ? withoutBlobIds(url).replace(this.origin, '') : `blob ${size}`;
   }
 
   nameOfCanvas(canvas: HTMLCanvasElement | OffscreenCanvas): string {
@@ -59,7 +109,9 @@ export class DrawnValues {
     switch (tag) {
       case 'HTMLImageElement':
       case 'HTMLVideoElement':
-        return withoutBlobIds((value as HTMLImageElement).src).replace(this.origin, '');
+        return this.nameOfAddress((value as HTMLImageElement).src);
+      case 'Blob':
+        return `blob ${(value as Blob).size}`;
       case 'HTMLCanvasElement':
       case 'OffscreenCanvas':
         return this.nameOfCanvas(value as HTMLCanvasElement);

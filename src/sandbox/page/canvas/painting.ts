@@ -23,6 +23,8 @@ function canBeDrawn(source: unknown): boolean {
 export class Painting {
   /** The present world is going to be seen, or have its picture taken. */
   keepsPicture = false;
+  /** Some world of this tab has asked for it. */
+  hasWebGL = false;
   private readonly shortcuts: Shortcuts;
   private readonly unpainted = new WeakSet<object>();
 

@@ -1,14 +1,21 @@
 import type { PageControls } from '../../../protocol/page.ts';
-import { VIEWPORT } from '../../../protocol/page.ts';
 import { wrapMethod } from '../../patching.ts';
 import type { ElementNames } from '../element-names.ts';
 import { forEachHandler } from '../interfaces.ts';
 import { type GameWindow, wrapAccessor } from '../page-window.ts';
+import { TEXT_FIELDS } from './default-actions.ts';
+import { pathOf, type Targets } from './targets.ts';
 
+const PRESSES = ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
 const KINDS = {
   keys: ['keydown', 'keyup', 'keypress'],
-  pointer: ['click', 'mousedown', 'mouseup', 'mousemove', 'pointerdown', 'pointerup', 'pointermove'],
-  presses: ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'],
+  pointer: [...PRESSES, 'mousemove', 'pointermove', 'dblclick'],
+  presses: PRESSES,
+  drags: ['dragstart', 'dragover', 'drop'],
+  touch: ['touchstart', 'touchmove', 'touchend'],
+  wheel: ['wheel', 'mousewheel', 'scroll'],
+  hiding: ['visibilitychange'],
+  focus: ['blur', 'focus'],
 };
 
 const BUTTONS =
@@ -22,11 +29,13 @@ type OnListen = (target: EventTarget, type: string) => void;
 export class Listeners {
   private readonly window: GameWindow;
   private readonly names: ElementNames;
+  private readonly targets: Targets;
   private readonly onListen: OnListen;
   private readonly typesOn = new WeakMap<object, Set<string>>();
 
   /** `onListen` is called before a listener or a handler is added. */
-  constructor(window: GameWindow, names: ElementNames, onListen: OnListen) {
+  constructor(window: GameWindow, names: ElementNames, targets: Targets, onListen: OnListen) {
+    this.targets = targets;
     this.window = window;
     this.names = names;
     this.onListen = onListen;
@@ -61,13 +70,12 @@ export class Listeners {
   }
 
   private get elements(): HTMLElement[] {
-    return Array.from(this.window.document.querySelectorAll<HTMLElement>('body *'));
+    return this.targets.find('*');
   }
 
   /** What a player would have clicked on to give it the keys, if anything. */
   keyTarget(): HTMLElement | undefined {
-    const focusable = this.window.document.querySelectorAll<HTMLElement>('[tabindex]');
-    return Array.from(focusable).find((element) => this.hears(element, 'keys'));
+    return this.targets.find('[tabindex]').find((element) => this.hears(element, 'keys'));
   }
 
   buttons(): HTMLElement[] {
@@ -92,11 +100,22 @@ export class Listeners {
     const areaOf = (element: Element) => element.clientWidth * element.clientHeight;
     const canvases = elements.filter((element) => element.localName === 'canvas' && areaOf(element) > 0);
     const [largest] = canvases.sort((a, b) => areaOf(b) - areaOf(a));
-    const { x, y, width, height } = largest?.getBoundingClientRect() ?? { x: 0, y: 0, ...VIEWPORT };
-    const aroundCanvas = elements.filter((element) => element.contains(largest ?? null));
+    const whole = { x: 0, y: 0, width: window.innerWidth, height: window.innerHeight };
+    const { x, y, width, height } = largest?.getBoundingClientRect() ?? whole;
+    const aroundCanvas = pathOf(largest);
+    const isHeard = (kind: keyof typeof KINDS, among: readonly object[] = elements) =>
+      [...targets, ...among].some((target) => this.hears(target, kind));
+    const hears = {
+      keys: isHeard('keys'),
+      pointer: isHeard('pointer', aroundCanvas) || isHeard('drags'),
+      touch: isHeard('touch'),
+      wheel: isHeard('wheel'),
+      hiding: isHeard('hiding', []),
+      focus: this.hears(window, 'focus'),
+      typing: this.targets.find(TEXT_FIELDS).length > 0,
+    };
     return {
-      hearsKeys: [...targets, ...elements].some((target) => this.hears(target, 'keys')),
-      hearsPointer: [...targets, ...aroundCanvas].some((target) => this.hears(target, 'pointer')),
+      hears,
       area: { x, y, width, height },
       buttons: [...new Set(this.buttons().map((button) => this.labelOf(button)))],
     };

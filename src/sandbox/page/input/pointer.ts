@@ -1,125 +1,107 @@
-import type { PageInput } from '../../../contract/page.ts';
 import { fix, type GameWindow } from '../page-window.ts';
-import type { Listeners } from './listeners.ts';
+import { type Point, pathOf } from './targets.ts';
 
-/** Moves and presses a mouse, with the events of both a mouse and a pointer. */
+/** The events of going from one element to another, in their order. */
+export function crossing(from: Element | undefined, to: Element | undefined): [string, Element][] {
+  if (from === to) return [];
+  const [left, entered] = [pathOf(from?.isConnected ? from : undefined), pathOf(to)];
+  const each = (action: string, elements: Element[]) =>
+    elements.map((element): [string, Element] => [action, element]);
+  return [
+    ...each('out', left.slice(0, 1)),
+    ...each(
+      'leave',
+      left.filter((element) => !entered.includes(element)),
+    ),
+    ...each('over', entered.slice(0, 1)),
+    ...each('enter', entered.filter((element) => !left.includes(element)).reverse()),
+  ];
+}
+
+/** A mouse or a finger, as pointer events tell of it. */
 export class Pointer {
-  private readonly window: GameWindow;
-  private readonly listeners: Listeners;
-  private at = { x: 0, y: 0 };
+  at: Point = { x: 0, y: 0 };
+  isDown = false;
+  /** What is to get its events from the next on. */
+  capturing: Element | undefined;
+  readonly id: number;
+  private captured: Element | undefined;
   private over: Element | undefined;
-  private pressed: Element | undefined;
-  private locked: Element | null = null;
-  private lastClick: PageInput['click'];
+  private readonly window: GameWindow;
+  private readonly type: 'mouse' | 'touch';
 
-  /** `later` runs something before the next animation frame. */
-  constructor(window: GameWindow, listeners: Listeners, later: (work: () => void) => void) {
+  constructor(window: GameWindow, type: Pointer['type']) {
     this.window = window;
-    this.listeners = listeners;
-    const lock = (element: Element | null) => {
-      this.locked = element;
-      later(() => window.document.dispatchEvent(new window.Event('pointerlockchange')));
-      return window.Promise.resolve();
-    };
-    fix(window.Element.prototype, {
-      requestPointerLock(this: Element) {
-        return lock(this);
-      },
-    });
-    fix(window.document, { exitPointerLock: () => void lock(null) });
-    Object.defineProperty(window.document, 'pointerLockElement', { get: () => this.locked });
+    this.type = type;
+    this.id = type === 'mouse' ? 1 : 2;
   }
 
-  private eventInit(bubbles = true): MouseEventInit {
+  /** For any event at its position. */
+  init(type: string): MouseEventInit {
     const { x, y } = this.at;
-    const place = { clientX: x, clientY: y, screenX: x, screenY: y };
+    const bubbles = !/^(mouse|pointer)(enter|leave)$/.test(type);
     return {
-      ...place,
-      bubbles,
-      cancelable: bubbles,
-      composed: true,
-      view: this.window,
-      buttons: this.pressed ? 1 : 0,
+      ...{ clientX: x, clientY: y, screenX: x, screenY: y, buttons: Number(this.isDown) },
+      ...{ bubbles, cancelable: bubbles, composed: bubbles, view: this.window },
     };
   }
 
-  private send(action: string, target: Element, more?: MouseEventInit): void {
-    const { PointerEvent, MouseEvent } = this.window;
-    const init = { ...this.eventInit(action !== 'enter' && action !== 'leave'), ...more };
-    const button = action === 'down' || action === 'up' ? 0 : -1;
-    target.dispatchEvent(
-      new PointerEvent(`pointer${action}`, {
-        ...init,
-        button,
-        pointerId: 1,
-        pointerType: 'mouse',
-        isPrimary: true,
+  /** Says whether the page has let it do what it usually does. */
+  send(type: string, target: Element, more?: MouseEventInit): boolean {
+    return target.dispatchEvent(
+      new this.window.PointerEvent(type, {
+        ...this.init(type),
+        ...{ pointerId: this.id, pointerType: this.type, isPrimary: true, pressure: this.isDown ? 0.5 : 0 },
+        button: /(down|up|click)$/.test(type) ? 0 : -1,
+        ...more,
       }),
     );
-    target.dispatchEvent(new MouseEvent(`mouse${action}`, init));
   }
 
-  private get target(): Element {
-    const { document } = this.window;
-    return this.locked ?? document.elementFromPoint(this.at.x, this.at.y) ?? document.documentElement;
-  }
-
-  private move(x: number, y: number, onto?: Element): void {
-    const movement = { movementX: x - this.at.x, movementY: y - this.at.y };
-    this.at = { x, y };
-    const target = onto ?? this.target;
-    if (target !== this.over) {
-      for (const action of this.over ? ['out', 'leave'] : []) this.send(action, this.over as Element);
-      for (const action of ['over', 'enter']) this.send(action, target);
-      this.over = target;
+  /** Tells the page of a change in its capture and of where it has come to. Gives the target of its next event. */
+  *moveOnto<Hit extends Element | undefined>(hit: Hit): Generator<void, Element | Hit> {
+    const { captured } = this;
+    const capturing = this.capturing?.isConnected ? this.capturing : undefined;
+    this.captured = capturing;
+    if (captured && captured !== capturing) this.send('lostpointercapture', captured);
+    for (const [action, element] of crossing(this.over, capturing ?? hit)) {
+      this.send(`pointer${action}`, element);
+      yield;
     }
-    this.send('move', target, movement);
+    this.over = capturing ?? hit;
+    if (capturing && captured !== capturing) this.send('gotpointercapture', capturing);
+    return capturing ?? hit;
   }
 
-  private press(target: Element): void {
-    this.pressed = target;
-    this.send('down', target, { detail: 1 });
+  release(): void {
+    const { captured } = this;
+    this.captured = this.capturing = undefined;
+    if (captured) this.send('lostpointercapture', captured);
   }
 
-  private release(target: Element): void {
-    const { pressed, window } = this;
-    this.pressed = undefined;
-    this.send('up', target, { detail: 1 });
-    if (pressed !== target) return;
-    // The browser would run such a link's code in a later task of its own.
-    const link = target.closest<HTMLAnchorElement>('a[href^="javascript:"]');
-    let follows = false;
-    const takeOver = (event: Event) => {
-      follows = !event.defaultPrevented;
-      event.preventDefault();
-    };
-    if (link) window.addEventListener('click', takeOver);
-    target.dispatchEvent(new window.MouseEvent('click', { ...this.eventInit(), detail: 1 }));
-    window.removeEventListener('click', takeOver);
-    if (link && follows) window.eval(decodeURIComponent(link.href.slice('javascript:'.length)));
+  /** The browser has taken it over, to scroll or to drag. */
+  *cancel(target: Element): Generator<void> {
+    this.isDown = false;
+    this.send('pointercancel', target);
+    this.release();
+    yield* this.moveOnto(undefined);
   }
+}
 
-  /** Does nothing if no such button is shown now. */
-  private click(which: string | number): void {
-    const { listeners } = this;
-    const isShown = (button: HTMLElement) =>
-      button.checkVisibility({ visibilityProperty: true }) && !button.matches(':disabled');
-    const shown = listeners.buttons().filter(isShown);
-    const button =
-      typeof which === 'number' ? shown[which - 1] : shown.find((one) => listeners.labelOf(one) === which);
-    if (!button) return;
-    const { x, y, width, height } = button.getBoundingClientRect();
-    this.move(Math.round(x + width / 2), Math.round(y + height / 2), button);
-    this.press(button);
-    this.release(button);
-  }
-
-  apply({ pointer, down, click }: PageInput): void {
-    if (this.pressed && down !== true) this.release(this.target);
-    if (click !== undefined && click !== this.lastClick && !this.pressed) this.click(click);
-    this.lastClick = click;
-    if (pointer && (pointer[0] !== this.at.x || pointer[1] !== this.at.y || !this.over))
-      this.move(...pointer);
-    if (!this.pressed && down === true) this.press(this.target);
-  }
+/** The browser knows nothing of these pointers, and would refuse to capture them. */
+export function replaceCapture(window: GameWindow, pointers: readonly Pointer[]): void {
+  const byId = (id: number) => pointers.find((pointer) => pointer.id === id && pointer.isDown);
+  fix(window.Element.prototype, {
+    setPointerCapture(this: Element, id: number) {
+      const pointer = byId(id);
+      if (pointer) pointer.capturing = this;
+    },
+    releasePointerCapture(this: Element, id: number) {
+      const pointer = byId(id);
+      if (pointer?.capturing === this) pointer.capturing = undefined;
+    },
+    hasPointerCapture(this: Element, id: number) {
+      return byId(id)?.capturing === this;
+    },
+  });
 }
