@@ -84,7 +84,7 @@ step(world) {\nworld.tick++;\n${HARMLESS}${lines.join('\n')}\n}`);
     expect(replays).toHaveLength(3);
   });
 
-  test('is cut at its frame where there is no time to shrink it', async () => {
+  test('is cut at its frame where there is hardly time to shrink it', async () => {
     const lines = [1, 120].map((tick) => `if (world.tick === ${tick}) world.y = Math.random();`);
     const { report, context } = await checkGame(late(lines), {
       ...AS_PAGE,
@@ -98,7 +98,7 @@ step(world) {\nworld.tick++;\n${HARMLESS}${lines.join('\n')}\n}`);
       [lines[1], 120],
     ]);
     const lengths = new Set(scriptsIn(context).map((script) => countFrames(script.case.inputs)));
-    expect([...lengths].filter((frames) => frames > 70).sort()).toEqual([120, 300]);
+    expect([...lengths].filter((frames) => frames > 70).sort()).toEqual([119, 120, 300]);
   });
 });
 

@@ -76,12 +76,12 @@ describe('a game with many faults', () => {
   });
 });
 
-describe('an overall limit', () => {
+describe("a slow game's overall limit", () => {
   const LIMIT = expect.stringContaining('reached its default limit of 0.1 s, so more faults may remain');
 
   test('ends the search after the fault in hand, and says so', async () => {
     const source = stepping('world.y = Math.random();\nif (++world.x > 30) world.z = Date.now();');
-    const { report } = await checkGame(source, { checks: ['repeat'], overallMs: 100, asPage: true });
+    const { report } = await checkGame(source, { checks: ['repeat'], overallMs: 100, isSlow: true });
     expect(report).toMatchObject({
       stopped: 'time',
       faults: [{ cause: { confirmed: true } }],
@@ -99,7 +99,7 @@ invariants: { whole: ({ x }) => Number.isInteger(x) }`);
     const { report } = await checkGame(source, {
       checks: ['repeat', 'invariants'],
       overallMs: 500,
-      asPage: true,
+      isSlow: true,
     });
     expect(report.checks).toMatchObject([
       { verdict: 'diverged' },
@@ -108,7 +108,7 @@ invariants: { whole: ({ x }) => Number.isInteger(x) }`);
   });
 
   test('leaves alone a game that has no fault', async () => {
-    const { report } = await checkGame(game(), { checks: ['repeat'], overallMs: 1, asPage: true });
+    const { report } = await checkGame(game(), { checks: ['repeat'], overallMs: 1, isSlow: true });
     expect(report).toMatchObject({ verdict: 'match', cases: 5, warnings: [] });
   });
 });

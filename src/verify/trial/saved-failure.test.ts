@@ -18,6 +18,7 @@ const MODES = {
   'rolled-back': { rollbacks: [{ frame: 2, hook: 'loadInto', detours: [[], CASE.inputs] }] },
   saving: { frames: [0, 5] },
   paced: { elapsedMs: [1000 / 144, 50] },
+  jittered: { frames: [40, 75] },
   'other-player': { local: null },
   viewed: { frames: [1, 1, 4] },
   wired: {},
