@@ -1,3 +1,4 @@
+import { isSameLine } from '../../protocol/holding.ts';
 import type { Report } from '../../verify/results/report.ts';
 import type { ReachRow } from '../text/reach.ts';
 import {
@@ -47,6 +48,16 @@ export function reachLines({
     const verdict = goal.reached ? 'match' : 'inconclusive';
     return [`${paint[verdict](MARKS[verdict])} ${cut(goal.name, NAME_LIMIT)}`, describeGoal(goal)];
   });
+  // A library's harmless line is listed once, however many of the user's lead to it.
+  const listed = sources.filter(
+    (source) =>
+      source.status !== 'no-effect' ||
+      source ===
+        sources.find(
+          (other) =>
+            isSameLine(other, source) && other.name === source.name && other.status === source.status,
+        ),
+  );
   const spent = effort && describeEffort(effort);
   return indent(
     alignColumns([
@@ -62,7 +73,7 @@ export function reachLines({
       ),
       ...labelled(paint.strong('sources'), [
         ...(sources.length > 1 ? [summarizeSources(sources)] : []),
-        ...listLines(sourceRows(sources, MAX_SOURCES), sources.length),
+        ...listLines(sourceRows(listed, MAX_SOURCES), listed.length),
       ]),
     ]),
   );
