@@ -1,6 +1,7 @@
 /** The sandbox of a page. It runs in the window around the game's frame, and may be loaded again and again. */
 
 import type { Page } from '../../contract/page.ts';
+import { PEEK_GLOBAL } from '../../protocol/counters.ts';
 import { NOTHING_HELD } from '../../protocol/holding.ts';
 import type { Message, Request } from '../../protocol/messages.ts';
 import { DEFINITION_PATH, type PageSetup } from '../../protocol/page.ts';
@@ -84,6 +85,8 @@ async function handle(request: Request): Promise<unknown> {
   }
 }
 
+// A definition is instrumented as any module is, so its closures look for this.
+Reflect.set(globalThis, PEEK_GLOBAL, undefined);
 document.body.style.margin = '0';
 document.head.append(
   Object.assign(document.createElement('style'), {
