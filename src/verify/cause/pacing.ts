@@ -77,6 +77,8 @@ export async function explainPacing(experimenter: Experimenter, result: Failed):
   const paced = counterexample.trial.second?.mode as PlayMode<'paced' | 'jittered'>;
   const against = (mode: PlayMode) => ({ extras: { first: { mode } } });
   if ((await experimenter.test(counterexample.trial, against(paced))) !== 'agree') return undefined;
+  const drawing = paced.kind === 'paced' && (await explainDrawing(experimenter, result));
+  if (drawing) return drawing;
   const { variableStep } = context.traits.causeWords;
   if (variableStep || paced.kind === 'jittered')
     return {
@@ -85,8 +87,6 @@ export async function explainPacing(experimenter: Experimenter, result: Failed):
       ...(await findTimestampRead(experimenter)),
       ...variableStep,
     };
-  const drawing = await explainDrawing(experimenter, result);
-  if (drawing) return drawing;
 
   const where = hookLine(context, 'loop');
   for (const frameMs of [context.info.stepMs, context.info.stepMs / 3]) {
