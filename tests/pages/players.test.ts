@@ -75,7 +75,10 @@ test.each([
   ...['vite-base', 'vite-watch'],
 ])('%s runs as it does for a player', async (name) => {
   const { report } = await checkPlayers(name, { checks: ['repeat'], runs: 2, frames: 30 });
-  expect(report).toMatchObject({ verdict: 'match', warnings: [] });
+  expect(report).toMatchObject({
+    verdict: 'match',
+    warnings: [expect.stringContaining('ignores its inputs')],
+  });
 });
 
 const checkMarkup = (markup, files, options) =>

@@ -14,8 +14,8 @@ export interface ContextOptions
   extends Partial<Pick<Context, 'firstPlace' | 'shrinkBudgetMs' | 'causeBudgetMs'>> {
   /** What a run adds to the clock. Default: 1. Opening a runner adds `OPEN_MS`. */
   readonly runMs?: number;
-  /** Each run says that its steps took a second. */
-  readonly isSlow?: boolean;
+  /** Each run says that its steps took ten seconds: always, or once a source is held. */
+  readonly isSlow?: true | 'when holding';
   /** Searched with a page's traits. */
   readonly asPage?: boolean;
   /** Why a place cannot be had, if it cannot. */
@@ -84,10 +84,10 @@ export async function openContext(source: string, options: ContextOptions = {}):
         scripts.push(script);
       },
     });
-    if (options.isSlow) {
+    if (options.isSlow === true || (options.isSlow && holding.sources.length > 0)) {
       const playAll = runner.playAll.bind(runner);
       runner.playAll = async (scripts) =>
-        (await playAll(scripts)).map((trace) => trace && { ...trace, ms: { step: 1000 } });
+        (await playAll(scripts)).map((trace) => trace && { ...trace, ms: { step: 10_000 } });
     }
     nowMs += OPEN_MS;
     opened.push({ runner, place, scripts });

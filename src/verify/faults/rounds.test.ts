@@ -99,7 +99,7 @@ invariants: { whole: ({ x }) => Number.isInteger(x) }`);
     const { report } = await checkGame(source, {
       checks: ['repeat', 'invariants'],
       overallMs: 500,
-      isSlow: true,
+      isSlow: 'when holding',
     });
     expect(report.checks).toMatchObject([
       { verdict: 'diverged' },
