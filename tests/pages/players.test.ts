@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { record, replay } from 'helio-verify';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { playTo } from '../../src/verify/recordings/digests.ts';
 import { checkFile, fixture, lineAt, project, ROOT, reproduces } from '../verifier/project.ts';
 import { html, loggingPage, logOf, needChromium, withPage } from './pages.ts';
@@ -69,6 +69,29 @@ test.each(['sound-interpolated', 'sound-late-decoration', 'sound-worker', 'cover
     expect(report.checks).toContainEqual(expect.objectContaining({ check: 'pacing', verdict: 'match' }));
   },
 );
+
+describe('with rounded drawing', () => {
+  const walker = (move) =>
+    project({
+      'index.html': html(`var x = 500, speed = 0, owedMs = 0, lastMs, meanMs = 16, frames = 0;
+onkeydown = () => (speed = 0.3); onkeyup = () => (speed = 0); document.onvisibilitychange = () => {};
+requestAnimationFrame(function frame(nowMs) {
+  const elapsedMs = Math.min(nowMs - (lastMs ?? nowMs), 250);
+  lastMs = nowMs;
+  meanMs += (elapsedMs ** 2 - meanMs) / (++frames + 50) / 50;
+  ${move}
+  c.getContext('2d').fillRect(Math.round(x), 0, 5, 5);
+  requestAnimationFrame(frame);
+});`),
+    }).path('index.html');
+
+  test.each([
+    ['diverged', 'x += speed * elapsedMs;'],
+    ['match', 'for (owedMs += elapsedMs; owedMs >= 1000 / 120; owedMs -= 1000 / 120) x += speed * 10;'],
+  ])('a page that also measures its frame rate has %s', async (verdict, move) => {
+    expect((await checkFile(walker(move), { checks: ['pacing'], runs: 6 })).result.verdict).toBe(verdict);
+  });
+});
 
 test.each([
   ...['audio-buffer-shared', 'importmap-integrity', 'top-window', 'base-href', 'digit-global'],

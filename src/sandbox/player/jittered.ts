@@ -1,3 +1,4 @@
+import type { Json } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import { CALM_FRAMES, type PlayMode } from '../../protocol/play-modes.ts';
 import { Random } from '../../protocol/random.ts';
@@ -26,6 +27,20 @@ const isTime = ({ size }: LastingDifference) =>
   [1, 1000]
     .map((unit) => (size * unit) / JITTER_MS.slight)
     .some((n) => n > 0.5 && Math.abs(n - Math.round(n)) < 0.01);
+
+/**
+ * Whether the screen shows variables that go by the time, rounded. Wide jitter can also move an input to another fixed step,
+ * but that changes variables which slight jitter had left alone.
+ */
+function isRounded(
+  state: readonly LastingDifference[],
+  variables: readonly LastingDifference[],
+  moved: ReadonlyMap<string, boolean>,
+): boolean {
+  const isShown = ({ path, size }: LastingDifference) =>
+    moved.get(path) && size >= 0.25 && state.some((shown) => Math.abs(shown.size - size) < 1);
+  return variables.every(({ path }) => moved.has(path)) || variables.some(isShown);
+}
 
 /** Plays one case several times, with other timestamps. */
 class Passes {
@@ -105,11 +120,11 @@ class Passes {
 }
 
 /** The frames around the start of each input. */
-function framesAroundInputs({ script }: Playback): Set<number> {
+function framesAroundInputs({ script }: Playback, counts: (input: Json) => boolean): Set<number> {
   const around = new Set<number>();
   let before = 0;
-  for (const { frames } of script.case.inputs) {
-    for (let offset = 0; offset <= FRAMES_OF_INPUT; offset++) around.add(before + offset);
+  for (const { frames, input } of script.case.inputs) {
+    for (let offset = 0; offset <= FRAMES_OF_INPUT && counts(input); offset++) around.add(before + offset);
     before += frames;
   }
   return around;
@@ -129,19 +144,22 @@ export async function playJittered(playback: Playback, { frames }: PlayMode<'jit
   const passes = new Passes(playback, page, frames);
   await passes.playExact();
   if (!passes.usesTimestamps) return;
-  const doubts = { moving: false, unseen: false };
+  let isMoving = false;
+  /** The variables that slight jitter has moved, and whether by something else than itself. */
+  const moved = new Map<string, boolean>();
   const hasFault = await passes.playShifted(
     (fraction) => Math.round(fraction) * JITTER_MS.slight,
     (state, variables) => {
-      doubts.moving ||= state.length > 0;
-      doubts.unseen ||= !doubts.moving && !variables().every(isTime);
+      isMoving ||= state.length > 0;
+      for (const one of isMoving ? [] : variables()) moved.set(one.path, moved.get(one.path) || !isTime(one));
       return state.some(({ isAtRest }) => isAtRest);
     },
   );
-  if (hasFault || !(doubts.moving || doubts.unseen)) return;
-  const exact = doubts.moving ? framesAroundInputs(playback) : undefined;
+  if (hasFault || !(isMoving || [...moved.values()].includes(true))) return;
+  // A sound loop drops time that it was hidden for, and the jitter with it.
+  const exact = framesAroundInputs(playback, (input) => isMoving || 'hide' in Object(input));
   await passes.playShifted(
-    (fraction, frame) => (exact?.has(frame) ? 0 : fraction * JITTER_MS.wide),
-    (state) => state.length > 0,
+    (fraction, frame) => (exact.has(frame) ? 0 : fraction * JITTER_MS.wide),
+    (state, variables) => state.length > 0 && (isMoving || isRounded(state, variables(), moved)),
   );
 }

@@ -12,6 +12,7 @@ const NUMBER = /-?\d+(?:\.\d+)?(?:e[-+]?\d+)?/g;
 export type Moments = readonly [early: Snapshot, late: Snapshot];
 
 export interface LastingDifference {
+  readonly path: string;
   readonly size: number;
   /** In the run that is expected, the value is the same in both frames. */
   readonly isAtRest: boolean;
@@ -35,7 +36,7 @@ export function findLasting(expected: Moments, actual: Moments): LastingDifferen
   return late.flatMap((difference) => {
     const [before, size] = [early.get(difference.path), sizeOf(difference)];
     return before && size >= KEPT_SHARE * sizeOf(before)
-      ? { size, isAtRest: before.expected === difference.expected }
+      ? { path: difference.path, size, isAtRest: before.expected === difference.expected }
       : [];
   });
 }
