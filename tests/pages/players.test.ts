@@ -70,6 +70,13 @@ test.each(['sound-interpolated', 'sound-late-decoration', 'sound-worker', 'cover
   },
 );
 
+test('a page may use the window that it opens', async () => {
+  const page = loggingPage(
+    "onkeydown = () => log.push(open('https://example.com/share').closed, open().focus());",
+  );
+  expect(await withPage(page, async (play) => logOf(await play([1, { Space: true }])))).toBe('false ');
+});
+
 describe('with rounded drawing', () => {
   const walker = (move) =>
     project({

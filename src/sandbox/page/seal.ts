@@ -98,8 +98,9 @@ export function seal(
   keepStorageApart(window, cookies);
   replaceObservers(window, scheduler);
   const resolved = () => window.Promise.resolve();
+  const popup = { closed: false, focus() {}, blur() {}, close() {}, postMessage() {} };
   fix(window, {
-    ...{ alert() {}, print() {}, close() {}, open: () => null, confirm: () => true },
+    ...{ alert() {}, print() {}, close() {}, open: () => popup, confirm: () => true },
     prompt: (_question: unknown, suggested: unknown) => String(suggested || 'player'),
     ...{ devicePixelRatio: pixelRatio, outerWidth: width, outerHeight: height },
     ...{ screenX: 0, screenY: 0, screenLeft: 0, screenTop: 0 },
