@@ -9,8 +9,6 @@ export class Cell {
   frame: number;
   fitness: number;
   tries = 0;
-  /** How often every run from here has ended the game. */
-  deadEnds = 0;
 
   constructor(feature: Feature | undefined, branch: Branch, frame: number, fitness: number) {
     this.feature = feature;
@@ -168,7 +166,6 @@ export class Archive {
       known.branch = branch;
       known.frame = frame;
       known.fitness = fitness;
-      known.deadEnds = 0;
     } else if (!this.isFull) {
       const { dimension } = feature;
       const cell = new Cell(feature, branch, frame, fitness);

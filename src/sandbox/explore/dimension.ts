@@ -1,6 +1,5 @@
 import { FieldHistory, type Role, type Watched } from './field-history.ts';
 import { ABSENT, type Field, isNumeric } from './fields.ts';
-import { Obedience } from './obedience.ts';
 import { Yield } from './yield.ts';
 
 /** One bucket of one dimension: something that a state can have. */
@@ -33,7 +32,7 @@ export class Feature {
 
 /** Past the `even` ones, buckets grow with the value, so that a field that grows for ever is new less and less often. */
 const BUCKETS = { counter: { even: 12, perDoubling: 4 }, other: { even: 128, perDoubling: 16 } };
-export const ABSENT_BUCKET = -1000;
+const ABSENT_BUCKET = -1000;
 /** Text with more values than this is a name or a message. */
 const MAX_LABELS = 200;
 /** Items that are less likely to matter than this are tracked alone, and never together with a milestone. */
@@ -49,7 +48,6 @@ export class Dimension {
   readonly parts: readonly [Dimension, Dimension] | undefined;
   readonly pairs: Dimension[] = [];
   readonly history: FieldHistory;
-  readonly obedience = new Obedience();
   readonly prior: number;
   readonly isMinor: boolean;
   /** What has come of choosing it as the milestone, and as the position under one. */
@@ -87,13 +85,6 @@ export class Dimension {
     this.prior = parts ? 2 * field.prior : field.prior;
     this.isMinor = field.kind === 'item' && field.prior < LEAST_PRIOR;
     this.isHint = isHint;
-  }
-
-  /** How much it is worth telling states apart by it. What ignores the inputs is left almost out. */
-  get weight(): number {
-    const { parts, obedience, prior } = this;
-    const share = parts ? Math.min(parts[0].obedience.share, parts[1].obedience.share) : obedience.share;
-    return prior * (0.02 + share) ** 2;
   }
 
   noteEasy(value: number): void {

@@ -17,8 +17,8 @@ export const HOLDS = [
 type Hold = (typeof HOLDS)[number];
 
 const RUN_FRAMES = [8, 25, 80, 250];
-/** That a run varies the way that it left, repeats stretches of its past, keeps to a few inputs, or lets go between them. */
-const CHANCES = { varies: 0.5, repeats: 0.5, fewInputs: 0.3, taps: 0.15 };
+/** That a run repeats stretches of its past, keeps to a few inputs, or lets go between them. */
+const CHANCES = { repeats: 0.5, fewInputs: 0.3, taps: 0.15 };
 
 const findMove = (allowed: readonly Json[], move: Json | undefined) =>
   move === undefined ? undefined : allowed.find((candidate) => sameJson(candidate, move));
@@ -45,10 +45,8 @@ export class Policies {
     const { random } = this;
     const hold = random.pickWeighted(this.holds, (choice) => choice.yield.rate) as Policies['holds'][0];
     const length = random.pickWeighted(this.lengths, (choice) => choice.yield.rate) as Policies['lengths'][0];
-    const fresh = this.holding(hold.hold, way);
-    const varies = way.length - from > 4 && random.chance(CHANCES.varies);
     return {
-      policy: varies ? this.varying(way, from, fresh) : fresh,
+      policy: this.holding(hold.hold, way),
       frames: way.length - from + random.between(length.frames >> 1, length.frames),
       credit: [hold.yield, length.yield],
     };
@@ -84,27 +82,6 @@ export class Policies {
       if (longest <= 4) return move === undefined ? random.pick(allowed) : move;
       held = move === undefined ? random.pick(allowed) : move;
       return held;
-    };
-  }
-
-  /** Follows `way` again with a few stretches added, dropped or replaced, which is how a near miss becomes a hit. */
-  private varying(way: readonly Json[], from: number, fresh: Policy): Policy {
-    const { random } = this;
-    const editChance = random.between(1, 3) / (way.length - from);
-    let at = from;
-    let freshLeft = 0;
-    return (allowed) => {
-      if (freshLeft === 0 && random.chance(editChance)) {
-        const [edit, frames] = [random.pick(['add', 'drop', 'replace']), random.logBetween(1, 12)];
-        if (edit !== 'drop') freshLeft = frames;
-        if (edit !== 'add') at += frames;
-      }
-      if (freshLeft > 0 || at >= way.length) {
-        freshLeft = Math.max(0, freshLeft - 1);
-        return fresh(allowed);
-      }
-      const input = allowed ? findMove(allowed, way[at++]) : way[at++];
-      return input === undefined ? fresh(allowed) : input;
     };
   }
 }

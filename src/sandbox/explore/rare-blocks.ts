@@ -53,7 +53,7 @@ export class RareBlocks {
       counts[block] = count;
       if (count === COMMON) watched.splice(at, 1);
       const cell = this.cellOf.get(block);
-      if (cell && frame < 1.25 * cell.frame) Object.assign(cell, { branch, frame, deadEnds: 0 });
+      if (cell && frame < 1.25 * cell.frame) Object.assign(cell, { branch, frame });
       else if (!cell) {
         this.cellOf.set(block, new Cell(undefined, branch, frame, 0));
         this.cells.push(this.cellOf.get(block) as Cell);

@@ -51,8 +51,6 @@ export interface RunResult {
 
 /** While one input is held, the state is read once in so many frames. */
 const READ_EVERY = 4;
-/** Two runs from one state are compared this many frames in. */
-const OBEDIENCE_FRAMES = 12;
 /** A run that has improved a cell goes on for at least this long. */
 const FRAMES_AFTER_CELL = 15;
 /** What a run gains by each thing that it finds. A `record` cannot be undone, and a `swing` can. */
@@ -70,8 +68,6 @@ export class Runs {
   private readonly discoveries: Discoveries;
   private readonly hooks: UserHooks;
   private readonly stillness = new Stillness();
-  /** The mark of the last run that lasted long enough to show what obeys the inputs. */
-  private sampledMark: Mark | undefined;
   private gain = 0;
   /** The present run's highest `progress`, and the frame in which it rose to that. */
   private highest: { progress: number; frame?: number } | undefined;
@@ -158,7 +154,7 @@ export class Runs {
   }
 
   /** Takes in the state that a run starts from, and says whether the game is done there. */
-  private begin(mark: Mark | undefined): boolean {
+  private begin(): boolean {
     const { driver, features } = this;
     const state = driver.observe();
     const isDone = this.hooks.askOfFrame(state);
@@ -167,8 +163,6 @@ export class Runs {
     this.highest = progress === undefined ? undefined : { progress };
     this.stillness.beginRun(driver.frame);
     if (driver.frame === 0 && !features.isCalibrating) this.archive.offer(features, this.branch, 0, true);
-    if (mark !== this.sampledMark)
-      for (const { obedience, value } of features.tracked) obedience.noteStart(value);
     return isDone;
   }
 
@@ -177,11 +171,6 @@ export class Runs {
     const { driver, features, blocks, stillness, branch } = this;
     const { frame } = driver;
     const isLive = features.read(this.readable(state), frame);
-    if (branch.mark && frame === branch.from + OBEDIENCE_FRAMES) {
-      for (const { obedience, value } of features.tracked)
-        obedience.noteSample(value, branch.mark !== this.sampledMark);
-      this.sampledMark = branch.mark;
-    }
     if (blocks.isDue) blocks.scan(branch, frame, this.onFirstRun);
     for (let record = features.records.pop(); record; record = features.records.pop()) {
       const { prior, history, role } = record.dimension;
@@ -197,10 +186,9 @@ export class Runs {
   }
 
   /** Says whether the game is over. */
-  private async playFrames({ policy, until, limit, mash, mark, framesAfterRise }: RunPlan): Promise<boolean> {
+  private async playFrames({ policy, until, limit, mash, framesAfterRise }: RunPlan): Promise<boolean> {
     const { driver, features, archive, discoveries, hooks, stillness } = this;
-    if (this.begin(mark)) return true;
-    const samplesAt = driver.frame + OBEDIENCE_FRAMES;
+    if (this.begin()) return true;
     let end = until;
     let lastRead = driver.frame;
     let lastInput: Json | undefined;
@@ -216,8 +204,7 @@ export class Runs {
       if (isThenable(result)) await result;
 
       const { frame } = driver;
-      const reads =
-        input !== lastInput || frame - lastRead >= READ_EVERY || driver.hasMoves || frame === samplesAt;
+      const reads = input !== lastInput || frame - lastRead >= READ_EVERY || driver.hasMoves;
       if (!reads && !hooks.needEveryFrame) continue;
       const state = driver.observe();
       const isDone = hooks.needEveryFrame && hooks.askOfFrame(state);

@@ -1,6 +1,6 @@
 import type { Random } from '../../protocol/random.ts';
 import type { Archive, Cell } from './archive.ts';
-import { ABSENT_BUCKET, type Dimension } from './dimension.ts';
+import type { Dimension } from './dimension.ts';
 import type { Features } from './features.ts';
 import { Yield } from './yield.ts';
 
@@ -11,7 +11,6 @@ export interface Selected {
 }
 
 const SINGLES_CHANCE = 0.05;
-const EDGE_CHANCE = 0.3;
 const TOURNAMENT = 12;
 
 /** What the user has called progress comes first, and then what cannot be undone. */
@@ -73,23 +72,15 @@ export class Selection {
     const partition = (value && archive.partitionOf(value)) ?? archive.singles;
     const position = random.pickWeighted(partition.dimensions, (dimension) => {
       const cells = dimension.role === 'noise' ? 0 : (partition.cellsOf.get(dimension)?.length ?? 0);
-      return dimension.weight * dimension.asPosition.rate * Math.sqrt(cells);
+      return dimension.prior * dimension.asPosition.rate * Math.sqrt(cells);
     });
     partition.tries++;
     const cells = (position && partition.cellsOf.get(position)) ?? [];
-    const seeksEdge = !position?.parts && !position?.history.hasLabels && random.chance(EDGE_CHANCE);
     const cell = this.tournament(
-      seeksEdge ? this.edge(cells) : cells,
+      cells,
       ({ feature, tries, fitness }) => (feature?.isStale ? 1000 : 0) + 2 * Math.log2(1 + tries) - fitness,
     );
     return cell && { cell, credit: [milestone?.asMilestone ?? [], position?.asPosition ?? []].flat() };
-  }
-
-  /** The few highest or the few lowest: the most food, the emptiest board, the furthest to the right. */
-  private edge(cells: readonly Cell[]): Cell[] {
-    const sign = this.random.pick([-1, 1]);
-    const present = cells.filter(({ feature }) => !feature?.isStale && feature?.bucket !== ABSENT_BUCKET);
-    return present.sort((a, b) => sign * ((a.feature?.bucket ?? 0) - (b.feature?.bucket ?? 0))).slice(0, 2);
   }
 
   private wholeState(): Selected | undefined {

@@ -27,8 +27,8 @@ const CALIBRATION = { runs: 10, frames: 500 };
 const RUNS_PER_RETURN = 3;
 /** The work that costs a choice 1. Every run informs the choice of a policy, so that has a longer memory. */
 const UNIT_WORK = { policy: 20_000, selection: 12_000 };
-/** A run leaves the way to its cell up to this many frames early, and twice as many for each dead end there. */
-const BACK = { chance: 0.5, frames: 60, mostDeadEnds: 5 };
+/** A run leaves the way to its cell up to this many frames early, since the state itself may be doomed already. */
+const BACK = { chance: 0.5, frames: 60 };
 /** A large state needs no fewer frames than a small one, so its work counts for no more than this in each. */
 const MOST_WORK_PER_FRAME = 60;
 /** The share of the frames for a game with `progress`, and the runs for each return. */
@@ -161,9 +161,7 @@ export class StartSearch {
     const selected = this.selection.select(runs.blocks.cells);
     const cell = selected?.cell;
     const way = cell ? inputsTo(cell) : [];
-    // The state itself may be doomed already, and the more often it has seemed so, the further back the way out lies.
-    const goesBack = cell && (cell.deadEnds > 0 || random.chance(BACK.chance));
-    const back = goesBack ? random.logBetween(1, BACK.frames << cell.deadEnds) : 0;
+    const back = cell && random.chance(BACK.chance) ? random.logBetween(1, BACK.frames) : 0;
     const from = Math.max(0, way.length - back);
     const parent = cell?.branch;
     if (cell) cell.tries++;
@@ -180,7 +178,6 @@ export class StartSearch {
     const { notable } = discoveries;
     const ran = discoveries.ranBlocks.size;
     let gain = 0;
-    let survives = false;
     for (let count = 0; count === 0 || (mark && (count < RUNS_PER_RETURN || workNow() < enough)); count++) {
       const before = workNow();
       const restoring = mark && count > 0 && rewinder.restore(mark, from);
@@ -190,15 +187,10 @@ export class StartSearch {
       const run = await runs.play(parent, plan);
       for (const choice of credit) choice.add(run.gain, (workNow() - before) / UNIT_WORK.policy);
       gain += run.gain;
-      survives ||= !run.isOver;
       // News is tested at once, since it is never news again.
       if (discoveries.notable > notable) break;
     }
     await this.testReturn(notable, ran);
-    if (cell && !survives) {
-      cell.deadEnds = Math.min(BACK.mostDeadEnds, cell.deadEnds + 1);
-      cell.tries += 2;
-    }
     for (const choice of selected?.credit ?? [])
       choice.add(gain, (workNow() - atStart) / UNIT_WORK.selection);
   }
