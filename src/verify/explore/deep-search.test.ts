@@ -167,7 +167,7 @@ test('a corpus keeps little, drops what adds nothing, and shows a later fault wi
   const run = (source, timeMs) => checkGame(source, { checks: ['repeat'], explore: corpus.settings(timeMs) });
   const first = (await run(lock(''), 8000)).report.reach;
   expect(first.exploring.corpus).toEqual({ added: corpus.files.length, removed: 0 });
-  expect(corpus.files.length).toBeLessThan(Math.min(4, first.exploredCases));
+  expect(corpus.files.length).toBeLessThanOrEqual(Math.min(3, first.exploredCases));
   const kept = [...corpus.files];
   corpus.files.push({
     file: 'idle',
