@@ -7,6 +7,18 @@ import type { GameWindow } from '../page-window.ts';
 
 const tagOf = (value: object) => Object.prototype.toString.call(value).slice(8, -1);
 
+/** Engines pack colours among their vertices, where an opaque one may read as NaN. Its other bits then stand for it. */
+function withoutNaNs(floats: Float32Array): Float32Array {
+  const words = new Int32Array(floats.buffer);
+  for (let at = 0; at < floats.length; at++) {
+    const word = words[at] as number;
+    // Arithmetic gives only these two.
+    if (Number.isNaN(floats[at]) && word << 1 !== 0x7fc00000 << 1)
+      floats[at] = (word & 0x7fffff) | ((word >>> 31) << 23);
+  }
+  return floats;
+}
+
 /** Turns the arguments of draw calls into plain data that is the same in every run that draws the same. */
 export class DrawnValues {
   private readonly names: ElementNames;
@@ -100,7 +112,8 @@ export class DrawnValues {
       return Array.from({ length: value.length }, (_, at) => this.describe(value[at]));
     if (ArrayBuffer.isView(value)) {
       const kind = kindOf(value);
-      return viewAs(kind === 'DataView' ? 'Uint8Array' : kind, bytesOf(value).slice().buffer);
+      const copy = viewAs(kind === 'DataView' ? 'Uint8Array' : kind, bytesOf(value).slice().buffer);
+      return kind === 'Float32Array' && !this.isFormat2 ? withoutNaNs(copy as Float32Array) : copy;
     }
     return this.describeObject(value, tagOf(value));
   };
