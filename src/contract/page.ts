@@ -6,8 +6,8 @@ export interface PageInput {
   readonly pointer?: readonly [x: number, y: number];
   /** The pointer's button is down. */
   readonly down?: boolean;
-  /** A button to click as this input begins: its name, or its place among those that are shown, from 1. */
-  readonly click?: string | number;
+  /** What to click as this input begins: a point, a button's name, or its place among those that are shown, from 1. */
+  readonly click?: string | number | readonly [x: number, y: number];
   /** A finger is on the screen there. Absent: it is lifted. */
   readonly touch?: readonly [x: number, y: number];
   /** Text to type as this input begins, before its keys go down. */

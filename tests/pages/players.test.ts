@@ -77,6 +77,25 @@ test('a page may use the window that it opens', async () => {
   expect(await withPage(page, async (play) => logOf(await play([1, { Space: true }])))).toBe('false ');
 });
 
+test('a click on a point is a whole click', async () => {
+  const page = loggingPage('c.onmousedown = c.onclick = ({ type, clientX }) => log.push(type + clientX);');
+  const log = await withPage(page, async (play) =>
+    logOf(await play([2, { click: [20, 20] }], [1, { click: [30, 20] }])),
+  );
+  expect(log).toBe('mousedown20 click20 mousedown30 click30');
+});
+
+test('colours that are packed among vertices are compared, although they read as NaN', async () => {
+  const page = project({
+    'index.html': html(`const gl = c.getContext('webgl');
+gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+const colour = 0xffff0000 + Math.floor(65536 * Math.random());
+gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(Uint32Array.of(colour).buffer), gl.STATIC_DRAW);`),
+  });
+  const { result } = await checkFile(page.path('index.html'), { checks: ['repeat'], runs: 1, frames: 5 });
+  expect(lineAt(result.cause)).toContain('Math.random');
+});
+
 describe('with rounded drawing', () => {
   const walker = (move) =>
     project({

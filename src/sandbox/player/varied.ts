@@ -8,7 +8,7 @@ import { throughWire } from './wire.ts';
 function lastComparableFrame({ game, script }: Playback, local: unknown): number {
   if (!game.page || local === undefined || game.page.hasUsualSize(local)) return Infinity;
   const { inputs } = script.case;
-  const at = inputs.findIndex(({ input }) => 'pointer' in Object(input) || 'touch' in Object(input));
+  const at = inputs.findIndex(({ input }) => Object.values(Object(input)).some(Array.isArray));
   return at < 0 ? Infinity : countFrames(inputs.slice(0, at));
 }
 

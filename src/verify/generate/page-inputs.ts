@@ -25,9 +25,10 @@ function drawKeys({ keys, hears }: Controls, random: Random): Input {
 }
 
 function drawPoint({ area }: Controls, random: Random): Json {
-  // Menus are mostly in the middle.
+  // Menus are mostly in the middle, one button under another.
   const share = () => (random.chance(0.3) ? (random.fraction() + random.fraction()) / 2 : random.fraction());
-  return [Math.floor(area.x + share() * area.width), Math.floor(area.y + share() * area.height)];
+  const across = random.chance(0.25) ? 0.4 + 0.2 * random.fraction() : share();
+  return [Math.floor(area.x + across * area.width), Math.floor(area.y + share() * area.height)];
 }
 
 /** Each kind of input, with its weight among those that a page has. Two touches or presses in a row make a swipe or a drag. */
@@ -40,8 +41,9 @@ const KINDS: Record<
     24,
     (controls, random) => ({
       ...drawKeys(controls, random),
-      pointer: drawPoint(controls, random),
-      ...(random.chance(0.6) && { down: true }),
+      ...(random.chance(0.4)
+        ? { click: drawPoint(controls, random) }
+        : { pointer: drawPoint(controls, random), ...(random.chance(0.6) && { down: true }) }),
     }),
   ],
   buttons: [

@@ -62,7 +62,8 @@ export class Devices {
   }
 
   /** Does nothing if no such button is shown now, or if the pointer cannot get at it. */
-  private *click(which: string | number): Generator<void> {
+  private *click(which: PageInput['click']): Generator<void> {
+    if (typeof which === 'object') return yield* this.clickAt(pointOf(which));
     const { listeners } = this;
     const shown = listeners.buttons().filter(isShown);
     const button =
@@ -118,7 +119,7 @@ export class Devices {
     yield* keyboard.pressNew(input, acts);
     if (mouse.isDown && input.down !== true) yield* mouse.release();
     yield* input.touch ? finger.touch(pointOf(input.touch)) : finger.lift();
-    if (clicks && !mouse.isDown) yield* this.click(input.click as string | number);
+    if (clicks && !mouse.isDown) yield* this.click(input.click);
     if (input.pointer) yield* mouse.move(pointOf(input.pointer));
     if (!mouse.isDown && input.down === true) yield* mouse.press();
     if (turns) mouse.turnWheel(Number(input.wheel));
