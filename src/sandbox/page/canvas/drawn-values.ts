@@ -113,7 +113,7 @@ export class DrawnValues {
     if (ArrayBuffer.isView(value)) {
       const kind = kindOf(value);
       const copy = viewAs(kind === 'DataView' ? 'Uint8Array' : kind, bytesOf(value).slice().buffer);
-      return kind === 'Float32Array' && !this.isFormat2 ? withoutNaNs(copy as Float32Array) : copy;
+      return kind === 'Float32Array' && !this.isFormat2 ? withoutNaNs(new Float32Array(copy.buffer)) : copy;
     }
     return this.describeObject(value, tagOf(value));
   };
