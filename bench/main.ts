@@ -5,6 +5,7 @@
  *     npm run bench digesting [a simulation in JavaScript]
  *     npm run bench large [a simulation in JavaScript] [rounds]
  *     npm run bench pages [index.html...]
+ *     npm run bench recording index.html...
  *     npm run bench explaining [the dist/cli/main.js of an earlier build]
  *     npm run bench startup [the dist/cli/main.js of an earlier build]
  *     npm run bench -- depth [game...] [--seeds 3] [--seconds 30] [--baseline-seconds 30]
@@ -18,6 +19,7 @@ import { printLarge } from './large.ts';
 import { printMemory } from './memory.ts';
 import { printPages } from './pages.ts';
 import { printRatios } from './ratios.ts';
+import { printRecording } from './recording.ts';
 import { printScaling } from './scaling.ts';
 import { printStartup } from './startup.ts';
 
@@ -31,6 +33,7 @@ const tables: Record<string, () => Promise<void>> = {
   memory: () => printMemory(Number(rest[0] ?? 10)),
   explaining: () => printExplaining(rest[0]),
   pages: () => printPages(rest),
+  recording: () => printRecording(rest),
   depth: () => printDepth(rest),
   exploring: () => printExploring(Number(rest[0] ?? 20)),
 };

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildCommonJs } from './build-commonjs.ts';
 import { bundleMath } from './bundle-math.ts';
-import { bundleScripts, bundleVerifier } from './bundle-programs.ts';
+import { bundleRecorder, bundleScripts, bundleVerifier } from './bundle-programs.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -17,5 +17,6 @@ execFileSync(process.execPath, [tsc, '--project', join(root, 'tsconfig.build.jso
 await bundleMath(dist);
 await buildCommonJs(dist);
 await bundleScripts(dist);
+await bundleRecorder(dist);
 await bundleVerifier(dist);
 chmodSync(join(dist, 'cli', 'main.js'), 0o755);

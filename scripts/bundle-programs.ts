@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { AS_SCRIPT, SCRIPTS } from '../src/node/bundle/own-programs.ts';
@@ -25,6 +26,22 @@ export async function bundleScripts(dist: string): Promise<void> {
     metafile: true,
   });
   await writeNotices(outdir, 'The scripts in this folder hold code from the packages named below.', metafile);
+}
+
+/** Replaces the emitted recorder with one classic script. It does nothing where there is no page, as on a server that renders one. */
+export async function bundleRecorder(dist: string): Promise<void> {
+  const outfile = join(dist, 'recorder.js');
+  const banner = { js: 'if (typeof document !== "undefined") {' };
+  await build({
+    ...BUNDLE,
+    entryPoints: ['src/recorder.ts'],
+    outfile,
+    format: 'iife',
+    minify: true,
+    banner,
+    footer: { js: '}' },
+  });
+  await rm(`${outfile}.map`, { force: true });
 }
 
 /** Replaces the emitted command and vitest job with bundles: reading their hundreds of modules would double their start. */

@@ -12,6 +12,7 @@ import { checkReportFiles, writeLcov } from '../node/files/report-files.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { File } from '../options/kinds.ts';
 import { CHECK, type CheckOptions } from '../options/tables.ts';
+import { isOfSimulation } from '../replay/replay.ts';
 import { checkSimulation, INTERRUPTED, type OnSaved, type SearchReport, unchecked } from '../verify/check.ts';
 import type { Context } from '../verify/context.ts';
 import type { CodeReach } from '../verify/reach/code-reach.ts';
@@ -20,7 +21,7 @@ import { whyIncomplete } from '../verify/recordings/no-verdict.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
 import { type CheckSelection, type ResolvedCheckOptions, sizeSearch } from '../verify/settings.ts';
 import { resolveOptions, toPath } from './options.ts';
-import { addReplayFlags } from './replay-choices.ts';
+import { addReplayFlags, requirePage } from './replay-choices.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 /** Works out which checks and engines the options ask for. Naming engines asks for that check too. */
@@ -59,7 +60,7 @@ async function readGiven(options: ResolvedCheckOptions) {
 
 async function readCorpus(path: string, options: ResolvedCheckOptions, context: Context, warnings: string[]) {
   if (options.corpus === undefined) return undefined;
-  const store = new CorpusFolder(options.corpus, context.info.name, path, context.holding.vouched);
+  const store = new CorpusFolder(options.corpus, context.info, path, context.holding.vouched);
   const entries = await store.entries();
   const hasNone = `has no case of ${JSON.stringify(context.info.name)}`;
   if (entries.length === 0 && options.explore === 0)
@@ -91,11 +92,12 @@ export async function checkWithReach(
     tracker = new ReachTracker(loaded);
     const { context } = tracker;
     const { name, hooks } = context.info;
-    if (from && from.replay.simulation !== name)
+    if (from?.replay.case.tape) requirePage(context, path, from.file);
+    if (from && !isOfSimulation(from.replay, context.info))
       throw new Refusal(
         `${from.file} is of ${JSON.stringify(from.replay.simulation)}, not of ${JSON.stringify(name)}.`,
       );
-    if (from?.replay.case.local !== undefined && !hooks.includes('local'))
+    if (from?.replay.case.local !== undefined && !from.replay.case.tape && !hooks.includes('local'))
       warnings.push(
         `${from.file} was played with its own \`local\`, but no other was tried; list some under \`local\` in the simulation`,
       );

@@ -23,6 +23,10 @@ async function readSide(given: File): Promise<NamedRecording> {
       `${file} is a saved failure, which has no digests to compare. Run it with \`helio-verify replay\`.`,
     );
   }
+  if (replay.kind === 'page-recording')
+    throw new Refusal(
+      `${file} is a page's recording, which has no digests to compare. Run it with \`helio-verify replay\`.`,
+    );
   if (replay.kind === 'case') throw onlyACase(file);
   return { file, replay };
 }

@@ -6,6 +6,7 @@ import type { Resolved } from '../options/option.ts';
 import { toFlags } from '../options/option.ts';
 import type { COMPARE } from '../options/tables.ts';
 import type { FailureReplay, Replay } from '../replay/replay.ts';
+import type { Context } from '../verify/context.ts';
 import type { Failed } from '../verify/results/report.ts';
 import { fromReplay, type SavedFailure } from '../verify/trial/saved-failure.ts';
 
@@ -32,6 +33,11 @@ export function simulationOf(replay: Replay, file: string, choice: SimulationCho
   const found = findSimulation(replay, file, choice);
   if ('trouble' in found) throw new Refusal(found.trouble);
   return found.path;
+}
+
+export function requirePage({ info }: Context, simulation: string, file: string): void {
+  if (!info.page)
+    throw new Refusal(`${file} is a page's recording, but ${shownPath(simulation)} is not a page.`);
 }
 
 /** A failure that names a program is played only on an `engine` that the user gives in its place. */

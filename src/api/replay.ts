@@ -1,3 +1,4 @@
+import type { Json } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { onlyACase, readReplay } from '../node/files/replay-files.ts';
 import { shownPath } from '../node/files/source-lines.ts';
@@ -5,30 +6,49 @@ import type { File } from '../options/kinds.ts';
 import type { Resolved } from '../options/option.ts';
 import type { ReplayOptions } from '../options/tables.ts';
 import { REPLAY } from '../options/tables.ts';
-import type { DigestedReplay } from '../replay/replay.ts';
+import type { DigestedReplay, PageRecording } from '../replay/replay.ts';
 import type { AgainstResult } from '../verify/against/compare-versions.ts';
 import { heldBy, loadWarningsOf, Unavailable } from '../verify/context.ts';
 import { checkDigests } from '../verify/recordings/golden.ts';
 import { whyIncomplete } from '../verify/recordings/no-verdict.ts';
+import { replayPageRecording } from '../verify/recordings/page-recording.ts';
 import type { DigestResult } from '../verify/recordings/results.ts';
-import { replayFailure } from '../verify/replay-failure.ts';
+import { lastStateOfFailure, replayFailure } from '../verify/replay-failure.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
 import { overallVerdict } from '../verify/search/verdicts.ts';
 import { resolveOptions, toPath } from './options.ts';
-import { addReplayFlags, failureOf, simulationOf } from './replay-choices.ts';
+import { addReplayFlags, failureOf, requirePage, simulationOf } from './replay-choices.ts';
 
 import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 /** A failure's result reads like a report of `check` with one case. */
-export type ReplayResult = (Report & { kind: 'failure' }) | (DigestResult & { against?: AgainstResult });
+export type ReplayResult =
+  (Report & { kind: 'failure'; state?: Json }) | (DigestResult & { against?: AgainstResult });
 
 type ReplaySettings = Resolved<typeof REPLAY>;
 
-function replayDigests(file: string, replay: DigestedReplay, options: ReplaySettings): Promise<DigestResult> {
+function replayDigests(
+  file: string,
+  replay: DigestedReplay | PageRecording,
+  options: ReplaySettings,
+): Promise<DigestResult> {
   const path = simulationOf(replay, file, options);
   const { engine } = options;
-  const about = { format: 1, simulation: replay.simulation, kind: replay.kind } as const;
+  const about = {
+    format: 1,
+    simulation: replay.simulation,
+    kind: replay.kind === 'golden' ? 'golden' : 'recording',
+  } as const;
   return withSimulation(path, { ...options, hold: replay.hold }, async (context) => {
+    if (replay.kind === 'page-recording') {
+      requirePage(context, path, file);
+      const result = await replayPageRecording(context, replay, options.inputsOnly === true);
+      const incomplete = whyIncomplete(context);
+      return {
+        ...(incomplete ? { ...about, ...incomplete, notes: [] } : result),
+        ...loadWarningsOf(context),
+      };
+    }
     const runner = context.runners.open(engine === undefined ? undefined : { kind: 'engine', engine });
     const played = await checkDigests(runner, context.info, replay).finally(() => runner.close());
     const incomplete = played.verdict === 'match' && whyIncomplete(context);
@@ -76,6 +96,15 @@ export async function replay(replayFile: File, given: ReplayOptions = {}): Promi
   const file = shownPath(toPath(replayFile));
   const read = await readReplay(file);
   if (read.kind === 'case') throw onlyACase(file);
+  if (read.kind === 'page-recording') {
+    if ((options.against ?? options.engine) !== undefined)
+      throw new Refusal(
+        `${file} is a page's recording, which --against and --engines do not take. To play it on other code, use --simulation.`,
+      );
+    return replayDigests(file, read, options);
+  }
+  if (options.inputsOnly && read.kind === 'failure')
+    throw new Refusal(`${file} is a failure, and --inputs-only is for a page's recording.`);
   if (read.kind !== 'failure') return replayAndExplain(file, read, options);
   const saved = failureOf(read, file, options.engine);
   if (options.against !== undefined)
@@ -98,6 +127,7 @@ export async function replay(replayFile: File, given: ReplayOptions = {}): Promi
       checks,
       faults: checks.filter(isFailed),
       ...heldBy(context),
+      ...(checks[0]?.verdict !== 'crashed' && (await lastStateOfFailure(context, saved))),
       warnings: [...warnings, ...(loadWarningsOf(context).warnings ?? [])],
     };
   }).catch((error) => {

@@ -2,13 +2,15 @@ import { EventEmitter, once } from 'node:events';
 import { Refusal } from '../contract/refusal.ts';
 import { readReplay } from '../node/files/replay-files.ts';
 import { shownPath } from '../node/files/source-lines.ts';
+import { explainNoWindow, requireDisplay } from '../node/page/display.ts';
 import type { File } from '../options/kinds.ts';
 import type { ShowOptions } from '../options/tables.ts';
 import { SHOW } from '../options/tables.ts';
+import { AS_PLAYED } from '../protocol/holding.ts';
 import type { Trace } from '../protocol/trace.ts';
 import type { Replay } from '../replay/replay.ts';
 import { isObject } from '../replay/shapes.ts';
-import { type Context, Unavailable } from '../verify/context.ts';
+import { type Context, heldContext, Unavailable } from '../verify/context.ts';
 import { contextsFor } from '../verify/holding/stored.ts';
 import {
   canBeShown,
@@ -32,20 +34,10 @@ type Tell = (sentence: string) => void;
 async function findFailingFrame(file: string, read: Replay, options: ShowOptions): Promise<number> {
   const { simulation, signal, hangSeconds } = options;
   const failure = read.kind === 'failure' && read.failure;
-  const result = 'digests' in read ? await replay(file, { simulation, signal, hangSeconds }) : failure;
+  const result = 'engine' in read ? await replay(file, { simulation, signal, hangSeconds }) : failure;
   const frame = isObject(result) && 'frame' in result && result.frame;
   if (typeof frame === 'number' && Number.isInteger(frame) && frame >= 0) return frame;
   throw new Refusal(`${file} has no frame that fails. Choose one with --pause-at.`);
-}
-
-/** A browser that cannot open a window ends at once, and its last lines say why. */
-function asRefusal(error: unknown, file: string): unknown {
-  const { message = '' } = error as Error;
-  if (/Missing X server|platform failed to initialize/.test(message))
-    return new Refusal(
-      '--show needs a display, but the browser could not open the one that DISPLAY or WAYLAND_DISPLAY names.',
-    );
-  return error instanceof Unavailable ? new Refusal(`${file} cannot be shown: ${message}.`) : error;
 }
 
 function requireWindow({ traits }: Context, path: string): void {
@@ -53,15 +45,13 @@ function requireWindow({ traits }: Context, path: string): void {
     throw new Refusal(
       `${shownPath(path)} is not a page, so there is nothing to show. Leave out --show, or give a page with --simulation.`,
     );
-  const { DISPLAY, WAYLAND_DISPLAY } = process.env;
-  if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY)
-    throw new Refusal(
-      '--show needs a display, but neither DISPLAY nor WAYLAND_DISPLAY is set. Run it on a desktop, or get the screens with `check --html`.',
-    );
+  requireDisplay('--show', 'get the screens with `check --html`');
 }
 
 /** With what the file holds, as `replay` first tries it. */
 async function planRuns(context: Context, read: Replay, saved: SavedFailure | undefined) {
+  if (read.kind === 'page-recording')
+    return { held: heldContext(context, AS_PLAYED), runs: [runOfCase(read.exact, context.info.name)] };
   // Only a golden replay is played by the rules of an earlier format.
   const played = read.kind === 'golden' ? read.case : { ...read.case, version: 3 };
   if (!saved) return { held: context, runs: [runOfCase(played, context.info.name)] };
@@ -126,6 +116,8 @@ export async function show(replayFile: File, given: ShowOptions, tell: Tell): Pr
     while (closed < runs.length) await once(windows, 'close', { signal: options.signal });
   }).catch((error) => {
     options.signal?.throwIfAborted();
-    throw asRefusal(error, file);
+    throw error instanceof Unavailable && explainNoWindow(error, '--show') === error
+      ? new Refusal(`${file} cannot be shown: ${error.message}.`)
+      : explainNoWindow(error, '--show');
   });
 }

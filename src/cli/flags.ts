@@ -31,6 +31,7 @@ export const REPLAY_FLAGS = {
 
 export const RECORD_FLAGS = {
   ...PRINTING,
+  play: { kind: kinds.yesOrNo, help: 'open the page for you to play, and save the recording when it closes' },
   noImages: { kind: kinds.yesOrNo, help: 'remove the images that were kept before' },
 };
 

@@ -50,10 +50,14 @@ command(
 
 command(
   'record <simulation>',
-  'write golden replays, or update those written before',
+  'write golden replays, or update those written before; or record your own play of a page',
   RECORD,
   RECORD_FLAGS,
-).action(async (file, flags) => (await import('./replays.ts')).recordCommand(file, flags));
+).action(async (file, { play, ...flags }) =>
+  play
+    ? (await import('./play.ts')).playCommand(file, flags)
+    : (await import('./replays.ts')).recordCommand(file, flags),
+);
 
 command(
   'compare <a> <b> [more...]',

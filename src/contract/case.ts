@@ -1,3 +1,5 @@
+import type { TapeStart } from './tape.ts';
+
 /** The most frames in one case: 46 hours at 60 Hz. */
 export const MAX_FRAMES = 10_000_000;
 
@@ -32,6 +34,8 @@ export interface CaseStart {
   readonly local?: Json;
   /** The world is loaded from this, and the case counts its frames from there. */
   readonly save?: StartingSave;
+  /** For a case that comes from a page's recording. */
+  readonly tape?: TapeStart;
 }
 
 /** What a simulation is asked to play. */
@@ -41,8 +45,8 @@ export interface Case<Input = Json> extends CaseStart {
   readonly inputs: readonly InputSpan<Input>[];
 }
 
-export function startOf({ level, seed, local, save }: CaseStart): CaseStart {
-  return { level, seed, ...(local !== undefined && { local }), ...(save && { save }) };
+export function startOf({ level, seed, local, save, tape }: CaseStart): CaseStart {
+  return { level, seed, ...(local !== undefined && { local }), ...(save && { save }), ...(tape && { tape }) };
 }
 
 export function countFrames(spans: readonly InputSpan<unknown>[]): number {

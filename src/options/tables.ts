@@ -140,6 +140,11 @@ export const REPLAY = {
   ...COMPARE,
   /** Play a golden replay or a recording on this engine; or a failure, in place of the program that it names. */
   engine: { kind: kinds.name },
+  /** For a page's recording: play it from its level, seed and inputs alone, and name any source that it needs its tape for. */
+  inputsOnly: {
+    kind: kinds.yesOrNo,
+    help: "play a page's recording without its tape, as a server that checks a score would",
+  },
   /** The seconds for retrying a failure that does not show every time. Default: 60. */
   time: {
     kind: kinds.seconds(),

@@ -55,6 +55,9 @@ export const HELD_START_MS = Date.UTC(2030, 0, 15, 12);
 
 export const NOTHING_HELD: Holding<never> = { vouched: [], sources: [], modules: false };
 
+/** A player's browser holds no source, and plays on past an uncaught error. */
+export const AS_PLAYED: Holding<never> = { ...NOTHING_HELD, throws: true };
+
 export const holdsAnything = ({ vouched, sources, modules }: Holding<unknown>) =>
   modules || vouched.length + sources.length > 0;
 

@@ -62,9 +62,16 @@ export interface Showing {
   readonly pauseAt?: number | undefined;
 }
 
+/** Where a page first did not play as its recording has it: what it drew, its document, or the want of a timer or an event's target. */
+export interface TapeMismatch {
+  readonly frame: number;
+  readonly what: 'draws' | 'text' | 'timer' | 'event';
+}
+
 /** What a page's run brings back besides the digests. */
 export interface PageNotes {
   readonly screens: readonly Screen[];
+  readonly mismatch?: TapeMismatch | undefined;
   /** For a run that `findsTimestampReads`: the stacks, each once. */
   readonly timestampReads: readonly (readonly StackFrame[])[];
   /** The page's own variables in the frames whose states are kept, if its state is what it draws. */

@@ -13,12 +13,14 @@ import { unescapeData } from './data.ts';
 import { isView, PART_LENGTH, parseJson, readJson, replaceViews } from './lazy-json.ts';
 import { MAX_FILE_BYTES, MAX_IMAGES } from './limits.ts';
 import { PieceReader } from './read-pieces.ts';
+import { readTapeStart, readTasks } from './read-tape.ts';
 import {
   type CaseReplay,
   type FailureReplay,
   FORMAT_NAME,
   FORMAT_VERSION,
   type GoldenImages,
+  type PageRecording,
   type Reached,
   type Replay,
   type SavedCase,
@@ -36,6 +38,7 @@ import {
   type JsonObject,
 } from './shapes.ts';
 import { SpanList } from './span-list.ts';
+import { sourcesOf, tapedCase, withoutSources } from './taped-case.ts';
 
 const NOT_A_REPLAY = `is not a replay file: it lacks "format": "${FORMAT_NAME}"`;
 const TRUNCATED = 'is truncated: it ends in the middle. Get the whole file, or make it again';
@@ -100,9 +103,13 @@ function readSave(value: Json): StartingSave {
 }
 
 /** In version 1 these keys meant nothing, so a file may have them for a purpose of its own. */
-function readPlayer({ version, local, save }: JsonObject): Pick<CaseStart, 'local' | 'save'> {
+function readPlayer({ version, local, save, tape }: JsonObject): Omit<CaseStart, 'level' | 'seed'> {
   if (version === 1) return {};
-  return { ...(local !== undefined && { local }), ...(save !== undefined && { save: readSave(save) }) };
+  return {
+    ...(local !== undefined && { local }),
+    ...(save !== undefined && { save: readSave(save) }),
+    ...(version !== 2 && tape !== undefined && { tape: readTapeStart(tape) }),
+  };
 }
 
 function readCase(document: JsonObject, inputs: InputSpan[]): SavedCase {
@@ -175,6 +182,19 @@ function readDigested(
   return { kind, ...digested, ...(images !== undefined && { images: readImages(images, needed - 1) }) };
 }
 
+function readPageRecording(document: JsonObject): PageRecording {
+  const tasks = readTasks(document.tasks, '"tasks"');
+  const read = { ...readCase(document, []), tasks };
+  replaceViews(read);
+  const { tape = damaged('it has no "tape"') } = read.case;
+  const exact = tapedCase(read.case, tape, read.tasks);
+  const { tasks: _, ...saved } = read;
+  return {
+    ...{ kind: 'page-recording', ...saved, exact, case: withoutSources(exact, sourcesOf(exact)) },
+    ...{ engine: asText(document.engine, '"engine"'), cutOff: document.cutOff === true },
+  };
+}
+
 /** A file may have this key for a purpose of its own, so any other shape is passed over. */
 function readKeptFor({ keptFor }: JsonObject): Pick<CaseReplay, 'keptFor'> {
   const isReached =
@@ -192,7 +212,7 @@ function readKind({ document, cut }: { document: JsonObject; cut: boolean }, kee
     return { kind, ...readCase(document, readInputs(document, list)), ...readKeptFor(document) };
   if (kind !== 'failure') {
     throw new Refusal(
-      `is of the unknown kind ${quote(kind)}; this version reads "failure", "case", "golden" and "recording"`,
+      `is of the unknown kind ${quote(kind)}; this version reads "failure", "case", "golden", "recording" and "page-recording"`,
     );
   }
   const failure = asObject(document.failure, '"failure"') as Json;
@@ -210,6 +230,7 @@ export function parseReplay(
 ): Replay {
   try {
     const parsed = parseDocument(text.replace(/^\uFEFF+/, ''));
+    if (parsed.document.kind === 'page-recording') return readPageRecording(parsed.document);
     // A long file is first read through with nothing kept, so that damage at its end costs no memory either.
     if (isView(parsed.document)) readKind(parsed, false);
     const replay = readKind(parsed, true);

@@ -44,8 +44,12 @@ export function formatHeader(header: Header): string {
     ignore,
     engine,
     save,
+    tape: header.tape,
   };
-  const version = Math.max(hold || save || local !== undefined ? 2 : 1, header.version ?? 1);
+  const version = Math.max(
+    header.tape ? 3 : hold || save || local !== undefined ? 2 : 1,
+    header.version ?? 1,
+  );
   const lines = Object.entries({ format: FORMAT_NAME, version, ...keys })
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `  "${key}": ${formatData(value)},\n`);

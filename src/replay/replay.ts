@@ -81,6 +81,15 @@ export interface Recording extends DigestedCase {
   readonly cutOff: boolean;
 }
 
+/** A person's play of a page. Its `case` is what the player did, and `exact` has all that the page read besides. */
+export interface PageRecording extends SavedCase {
+  readonly kind: 'page-recording';
+  readonly exact: Case;
+  readonly engine: string;
+  /** The recorder had reached its limit. */
+  readonly cutOff: boolean;
+}
+
 export type DigestedReplay = GoldenReplay | Recording;
 
 export interface NamedRecording {
@@ -88,7 +97,11 @@ export interface NamedRecording {
   readonly replay: DigestedReplay;
 }
 
-export type Replay = FailureReplay | CaseReplay | DigestedReplay;
+export type Replay = FailureReplay | CaseReplay | DigestedReplay | PageRecording;
 
 /** The frame of the match at which a replay's case begins. */
 export const firstFrameOf = ({ case: { save } }: SavedCase) => save?.frame ?? 0;
+
+/** A page does not know the name of its definition, so its recordings have none. */
+export const isOfSimulation = (replay: Replay, { name, page }: { name: string; page?: unknown }) =>
+  replay.kind === 'page-recording' ? page !== undefined : replay.simulation === name;

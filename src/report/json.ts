@@ -3,7 +3,7 @@ import { visible } from './text/visible.ts';
 /** Only the HTML report and the terminal show these. */
 const LEFT_OUT = ['history', 'screens', 'excerpt'];
 /** These hold users' own data, which may have a field called `history` too. */
-const USERS_DATA = ['case', 'otherWorlds', 'inputs', 'recordings'];
+const USERS_DATA = ['case', 'otherWorlds', 'inputs', 'recordings', 'state'];
 
 function stringify(value: unknown, leftOut: readonly string[]): string {
   if (Object.is(value, -0)) return '-0';

@@ -11,6 +11,7 @@ import type {
   StatesDiverged,
 } from '../verify/recordings/results.ts';
 import { count } from '../verify/results/wording.ts';
+import { causeRows } from './terminal/cause.ts';
 import {
   alignColumns,
   indent,
@@ -84,7 +85,7 @@ function tableLines(changes: Changes, frame: number, labels: Labels): string[] {
 }
 
 function layOut(subject: string, result: AnyResult, rows: Row[], table: string[]): string {
-  const why = sentenceRows(paint.strong('why'), 'reason' in result ? [result.reason] : []);
+  const why = sentenceRows(paint.strong('why'), 'reason' in result && result.reason ? [result.reason] : []);
   const notes = sentenceRows(paint.warning('note'), 'notes' in result ? result.notes : []);
   const warnings = warningRows('warnings' in result ? result.warnings : []);
   const body = indent(paragraphs(alignColumns([...why, ...rows, ...notes, ...warnings]), table));
@@ -112,8 +113,22 @@ export function formatDigestResult(file: string, result: DigestResult): string {
     ),
   ];
   if (result.verdict !== 'diverged' || result.onlyImages) return layOut(subject, result, rows, []);
-  const table = tableLines(result, result.frame, { expected: 'recorded', actual: 'today' });
-  return layOut(subject, result, [...fieldRows(result, result.frame), ...rows], table);
+  if (result.reason) return layOut(subject, result, rows, []);
+  const { cause } = result;
+  const labels = { expected: 'recorded', actual: cause ? 'from its inputs' : 'today' };
+  if (cause) {
+    const next = `npx helio-verify check <page> --from ${quotePath(file)}`;
+    rows.push(...causeRows('cause', cause, labels), [
+      paint.strong('next'),
+      `${paint.link(next)} gives the line`,
+    ]);
+  }
+  return layOut(
+    subject,
+    result,
+    [...fieldRows(result, result.frame), ...rows],
+    tableLines(result, result.frame, labels),
+  );
 }
 
 /** What `record` says of one case; `name` is the file written, or else the case's name. */

@@ -1,9 +1,12 @@
 import { countFrames } from '../contract/case.ts';
 import type { SimulationInfo } from '../contract/validate.ts';
+import { STRAIGHT } from '../protocol/script.ts';
 import { describeFailure, explain } from './cause/explain.ts';
 import { CHECKS } from './checks/all.ts';
 import { rulesOf } from './checks/modes.ts';
 import { type Context, Unavailable } from './context.ts';
+import { contextsFor } from './holding/stored.ts';
+import { keepingLast, lastStateOf } from './recordings/digests.ts';
 import { whyIncomplete } from './recordings/no-verdict.ts';
 import type { CheckResult } from './results/report.ts';
 import { describeUnseen } from './search/verdicts.ts';
@@ -67,4 +70,17 @@ export async function replayFailure(
     if (error instanceof Unavailable) return undecided(error.message);
     throw error;
   }
+}
+
+/** Of the failure's first run. */
+export async function lastStateOfFailure(context: Context, { trial, held }: SavedFailure) {
+  const [holding = context] = await contextsFor(context, context.holding.vouched, held);
+  const runner = holding.runners.open();
+  const script = {
+    case: trial.case,
+    mode: STRAIGHT,
+    ...keepingLast(trial.case),
+    ...(trial.seeds && { seed: trial.seeds[0] }),
+  };
+  return lastStateOf(await runner.play(script).finally(() => runner.close()));
 }

@@ -9,16 +9,16 @@ test('a released corpus opens whole, and no search may remove a file that does n
     { frames: 2, input: { dx: -0 } },
     { frames: 90, input: { dx: 1 } },
   ];
-  expect(await new CorpusFolder(RELEASED, 'game', 'game.mjs').entries()).toEqual([
+  expect(await new CorpusFolder(RELEASED, { name: 'game' }, 'game.mjs').entries()).toEqual([
     { file: expect.any(String), case: { level: 'cave', seed: 7, inputs } },
   ]);
 });
 
 test("another simulation's files are passed over, a missing folder is empty, and a file is no corpus", async () => {
-  const other = new CorpusFolder(RELEASED, 'other', 'game.mjs');
+  const other = new CorpusFolder(RELEASED, { name: 'other' }, 'game.mjs');
   expect([await other.entries(), other.foreign]).toEqual([[], 1]);
-  expect(await new CorpusFolder(`${RELEASED}-missing`, 'game', 'game.mjs').entries()).toEqual([]);
+  expect(await new CorpusFolder(`${RELEASED}-missing`, { name: 'game' }, 'game.mjs').entries()).toEqual([]);
   await expect(
-    new CorpusFolder(fileURLToPath(import.meta.url), 'game', 'game.mjs').entries(),
+    new CorpusFolder(fileURLToPath(import.meta.url), { name: 'game' }, 'game.mjs').entries(),
   ).rejects.toThrow('is not a folder');
 });

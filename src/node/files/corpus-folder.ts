@@ -5,8 +5,9 @@ import { basename, join } from 'node:path';
 import { type Case, mergeSpans } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { HoldName } from '../../contract/simulation.ts';
+import type { SimulationInfo } from '../../contract/validate.ts';
 import { formatReplay } from '../../replay/format.ts';
-import type { Reached } from '../../replay/replay.ts';
+import { isOfSimulation, type Reached } from '../../replay/replay.ts';
 import type { Corpus, CorpusEntry } from '../../verify/explore/corpus.ts';
 import { readReplay, writeReplay } from './replay-files.ts';
 import { otherModule, pathToModule, REPLAY_SUFFIX } from './replay-folder.ts';
@@ -17,11 +18,16 @@ export class CorpusFolder implements Corpus {
   /** Files that were passed over, as they belong to other simulations. */
   foreign = 0;
   private readonly folder: string;
-  private readonly simulation: string;
+  private readonly simulation: Pick<SimulationInfo, 'name' | 'page'>;
   private readonly module: string;
   private readonly hold: readonly HoldName[];
 
-  constructor(folder: string, simulation: string, module: string, hold: readonly HoldName[] = []) {
+  constructor(
+    folder: string,
+    simulation: CorpusFolder['simulation'],
+    module: string,
+    hold: readonly HoldName[] = [],
+  ) {
     this.hold = hold;
     this.folder = folder;
     this.simulation = simulation;
@@ -31,7 +37,7 @@ export class CorpusFolder implements Corpus {
   private replayOf(played: Case) {
     return {
       kind: 'case',
-      simulation: this.simulation,
+      simulation: this.simulation.name,
       module: pathToModule(this.folder, this.module),
       case: { ...played, inputs: mergeSpans(played.inputs) },
     } as const;
@@ -59,7 +65,7 @@ export class CorpusFolder implements Corpus {
     const entries: CorpusEntry[] = [];
     for (const file of await this.files()) {
       const replay = await readReplay(file);
-      if (replay.simulation !== this.simulation) {
+      if (!isOfSimulation(replay, this.simulation)) {
         this.foreign++;
         continue;
       }

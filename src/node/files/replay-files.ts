@@ -4,7 +4,7 @@ import { Refusal } from '../../contract/refusal.ts';
 import { formatReplay } from '../../replay/format.ts';
 import { MAX_FILE_BYTES } from '../../replay/limits.ts';
 import { NOT_TEXT, parseReplay, TOO_LARGE } from '../../replay/parse.ts';
-import type { Recording, Replay } from '../../replay/replay.ts';
+import type { PageRecording, Recording, Replay } from '../../replay/replay.ts';
 import { fromReplay } from '../../verify/trial/saved-failure.ts';
 import { writeText } from './write-text.ts';
 
@@ -54,7 +54,10 @@ export function onlyACase(file: string): Refusal {
   );
 }
 
-export async function writeReplay(file: string, replay: Exclude<Replay, Recording>): Promise<void> {
+export async function writeReplay(
+  file: string,
+  replay: Exclude<Replay, Recording | PageRecording>,
+): Promise<void> {
   const text = formatReplay(replay);
   if (Buffer.byteLength(text) > MAX_FILE_BYTES)
     throw new Refusal(`${file} was not written: it ${TOO_LARGE}.`);

@@ -25,23 +25,36 @@ const UNWANTED_FEATURES = [
   ],
 ];
 
+/** A `shown` browser is for watching a run, with the developer tools. One that is `played` draws and sounds as a player's does. */
+export type Use = 'unseen' | 'shown' | 'played';
+
 const ARGS = [
   '--remote-debugging-pipe',
   '--no-startup-window',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+  `--disable-features=${UNWANTED_FEATURES.join()}`,
+  '--enable-unsafe-swiftshader',
+];
+
+const CONTROLLED_ARGS = [
   '--mute-audio',
   // Without a window it would say that it has no mouse.
   '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
   '--deny-permission-prompts',
   '--disable-smooth-scrolling',
-  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--disable-backgrounding-occluded-windows',
   '--disable-ipc-flooding-protection',
-  `--disable-features=${UNWANTED_FEATURES.join()}`,
   // Pixels are worked out on the processor, and so are the same on every machine of one system.
-  ...['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-compositing'],
+  ...['--use-angle=swiftshader', '--disable-gpu-compositing'],
   ...['--disable-gpu-rasterization', '--disable-accelerated-2d-canvas', '--disable-lcd-text'],
   ...['--force-color-profile=srgb', '--font-render-hinting=none', '--hide-scrollbars'],
 ];
+
+const ARGS_FOR: Record<Use, string[]> = {
+  unseen: [...CONTROLLED_ARGS, '--headless'],
+  shown: [...CONTROLLED_ARGS, '--auto-open-devtools-for-tabs'],
+  played: [],
+};
 
 /** Players' settings, which would otherwise be this machine's. */
 const MEDIA_FEATURES = [
@@ -58,8 +71,11 @@ const CDN_HEADERS = {
 /** A browser that is stuck on a tab is not waited for any longer. It is killed at the end. */
 const CLOSE_MS = 5000;
 
-/** Room for the developer tools beside the game. */
-const SHOWN_WINDOW = { width: VIEWPORT.width + 600, height: VIEWPORT.height + 140 };
+/** With room for the toolbar, and for the developer tools beside the game. */
+const WINDOWS = {
+  shown: { width: VIEWPORT.width + 600, height: VIEWPORT.height + 140 },
+  played: { width: VIEWPORT.width, height: VIEWPORT.height + 140 },
+};
 
 interface CallFrame {
   readonly location: {
@@ -94,21 +110,16 @@ export class Chromium {
   readonly stop: () => Promise<void>;
   private readonly devTools: DevTools;
   private readonly ended: Promise<string>;
-  private readonly isShown: boolean;
+  private readonly use: Use;
 
-  private constructor(
-    devTools: DevTools,
-    ended: Promise<string>,
-    stop: () => Promise<void>,
-    isShown: boolean,
-  ) {
+  private constructor(devTools: DevTools, ended: Promise<string>, stop: () => Promise<void>, use: Use) {
     this.devTools = devTools;
     this.ended = ended;
     this.stop = stop;
-    this.isShown = isShown;
+    this.use = use;
   }
 
-  static async start(file: string, isShown: boolean): Promise<Chromium> {
+  static async start(file: string, use: Use): Promise<Chromium> {
     // The proxy for the browser's own traffic. Each tab has another.
     const deadEnd = createServer((socket) => socket.destroy())
       .listen(0, '127.0.0.1')
@@ -116,23 +127,25 @@ export class Chromium {
     await once(deadEnd, 'listening');
     const { child, exited, stop } = await startBrowser({
       ...{ browser: 'chromium', file, env: process.env, proxyPort: (deadEnd.address() as AddressInfo).port },
-      args: [...ARGS, isShown ? '--auto-open-devtools-for-tabs' : '--headless'],
+      args: [...ARGS, ...ARGS_FOR[use]],
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     });
     const ended = exited.then(describeEngineExit).finally(() => deadEnd.close());
-    return new Chromium(new DevTools(child, ended), ended, stop, isShown);
+    return new Chromium(new DevTools(child, ended), ended, stop, use);
   }
 
   /** Every request of the tab goes to `page`, whatever its address. A proxy cannot answer for a CDN, whose traffic is encrypted. */
   async openTab(
-    page: PageServer,
+    page: Pick<PageServer, 'port' | 'url'>,
     locale: Place<'locale'> | undefined,
     readCdnFile: Site['readCdnFile'],
+    firstScript?: string,
   ): Promise<ChromiumTab> {
-    const { devTools, isShown } = this;
+    const { devTools, use } = this;
+    const isShown = use !== 'unseen';
     const proxy = { proxyServer: `127.0.0.1:${page.port}`, proxyBypassList: '<-loopback>' };
     const context = await devTools.ask<object>('Target.createBrowserContext', proxy);
-    const where = { ...context, url: 'about:blank', ...(isShown && { newWindow: true, ...SHOWN_WINDOW }) };
+    const where = { ...context, url: 'about:blank', ...(isShown && { newWindow: true, ...WINDOWS[use] }) };
     const target = await devTools.ask<object>('Target.createTarget', where);
     const { sessionId } = await devTools.ask<{ sessionId: string }>('Target.attachToTarget', {
       ...target,
@@ -166,6 +179,7 @@ export class Chromium {
         else if (method === 'Fetch.requestPaused') answerForCdn(params as never).catch(() => {});
         else if (method === 'Inspector.targetCrashed')
           resolve('lost its tab, which crashed or ran out of memory');
+        else if (method === 'Inspector.detached') resolve('lost its tab, which was closed');
       }),
     );
 
@@ -174,7 +188,9 @@ export class Chromium {
       resize(VIEWPORT),
       ask('Emulation.setEmulatedMedia', { features: MEDIA_FEATURES }),
       ask('Fetch.enable', { patterns: CDN_HOSTS.map((host) => ({ urlPattern: `*://${host}/*` })) }),
-      ask('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      ask('Emulation.setFocusEmulationEnabled', { enabled: use !== 'played' }),
+      firstScript && ask('Page.enable'),
+      firstScript && ask('Page.addScriptToEvaluateOnNewDocument', { source: firstScript }),
       timeZone && ask('Emulation.setTimezoneOverride', { timezoneId: timeZone }),
       language && ask('Emulation.setLocaleOverride', { locale: language }),
       language && ask('Emulation.setUserAgentOverride', { userAgent: '', acceptLanguage: language }),

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Refusal } from '../../contract/refusal.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
 import type { ExplorerProcess } from '../../protocol/exploration.ts';
-import { forExploring, type Holding, NOTHING_HELD, withSpans } from '../../protocol/holding.ts';
+import { AS_PLAYED, forExploring, type Holding, NOTHING_HELD, withSpans } from '../../protocol/holding.ts';
 import type { Loaded } from '../../protocol/messages.ts';
 import type { PageControls } from '../../protocol/page.ts';
 import { type Build, buildFor, type Place } from '../../protocol/places.ts';
@@ -79,7 +79,9 @@ export class PageRunnerFactory implements RunnerFactory {
 
   private startChromium(shown: FactoryOptions['shown']): void {
     this.shown = shown;
-    this.chromium = this.findBrowser('chromium').then((path) => Chromium.start(path, shown !== undefined));
+    this.chromium = this.findBrowser('chromium').then((path) =>
+      Chromium.start(path, shown ? 'shown' : 'unseen'),
+    );
     this.chromium.catch(() => {});
   }
 
@@ -105,7 +107,7 @@ export class PageRunnerFactory implements RunnerFactory {
   }
 
   private async findControls(): Promise<PageControls | undefined> {
-    const runner = this.launch(undefined, undefined, { ...NOTHING_HELD, throws: true }, 'plain');
+    const runner = this.launch(undefined, undefined, AS_PLAYED, 'plain');
     try {
       return await runner.ask<PageControls | undefined>({ type: 'controls' });
     } catch (error) {

@@ -153,7 +153,7 @@ export class Site {
   }
 
   /** Documents are sent on as UTF-8, so a file that would have taken its encoding from the page has to be told it. */
-  private charsetOf(path: string, { bytes }: SiteFile, type: string): string | undefined {
+  charsetOf(path: string, { bytes }: SiteFile, type: string): string | undefined {
     if (type === 'text/html') return encodingOfMarkup(bytes);
     if (type === 'text/css' && bytes.toString('latin1', 0, 10) === '@charset "') return undefined;
     if (type === 'text/css' || type === 'text/javascript') return this.entry.encodingOf(path);

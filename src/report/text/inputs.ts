@@ -1,4 +1,5 @@
 import { type CaseStart, type InputSpan, type Json, mergeSpans } from '../../contract/case.ts';
+import { tasksOf } from '../../contract/tape.ts';
 import { cut } from './visible.ts';
 
 /** One input and the frames it leads to, both ends included. */
@@ -8,9 +9,17 @@ export interface InputRange {
   input: Json;
 }
 
+/** Of a recording's frame, a reader wants only the events. */
+function asShown({ frames, input }: InputSpan): InputSpan {
+  const events = tasksOf(input)?.flatMap(({ event, with: { code } = {} }) =>
+    event ? [event, code ?? []].flat().join(' ') : [],
+  );
+  return { frames, input: events ? { recorded: events } : input };
+}
+
 export function inputRanges(spans: readonly InputSpan[]): InputRange[] {
   let played = 0;
-  return mergeSpans(spans).map(({ frames, input }) => {
+  return mergeSpans(spans.map(asShown)).map(({ frames, input }) => {
     played += frames;
     return { first: played - frames + 1, last: played, input };
   });
@@ -31,8 +40,8 @@ export function describeInput(input: Json): string {
   return fields.length === 0 ? '{}' : `{ ${fields.join(', ')} }`;
 }
 
-export function describeStart({ level, seed, local, save }: CaseStart): string {
+export function describeStart({ level, seed, local, save, tape }: CaseStart): string {
   const player = local === undefined ? '' : `, local ${cut(describeInput(local), 120)}`;
   const joined = save ? `, from the save of frame ${save.frame}, which counts as frame 0` : '';
-  return `level ${cut(JSON.stringify(level), 80)}, seed ${seed}${player}${joined}`;
+  return `level ${cut(JSON.stringify(level), 80)}, seed ${seed}${player}${joined}${tape ? ', from a recording' : ''}`;
 }

@@ -45,7 +45,7 @@ export function warnIfNeverSent(warn: Surroundings['warn'], target: EventTarget,
 const swallow = (event: Event) => event.isTrusted && event.stopImmediatePropagation();
 
 /** Call from a listener. The stack then has more than the two of them if a script has caused the event, as `focus()` does. */
-function isCausedByScript(): boolean {
+export function isCausedByScript(): boolean {
   return (new Error().stack?.match(/:\d+:\d+\)?$/gm)?.length ?? 0) > 2;
 }
 

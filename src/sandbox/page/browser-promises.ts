@@ -48,14 +48,18 @@ function replaceBodyStreams(window: GameWindow, hold: Hold): void {
   wrapMethod(window.Blob.prototype, 'stream', (real, self) => inOnePiece(real.call(self) as ReadableStream));
 }
 
+/** With the tab's own method, so that it is not taken for a call of the page's. */
+export const loadFont = (font: FontFace, hold: Hold) => hold('load', FontFace.prototype.load.call(font));
+
 /** The browser would say so only after its next layout. */
 function replaceFontsReady(window: GameWindow, hold: Hold): void {
   const { fonts } = window.document;
-  const loadAll = () => Promise.allSettled(Array.from(fonts, (font) => font.load())).then(() => fonts);
+  const loadAll = () =>
+    Promise.allSettled(Array.from(fonts, (font) => loadFont(font, hold))).then(() => fonts);
   wrapAccessor(Object.getPrototypeOf(fonts), 'ready', {
     get: () => hold('fonts.ready', Promise.resolve()).then(loadAll),
   });
-  wrapAccessor(window.FontFace.prototype, 'loaded', { get: (font) => font.load() });
+  wrapAccessor(window.FontFace.prototype, 'loaded', { get: (font) => loadFont(font, hold) });
 }
 
 /** Makes each promise that the browser gives go through `hold`. Call before any method is replaced by one that answers at once. */

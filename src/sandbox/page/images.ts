@@ -4,7 +4,7 @@ import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
 /** Until its turn has come an image seems to be loading, also if the browser had it at once. Gives those that do. */
 export function watchImages(
   window: GameWindow,
-  arrivals: Arrivals,
+  arrivals: Pick<Arrivals, 'start'>,
 ): { has(image: HTMLImageElement): boolean } {
   const { prototype } = window.HTMLImageElement;
   const loading = new WeakMap<HTMLImageElement, ReturnType<Arrivals['start']>>();

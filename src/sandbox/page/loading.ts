@@ -5,6 +5,7 @@ import { watchBrowserWork } from './browser-work.ts';
 import { watchImages } from './images.ts';
 import { type GameWindow, type Surroundings, wrapAccessor } from './page-window.ts';
 import { watchRequests } from './requests.ts';
+import type { StartFile } from './tape/files.ts';
 
 const LINKS_THAT_LOAD = ['stylesheet', 'modulepreload'];
 const RUNS_AS_SCRIPT = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
@@ -25,7 +26,8 @@ export class Loading {
   private readonly location: Location;
   private hash: string;
 
-  constructor(around: Surroundings, arrivals: Arrivals) {
+  /** With `startFile`, images and requests also wait for a tape. */
+  constructor(around: Surroundings, arrivals: Arrivals, startFile?: StartFile) {
     this.around = around;
     this.window = around.window;
     this.arrivals = arrivals;
@@ -35,8 +37,12 @@ export class Loading {
     this.location = around.window.location;
     this.hash = this.location.hash;
     watchPromises(this.window, this.hold.bind(this));
-    this.imagesInFlight = watchImages(this.window, arrivals);
-    watchRequests(this.window, arrivals);
+    const start: Arrivals['start'] = (name) => {
+      const [finish, onTape] = [arrivals.start(name), startFile?.()];
+      return onTape ? (deliver) => finish(() => onTape(deliver)) : finish;
+    };
+    this.imagesInFlight = watchImages(this.window, { start });
+    watchRequests(this.window, { start });
     this.watchElements();
     this.watchEvents();
     watchBrowserWork(this.window, arrivals);

@@ -4,6 +4,7 @@ import { VARIABLES_GLOBAL } from '../../protocol/page.ts';
 import { Animations } from './animations.ts';
 import type { Arrivals } from './arrivals.ts';
 import { eventGuard, type Listen, replaceEvents, warnIfNeverSent } from './browser-events.ts';
+import { loadFont } from './browser-promises.ts';
 import { DrawCalls } from './canvas/draw-calls.ts';
 import { DrawnValues } from './canvas/drawn-values.ts';
 import type { Painting } from './canvas/painting.ts';
@@ -21,6 +22,7 @@ import { ScrollEvents } from './scroll-events.ts';
 import { seal } from './seal.ts';
 import type { Shortcuts } from './shortcuts.ts';
 import { silenceMedia, silenceWebAudio } from './silence.ts';
+import type { TapePlayer } from './tape/tape-player.ts';
 import { Variables } from './variables.ts';
 import { Workers } from './workers.ts';
 
@@ -68,7 +70,7 @@ export class PageDocument {
   private readonly draws: DrawCalls;
   private readonly state: DocumentState;
 
-  constructor(window: GameWindow, shared: SharedByDocuments) {
+  constructor(window: GameWindow, shared: SharedByDocuments, tape?: TapePlayer) {
     const { scheduler, arrivals, warn, isFormat2, recordsPicture } = shared;
     const names = new ElementNames();
     const { addEventListener } = window.EventTarget.prototype;
@@ -77,7 +79,7 @@ export class PageDocument {
     this.shared = shared;
     this.draws = new DrawCalls(new DrawnValues(names, isFormat2), shared.painting, recordsPicture);
     scheduler.clear();
-    this.loading = this.takeOver(window);
+    this.loading = this.takeOver(window, undefined, tape);
     this.animations = new Animations(window, scheduler);
     replaceEvents(window, arrivals, listen);
     replaceHistory(window, arrivals);
@@ -105,14 +107,15 @@ export class PageDocument {
       scrolling?.onListen(target, type);
     });
     this.devices = new Devices(window, { targets, listeners: this.listeners, scheduler }, isFormat2);
+    tape?.install(window);
   }
 
   /** All that a document and its workers have in common. */
-  private takeOver(window: GameWindow, isAlive?: () => boolean): Loading {
+  private takeOver(window: GameWindow, isAlive?: () => boolean, tape?: TapePlayer): Loading {
     const { scheduler, arrivals, warn, cookies, settings, patch } = this.shared;
     patch(window);
     scheduler.install(window, isAlive);
-    const loading = new Loading({ window, warn }, arrivals);
+    const loading = new Loading({ window, warn }, arrivals, tape?.startFile);
     seal(window, scheduler, cookies, settings);
     this.draws.install(window);
     const onScript = watchImports(window, arrivals);
@@ -167,7 +170,7 @@ export class PageDocument {
     const { window, loading } = this;
     this.listeners.noteMarkup();
     this.media.loadMarkup();
-    window.document.fonts.forEach((font) => void font.load().catch(() => {}));
+    window.document.fonts.forEach((font) => void loadFont(font, loading.hold.bind(loading)).catch(() => {}));
     loading.noteUnmarked();
   }
 

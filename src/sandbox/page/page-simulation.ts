@@ -1,6 +1,8 @@
+import type { CaseStart } from '../../contract/case.ts';
 import type { Page, PageInput, PagePicture, PageWindow } from '../../contract/page.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { Simulation, Start } from '../../contract/simulation.ts';
+import { type Task, tasksOf } from '../../contract/tape.ts';
 import { PAGE_FRAME_MS, sharedWithSimulation, VIEWPORT } from '../../contract/validate-page.ts';
 import type { PageNotes, PageSetup, WindowSettings } from '../../protocol/page.ts';
 import { POSITION } from '../../protocol/position.ts';
@@ -15,6 +17,9 @@ import { ShownPlay } from './showing.ts';
 /** A minute of the page's time. */
 const MOST_FRAMES_UNTIL_READY = 3600;
 
+/** A person who watches a recording waits no longer for a player who did nothing. */
+const LONGEST_SHOWN_MS = 2000;
+
 /** More than an explorer keeps. */
 const MOST_SAVES = 4000;
 
@@ -24,9 +29,14 @@ const WORLD = Object.freeze({});
 /** A game computes with its timestamp within its first few frames, and on few lines. */
 const MOST_TIMESTAMP_READS = 50;
 
+/** In CSS pixels. */
+const LARGEST_WINDOW = 8192;
+
 /** A recording's `local` may hold anything else too. */
 function windowOf({ viewport = VIEWPORT }: Page<unknown>, local: unknown): WindowSettings {
-  const given = Object.entries(Object(local)).filter(([, value]) => typeof value === 'number' && value > 0);
+  const given = Object.entries(Object(local)).filter(
+    ([, value]) => typeof value === 'number' && value > 0 && value <= LARGEST_WINDOW,
+  );
   return { ...viewport, pixelRatio: 1, ...Object.fromEntries(given) };
 }
 
@@ -34,6 +44,7 @@ const noNotes = () => ({
   screens: [] as PageNotes['screens'][number][],
   variables: [] as PageNotes['variables'][number][],
   timestampReads: [] as PageNotes['timestampReads'][number][],
+  mismatch: undefined as PageNotes['mismatch'],
 });
 
 /** Makes a page a simulation: a world is a load of it, and a step is an input's events and one frame of its time. */
@@ -138,10 +149,12 @@ export class PageSimulation implements PageHooks {
 
   /** Only a golden replay's digests outlast a release. */
   private get isFormat2(): boolean {
-    return this.script?.ignoresDone === true && this.script.case.version === undefined;
+    return (
+      this.script?.ignoresDone === true && (this.script.case.version ?? this.script.case.tape) === undefined
+    );
   }
 
-  private async create({ level, seed, local }: Start): Promise<object> {
+  private async create({ level, seed, local, tape }: Start & Pick<CaseStart, 'tape'>): Promise<object> {
     this.close();
     this.showing?.beforeLoad();
     this.latest = new PageWorld(this.services);
@@ -149,8 +162,13 @@ export class PageSimulation implements PageHooks {
     await this.latest.load(this.setup, {
       settings: windowOf(this.page, local),
       isFormat2: this.isFormat2,
-      setup: (window) => this.page.setup?.(window as PageWindow, { level, seed }),
+      setup: (window) => tape?.isSetUp !== false && this.page.setup?.(window as PageWindow, { level, seed }),
+      tape,
     });
+    for (const tasks of tape?.lead ?? []) {
+      this.services.heartbeat();
+      await this.playTasks(tasks);
+    }
     await this.waitUntilReady();
     this.isReady = true;
     await this.noteFrame();
@@ -174,9 +192,26 @@ export class PageSimulation implements PageHooks {
     await this.world.display(elapsedMs);
   }
 
+  private async playTasks(tasks: readonly Task[]): Promise<void> {
+    this.pauseIfDue();
+    await this.showing?.keepPace(
+      Math.min(
+        LONGEST_SHOWN_MS,
+        tasks.reduce((sum, { after }) => sum + after / 1000, 0),
+      ),
+    );
+    await this.world.playTasks(tasks);
+    const what = this.world.tape?.mismatch;
+    if (what) this.notes.mismatch ??= { frame: this.frame, what };
+  }
+
   private async step(input: PageInput): Promise<void> {
-    if (input !== this.world.input) await this.press(input);
-    await this.display(PAGE_FRAME_MS);
+    const tasks = tasksOf(input);
+    if (tasks) await this.playTasks(tasks);
+    else {
+      if (input !== this.world.input) await this.press(input);
+      await this.display(PAGE_FRAME_MS);
+    }
     if (this.script?.screens || this.script?.keep) await this.noteFrame();
   }
 
@@ -197,11 +232,14 @@ export class PageSimulation implements PageHooks {
   private async save(): Promise<unknown> {
     const { atSave, world } = this;
     const saved = await this.page.save?.(this.window);
+    const restorers = [world.document.devices.remember(), world.tape?.remember()];
     atSave.delete(saved);
     atSave.set(saved, {
       input: world.input,
       picture: world.picture,
-      restoreDevices: world.document.devices.remember(),
+      restoreDevices() {
+        for (const restore of restorers) restore?.();
+      },
       fractionMs: (this.nowMs() + this.dateShiftMs) % 1,
     });
     if (atSave.size > MOST_SAVES) atSave.delete(atSave.keys().next().value);

@@ -1,5 +1,6 @@
 import { sameJson } from '../../contract/case.ts';
 import type { PageInput, PagePicture } from '../../contract/page.ts';
+import { type TapeStart, type Task, tasksOf } from '../../contract/tape.ts';
 import { ATTACH_GLOBAL, type PageSetup } from '../../protocol/page.ts';
 import { Arrivals } from './arrivals.ts';
 import { Network, type NetworkUser } from './network.ts';
@@ -7,6 +8,7 @@ import { PageDocument, type SharedByDocuments } from './page-document.ts';
 import { type GameWindow, nextTurn, runMicrotasks } from './page-window.ts';
 import { Scheduler } from './scheduler.ts';
 import { clearStorage } from './seal.ts';
+import { TapePlayer } from './tape/tape-player.ts';
 
 /** Between two frames. A page whose every result starts another load gets the rest after the next frame. */
 const MOST_ARRIVALS = 5000;
@@ -35,6 +37,7 @@ export interface WorldServices
 export interface WorldStart extends Pick<SharedByDocuments, 'settings' | 'isFormat2'> {
   /** Runs before the first script of each document. */
   setup(window: GameWindow): void;
+  readonly tape: TapeStart | undefined;
 }
 
 /** One load of a page, in a frame of its own. It lasts through a reload, and a link to another page of its site. */
@@ -43,6 +46,8 @@ export class PageWorld {
   /** Of the latest frame, unless the page has an `observe`. */
   picture: PagePicture | undefined;
   input: PageInput = {};
+  /** For a world that plays a recording. */
+  tape: TapePlayer | undefined;
   readonly network: Network;
   readonly frame = document.createElement('iframe');
   private readonly services: WorldServices;
@@ -67,9 +72,22 @@ export class PageWorld {
     return this.document.window;
   }
 
-  async load({ path, markup }: PageSetup, { settings, isFormat2, setup }: WorldStart): Promise<void> {
+  async load(
+    { path: usual, markup }: PageSetup,
+    { settings, isFormat2, setup, tape }: WorldStart,
+  ): Promise<void> {
     this.isFormat2 = isFormat2;
-    const { frame, services, scheduler, arrivals } = this;
+    const { frame, services, scheduler, arrivals, onError } = this;
+    const path = tape ? usual.replace(/[?#].*/, '') + tape.address : usual;
+    const settle = async () => (this.isSettled ? undefined : this.settle());
+    this.tape =
+      tape &&
+      new TapePlayer(tape, {
+        scheduler,
+        onError,
+        settle,
+        finishLoading: () => this.document.finishLoading(),
+      });
     const isWritten = services.shortcuts.allows('writing');
     const shared: SharedByDocuments = {
       ...{ ...services, scheduler, arrivals, settings, isFormat2, cookies: new Map() },
@@ -87,7 +105,9 @@ export class PageWorld {
       attached = window.document;
       this.latest?.close();
       arrivals.clear();
-      this.latest = new PageDocument(window, shared);
+      // A recording ends with its document.
+      if (this.latest) this.tape = undefined;
+      this.latest = new PageDocument(window, shared, this.tape);
       this.expect().resolve(this.latest);
       setup(window);
     });
@@ -155,7 +175,7 @@ export class PageWorld {
       this.input = {};
       loaded.loadTheRest();
       await this.deliverArrivals();
-      await loaded.finishLoading();
+      if (!this.tape) await loaded.finishLoading();
       await this.deliverArrivals();
     }
     this.rethrow();
@@ -185,6 +205,9 @@ export class PageWorld {
 
   /** Sends the events by which `input` differs from the last one. Unless it `acts`, it only puts keys and buttons back. */
   async press(input: PageInput, acts = true): Promise<void> {
+    const tasks = tasksOf(input);
+    if (tasks) return acts ? this.tape?.play(tasks, true) : undefined;
+    if (this.tape) await this.tape.release();
     const isSame = sameJson(input, this.input);
     this.input = input;
     if (isSame) return runMicrotasks();
@@ -195,6 +218,16 @@ export class PageWorld {
   /** Lets this much time pass, with its timers and one animation frame. */
   async display(elapsedMs: number): Promise<void> {
     await this.scheduler.advance(elapsedMs, this.onError);
+    await this.endFrame();
+  }
+
+  /** Plays one frame of a recording. */
+  async playTasks(tasks: readonly Task[]): Promise<void> {
+    await this.tape?.play(tasks);
+    await this.endFrame();
+  }
+
+  private async endFrame(): Promise<void> {
     if (this.document.workers.hasReal) await nextTurn();
     this.network.passFrame();
     // A page that has stopped its loop is waiting for its files.

@@ -5,7 +5,7 @@ import type { GameWindow } from './page-window.ts';
 const REQUEST_EVENTS = ['readystatechange', 'loadstart', 'progress', 'load', 'error', 'timeout', 'loadend'];
 
 /** The events of one `XMLHttpRequest` come all together, and its progress only once. */
-export function watchRequests(window: GameWindow, arrivals: Arrivals): void {
+export function watchRequests(window: GameWindow, arrivals: Pick<Arrivals, 'start'>): void {
   const isAsync = new WeakMap<object, boolean>();
   const sent = new WeakMap<object, { finish: ReturnType<Arrivals['start']>; result?: string }>();
   const onEvent = (event: Event) => {

@@ -125,7 +125,7 @@ export class Scheduler {
       if (entry[1].dueMs <= untilMs && entry[1].dueMs < (first?.[1].dueMs ?? Infinity)) first = entry;
     if (!first) return undefined;
     const [id, timer] = first;
-    this.nowMs = timer.dueMs;
+    this.nowMs = Math.max(this.nowMs, timer.dueMs);
     this.depth = timer.depth;
     if (timer.everyMs === undefined) this.timers.delete(id);
     else timer.dueMs += this.delay(timer.everyMs, ++timer.depth);
@@ -151,9 +151,19 @@ export class Scheduler {
   /** Runs the timers that fall due in this time, and then one animation frame. */
   async advance(elapsedMs: number, onError: OnError): Promise<void> {
     await this.runTimers(this.nowMs + elapsedMs, onError);
+    await this.animate(onError);
+  }
+
+  /** Lets time pass with no animation frame. Without `onError`, no timer runs either. */
+  async passTo(untilMs: number, onError?: OnError): Promise<void> {
+    if (onError) await this.runTimers(untilMs, onError);
+    this.nowMs = untilMs;
+  }
+
+  async animate(onError: OnError, stampMs = this.nowMs): Promise<void> {
     if (this.beforeFrame()) await runMicrotasks();
     [this.running, this.frameCallbacks] = [this.frameCallbacks, this.running];
-    const stamp = this.stamp(this.nowMs);
+    const stamp = this.stamp(stampMs);
     for (const callback of this.running.values()) {
       run(() => callback(stamp), onError);
       await runMicrotasks();

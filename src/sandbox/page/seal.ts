@@ -1,3 +1,4 @@
+import { RECORDER_GLOBAL } from '../../contract/tape.ts';
 import { TOP_GLOBAL, type WindowSettings } from '../../protocol/page.ts';
 import { wrapMethod } from '../patching.ts';
 import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
@@ -64,7 +65,9 @@ function replaceObservers(window: GameWindow, scheduler: Scheduler): void {
 
       observe(target: Element): void {
         this.#targets.add(target);
-        const entries = () => [{ target, ...entryOf(target, target.getBoundingClientRect()) }];
+        const entries = () => [
+          { target, ...entryOf(target, Element.prototype.getBoundingClientRect.call(target)) },
+        ];
         scheduler.after(0, () => this.#targets.delete(target) && this.#callback(entries(), this));
       }
 
@@ -104,6 +107,7 @@ export function seal(
     prompt: (_question: unknown, suggested: unknown) => String(suggested || 'player'),
     ...{ devicePixelRatio: pixelRatio, outerWidth: width, outerHeight: height },
     ...{ screenX: 0, screenY: 0, screenLeft: 0, screenTop: 0 },
+    [RECORDER_GLOBAL]: { text: () => '{}' },
     ...{ [TOP_GLOBAL]: window, parent: window, frameElement: null },
   });
   fix(window.screen, { width, height, availWidth: width, availHeight: height });

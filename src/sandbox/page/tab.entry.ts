@@ -2,7 +2,7 @@
 
 import type { Page } from '../../contract/page.ts';
 import { PEEK_GLOBAL } from '../../protocol/counters.ts';
-import { NOTHING_HELD } from '../../protocol/holding.ts';
+import { AS_PLAYED } from '../../protocol/holding.ts';
 import type { Message, Request } from '../../protocol/messages.ts';
 import { DEFINITION_PATH, type PageSetup } from '../../protocol/page.ts';
 import { type BatchPosition, HOOK_CODES, POSITION, readBatchPosition } from '../../protocol/position.ts';
@@ -50,7 +50,7 @@ async function importDefinition({ hasDefinition, path }: PageSetup): Promise<Pag
  */
 async function warmUp({ definition, page }: NonNullable<typeof cold>, counts: boolean): Promise<void> {
   cold = undefined;
-  const request = { type: 'load', page, holding: { ...NOTHING_HELD, throws: true } } as const;
+  const request = { type: 'load', page, holding: AS_PLAYED } as const;
   const unseen = new PageSandbox(definition, request, { position: position.slice(), heartbeat, warn });
   if (counts) reported = new Coverage(unseen.coverage.hits);
   await unseen.findControls(page.hangsEarly ? 0 : undefined);

@@ -1,5 +1,6 @@
 import type { Json } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
+import { tasksOf } from '../../contract/tape.ts';
 import { CALM_FRAMES, type PlayMode } from '../../protocol/play-modes.ts';
 import { Random } from '../../protocol/random.ts';
 import { snapshot } from '../../state/snapshot.ts';
@@ -11,6 +12,9 @@ import type { Playback } from './playback.ts';
 
 /** The first is less than a page's frame is longer than a sixtieth of a second, so it moves no fixed step to another frame. */
 const JITTER_MS = { slight: 2 ** -14, wide: 8 };
+/** A recording's frames end anywhere, so its jitter has to be so much less for a step to be unlikely to move. */
+const RECORDED_SHARE = 2 ** -6;
+const LONGEST_CALM_MS = 40;
 /** A page is looked at this many frames before each of the mode's frames, too. */
 const EARLY_FRAMES = 10;
 /** A loop that starts or pauses keeps a timestamp from one of this many frames after an input. */
@@ -23,9 +27,9 @@ interface Sample {
 }
 
 /** Whether it is the jitter itself, in milliseconds or seconds, as when a variable holds a timestamp. */
-const isTime = ({ size }: LastingDifference) =>
+const isTime = ({ size }: LastingDifference, slightMs: number) =>
   [1, 1000]
-    .map((unit) => (size * unit) / JITTER_MS.slight)
+    .map((unit) => (size * unit) / slightMs)
     .some((n) => n > 0.5 && Math.abs(n - Math.round(n)) < 0.01);
 
 /**
@@ -119,7 +123,13 @@ class Passes {
   }
 }
 
-/** The frames around the start of each input. */
+/** A sound loop drops the time of a long frame, and the jitter with it. A recording's frame may also be shorter than the jitter. */
+function isUneven(input: Json): boolean {
+  const ms = tasksOf(input)?.reduce((sum, { after }) => sum + after / 1000, 0);
+  return ms === undefined ? 'hide' in Object(input) : ms <= JITTER_MS.wide || ms >= LONGEST_CALM_MS;
+}
+
+/** The frames around the start of each input that counts. */
 function framesAroundInputs({ script }: Playback, counts: (input: Json) => boolean): Set<number> {
   const around = new Set<number>();
   let before = 0;
@@ -144,20 +154,20 @@ export async function playJittered(playback: Playback, { frames }: PlayMode<'jit
   const passes = new Passes(playback, page, frames);
   await passes.playExact();
   if (!passes.usesTimestamps) return;
+  const slightMs = JITTER_MS.slight * (playback.script.case.tape ? RECORDED_SHARE : 1);
   let isMoving = false;
   /** The variables that slight jitter has moved, and whether by something else than itself. */
   const moved = new Map<string, boolean>();
   const hasFault = await passes.playShifted(
-    (fraction) => Math.round(fraction) * JITTER_MS.slight,
+    (fraction) => Math.round(fraction) * slightMs,
     (state, variables) => {
       isMoving ||= state.length > 0;
-      for (const one of isMoving ? [] : variables()) moved.set(one.path, moved.get(one.path) || !isTime(one));
+      for (const one of isMoving ? [] : variables()) moved.set(one.path, moved.get(one.path) || !isTime(one, slightMs));
       return state.some(({ isAtRest }) => isAtRest);
     },
   );
   if (hasFault || !(isMoving || [...moved.values()].includes(true))) return;
-  // A sound loop drops time that it was hidden for, and the jitter with it.
-  const exact = framesAroundInputs(playback, (input) => isMoving || 'hide' in Object(input));
+  const exact = framesAroundInputs(playback, (input) => isUneven(input) || (isMoving && (tasksOf(input)?.some(({ event }) => event) ?? true)));
   await passes.playShifted(
     (fraction, frame) => (exact.has(frame) ? 0 : fraction * JITTER_MS.wide),
     (state, variables) => state.length > 0 && (isMoving || isRounded(state, variables(), moved)),

@@ -1,4 +1,5 @@
-import { type Method, type Realm, wrapClass, wrapGetter, wrapHotMethod } from '../patching.ts';
+import type { Method, Realm } from '../patching.ts';
+import { installRows } from './install-rows.ts';
 import type { ReadLog } from './read-log.ts';
 import {
   type Call,
@@ -8,8 +9,6 @@ import {
   type SourceRow,
   type Variation,
 } from './source.ts';
-
-const keyOf = ({ key, name }: SourceRow) => key ?? (name.split(/[. ]/).at(-1) as string);
 
 /** The one way to a source's result: the run's conditions give it, and then each policy may put another in its place. */
 export class Reader {
@@ -54,35 +53,9 @@ export class Reader {
     return this.of(source)({ real, self: undefined, args: [] });
   }
 
-  private installClass(owner: object | undefined, key: string, rows: readonly SourceRow[]): void {
-    const readers = rows.map((row) => ({ row, read: this.of(row) }));
-    const make = (real: Method, args: unknown[], isNew: boolean) => {
-      const { read = callReal } = readers.find(({ row }) => row.takes?.(args, isNew) !== false) ?? {};
-      return read({ real, self: undefined, args }) as object;
-    };
-    wrapClass<Method>(owner, key, {
-      apply: (Real, self, args) => make((...given) => Real.apply(self, given), args, false),
-      construct: (Real, args, target) =>
-        make((...given) => Reflect.construct(Real, given, target), args, true),
-    });
-  }
-
   /** Patches each row's global once. A pure function that no policy asks for is left alone. */
   install(table: readonly SourceRow[], realm: Realm): void {
     const rows = table.filter((row) => !row.pure || this.policiesFor(row).length > 0);
-    for (const row of rows) {
-      const [owner, key] = [row.owner(realm), keyOf(row)];
-      if (row.access === 'class') {
-        const twins = rows.filter((other) => other.access === 'class' && keyOf(other) === key);
-        if (twins[0] === row) this.installClass(owner, key, twins);
-        continue;
-      }
-      const read = this.of(row);
-      const wrap = row.access === 'getter' ? wrapGetter : wrapHotMethod;
-      const { takes } = row;
-      wrap(owner, key, (real, self, args) =>
-        takes?.(args, false) === false ? real.apply(self, args) : read({ real, self, args }),
-      );
-    }
+    installRows(rows, realm, (row) => this.of(row));
   }
 }

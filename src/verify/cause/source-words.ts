@@ -5,7 +5,7 @@ import type { Suspect } from './suspects.ts';
 const CHANGES_REPLAYS =
   'either changes some results, so replays that are stored already will play differently';
 
-function localeWords({ second }: Trial): string {
+function localeWords({ second }: Pick<Trial, 'second'>): string {
   const place = second?.place?.kind === 'locale' ? second.place : undefined;
   const parts = [
     place?.language && `the language (${place.language})`,
@@ -16,7 +16,7 @@ function localeWords({ second }: Trial): string {
 
 export function wordsFor(
   { kind, name }: Pick<Suspect, 'kind' | 'name'>,
-  trial: Trial,
+  trial: Pick<Trial, 'second'>,
   changedAfterFrame?: number,
 ): Pick<Cause, 'summary' | 'fix'> {
   const code = `\`${name}\``;

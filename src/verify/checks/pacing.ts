@@ -1,8 +1,10 @@
+import { type Case, countFrames } from '../../contract/case.ts';
 import { CALM_FRAMES } from '../../protocol/play-modes.ts';
+import type { Random } from '../../protocol/random.ts';
 import { withoutInputs } from '../generate/page-inputs.ts';
 import { fieldOf, shrinkList } from '../minimize.ts';
 import { listed, round } from '../results/wording.ts';
-import { type Check, type ModeRules, NO_MARKS, type Plan, type PlanContext } from './check.ts';
+import { type Check, type ModeRules, NO_MARKS } from './check.ts';
 
 /** Display frames as multiples of the step. At a 60 Hz step: 30, 144, 60, 75, 20, 240, 59.94 and 120 Hz. */
 const FRAME_LENGTHS = [2, 60 / 144, 1, 60 / 75, 3, 1 / 4, 1.001, 1 / 2];
@@ -11,12 +13,12 @@ const FRAME_LENGTHS = [2, 60 / 144, 1, 60 / 75, 3, 1 / 4, 1.001, 1 / 2];
 const JITTER_GAPS = { least: CALM_FRAMES + 10, most: CALM_FRAMES + 70, count: 24 };
 
 /** It compares soon after an input where it can, since a jump is over within a second. */
-function planJitter(context: PlanContext): Plan {
-  const { random, frames: last } = context;
+export function jitterMarks({ inputs }: Case, random: Random): number[] {
+  const last = countFrames(inputs);
   const { least, most, count } = JITTER_GAPS;
   const stretch = Math.ceil(last / (count * most));
   let before = 0;
-  const afterInputs = context.case().inputs.map(({ frames }) => {
+  const afterInputs = inputs.map(({ frames }) => {
     before += frames;
     return before + CALM_FRAMES + random.between(6, 10);
   });
@@ -26,7 +28,7 @@ function planJitter(context: PlanContext): Plan {
     const [latest, earliest] = [frame - stretch * least, frame - stretch * random.between(least, most)];
     frame = Math.max(earliest, afterInputs.findLast((after) => after <= latest) ?? 0);
   }
-  return { mode: { kind: 'jittered', frames }, isMain: true };
+  return frames;
 }
 
 export const jittered: ModeRules<'jittered'> = {
@@ -45,7 +47,8 @@ export const pacing: Check = {
   plan(context) {
     const { random, rotation, info } = context;
     const { stepMs } = info;
-    if (!info.hooks.includes('loop')) return [planJitter(context)];
+    if (!info.hooks.includes('loop'))
+      return [{ mode: { kind: 'jittered', frames: jitterMarks(context.case(), random) }, isMain: true }];
     const frameMs = stepMs * (FRAME_LENGTHS[rotation % FRAME_LENGTHS.length] as number);
     const jitter = frameMs === stepMs ? 40 : random.pick([0, 10, 60]);
     const elapsedMs = Array.from(

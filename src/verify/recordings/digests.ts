@@ -1,4 +1,4 @@
-import { type Case, cutCase } from '../../contract/case.ts';
+import { type Case, countFrames, cutCase, type Json } from '../../contract/case.ts';
 import type { Runner } from '../../protocol/runner.ts';
 import { type Script, STRAIGHT } from '../../protocol/script.ts';
 import type { Trace } from '../../protocol/trace.ts';
@@ -7,6 +7,7 @@ import { MAX_FIELDS } from '../../replay/limits.ts';
 import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
 import { diffSnapshots } from '../../state/diff.ts';
 import { formatPath } from '../../state/path.ts';
+import { toPlain } from '../../state/plain.ts';
 import type { Snapshot } from '../../state/stored.ts';
 import type { Changes } from './results.ts';
 
@@ -60,6 +61,18 @@ export function listChanges(fields: string[], frame = 0, expected?: Snapshot, ac
   if (!expected || !actual) return { fields, differences: [], moreDifferences: 0 };
   const { differences, more } = diffSnapshots(expected, actual);
   return { fields, differences, moreDifferences: more, differencesFrame: frame };
+}
+
+/** What a script needs in order to bring back its last state. */
+export function keepingLast({ inputs }: Case): Pick<Script, 'keep'> {
+  const last = countFrames(inputs);
+  return { keep: { from: last, to: last } };
+}
+
+/** The part of a result that has it. */
+export function lastStateOf({ states = [] }: Trace): { state?: Json } {
+  const last = states.at(-1);
+  return last ? { state: toPlain(last.state) } : {};
 }
 
 /** The trace with its frames counted from the start of the match, as a recording's are. */

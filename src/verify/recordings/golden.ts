@@ -13,8 +13,10 @@ import { firstDifference } from '../trial/first-difference.ts';
 import { aboutRecordings, buildOf, enginesOf } from './about.ts';
 import {
   changedFields,
+  keepingLast,
   keptStates,
   lastFrameOf,
+  lastStateOf,
   listChanges,
   ownDigests,
   playStored,
@@ -121,12 +123,15 @@ export async function checkDigests(
 ): Promise<DigestResult> {
   const { simulation, kind } = replay;
   const notes: string[] = [];
-  const about = { format: 1, simulation, kind, ...aboutRecordings([replay]) } as const;
   const ignoreChange = describeIgnoreChange(replay.ignore, info.ignore);
   if (simulation !== info.name) notes.push(`It was made with "${simulation}", but played on "${info.name}".`);
   if (kind === 'recording' && replay.cutOff) notes.push(describeCut('The recording', replay));
 
-  const trace = await playStored(runner, replay.case, { inspectEvery: INSPECT_EVERY });
+  const trace = await playStored(runner, replay.case, {
+    inspectEvery: INSPECT_EVERY,
+    ...keepingLast(replay.case),
+  });
+  const about = { format: 1, simulation, kind, ...aboutRecordings([replay]), ...lastStateOf(trace) } as const;
   const frame = firstDifference(replay.digests, trace.digests);
   if (frame === undefined) {
     const unseen = [...(trace.unseen ?? []), ...(kind === 'recording' ? replay.unseen : [])];

@@ -4,6 +4,7 @@ import type { Json } from '../../contract/case.ts';
 import type { HoldName } from '../../contract/simulation.ts';
 import type { GoldenReplay } from '../../replay/replay.ts';
 import type { Difference } from '../../state/diff.ts';
+import type { Cause } from '../results/report.ts';
 
 /** What is known of how two states differ. */
 export interface Changes {
@@ -69,6 +70,10 @@ export interface DigestsDiverged extends Changes {
   frame: number;
   /** No digest was found to differ, and `frame` is that of the first image that does. */
   onlyImages?: true;
+  /** For a page's recording: how it parts. */
+  reason?: string;
+  /** For one that is played from its inputs alone: the source that it needs the tape for. */
+  cause?: Cause;
 }
 
 export interface PlayCrashed {
@@ -88,6 +93,8 @@ export type DigestResult = WithNotes & {
   kind: 'golden' | 'recording';
   hold?: HoldName[];
   images?: ImageComparison;
+  /** In the last frame, as today's code plays it. Absent if it does not get there. */
+  state?: Json;
 } & (DigestsMatch | DigestsDiverged | PlayCrashed | NoVerdict);
 
 /** A golden replay, or why the case is not worth one. */
