@@ -22,7 +22,10 @@ async function threadSeconds(tab: Tab): Promise<number> {
 async function measure(page: string, seconds: number, recorder: string): Promise<string[]> {
   const server = await serveFolder(dirname(page));
   const random = new Random(1);
-  const inputs = Array.from({ length: (1000 * seconds) / INPUT_MS }, (_, at): PageInput => (at % 2 ? {} : { [random.pick(KEYS)]: true }));
+  const inputs = Array.from(
+    { length: (1000 * seconds) / INPUT_MS },
+    (_, at): PageInput => (at % 2 ? {} : { [random.pick(KEYS)]: true }),
+  );
   const play = async (firstScript: string) => {
     const browser = await startPlayersBrowser();
     const tab = await browser.openTab();
@@ -50,9 +53,13 @@ async function measure(page: string, seconds: number, recorder: string): Promise
   ];
 }
 
-export async function printRecording(pages: string[], seconds = Number(process.env.HELIO_SECONDS ?? 60)): Promise<void> {
+export async function printRecording(
+  pages: string[],
+  seconds = Number(process.env.HELIO_SECONDS ?? 60),
+): Promise<void> {
   const recorder = readFileSync(fromRoot('dist/recorder.js'), 'utf8');
   console.log(`The recorder is ${digits(gzipSync(recorder).length / 1000)} kB gzipped.\n`);
   printHeader(['Page', 'Work a second', 'Recording, over that', 'A minute, gzipped', 'Replay']);
-  for (const page of pages) printRow([basename(dirname(resolve(page))), ...(await measure(resolve(page), seconds, recorder))]);
+  for (const page of pages)
+    printRow([basename(dirname(resolve(page))), ...(await measure(resolve(page), seconds, recorder))]);
 }

@@ -20,6 +20,7 @@ import { ReachTracker } from '../verify/reach/tracker.ts';
 import { whyIncomplete } from '../verify/recordings/no-verdict.ts';
 import { isFailed, type Report } from '../verify/results/report.ts';
 import { type CheckSelection, type ResolvedCheckOptions, sizeSearch } from '../verify/settings.ts';
+import { searchWithBaseline } from './baseline.ts';
 import { resolveOptions, toPath } from './options.ts';
 import { addReplayFlags, requirePage } from './replay-choices.ts';
 import { ImportCrash, withSimulation } from './with-simulation.ts';
@@ -89,8 +90,9 @@ export async function checkWithReach(
   const warnings: string[] = [];
   let tracker: ReachTracker | undefined;
   const search = async (loaded: Context) => {
-    tracker = new ReachTracker(loaded);
-    const { context } = tracker;
+    const reach = new ReachTracker(loaded);
+    const { context } = reach;
+    tracker = reach;
     const { name, hooks } = context.info;
     if (from?.replay.case.tape) requirePage(context, path, from.file);
     if (from && !isOfSimulation(from.replay, context.info))
@@ -106,7 +108,9 @@ export async function checkWithReach(
     const loadMs = performance.now() - startedMs;
     const settings = { ...options, ...size, ...recordings, seed, selection, loadMs, from: from?.replay.case };
     const store = new FailureFolder(new ReplayFolder(options.out, name, path), options);
-    const report = await checkSimulation(tracker, settings, store, onSaved);
+    const report = await searchWithBaseline(context, options, store, (failures, known) =>
+      checkSimulation(reach, { ...settings, known }, failures, onSaved),
+    );
     warnings.push(...store.warnings);
     for (const fault of [...report.checks.filter(isFailed), ...report.faults]) {
       if (fault.replay === undefined) continue;

@@ -8,6 +8,7 @@ import type { ReplayOptions } from '../options/tables.ts';
 import { REPLAY } from '../options/tables.ts';
 import type { DigestedReplay, PageRecording } from '../replay/replay.ts';
 import type { AgainstResult } from '../verify/against/compare-versions.ts';
+import { addEngineAdvice } from '../verify/cause/engine-advice.ts';
 import { heldBy, loadWarningsOf, Unavailable } from '../verify/context.ts';
 import { checkDigests } from '../verify/recordings/golden.ts';
 import { whyIncomplete } from '../verify/recordings/no-verdict.ts';
@@ -117,6 +118,7 @@ export async function replay(replayFile: File, given: ReplayOptions = {}): Promi
   const found = await withSimulation(path, { ...options, hangSeconds, hold: read.hold }, async (context) => {
     const checks = [await replayFailure(context, saved, file, 1000 * options.time)];
 
+    addEngineAdvice(context, checks.filter(isFailed));
     for (const fault of checks.filter(isFailed))
       addReplayFlags(fault, options.simulation, options.engine, given.hangSeconds);
     const { name } = context.info;

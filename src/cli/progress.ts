@@ -30,7 +30,7 @@ export class ProgressLine {
 
   /** The search goes on past a fault, and nobody should have to wait for its end to hear of the first. */
   private showFaults({ faults = [] }: Progress): void {
-    for (const fault of faults.slice(this.faultsShown)) {
+    for (const fault of faults.slice(this.faultsShown).filter(({ known }) => !known)) {
       const parts = [
         `${MARKS[fault.verdict]} ${fault.check}`,
         describeLocation(lineOfFault(fault) ?? {}),

@@ -103,6 +103,10 @@ export const CHECK = {
   ...RUN,
   /** Stop at the first fault. */
   bail: { kind: kinds.yesOrNo, help: 'stop at the first fault' },
+  /** A file of faults that you have accepted for now. They are listed apart, and only others count for the verdict. */
+  baseline: { kind: kinds.path('<file>'), help: 'fail only on faults that are not in this file' },
+  /** Write today's faults to the baseline, which is `helio-baseline.json` unless you name another. */
+  updateBaseline: { kind: kinds.yesOrNo, help: "write today's faults to the baseline" },
   /** The folder under which failures are saved, and from which they are run first. Default: `.helio`. */
   out: { kind: kinds.path('<dir>'), help: 'where failures are saved, and run from first', default: '.helio' },
   /** Write an lcov file of the user's own code here. */

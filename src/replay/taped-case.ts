@@ -24,6 +24,8 @@ function splitIntoFrames(tasks: readonly Task[]): Task[][] {
     frames.at(-1)?.push(isFrame ? { ...task, frame: (task.frame as number) + ditherUs(timeUs) } : task);
     if (isFrame) startUs = -Infinity;
   }
+  // So that the last state has a picture.
+  if (frames.length > 2 && startUs > -Infinity) frames.push(frames.splice(-2).flat());
   return frames;
 }
 

@@ -1,3 +1,4 @@
+import { newFaults } from '../verify/results/faults.ts';
 import type { Report } from '../verify/results/report.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
 import { describeFaultBriefly, describeVerdict, lineOfFault } from './text/wording.ts';
@@ -7,7 +8,7 @@ const escapeAll = (text: string, special: RegExp) =>
 
 /** GitHub's workflow commands, one for each fault. `pathOf` gives a file's path in the repository. */
 export function formatAnnotations(report: Report, pathOf: (file: string) => string): string[] {
-  return report.faults.map((fault) => {
+  return newFaults(report).map((fault) => {
     const { file = report.file, line } = lineOfFault(fault) ?? {};
     const title = `${cut(report.simulation, 100)}: ${fault.check} ${describeVerdict(fault)}`;
     const properties = Object.entries({ file: pathOf(file), line, title })

@@ -1,4 +1,4 @@
-import { hasSameCause } from '../verify/results/faults.ts';
+import { hasSameCause, newFaults } from '../verify/results/faults.ts';
 import { type CheckResult, isFailed, type Report, type Verdict } from '../verify/results/report.ts';
 import { plain } from './terminal/palette.ts';
 import { formatReport, formatResult } from './terminal.ts';
@@ -46,7 +46,7 @@ function listCases(report: Report): TestCase[] {
   });
   const cases = report.checks.map((result) => caseOf(result.check, result, result.runs));
   const shown = report.checks.filter(isFailed).filter(({ sameAs }) => !sameAs);
-  for (const fault of report.faults.filter((one) => !shown.some((result) => hasSameCause(result, one)))) {
+  for (const fault of newFaults(report).filter((one) => !shown.some((result) => hasSameCause(result, one)))) {
     const which = fault.invariant ?? describeLocation(lineOfFault(fault) ?? {});
     cases.push(caseOf(`${fault.check}: ${which || fault.verdict}`, fault));
   }

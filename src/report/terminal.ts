@@ -1,6 +1,7 @@
-import { hasSameCause, withoutLaterCauses } from '../verify/results/faults.ts';
+import { hasSameCause, newFaults, withoutLaterCauses } from '../verify/results/faults.ts';
 import { type CheckResult, isFailed, type Report, type Undecided } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
+import { baselineLines } from './terminal/baseline.ts';
 import { alignColumns, indent, paragraphs, sentenceRows } from './terminal/columns.ts';
 import { failureLines } from './terminal/failure.ts';
 import { faultListLines } from './terminal/fault-list.ts';
@@ -15,7 +16,7 @@ import { describeResult, describeSearch, describeVerdict, engineLines, MARKS } f
 export function formatReport(report: Report, { color }: { color: boolean }): string {
   const heading = `${paint.strong(cut(report.simulation, 200))}   ${paint.faint(`seed ${report.seed}`)}`;
   const blocks: string[][] = [[]];
-  const { faults } = report;
+  const faults = newFaults(report);
   const [first] = faults;
   const inFull = first && report.checks.find((result) => isFailed(result) && hasSameCause(result, first));
   // A check shows a divergence before a crash, so the first fault may be no check's result.
@@ -29,11 +30,19 @@ export function formatReport(report: Report, { color }: { color: boolean }): str
   }
   if (lacking.length > 0) blocks.at(-1)?.push(lackingLine(lacking));
   const warnings = alignColumns(warningRows(report.warnings));
-  const text = paragraphs([heading], ...blocks, apart, faultListLines(faults.slice(1), first), warnings, [
-    closingLine(report),
-    ...indent(engineLines(report).map((text) => cut(text, SENTENCE_LIMIT))),
-    ...reachLines(report),
-  ]).join('\n');
+  const text = paragraphs(
+    [heading],
+    ...blocks,
+    apart,
+    faultListLines(faults.slice(1), first),
+    baselineLines(report),
+    warnings,
+    [
+      closingLine(report),
+      ...indent(engineLines(report).map((text) => cut(text, SENTENCE_LIMIT))),
+      ...reachLines(report),
+    ],
+  ).join('\n');
   return color ? text : plain(text);
 }
 
@@ -54,7 +63,7 @@ export function formatResult(report: Report, result: CheckResult): string {
 /** One check's first fault in full and its others a line each. */
 export function formatCheck(report: Report, result: CheckResult): string {
   const shown = isFailed(result) ? result : undefined;
-  const others = report.faults.filter(
+  const others = newFaults(report).filter(
     (fault) => fault.check === result.check && !(shown && hasSameCause(fault, shown)),
   );
   const list = faultListLines(shown?.sameAs ? [] : others, shown);
@@ -95,7 +104,7 @@ function lackingLine(results: readonly Undecided[]): string {
 
 function closingLine(report: Report): string {
   const verdict = paint.strong(paint[report.verdict](`${MARKS[report.verdict]} ${report.verdict}`));
-  const { length } = report.faults;
+  const { length } = newFaults(report);
   const faults = length > 1 ? `   ${count(length, 'fault')}` : '';
   const reason = report.reason ? `: ${cut(report.reason, SENTENCE_LIMIT)}` : '';
   return `${verdict}${reason}${faults}   ${paint.faint(`(${describeSearch(report)})`)}`;

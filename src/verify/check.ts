@@ -1,5 +1,6 @@
 import { Refusal } from '../contract/refusal.ts';
 import type { CheckName } from '../contract/simulation.ts';
+import { addEngineAdvice } from './cause/engine-advice.ts';
 import { inPlayOrder } from './checks/all.ts';
 import { heldBy, SlowImport, withImportSeed } from './context.ts';
 import { DeepSearch } from './explore/deep-search.ts';
@@ -11,8 +12,9 @@ import { listSources } from './reach/source-table.ts';
 import type { ReachTracker } from './reach/tracker.ts';
 import { whyNotReproduced } from './recordings/golden.ts';
 import { describeWrongSave } from './recordings/joiner-save.ts';
+import { newFaults } from './results/faults.ts';
 import { describeNotAllowed } from './results/not-allowed.ts';
-import type { Progress, Report } from './results/report.ts';
+import { isFailed, type Progress, type Report } from './results/report.ts';
 import { type Afterwards, playAfterwards } from './search/afterwards.ts';
 import { Cost } from './search/cost.ts';
 import { Findings } from './search/findings.ts';
@@ -68,7 +70,7 @@ export async function checkSimulation(
     reach.effort,
     cases.listedLevels,
   );
-  const list = new FaultList(state.findings, withImportSeed(context, given.seed));
+  const list = new FaultList(state.findings, withImportSeed(context, given.seed), given.known);
   const deep = new DeepSearch(reach, state);
   const isUnlisted = level !== undefined && levels?.includes(level) === false;
   const warnings = isUnlisted ? [`the level "${level}" is not among \`levels\`: ${levels?.join(', ')}`] : [];
@@ -144,8 +146,8 @@ export async function checkSimulation(
     : state.findings.hasBailed
       ? 'fault'
       : (rounds.phases.generated.outOfTime || rounds.limit.hasCut) && 'time';
-  const unfinished = stopped === 'interrupted' && faults.length === 0;
-  let overall = unfinished ? INTERRUPTED : overallVerdict([...results, ...faults], selection.named);
+  const unfinished = stopped === 'interrupted' && newFaults(list).length === 0;
+  let overall = unfinished ? INTERRUPTED : overallVerdict([...results, ...newFaults(list)], selection.named);
   const goals = listGoals(info, state);
   const doubt = overall.verdict === 'match' && (notReproduced ?? starved ?? describeMissedGoals(goals));
   if (doubt) overall = { verdict: 'inconclusive', reason: `no check found a fault, but ${doubt}` };
@@ -155,6 +157,11 @@ export async function checkSimulation(
   effort.add('load', given.loadMs ?? 0);
   effort.add('explore', exploring?.elapsedMs ?? 0, exploring?.frames);
   const { cases: played, exploredCases } = state.counts;
+  const sources = listSources(
+    { ...context, holding: list.holding },
+    { reach, state, results, faults, closed, surveyed },
+  );
+  addEngineAdvice(context, [...faults, ...results.filter(isFailed)]);
   return {
     simulation,
     ...overall,
@@ -184,9 +191,6 @@ export async function checkSimulation(
       },
       given.history ? (file) => [...context.lines.lines(file)] : undefined,
     ),
-    sources: listSources(
-      { ...context, holding: list.holding },
-      { reach, state, results, faults, closed, surveyed },
-    ),
+    sources,
   };
 }

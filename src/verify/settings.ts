@@ -4,6 +4,7 @@ import type { Resolved } from '../options/option.ts';
 import type { CHECK } from '../options/tables.ts';
 import type { NamedRecording } from '../replay/replay.ts';
 import type { Corpus, CorpusEntry } from './explore/corpus.ts';
+import type { Baseline } from './faults/baseline.ts';
 import type { RunnerTraits } from './traits.ts';
 
 export type ResolvedCheckOptions = Resolved<typeof CHECK>;
@@ -41,6 +42,8 @@ export interface SearchSettings
   /** The recordings or golden replays that those two are from. */
   readonly recording?: NamedRecording | undefined;
   readonly peerRecording?: NamedRecording | undefined;
+  /** The faults that do not count for the verdict. */
+  readonly known?: Baseline | undefined;
   /** The time for generated cases. Shrinking and explaining are not counted. */
   readonly timeMs: number;
   /** `timeMs` is for exploring too. */

@@ -16,7 +16,8 @@ export async function startPlainChromium() {
   onTestFinished(browser.stop);
   return async (html, inputs) => {
     const tab = await browser.openTab();
-    const passFrames = () => tab.evaluate('new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))');
+    const passFrames = () =>
+      tab.evaluate('new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))');
     await tab.setMarkup(html);
     await passFrames();
     await tab.play(inputs, passFrames);
@@ -27,10 +28,17 @@ export async function startPlainChromium() {
 }
 
 /** Plays the folder's page in real time, with the recorder before it. Gives the recording's file, and the value of `shown` at its end. */
-export async function recordInRealTime(folder, inputs, { shown = 'null', before = '', ready = 'true', waitMs = 90 } = {}) {
+export async function recordInRealTime(
+  folder,
+  inputs,
+  { shown = 'null', before = '', ready = 'true', waitMs = 90 } = {},
+) {
   const [tab, server] = [await openPlayersTab(), await serveFolder(folder)];
   onTestFinished(server.stop);
-  await tab.go(`${server.url}index.html`, `${before};${readFileSync(join(ROOT, 'dist/recorder.js'), 'utf8')}`);
+  await tab.go(
+    `${server.url}index.html`,
+    `${before};${readFileSync(join(ROOT, 'dist/recorder.js'), 'utf8')}`,
+  );
   while (!(await tab.evaluate(ready))) await tab.play([{}], 50);
   await tab.play([{}, ...inputs, {}], waitMs);
   const [text, last] = await tab.evaluate(`[helioRecorder.text(), ${shown}]`);

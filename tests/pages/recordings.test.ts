@@ -22,7 +22,15 @@ test('the recorder is one small script', () => {
 test('a page that reads everything replays to the same state, and no password or cookie is kept', async () => {
   const { folder, path } = pageProject('reads-everything');
   const inputs = [
-    ...[{ ArrowUp: true }, {}, {}, ...click(50, 50), { touch: [70, 30] }, {}, { pointer: [9, 9], wheel: 120 }],
+    ...[
+      { ArrowUp: true },
+      {},
+      {},
+      ...click(50, 50),
+      { touch: [70, 30] },
+      {},
+      { pointer: [9, 9], wheel: 120 },
+    ],
     ...[...click(30, 160), ...click(50, 120), { KeyA: true }, { KeyB: true }, ...click(170, 120)],
     ...[{ KeyQ: true }, { KeyZ: true }, { Enter: true }, {}, ...click(50, 50), { ArrowUp: true }, {}, {}],
   ];
@@ -65,7 +73,10 @@ async function recordWalker(page, options) {
 describe('from its inputs alone', () => {
   test('a game with a fixed step passes, and an edit to the game or the file shows', async () => {
     const { play, path, file } = await recordWalker(walker());
-    expect(await play({ inputsOnly: true })).toMatchObject({ verdict: 'match', state: { draws: { '#c': {} } } });
+    expect(await play({ inputsOnly: true })).toMatchObject({
+      verdict: 'match',
+      state: { draws: { '#c': {} } },
+    });
     writeFileSync(path('faster.html'), walker('x += speed();'));
     expect(await play({ simulation: path('faster.html') })).toMatchObject({
       verdict: 'diverged',
@@ -79,7 +90,11 @@ describe('from its inputs alone', () => {
     ['ambient-random', 'Math.random', walker('if (speed()) x += Math.random();')],
     ['wall-clock', 'Date.now', walker('if (speed()) best = Date.now() % 1000;')],
     ['machine', 'Storage.getItem', walker('best = Number(localStorage.best ?? 0);')],
-    ['variable-step', undefined, walker('', 'x += speed() * elapsedMs * 0.1 + Math.abs(speed()) * elapsedMs ** 2 / 900;')],
+    [
+      'variable-step',
+      undefined,
+      walker('', 'x += speed() * elapsedMs * 0.1 + Math.abs(speed()) * elapsedMs ** 2 / 900;'),
+    ],
   ])('a game with a fault of %s does not, although its tape replays', async (kind, name, page) => {
     const { play } = await recordWalker(page, { before: 'localStorage.best = 7' });
     const result = await play({ inputsOnly: true });
@@ -94,14 +109,21 @@ describe('check', () => {
 
   test('--from finds the line of a fault in the play, and saves a failure that replays', async () => {
     const { path, file } = await recordWalker(walker(LATE));
-    const { result } = await checkFile(path('index.html'), { from: file, checks: ['repeat'], frames: undefined, bail: true });
+    const { result } = await checkFile(path('index.html'), {
+      from: file,
+      checks: ['repeat'],
+      frames: undefined,
+      bail: true,
+    });
     expect(lineAt(result.cause).trim()).toBe(LATE);
     expect((await replay(result.replay, { simulation: path('index.html') })).verdict).toBe('diverged');
   });
 
   test('--from passes a sound game, and --corpus explores on from it and leaves the recording', async () => {
     const { path, file } = await recordWalker(walker());
-    expect((await checkFile(path('index.html'), { from: file, frames: undefined })).report.verdict).toBe('match');
+    expect((await checkFile(path('index.html'), { from: file, frames: undefined })).report.verdict).toBe(
+      'match',
+    );
     mkdirSync(path('corpus'));
     cpSync(file, path('corpus/mine.json'));
     const options = { corpus: path('corpus'), checks: ['repeat'], runs: 1, frames: 10, explore: 3 };

@@ -13,7 +13,11 @@ import { findEngine } from '../../src/node/engines/find.ts';
 import { DevTools } from '../../src/node/page/devtools.ts';
 
 /** The commands by which `input` differs from `last`. */
-function* commandsFor(input: PageInput, last: PageInput, mouse: { x: number; y: number }): Generator<[string, object]> {
+function* commandsFor(
+  input: PageInput,
+  last: PageInput,
+  mouse: { x: number; y: number },
+): Generator<[string, object]> {
   const key = (type: string, code: string): [string, object] => {
     const { key, keyCode } = KEYS.get(code) as Key;
     const text = type === 'keyDown' && (key === 'Enter' ? '\r' : key.length === 1 && key);
@@ -55,12 +59,28 @@ export async function serveFolder(folder: string) {
 }
 
 async function openTab(devTools: DevTools) {
-  const { targetId } = await devTools.ask<{ targetId: string }>('Target.createTarget', { url: 'about:blank' });
-  const { sessionId } = await devTools.ask<{ sessionId: string }>('Target.attachToTarget', { targetId, flatten: true });
+  const { targetId } = await devTools.ask<{ targetId: string }>('Target.createTarget', {
+    url: 'about:blank',
+  });
+  const { sessionId } = await devTools.ask<{ sessionId: string }>('Target.attachToTarget', {
+    targetId,
+    flatten: true,
+  });
   const ask = <Result>(method: string, params?: object) => devTools.ask<Result>(method, params, sessionId);
   const evaluate = async (expression: string) =>
-    (await ask<{ result: { value: unknown } }>('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true })).result.value;
-  await ask('Emulation.setDeviceMetricsOverride', { width: 1024, height: 768, deviceScaleFactor: 1, mobile: false });
+    (
+      await ask<{ result: { value: unknown } }>('Runtime.evaluate', {
+        expression,
+        awaitPromise: true,
+        returnByValue: true,
+      })
+    ).result.value;
+  await ask('Emulation.setDeviceMetricsOverride', {
+    width: 1024,
+    height: 768,
+    deviceScaleFactor: 1,
+    mobile: false,
+  });
   await ask('Emulation.setFocusEmulationEnabled', { enabled: true });
   const mouse = { x: 0, y: 0 };
   let last: PageInput = {};
@@ -81,7 +101,8 @@ async function openTab(devTools: DevTools) {
     /** `wait` is what comes after each input: so many milliseconds, or a function. */
     async play(inputs: readonly PageInput[], wait: number | (() => Promise<unknown>)) {
       for (const input of inputs) {
-        for (const [name, params] of commandsFor(input, last, mouse)) await ask(`Input.dispatch${name}`, params);
+        for (const [name, params] of commandsFor(input, last, mouse))
+          await ask(`Input.dispatch${name}`, params);
         last = input;
         await (typeof wait === 'number' ? delay(wait) : wait());
       }
@@ -98,7 +119,13 @@ export async function startPlayersBrowser() {
   const { child, exited, stop } = await startBrowser({
     ...{ browser: 'chromium', file: status.path as string, env: process.env },
     proxyPort: (deadEnd.address() as AddressInfo).port,
-    args: ['--headless', '--remote-debugging-pipe', '--no-startup-window', '--hide-scrollbars', '--enable-unsafe-swiftshader'],
+    args: [
+      '--headless',
+      '--remote-debugging-pipe',
+      '--no-startup-window',
+      '--hide-scrollbars',
+      '--enable-unsafe-swiftshader',
+    ],
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
   });
   const devTools = new DevTools(child, exited.then(String));

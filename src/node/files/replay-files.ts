@@ -27,7 +27,7 @@ async function readBytes(file: string): Promise<Buffer> {
   }
 }
 
-async function readText(file: string): Promise<string> {
+export async function readText(file: string): Promise<string> {
   // Most searches read no replay, and need not wait for this code.
   const { getBOMEncoding, TextDecoder } = await import('@exodus/bytes/encoding-lite.js');
   const bytes = await readBytes(file);

@@ -81,6 +81,7 @@ ${cause.confirmed && markup`<span class="tag match">confirmed by experiment</spa
 ${isSuspect(cause) && markup`<span class="tag inconclusive">unconfirmed</span>`}</h4>
 <p class="lead">${prose(cause.summary)}</p>
 ${cause.fix !== '' && markup`<p><b>Fix:</b> ${prose(cause.fix)}</p>`}
+${cause.code !== undefined && markup`<pre>${cause.code}</pre>`}
 </div>
 <div>
 ${sourceBlock(labelOfPlace(cause), cause, call?.name)}${sourceBlock('via', cause.via)}

@@ -25,7 +25,12 @@ export function failureCard(
   footer: Content,
 ): Markup {
   const { cause, labels } = failure;
-  const about = [describeResult(report, failure), describeStart(failure.case), failure.secondRun];
+  const about = [
+    failure.known && 'in the baseline',
+    describeResult(report, failure),
+    describeStart(failure.case),
+    failure.secondRun,
+  ];
   return markup`<article id="${id}" class="failure ${failure.verdict}" tabindex="-1">
 <header>
 <h3>${failure.check} <span>${describeVerdict(failure)}</span></h3>

@@ -45,6 +45,9 @@ function lostLines(cause: Cause): string[] {
   return alignColumns([header, ...rows, ...unlistedRows(fields.length - MAX_LOST_FIELDS)]);
 }
 
+export const codeLines = ({ code }: Cause) =>
+  code?.split('\n').map((line) => `${paint.faint('│')} ${line}`) ?? [];
+
 /** One cause, its evidence and its fix, as labels and text for `alignColumns`. */
 export function causeRows(label: string, cause: Cause, labels: Failed['labels']): Row[] {
   const doubt = isSuspect(cause) ? `${paint.warning('(unconfirmed)')} ` : '';
@@ -56,5 +59,6 @@ export function causeRows(label: string, cause: Cause, labels: Failed['labels'])
     ...labelled(paint.faint('call'), callLines(cause, labels)),
     ...labelled(paint.faint(headingsOfFields(cause).label), lostLines(cause)),
     ...sentenceRows(paint.strong('fix'), cause.fix ? [cause.fix] : []),
+    ...labelled('', codeLines(cause)),
   ];
 }

@@ -7,6 +7,7 @@ import { hasSameCause } from '../results/faults.ts';
 import type { CauseKind, Failed } from '../results/report.ts';
 import type { Finding, Findings } from '../search/findings.ts';
 import { isFatal } from '../trial/judge.ts';
+import type { Baseline } from './baseline.ts';
 import { type Explained, type Investigation, Investigator } from './investigate.ts';
 
 /** Past this many, a check that fails is not held and searched again. */
@@ -37,6 +38,8 @@ export class FaultList {
   readonly faults: Failed[] = [];
   /** Each check's first, also if another check has shown the same fault before. */
   readonly byCheck = new Map<CheckName, Failed>();
+  /** The checks that have shown a fault of the baseline. */
+  readonly withKnown = new Set<CheckName>();
   /** The game crashed in a first run, so no check that has no failure of its own got to finish. */
   crash: Failed | undefined;
   /** The checks that have diverged for a cause that is not held. */
@@ -45,8 +48,10 @@ export class FaultList {
   readonly explainedByControl = new Map<CheckName, CheckName>();
   holding: Holding;
   private readonly findings: Findings;
+  private readonly baseline: Baseline | undefined;
 
-  constructor(findings: Findings, holding: Holding) {
+  constructor(findings: Findings, holding: Holding, baseline?: Baseline) {
+    this.baseline = baseline;
     this.findings = findings;
     this.holding = holding;
   }
@@ -58,8 +63,11 @@ export class FaultList {
     const isHeld = causes.length > 0 && causes.every((cause) => canBeHeld(context, cause));
     const hides = whatItHides(result, found, isHeld);
     if (hides) result.note ??= hides;
+    if (known ? known.known : this.baseline?.claim(result)) result.known = true;
     if (!known) faults.push(result);
-    if (found.origin === 'first run') this.crash ??= result;
+    // A search that a hang has ended is no match, whoever knew of it.
+    if (found.origin === 'first run' && (!result.known || isFatal(found.fault))) this.crash ??= result;
+    else if (result.known) this.withKnown.add(result.check);
     else if (!byCheck.has(result.check)) byCheck.set(result.check, result);
     if (context.traits.playsPastThrows && isThrow(found) && !context.holding.throws) {
       result.note ??= 'the search went on past all uncaught errors, so more of those may remain';

@@ -7,6 +7,7 @@ import { type Context, heldContext, Unavailable } from '../context.ts';
 import type { DeepSearch } from '../explore/deep-search.ts';
 import { Cases } from '../generate/cases.ts';
 import { inWholeKinds, withoutEngineKinds } from '../holding/causes.ts';
+import { newFaults } from '../results/faults.ts';
 import type { Progress } from '../results/report.ts';
 import type { Finding } from '../search/findings.ts';
 import { OverallLimit } from '../search/overall-limit.ts';
@@ -71,7 +72,7 @@ export class Rounds {
     this.list = list;
     this.settings = settings;
     this.reporting = reporting;
-    const applies = () => list.faults.length > 0 && state.cost.isSlow;
+    const applies = () => newFaults(list).length > 0 && state.cost.isSlow;
     this.limit = new OverallLimit(context, settings.overallMs ?? Infinity, applies);
     this.phases = new Phases(context, settings, deep, state, this.limit);
   }

@@ -85,6 +85,11 @@ export class SourceNames {
     return { file: this.lines.nameOfFile(file), ...name, ...(twins.length > 1 && { twin }) };
   }
 
+  /** Stays the same when the line moves or is formatted. Twins share it. */
+  keyOf(at: SourceLine): string[] {
+    return [this.lines.nameOfFile(at.file), this.functionAt(at.file, at.line), textAt(this.lines, at)];
+  }
+
   nameOf({ kind, name, at, via, stream }: HeldSource): SourceName {
     return {
       ...{ kind, name },

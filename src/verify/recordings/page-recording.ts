@@ -7,7 +7,7 @@ import { drawRunSeed } from '../../protocol/run-seed.ts';
 import type { Runner } from '../../protocol/runner.ts';
 import { type Script, STRAIGHT } from '../../protocol/script.ts';
 import type { SourceKind } from '../../protocol/source-kinds.ts';
-import { stateAt, type Trace } from '../../protocol/trace.ts';
+import type { Trace } from '../../protocol/trace.ts';
 import type { PageRecording } from '../../replay/replay.ts';
 import { sourcesOf, withoutSources } from '../../replay/taped-case.ts';
 import { wordsFor } from '../cause/source-words.ts';
@@ -108,7 +108,7 @@ class InputsCheck {
   ): Promise<DigestsDiverged> {
     const keep = { from: frame, to: frame };
     const traces = await Promise.all([this.play(expected, { keep }), this.play(actual, { keep, ...more })]);
-    const changes = listChanges([], frame, ...traces.map(({ states }) => stateAt(states, frame)));
+    const changes = listChanges([], frame, ...traces.map(({ states }) => states?.at(-1)?.state));
     const fields = [...new Set(changes.differences.map(({ path }) => path.replace(/[.[].*/, '')))];
     return { verdict: 'diverged', frame, ...changes, fields };
   }

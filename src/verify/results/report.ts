@@ -51,6 +51,9 @@ export interface Cause extends Partial<Location> {
   summary: string;
   /** How to fix it, in a sentence. */
   fix: string;
+  /** For a cause in a game engine that we know: its name, and what to write. */
+  engine?: string;
+  code?: string;
   /** The user's own line that led there, when `file` is in a dependency or in a helper that only hands the value on. */
   via?: Location;
   /** The function that the line calls, for a source: `Math.random`. For `shared-state`, the variable. For a cause with `fields` other than a save's, the first of them. */
@@ -157,6 +160,8 @@ export interface Failed extends Checked {
   moreFaults?: boolean;
   /** Why the cause is only a suspect, or why this fault may hide others. */
   note?: string;
+  /** It is in the baseline, so it does not count for the verdict. */
+  known?: true;
   /** An earlier check that shows the same fault; the details are reported there. */
   sameAs?: CheckName;
   /** The saved replay, relative to the working directory. */
@@ -170,6 +175,14 @@ export interface Failed extends Checked {
 }
 
 export type CheckResult = Matched | Undecided | Failed;
+
+/** A fault as a baseline lists it for people. */
+export interface BaselineFault {
+  check: CheckName;
+  summary: string;
+  /** The file, and the text of the line. */
+  at?: string;
+}
 
 /** Where a check's time went. */
 export interface Effort {
@@ -212,6 +225,8 @@ export interface Report {
   checks: CheckResult[];
   /** One for each distinct fault, in the order in which they were found. */
   faults: Failed[];
+  /** With a baseline: its file, whether that was written, and its faults that no longer show. */
+  baseline?: { file: string; updated?: true; fixed: BaselineFault[] };
   /** What the user has vouched for. Absent if nothing. */
   hold?: HoldName[];
   /** For a game on one machine: the calls whose results may differ on another engine. Absent if none. */

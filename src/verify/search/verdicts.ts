@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import type { FaultList } from '../faults/fault-list.ts';
 import { needsPreparing } from '../generate/preparer.ts';
 import { describeHolding } from '../holding/causes.ts';
-import { hasSameCause } from '../results/faults.ts';
+import { hasSameCause, newFaults } from '../results/faults.ts';
 import { type CheckResult, type Failed, isFailed, type Report, type Undecided } from '../results/report.ts';
 import { describePath } from '../results/wording.ts';
 import type { CheckSelection } from '../settings.ts';
@@ -124,12 +124,17 @@ export function listResults(
   for (const check of CHECK_NAMES) {
     const skipped = whyNotRun(check, context, selection);
     const own = list.byCheck.get(check);
-    if (own) results.push(foldInto(results, withLaterCauses(own, list.faults)));
+    if (own) results.push(foldInto(results, withLaterCauses(own, newFaults(list))));
     else if (!selection.listed.includes(check)) continue;
     else if (unasked?.check === check) results.push(unasked);
     else if (skipped) results.push({ check, verdict: 'skipped', runs: 0, ...skipped });
     else if (list.crash && !(list.holding.throws && results.some(isFailed)))
       results.push(foldInto(results, { ...list.crash, check }));
+    else if (
+      list.withKnown.has(check) &&
+      (list.closed.has(check) || (check === 'invariants' && !state.findings.isOpen(check, 0)))
+    )
+      results.push({ check, verdict: 'skipped', runs: 0, reason: 'it ends at a fault of the baseline' });
     else results.push(withoutFault(check, context, state, selection, list));
   }
   // A crash of the first run is no one check's, and goes by the first that it has kept from a verdict.

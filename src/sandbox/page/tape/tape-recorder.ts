@@ -169,11 +169,11 @@ export class TapeRecorder {
 
   /** Whether a replay gets this event by itself, as an effect of a click. */
   private followsClick({ type, submitter }: SubmitEvent, target: HTMLInputElement): boolean {
+    const { clicked } = this;
+    if (type !== 'focus' && type !== 'blur') this.clicked = type === 'click' ? target : undefined;
     if (type === 'submit') return Boolean(submitter);
-    if (type !== 'click') return /^(input|change)$/.test(type) && /^(checkbox|radio)$/.test(target.type);
-    const last = this.task.event === 'click' ? this.clicked : undefined;
-    this.clicked = target;
-    return last !== target && last?.closest?.('label')?.control === target;
+    if (type === 'click') return clicked !== target && clicked?.closest?.('label')?.control === target;
+    return /^(input|change)$/.test(type) && /^(checkbox|radio)$/.test(target.type);
   }
 
   private watchEvents(): void {
@@ -188,7 +188,7 @@ export class TapeRecorder {
         ALWAYS.test(type) || this.names.heard.has(type) || path.some((one) => Reflect.get(one, `on${type}`));
       if (isSecret(target) && /^key|^beforeinput/.test(type) && (event as KeyboardEvent).key !== 'Enter')
         return;
-      if (!isHeard || this.followsClick(event as SubmitEvent, target)) return;
+      if (this.followsClick(event as SubmitEvent, target) || !isHeard) return;
       if (/^(focus|blur|submit|change|input)$/.test(type) && isCausedByScript()) return;
       this.begin(packEvent(event, target, this.names));
     };
