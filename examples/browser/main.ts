@@ -1,3 +1,5 @@
+// First, so that it sees all that the page does.
+import 'helio-verify/recorder';
 import { GlimmerIsle, ISLE_KERNEL } from 'helio-verify/isle';
 import { FixedStepLoop } from 'helio-verify/kernel';
 import { createRecorder } from 'helio-verify/trace';
@@ -18,11 +20,16 @@ const recorder = createRecorder({
   state: isle.observe(),
 });
 
+let walked = 0;
+
 function step(): void {
+  const before = isle.observe();
   const input = readInput();
   recorder.beforeStep(input);
   isle.step(input);
-  recorder.afterStep(isle.observe());
+  const after = isle.observe();
+  recorder.afterStep(after);
+  walked += Math.abs(after.x - before.x) + Math.abs(after.z - before.z);
 }
 
 let lastMs: number | undefined;
@@ -32,10 +39,18 @@ function displayFrame(nowMs: number): void {
   lastMs = nowMs;
   for (let done = 0; done < steps; done++) step();
   isle.render(rhi);
+  element('score').textContent = `${Math.floor(walked)}`;
   element('frame').textContent = `${recorder.frame}`;
   element('digest').textContent = `${recorder.digest(recorder.frame)}`;
   requestAnimationFrame(displayFrame);
 }
+
+element('submit').addEventListener('click', async () => {
+  const body = helioRecorder.text();
+  element('answer').textContent = 'Checking…';
+  const response = await fetch(`scores?claimed=${Math.floor(walked)}`, { method: 'POST', body });
+  element('answer').textContent = await response.json();
+});
 
 element('save').addEventListener('click', () => {
   const link = document.createElement('a');

@@ -104,8 +104,8 @@ export async function replay(replayFile: File, given: ReplayOptions = {}): Promi
       );
     return replayDigests(file, read, options);
   }
-  if (options.inputsOnly && read.kind === 'failure')
-    throw new Refusal(`${file} is a failure, and --inputs-only is for a page's recording.`);
+  if (options.inputsOnly && read.kind !== 'recording')
+    throw new Refusal(`${file} is no recording of a player, which is what --inputs-only is for.`);
   if (read.kind !== 'failure') return replayAndExplain(file, read, options);
   const saved = failureOf(read, file, options.engine);
   if (options.against !== undefined)

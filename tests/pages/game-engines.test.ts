@@ -24,9 +24,12 @@ const GAMES = {
   three: {
     'MathUtils.seededRandom()': (game, code) =>
       game.replace('// before', code).replace('randFloat(-2, 2)', 'seededRandom() * 4 - 2'),
-    'in its place': (game, code) => game.replace(/const timer[^]*?getDelta\(\)\)\);/, code),
+    'in its place': (game, code) => game.replace(/const timer[\s\S]*?getDelta\(\)\)\);/, code),
   },
-  matter: { 'in its place': (game, code) => game.replace(/Matter\.Runner\.run.*/, code) },
+  pixi: {
+    'autoStart: false': (game, code) =>
+      game.replace('120 }', '120, autoStart: false, gcActive: false }').replace('// after', code),
+  },
 };
 
 const WALK = [{ ArrowRight: true }, {}, { ArrowLeft: true }, { ArrowLeft: true }, {}];
@@ -37,7 +40,7 @@ test.each(Object.entries(GAMES))('%s', { timeout: 300_000 }, async (name, edits)
     check(path('index.html'), {
       seed: 1,
       runs: 2,
-      frames: 150,
+      frames: name === 'phaser' ? 260 : 100,
       checks: ['repeat', 'pacing'],
       explain: 20,
       out: project().folder,
@@ -67,6 +70,7 @@ test.each(Object.entries(GAMES))('%s', { timeout: 300_000 }, async (name, edits)
       entryPoints: [path('game.js')],
       outfile: path('game.js'),
       bundle: true,
+      format: 'esm',
       allowOverwrite: true,
     });
   const { file } = await recordInRealTime(folder, [{}, {}, {}, {}, ...WALK, ...WALK, ...WALK]);

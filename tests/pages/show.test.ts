@@ -1,6 +1,8 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { replay } from 'helio-verify';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { show } from '../../src/api/show.ts';
 import { showCommand } from '../../src/cli/show.ts';
@@ -83,6 +85,21 @@ describe.runIf(IS_LINUX)('in a window', () => {
   beforeEach((context) =>
     skipUnless(!spawnSync('Xvfb', ['-help']).error, 'Xvfb is missing: install xvfb', context),
   );
+
+  test('record --play saves what was played, and that replays', async (context) => {
+    await engineOrSkip('chromium', context);
+    const { folder, path } = project({ 'tile.html': FILES['tile.html'], 'tile.js': FILES['tile.js'] });
+    const env = { DISPLAY: await openDisplay(), WAYLAND_DISPLAY: '', TMPDIR: folder };
+    const { child, done } = start(CLI, ['record', 'tile.html', '--play'], { cwd: folder, env });
+    onTestFinished(() => void child.kill());
+    await vi.waitFor(() => expect(browsersIn(folder).length).toBeGreaterThan(4), SLOWLY);
+    await delay(6000);
+    process.kill(browsersIn(folder).find(({ isMain }) => isMain).pid);
+    const { status, stdout } = await done;
+    const [file] = stdout.match(/recordings\/tile\/\S+\.replay\.json/);
+    expect([status, await replay(path(file))]).toMatchObject([0, { verdict: 'match' }]);
+    await expectNoBrowser(folder);
+  });
 
   test('a case pauses at a chosen frame, and Ctrl-C leaves no browser', async (context) => {
     const { child, done, folder } = await showUntil(

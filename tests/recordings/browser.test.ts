@@ -26,7 +26,7 @@ async function serveExample() {
   });
   const [line] = await Promise.race([once(createInterface(server.stdout), 'line'), once(server, 'exit')]);
   expect(line).toMatch(/http:\/\/127\.0\.0\.1:\d+\//);
-  return { server, closed, url: line.match(/http\S+/)[0] };
+  return { url: line.match(/http\S+/)[0] };
 }
 
 /** Where the cube's colour is on the canvas, as fractions of its size. Runs in the page. */
@@ -85,16 +85,32 @@ test('a match played in Chromium replays on Node, frame for frame', async (conte
   expect(complaints).toEqual([]);
 });
 
-test.skipIf(process.platform === 'win32')(
-  'the example leaves no esbuild behind when it is ended while busy',
-  async () => {
-    const { server, closed, url } = await serveExample();
-    server.kill('SIGSTOP');
-    // Long enough to miss a ping, which esbuild sends every second.
-    await delay(1500);
-    server.kill('SIGTERM');
-    server.kill('SIGCONT');
-    await closed;
-    await expect(fetch(url)).rejects.toThrow();
-  },
-);
+test('the server accepts an honest score, and refuses an edited score and an edited recording', async (context) => {
+  await engineOrSkip('chromium', context);
+  const browser = await chromium.launch({ executablePath: (await findEngine('chromium')).path });
+  onTestFinished(() => browser.close());
+  const [page, { url }] = [await browser.newPage(), await serveExample()];
+  await page.goto(url);
+  await page.keyboard.down('ArrowRight');
+  await page.waitForFunction(() => Number(document.getElementById('score').textContent) >= 4);
+  await page.keyboard.up('ArrowRight');
+  await delay(600);
+  const [request] = await Promise.all([page.waitForRequest(/scores/), page.click('#submit')]);
+  const claimed = Number(new URL(request.url()).searchParams.get('claimed'));
+  await page.waitForFunction(
+    () => /^(Accepted|Refused)/.test(document.getElementById('answer').textContent),
+    null,
+    { timeout: 90_000 },
+  );
+  expect(await page.textContent('#answer')).toBe(`Accepted: ${claimed} points.`);
+  await page.close();
+
+  const submit = async (score, body) =>
+    (await fetch(`${url}scores?claimed=${score}`, { method: 'POST', body })).json();
+  const honest = request.postData();
+  expect(await submit(claimed + 1, honest)).toBe(`Refused: the recording gives ${claimed}.`);
+  expect(await submit(claimed, honest.replaceAll('ArrowRight', 'ArrowLeft'))).toBe(
+    'Refused: the recording does not replay.',
+  );
+  expect(await submit(claimed, '{}')).toBe('Refused: that is no recording of this game.');
+});

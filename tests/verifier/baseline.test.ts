@@ -45,7 +45,7 @@ test('known faults pass, also on moved lines; a new one fails; a fixed one is na
     [LOOT, true],
   ]);
   expect(formatReport(moved, { color: false })).toMatch(
-    /✓ repeat[^]*2 known faults, in .*baseline\.json[^]*✓ match/,
+    /✓ repeat[\s\S]*2 known faults, in .*baseline\.json[\s\S]*✓ match/,
   );
 
   write('game.mjs', game([LOOT, RARE]));

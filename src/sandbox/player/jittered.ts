@@ -162,12 +162,16 @@ export async function playJittered(playback: Playback, { frames }: PlayMode<'jit
     (fraction) => Math.round(fraction) * slightMs,
     (state, variables) => {
       isMoving ||= state.length > 0;
-      for (const one of isMoving ? [] : variables()) moved.set(one.path, moved.get(one.path) || !isTime(one, slightMs));
+      for (const one of isMoving ? [] : variables())
+        moved.set(one.path, moved.get(one.path) || !isTime(one, slightMs));
       return state.some(({ isAtRest }) => isAtRest);
     },
   );
   if (hasFault || !(isMoving || [...moved.values()].includes(true))) return;
-  const exact = framesAroundInputs(playback, (input) => isUneven(input) || (isMoving && (tasksOf(input)?.some(({ event }) => event) ?? true)));
+  const exact = framesAroundInputs(
+    playback,
+    (input) => isUneven(input) || (isMoving && (tasksOf(input)?.some(({ event }) => event) ?? true)),
+  );
   await passes.playShifted(
     (fraction, frame) => (exact.has(frame) ? 0 : fraction * JITTER_MS.wide),
     (state, variables) => state.length > 0 && (isMoving || isRounded(state, variables(), moved)),

@@ -116,7 +116,7 @@ ${fixedLoop(`for (const callback of waiting.splice(0)) callback(${STEP_TIME});`,
     advice: [
       {
         kinds: TIME,
-        fix: "a `Ticker`'s `deltaTime` is the real time between frames; give `init` the option `autoStart: false`, and update the ticker yourself, and likewise `Ticker.shared` if you use it",
+        fix: "PixiJS's tickers and its freeing of textures go by the real time; give `init` the options `autoStart: false` and `gcActive: false`, and update the ticker yourself, and likewise `Ticker.shared` if you use it",
         code: fixedLoop(`app.ticker.update(${STEP_TIME});`),
       },
     ],

@@ -1,4 +1,4 @@
-import { type Case, countFrames } from '../../contract/case.ts';
+import { type Case, countFrames, cutCase } from '../../contract/case.ts';
 import type { TapedSource } from '../../contract/tape.ts';
 import { AS_PLAYED } from '../../protocol/holding.ts';
 import type { TapeMismatch } from '../../protocol/page.ts';
@@ -106,8 +106,10 @@ class InputsCheck {
     actual: Case,
     more?: Partial<Script>,
   ): Promise<DigestsDiverged> {
-    const keep = { from: frame, to: frame };
-    const traces = await Promise.all([this.play(expected, { keep }), this.play(actual, { keep, ...more })]);
+    const traces = await Promise.all([
+      this.play(cutCase(expected, frame)),
+      this.play(cutCase(actual, frame), more),
+    ]);
     const changes = listChanges([], frame, ...traces.map(({ states }) => states?.at(-1)?.state));
     const fields = [...new Set(changes.differences.map(({ path }) => path.replace(/[.[].*/, '')))];
     return { verdict: 'diverged', frame, ...changes, fields };
