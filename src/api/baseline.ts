@@ -1,4 +1,5 @@
 import { Refusal } from '../contract/refusal.ts';
+import { nameRule } from '../contract/simulation.ts';
 import { failuresOf, readBaseline, type StoredFault, writeBaseline } from '../node/files/baseline-file.ts';
 import { readText } from '../node/files/replay-files.ts';
 import { shownPath } from '../node/files/source-lines.ts';
@@ -19,7 +20,8 @@ async function entryFor({ info, lines }: Context, fault: Failed, key: string): P
   const at = file && {
     at: `${lines.nameOfFile(file)}: ${lines.lines(file)[line - 1]?.trim().slice(0, 100)}`,
   };
-  const summary = cause?.summary ?? (invariant === undefined ? reason : `the invariant "${invariant}" broke`);
+  const summary =
+    cause?.summary ?? (invariant === undefined ? reason : `${nameRule(check, invariant)} broke`);
   const { module: _, ...failure } = replay ? JSON.parse(await readText(replay)) : {};
   return { simulation: info.name, ...at, check, summary, key, ...(replay && { failure }) };
 }

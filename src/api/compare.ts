@@ -1,11 +1,14 @@
 import { Refusal } from '../contract/refusal.ts';
-import { onlyACase, readReplay } from '../node/files/replay-files.ts';
+import { onlyACase, readText } from '../node/files/replay-files.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { File } from '../options/kinds.ts';
 import type { CompareOptions } from '../options/tables.ts';
 import { COMPARE } from '../options/tables.ts';
-import type { NamedRecording } from '../replay/replay.ts';
+import { parseReplay } from '../replay/parse.ts';
+import { FORMAT_NAME, type NamedRecording } from '../replay/replay.ts';
+import { Dump } from '../state/dumps.ts';
 import { loadWarningsOf } from '../verify/context.ts';
+import { compareDumps } from '../verify/recordings/dumps.ts';
 import { comparePeers } from '../verify/recordings/peers.ts';
 import type { Comparison } from '../verify/recordings/results.ts';
 import { resolveOptions, toPath } from './options.ts';
@@ -15,9 +18,8 @@ import { ImportCrash, withSimulation } from './with-simulation.ts';
 /** Every two of them are compared. */
 const MAX_RECORDINGS = 64;
 
-async function readSide(given: File): Promise<NamedRecording> {
-  const file = shownPath(toPath(given));
-  const replay = await readReplay(file);
+function readSide({ file, text }: { file: string; text: string }): NamedRecording {
+  const replay = parseReplay(text, file);
   if (replay.kind === 'failure') {
     throw new Refusal(
       `${file} is a saved failure, which has no digests to compare. Run it with \`helio-verify replay\`.`,
@@ -35,8 +37,18 @@ async function compareFiles(files: readonly File[], given: CompareOptions): Prom
   const options = resolveOptions(COMPARE, given);
   if (files.length < 2 || files.length > MAX_RECORDINGS)
     throw new Refusal(`Give from 2 to ${MAX_RECORDINGS} recordings to compare, not ${files.length}.`);
-  const sides: NamedRecording[] = [];
-  for (const file of files) sides.push(await readSide(file));
+  const texts = [];
+  for (const file of files.map((one) => shownPath(toPath(one))))
+    texts.push({ file, text: await readText(file) });
+  if (!texts.some(({ text }) => text.includes(FORMAT_NAME))) {
+    const [a, b, ...more] = texts.map(({ file, text }) => new Dump(file, text));
+    if (more.length > 0)
+      throw new Refusal(`None of these is a replay file, and dumps are compared two at a time.`);
+    return compareDumps(a as Dump, b as Dump, options.ignore ?? []);
+  }
+  if (options.ignore)
+    throw new Refusal('`ignore` is for dumps. A recording has its own list, by which its digests were made.');
+  const sides = texts.splice(0).map(readSide);
   const fromFiles = await comparePeers(sides);
   if (fromFiles.verdict !== 'diverged' && options.simulation === undefined) return fromFiles;
   const named = sides

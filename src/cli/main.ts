@@ -20,7 +20,7 @@ const program = new Command('helio-verify')
     `
 Exit status:
   0  everything that ran matched, and something did run
-  1  a divergence or a broken invariant
+  1  a divergence or a broken invariant or property
   2  wrong usage, an unreadable file, a malformed simulation, a limit passed
   3  no verdict: the game threw, hung or exited, or nothing was really compared`,
   );
@@ -61,7 +61,7 @@ command(
 
 command(
   'compare <a> <b> [more...]',
-  'find where recordings of one match part, and the odd one out',
+  'find where recordings of one match part, and the odd one out; or two JSON dumps',
   COMPARE,
   PRINTING,
 ).action(async (a, b, more, flags) =>

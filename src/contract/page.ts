@@ -1,4 +1,4 @@
-import type { HoldName, Simulation } from './simulation.ts';
+import type { HoldName, RuleResult, Simulation } from './simulation.ts';
 
 /** What the player does during one frame of a page. A key that is down is `true` under its `code`. */
 export interface PageInput {
@@ -62,6 +62,8 @@ export interface Page<State = PagePicture, Saved = unknown>
   ready?(window: PageWindow): unknown;
   /** What must be equal. Default: what the page draws, and its text. Turns on `local`. */
   observe?(window: PageWindow): State;
+  /** Two ways to one result. Each gets a page of its own at the end of a case, and may be slow, be async or change it. */
+  properties?: Readonly<Record<string, (window: PageWindow) => RuleResult | PromiseLike<RuleResult>>>;
   /** The fixed steps that the game has taken so far. With it, `pacing` also tries other refresh rates. */
   steps?(window: PageWindow): number;
   /** Takes a snapshot. With `loadInto`, turns on `restore`. */

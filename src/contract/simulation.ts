@@ -12,9 +12,17 @@ export const CHECK_NAMES = [
   'view',
   'wire',
   'build',
+  'properties',
 ] as const;
 
 export type CheckName = (typeof CHECK_NAMES)[number];
+
+/** These two ask the game's own rules, which are under the key of the same name. */
+export const hasRules = (check: CheckName) => check === 'invariants' || check === 'properties';
+
+/** What a report calls one of a check's rules. */
+export const nameRule = (check: CheckName, rule: string) =>
+  `the ${check === 'properties' ? 'property' : 'invariant'} ${JSON.stringify(rule)}`;
 
 /** What a user can vouch for. */
 export const HOLD_NAMES = ['random', 'clock'] as const;
@@ -40,10 +48,12 @@ export type Start<Local = unknown> = {
 export interface ExpectedAndActual {
   readonly expected: unknown;
   readonly actual: unknown;
+  /** Numbers may differ by this much. */
+  readonly tolerance?: number;
 }
 
 /** An array holds if every item does. */
-type RuleResult = boolean | ExpectedAndActual | readonly RuleResult[];
+export type RuleResult = boolean | ExpectedAndActual | readonly RuleResult[];
 
 type Eventually<Value> = Value | PromiseLike<Value>;
 
@@ -84,6 +94,8 @@ interface Definition<World, Input, State, Saved, Local> {
   ignore?: readonly string[];
   /** Rules that must hold in every frame. One that returns `{ expected, actual }` is shown with their differences. */
   invariants?: Readonly<Record<string, (state: State) => RuleResult>>;
+  /** Two ways to one result. Each gets a world of its own at the end of a case, and may be slow, be async or change it. */
+  properties?: Readonly<Record<string, (world: World) => Eventually<RuleResult>>>;
   /** Ends the case. */
   done?(state: State): boolean;
   /** What play has to reach. A match is inconclusive while one of them is never reached. */

@@ -14,7 +14,18 @@ export const LONGEST_SIDE = 4096;
 const HOOKS = ['setup', 'ready', 'observe', 'steps', 'save', 'loadInto', 'done', 'progress'];
 const OWN_KEYS = ['page', 'root', 'keys', 'pointer', 'words', 'viewport', 'setup', 'ready', 'steps'];
 const PAGE_KEYS = [
-  ...new Set(['name', ...OWN_KEYS, ...HOOKS, 'levels', 'ignore', 'invariants', 'goals', 'hold', 'skip']),
+  ...new Set([
+    'name',
+    ...OWN_KEYS,
+    ...HOOKS,
+    'levels',
+    'ignore',
+    'invariants',
+    'properties',
+    'goals',
+    'hold',
+    'skip',
+  ]),
 ];
 
 /** One with `create` is a simulation, whatever else it has. */

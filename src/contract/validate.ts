@@ -25,6 +25,7 @@ export interface SimulationInfo {
   /** Its `examples` are all the play that it has. */
   readonly hasOnlyExamples?: true;
   readonly invariants: readonly string[];
+  readonly properties: readonly string[];
   readonly goals: readonly string[];
   /** Its `levels`, if those are a list. */
   readonly levels?: readonly string[];
@@ -68,7 +69,7 @@ const OPTIONAL_FUNCTIONS = [
 const KEYS = [
   ...['name', 'input', 'create', 'step', 'levels', 'ignore', 'invariants', 'stepMs', 'skip'],
   ...OPTIONAL_FUNCTIONS,
-  ...['goals', 'local', 'isolate', 'hold', 'examples'],
+  ...['goals', 'local', 'isolate', 'hold', 'examples', 'properties'],
 ];
 const HOOK_CODE_LENGTH = 400;
 
@@ -111,8 +112,21 @@ function checkTable(key: string, table: unknown, type: 'function' | 'string', en
 }
 
 function checkTypes(fields: Fields): void {
-  const { name, input, levels, ignore, invariants, goals, local, hold, stepMs, skip, isolate, examples } =
-    fields;
+  const {
+    name,
+    input,
+    levels,
+    ignore,
+    invariants,
+    properties,
+    goals,
+    local,
+    hold,
+    stepMs,
+    skip,
+    isolate,
+    examples,
+  } = fields;
   demand(typeof name === 'string' && name !== '', '`name` must be a string that is not empty');
   demand(
     isArbitrary(input) ||
@@ -140,6 +154,7 @@ function checkTypes(fields: Fields): void {
     "`ignore` must be an array of paths, such as ['bodies.*.id']",
   );
   checkTable('invariants', invariants, 'function', 'a function for each rule');
+  checkTable('properties', properties, 'function', 'a function for each property');
   checkTable('goals', goals, 'function', 'a function for each goal');
   checkTable('skip', skip, 'string', 'a reason for each check');
   demand(
@@ -199,6 +214,7 @@ export function infoOf(simulation: Simulation): SimulationInfo {
       !simulation.moves &&
       simulation.examples !== undefined && { hasOnlyExamples: true }),
     invariants: Object.keys(simulation.invariants ?? {}),
+    properties: Object.keys(simulation.properties ?? {}),
     goals: Object.keys(simulation.goals ?? {}),
     ...(Array.isArray(simulation.levels) && { levels: [...simulation.levels] }),
     ...(hasOneLocal && { hasOneLocal }),

@@ -138,10 +138,16 @@ export const RECORD = {
   ...RUN,
 } satisfies OptionTable;
 
-export const COMPARE = { ...STORED, ...RUN } satisfies OptionTable;
+const REPLAYED = { ...STORED, ...RUN } satisfies OptionTable;
+
+export const COMPARE = {
+  ...REPLAYED,
+  /** For two JSON dumps: paths to leave out, as in a simulation's `ignore`. */
+  ignore: { kind: kinds.names, help: 'for two JSON dumps: leave out these paths' },
+} satisfies OptionTable;
 
 export const REPLAY = {
-  ...COMPARE,
+  ...REPLAYED,
   /** Play a golden replay or a recording on this engine; or a failure, in place of the program that it names. */
   engine: { kind: kinds.name },
   /** For a page's recording: play it from its level, seed and inputs alone, and name any source that it needs its tape for. */
@@ -172,7 +178,7 @@ export const REPLAY = {
 } satisfies OptionTable;
 
 export const SHOW = {
-  ...COMPARE,
+  ...REPLAYED,
   /** Stop in the debugger before the frame that fails. */
   pause: { kind: kinds.yesOrNo, help: 'show it, and stop in the debugger before the frame that fails' },
   /** Stop before this frame instead. */

@@ -58,6 +58,8 @@ export interface Script {
   readonly saves?: readonly PackedSave[];
   /** Check the invariants in every frame, or only the one of this name. */
   readonly invariants?: boolean | string;
+  /** Ask the property of this name after the last frame. */
+  readonly property?: string;
   /** Look for what cannot be compared, in every so many frames and in the last. */
   readonly inspectEvery?: number;
   /** With `inspectEvery`: look for fields that stay NaN, those that `observe` leaves undefined, and a result of `step`. */

@@ -29,6 +29,7 @@ export const HOOKS = [
   'wire',
   'input',
   'canSave',
+  'properties',
 ] as const;
 
 export type Hook = (typeof HOOKS)[number];
@@ -97,6 +98,7 @@ export interface KeptPair {
   readonly frame: number;
   readonly expected: Snapshot;
   readonly actual: Snapshot;
+  readonly tolerance?: number;
 }
 
 /** The first frame in which an invariant broke. */
@@ -106,6 +108,8 @@ export interface Violation {
   readonly returned: string;
   /** If the script keeps states: the paths that the rule read, the latest last. */
   readonly reads?: readonly string[];
+  /** For a property, if the script keeps states: the path in the world of the half of its pair that is a part of that. */
+  readonly inWorld?: string;
   /** There if the rule returned a pair: those of the frames whose states the script asked to keep. */
   readonly pairs?: readonly KeptPair[];
 }

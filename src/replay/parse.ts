@@ -40,7 +40,7 @@ import {
 import { SpanList } from './span-list.ts';
 import { sourcesOf, tapedCase, withoutSources } from './taped-case.ts';
 
-const NOT_A_REPLAY = `is not a replay file: it lacks "format": "${FORMAT_NAME}"`;
+const NOT_A_REPLAY = `is not a replay file: it lacks "format": "${FORMAT_NAME}". To check a replay or a log in a format of your own, read it in the simulation's \`examples\``;
 const TRUNCATED = 'is truncated: it ends in the middle. Get the whole file, or make it again';
 const UPGRADE = 'Upgrade helio-verify to read it';
 

@@ -214,6 +214,8 @@ export function formatComparison(files: readonly string[], result: Comparison): 
   ]);
   const players = labelled(paint.strong('players'), alignColumns(about.filter(([, text]) => text)));
   if (result.verdict !== 'diverged') return layOut(subject, result, players, []);
+  if (result.parted === 'dump')
+    return layOut(subject, result, fieldRows(result, result.frame), tableLines(result, result.frame, labels));
   const { stateFrame } = result;
   const rows = [
     ...(result.peers ? peerRows(result.peers, names) : []),

@@ -63,6 +63,12 @@ export function isolateWorlds(first: Simulation, evaluate: () => Promise<Simulat
   if (first.moves) isolated.moves = (world) => copyOf(world).moves?.(unbox(world)) as unknown[];
   if (first.done) isolated.done = (state) => observed.done?.(state) as boolean;
   if (first.progress) isolated.progress = (state) => observed.progress?.(state) as number;
+  isolated.properties = Object.fromEntries(
+    Object.keys(first.properties ?? {}).map((name) => [
+      name,
+      (world: unknown) => copyOf(world).properties?.[name]?.(unbox(world)) as boolean,
+    ]),
+  );
   if (first.goals) {
     isolated.goals = Object.fromEntries(
       Object.keys(first.goals).map((name) => [

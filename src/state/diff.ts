@@ -12,6 +12,7 @@ import {
   type Slot,
   type Snapshot,
   slotEntryName,
+  slotNumber,
   type Unpacked,
   unpack,
   withoutCycles,
@@ -22,6 +23,8 @@ export type { Difference };
 export interface DiffOptions {
   /** Also report objects whose keys are in another order, which equality does not count. */
   readonly keyOrder?: boolean;
+  /** Pass over numbers that differ by no more. */
+  readonly tolerance?: number | undefined;
 }
 
 /** Where two states differ, shallowest first. Finds nothing exactly when their digests are equal. */
@@ -43,6 +46,9 @@ export function diffSnapshots(
   }
   return { differences: found.differences, more: found.more };
 }
+
+const areClose = (a: unknown, b: unknown, tolerance = 0) =>
+  tolerance > 0 && typeof a === 'number' && typeof b === 'number' && Math.abs(a - b) <= tolerance;
 
 /** How deep to look when recognising an item that moved. */
 const SUMMARY_DEPTH = 6;
@@ -97,7 +103,8 @@ class SnapshotDiff {
     if (a === undefined || b === undefined) {
       this.#found.add(path, () => ({ ...this.#show(a, b), change: a === undefined ? 'added' : 'missing' }));
     } else if (objectIndex(a) === undefined && objectIndex(b) === undefined) {
-      if (a !== b) this.#found.add(path, () => describePrimitives(a, b));
+      if (a !== b && !areClose(slotNumber(a), slotNumber(b), this.#options.tolerance))
+        this.#found.add(path, () => describePrimitives(a, b));
     } else if (objectIndex(a) === undefined || objectIndex(b) === undefined) {
       this.#found.add(path, () => this.#show(a, b));
     } else if (!this.#queued.has(`${a}${b}`)) {
@@ -130,7 +137,7 @@ class SnapshotDiff {
       this.#found.add(path, () => this.#show(slotA, slotB));
       return;
     }
-    if (isBinary(a.kind)) compareElements(a, b, path, this.#found);
+    if (isBinary(a.kind)) compareElements(a, b, path, this.#found, this.#options.tolerance);
     else if (!areSamePrimitives(a.items, b.items)) {
       if (a.kind === 'Array') this.#arrays(a.items, b.items, path);
       else if (a.kind === 'Map' || a.kind === 'Set') this.#collections(a, b, path);
@@ -238,12 +245,18 @@ function formatOrder<Entry>(list: readonly Entry[], from: number, format: (entry
   return `[${from > 0 ? '…, ' : ''}${shown}]`;
 }
 
-function compareElements(a: Unpacked, b: Unpacked, parent: LinkedPath, found: Differences): void {
+function compareElements(
+  a: Unpacked,
+  b: Unpacked,
+  parent: LinkedPath,
+  found: Differences,
+  tolerance?: number,
+): void {
   if (a.base64 === b.base64) return;
   const [elementsA, elementsB] = [elementsOf(a), elementsOf(b)];
   for (let at = 0; at < Math.max(elementsA.length, elementsB.length); at++) {
     const [x, y] = [elementsA[at], elementsB[at]];
-    if (Object.is(x, y)) continue;
+    if (Object.is(x, y) || areClose(x, y, tolerance)) continue;
     found.add({ parent, key: `${at}` }, () => {
       if (x === undefined) return { expected: ABSENT, actual: formatElement(y as number), change: 'added' };
       if (y === undefined) return { expected: formatElement(x), actual: ABSENT, change: 'missing' };

@@ -23,7 +23,13 @@ import { describeMissedGoals, listGoals } from './search/goals.ts';
 import { whyStarved } from './search/starved.ts';
 import { SearchState } from './search/state.ts';
 import { isUnasked, listResults, overallVerdict, whyNotRun } from './search/verdicts.ts';
-import { listMissingEngines, listWarnings, noteImportDays, suggestBuild } from './search/warnings.ts';
+import {
+  listMissingEngines,
+  listWarnings,
+  noteImportDays,
+  suggestBuild,
+  suggestProperty,
+} from './search/warnings.ts';
 import type { SearchSettings } from './settings.ts';
 
 export const INTERRUPTED = {
@@ -65,7 +71,7 @@ export async function checkSimulation(
   const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(settings) } : {};
   const cost = new Cost(context.nowMs);
   const state = new SearchState(
-    new Findings(bail, info.invariants.length),
+    new Findings(bail, { invariants: info.invariants.length, properties: info.properties.length }),
     cost,
     reach.effort,
     cases.listedLevels,
@@ -161,6 +167,16 @@ export async function checkSimulation(
     { ...context, holding: list.holding },
     { reach, state, results, faults, closed, surveyed },
   );
+  const reached = reach.summarize(
+    {
+      ...{ exploredCases, goals, ...(exploring && { exploring }) },
+      ...(cases.listedLevels && {
+        levels: { played: playedLevels.size, of: new Set(cases.listedLevels).size },
+      }),
+      ...(rounds.phases.skippedExploring && { tooSlowToExplore: true }),
+    },
+    given.history ? (file) => [...context.lines.lines(file)] : undefined,
+  );
   addEngineAdvice(context, [...faults, ...results.filter(isFailed)]);
   return {
     simulation,
@@ -176,21 +192,13 @@ export async function checkSimulation(
       ...listWarnings(context, state, ignoresInputs, impureObserve),
       ...listMissingEngines(selection, results),
       ...suggestBuild(context, selection),
+      ...suggestProperty(context, reached),
       ...deep.warnings,
       ...warnings,
     ],
     workers: given.workers,
     effort: effort.summarize(),
-    reach: reach.summarize(
-      {
-        ...{ exploredCases, goals, ...(exploring && { exploring }) },
-        ...(cases.listedLevels && {
-          levels: { played: playedLevels.size, of: new Set(cases.listedLevels).size },
-        }),
-        ...(rounds.phases.skippedExploring && { tooSlowToExplore: true }),
-      },
-      given.history ? (file) => [...context.lines.lines(file)] : undefined,
-    ),
+    reach: reached,
     sources,
   };
 }

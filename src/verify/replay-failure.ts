@@ -1,4 +1,5 @@
 import { countFrames } from '../contract/case.ts';
+import { hasRules, nameRule } from '../contract/simulation.ts';
 import type { SimulationInfo } from '../contract/validate.ts';
 import { STRAIGHT } from '../protocol/script.ts';
 import { describeFailure, explain } from './cause/explain.ts';
@@ -16,13 +17,16 @@ import type { SavedFailure } from './trial/saved-failure.ts';
 import { modeOf } from './trial/trial.ts';
 
 /** Taking away the hook or the rule that showed a fault does not fix it. */
-function whyUnplayable({ trial, invariant }: SavedFailure, info: SimulationInfo): string | undefined {
+function whyUnplayable(
+  { trial, invariant = trial.onlyInvariant }: SavedFailure,
+  info: SimulationInfo,
+): string | undefined {
   const mode = modeOf(trial);
   const gone = rulesOf(mode)
     .hooks?.(mode)
     .find((hook) => !info.hooks.includes(hook));
-  if (invariant !== undefined && !info.invariants.includes(invariant))
-    return `the simulation no longer has the invariant "${invariant}"`;
+  if (invariant !== undefined && hasRules(trial.check) && !info[trial.check].includes(invariant))
+    return `the simulation no longer has ${nameRule(trial.check, invariant)}`;
   if (trial.callsGoals && info.goals.length === 0 && !info.hooks.includes('progress'))
     return 'the simulation no longer has `goals` or `progress`';
   if (gone) return `the simulation no longer has \`${gone}\``;
@@ -51,7 +55,7 @@ export async function replayFailure(
     } = await reproduce(context, saved, retryMs);
     if (last.outcome.verdict === 'inconclusive') return undecided(last.outcome.reason);
     if (!failing) {
-      const unseen = check === 'invariants' ? [] : (last.first.unseen ?? []);
+      const unseen = hasRules(check) ? [] : (last.first.unseen ?? []);
       if (unseen.length > 0) return undecided(describeUnseen(unseen));
       const reason = whyIncomplete(context)?.reason ?? doubt;
       if (reason) return undecided(reason);

@@ -7,7 +7,7 @@ import type { Context } from './context.ts';
 import { describeCrash, describeRuns } from './results/describe.ts';
 import type { RunnerTraits } from './traits.ts';
 import { firstDifference } from './trial/first-difference.ts';
-import { modeOf, type Trial } from './trial/trial.ts';
+import { modeOf, rulesAskedIn, type Trial } from './trial/trial.ts';
 
 /** One run for a person to watch, in a window of its own. */
 export interface ShownRun {
@@ -23,8 +23,8 @@ export function runOfCase(played: Case, title: string): ShownRun {
 /** A failure's runs. Every world of a page is a fresh load, so they need not share a process or its history. */
 export function runsOfTrial(context: Context, trial: Trial): ShownRun[] {
   const { labels } = describeRuns(trial, context);
-  const { second, onlyInvariant, callsGoals } = trial;
-  const alone = !second && { invariants: onlyInvariant ?? true, ...(callsGoals && { callsGoals }) };
+  const { second, callsGoals } = trial;
+  const alone = !second && { ...rulesAskedIn(trial), ...(callsGoals && { callsGoals }) };
   const first = {
     title: second ? labels.expected : context.info.name,
     place: undefined,

@@ -38,6 +38,7 @@ export function verifySimulation(simulation: File, options: CheckOptions = {}): 
         const report = await searching;
         const result = report.checks.find((candidate) => candidate.check === name);
         const again = `To search the same cases again: HELIO_SEED=${report.seed}`;
+        if (!result && name === 'properties' && report.checks.length > 0) skip('no properties');
         if (result && isFailed(result) && !result.sameAs) fail(`${formatCheck(report, result)}\n\n${again}`);
         const wasAskedFor = checks !== undefined || (name === 'engines' && engines !== undefined);
         const othersRan = report.checks.some(({ verdict }) => verdict !== 'skipped');

@@ -96,6 +96,20 @@ gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(Uint32Array.of(colour).buffer), 
   expect(lineAt(result.cause)).toContain('Math.random');
 });
 
+test("a page's property gets its window", async () => {
+  const { path } = project({
+    'index.html': html('var presses = 0; onkeydown = () => (document.title = ++presses);'),
+    'page.mjs':
+      "export default { name: 'count', page: 'index.html', properties: { few: ({ presses }) => ({ expected: presses, actual: presses % 2 }) } };",
+  });
+  const { result } = await checkFile(path('page.mjs'), { checks: ['properties'], runs: 4 });
+  expect(result).toMatchObject({
+    verdict: 'violated',
+    invariant: 'few',
+    differences: [{ expected: '2', actual: '0' }],
+  });
+});
+
 describe('with rounded drawing', () => {
   const walker = (move) =>
     project({

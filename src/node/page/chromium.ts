@@ -26,7 +26,7 @@ const UNWANTED_FEATURES = [
 ];
 
 /** A `shown` browser is for watching a run, with the developer tools. One that is `played` draws and sounds as a player's does. */
-export type Use = 'unseen' | 'shown' | 'played';
+export type BrowserUse = 'unseen' | 'shown' | 'played';
 
 const ARGS = [
   '--remote-debugging-pipe',
@@ -50,7 +50,7 @@ const CONTROLLED_ARGS = [
   ...['--force-color-profile=srgb', '--font-render-hinting=none', '--hide-scrollbars'],
 ];
 
-const ARGS_FOR: Record<Use, string[]> = {
+const ARGS_FOR: Record<BrowserUse, string[]> = {
   unseen: [...CONTROLLED_ARGS, '--headless'],
   shown: [...CONTROLLED_ARGS, '--auto-open-devtools-for-tabs'],
   played: [],
@@ -110,16 +110,21 @@ export class Chromium {
   readonly stop: () => Promise<void>;
   private readonly devTools: DevTools;
   private readonly ended: Promise<string>;
-  private readonly use: Use;
+  private readonly use: BrowserUse;
 
-  private constructor(devTools: DevTools, ended: Promise<string>, stop: () => Promise<void>, use: Use) {
+  private constructor(
+    devTools: DevTools,
+    ended: Promise<string>,
+    stop: () => Promise<void>,
+    use: BrowserUse,
+  ) {
     this.devTools = devTools;
     this.ended = ended;
     this.stop = stop;
     this.use = use;
   }
 
-  static async start(file: string, use: Use): Promise<Chromium> {
+  static async start(file: string, use: BrowserUse): Promise<Chromium> {
     // The proxy for the browser's own traffic. Each tab has another.
     const deadEnd = createServer((socket) => socket.destroy())
       .listen(0, '127.0.0.1')

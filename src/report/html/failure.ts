@@ -54,7 +54,7 @@ function stateAtFault(failure: Failed): Content {
   const rows = (read.length > 0 ? read : state).map(({ path, value }) => valueRow(describePath(path), value));
 
   return markup`<section class="finding">
-<div>${invariant === undefined ? markup`<h4>The state before it</h4>` : markup`<h4>Broken invariant</h4><p class="lead">${cut(invariant, SENTENCE_LIMIT)}</p>`}</div>
+<div>${invariant === undefined ? markup`<h4>The state before it</h4>` : markup`<h4>Broken ${failure.check === 'properties' ? 'property' : 'invariant'}</h4><p class="lead">${cut(invariant, SENTENCE_LIMIT)}</p>`}</div>
 <div>${rows.length > 0 && markup`<table class="pairs"><thead><tr><th>${read.length > 0 ? 'it read' : 'field'}</th><th>value</th></tr></thead><tbody>${rows}</tbody></table>`}
 ${moreNote(failure.moreRead)}
 ${differenceTable('changed', { expected: `frame ${frame - 1}`, actual: `frame ${frame}` }, changes)}

@@ -1,4 +1,5 @@
 import type { InputSpan } from '../../contract/case.ts';
+import { nameRule } from '../../contract/simulation.ts';
 import { type Failed, type Location, MAX_STATE_FIELDS } from '../../verify/results/report.ts';
 import { count } from '../../verify/results/wording.ts';
 import { describeInput, describeRange, describeStart, type InputRange, inputRanges } from '../text/inputs.ts';
@@ -91,7 +92,7 @@ function codeRows(failure: Failed): Row[] {
 
 function findingRows(failure: Failed): Row[] {
   const { invariant, cause, labels, replay, note } = failure;
-  const broken = invariant === undefined ? [] : [`the invariant ${cut(JSON.stringify(invariant), 200)}`];
+  const broken = invariant === undefined ? [] : [cut(nameRule(failure.check, invariant), 214)];
   return [
     ...labelled(paint.strong('broke'), broken),
     ...ruleRows(failure),

@@ -1,5 +1,6 @@
 // The sentences that the terminal, the page and JUnit share. Callers escape users' text with `visible`.
 import { countFrames } from '../../contract/case.ts';
+import { nameRule } from '../../contract/simulation.ts';
 import type { Difference } from '../../state/diff.ts';
 import type {
   Cause,
@@ -98,8 +99,8 @@ export function describeSearch(report: Report): string {
 export const describeHold = (hold: readonly string[]) => `with ${hold.join(' and ')} held`;
 
 /** A fault in one sentence. */
-export function describeFaultBriefly({ cause, invariant, reason, verdict }: Failed): string {
-  if (invariant !== undefined) return `the invariant ${JSON.stringify(invariant)} broke`;
+export function describeFaultBriefly({ check, cause, invariant, reason, verdict }: Failed): string {
+  if (invariant !== undefined) return `${nameRule(check, invariant)} broke`;
   if (cause) return (isSuspect(cause) ? '(unconfirmed) ' : '') + cause.summary;
   return reason?.split('\n')[0] ?? verdict;
 }

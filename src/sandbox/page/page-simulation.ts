@@ -79,6 +79,9 @@ export class PageSimulation implements PageHooks {
       step: (_, input) => this.step(input as PageInput),
       observe: () => (page.observe ? page.observe(this.window) : this.world.picture),
       dispose: () => this.dispose(),
+      properties: Object.fromEntries(
+        Object.entries(page.properties ?? {}).map(([name, ask]) => [name, () => ask(this.window)]),
+      ),
       ...(page.save && { save: () => this.save(), loadInto: (_, saved) => this.loadInto(saved) }),
     };
   }

@@ -12,6 +12,8 @@ import type { Playback } from './playback.ts';
 
 /** The first is less than a page's frame is longer than a sixtieth of a second, so it moves no fixed step to another frame. */
 const JITTER_MS = { slight: 2 ** -14, wide: 8 };
+/** Away from inputs, a step may move without harm. So much more jitter there still shows in vertices of 32 bits. */
+const CALM_TIMES = 32;
 /** A recording's frames end anywhere, so its jitter has to be so much less for a step to be unlikely to move. */
 const RECORDED_SHARE = 2 ** -6;
 const LONGEST_CALM_MS = 40;
@@ -129,6 +131,8 @@ function isUneven(input: Json): boolean {
   return ms === undefined ? 'hide' in Object(input) : ms <= JITTER_MS.wide || ms >= LONGEST_CALM_MS;
 }
 
+const hasEvents = (input: Json) => tasksOf(input)?.some(({ event }) => event) ?? true;
+
 /** The frames around the start of each input that counts. */
 function framesAroundInputs({ script }: Playback, counts: (input: Json) => boolean): Set<number> {
   const around = new Set<number>();
@@ -155,11 +159,12 @@ export async function playJittered(playback: Playback, { frames }: PlayMode<'jit
   await passes.playExact();
   if (!passes.usesTimestamps) return;
   const slightMs = JITTER_MS.slight * (playback.script.case.tape ? RECORDED_SHARE : 1);
+  const nearInputs = framesAroundInputs(playback, (input) => isUneven(input) || hasEvents(input));
   let isMoving = false;
   /** The variables that slight jitter has moved, and whether by something else than itself. */
   const moved = new Map<string, boolean>();
   const hasFault = await passes.playShifted(
-    (fraction) => Math.round(fraction) * slightMs,
+    (fraction, frame) => Math.round(fraction) * slightMs * (nearInputs.has(frame) ? 1 : CALM_TIMES),
     (state, variables) => {
       isMoving ||= state.length > 0;
       for (const one of isMoving ? [] : variables())
@@ -168,10 +173,7 @@ export async function playJittered(playback: Playback, { frames }: PlayMode<'jit
     },
   );
   if (hasFault || !(isMoving || [...moved.values()].includes(true))) return;
-  const exact = framesAroundInputs(
-    playback,
-    (input) => isUneven(input) || (isMoving && (tasksOf(input)?.some(({ event }) => event) ?? true)),
-  );
+  const exact = isMoving ? nearInputs : framesAroundInputs(playback, isUneven);
   await passes.playShifted(
     (fraction, frame) => (exact.has(frame) ? 0 : fraction * JITTER_MS.wide),
     (state, variables) => state.length > 0 && (isMoving || isRounded(state, variables(), moved)),

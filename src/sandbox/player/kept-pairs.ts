@@ -12,12 +12,17 @@ export class KeptPairs {
   private keptBytes = 0;
 
   /** The frame in which the rule broke is never given up to make room. */
-  add(frame: number, { expected, actual }: ExpectedAndActual, isAfterBreak: boolean): void {
+  add(frame: number, { expected, actual, tolerance }: ExpectedAndActual, isAfterBreak: boolean): void {
     const follows = this.kept.at(-1)?.frame === frame - 1;
     if (isAfterBreak && (!follows || this.keptBytes > MAX_KEPT_BYTES)) return;
     while (this.kept.length > 0 && (!follows || this.keptBytes > MAX_KEPT_BYTES))
       this.keptBytes -= sizeOf(this.kept.shift() as KeptPair);
-    const pair = { frame, expected: snapshot(expected), actual: snapshot(actual) };
+    const pair = {
+      frame,
+      expected: snapshot(expected),
+      actual: snapshot(actual),
+      ...(tolerance && { tolerance }),
+    };
     this.kept.push(pair);
     this.keptBytes += sizeOf(pair);
   }

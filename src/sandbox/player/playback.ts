@@ -48,7 +48,13 @@ export class Playback {
   readonly experiment: ExperimentNotes | undefined;
   /** What a player adds to the trace, even if the run then throws. */
   readonly notes: {
-    -readonly [Key in 'prepared' | 'skipped' | 'wireLosses' | 'droppedResultAt']?: Trace[Key];
+    -readonly [Key in
+      | 'prepared'
+      | 'skipped'
+      | 'wireLosses'
+      | 'droppedResultAt'
+      | 'violations'
+      | 'hasCompared']?: Trace[Key];
   } = {};
   /** The frame that the world is at, or that the running step is making. */
   frame = 0;

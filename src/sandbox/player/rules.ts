@@ -1,7 +1,15 @@
 import type { Simulation } from '../../contract/simulation.ts';
 import type { FrameRange, Script } from '../../protocol/script.ts';
 import type { Violation } from '../../protocol/trace.ts';
-import { askRule, HOLDS, isPair, type RuleAnswer, refuseUnseen } from '../rule-answer.ts';
+import {
+  askRule,
+  describeAnswer,
+  HOLDS,
+  hasSides,
+  isPair,
+  type RuleAnswer,
+  refuseUnseen,
+} from '../rule-answer.ts';
 import { KeptPairs } from './kept-pairs.ts';
 import { type RuleValues, readsOf, valuesOf } from './rule-reads.ts';
 
@@ -61,25 +69,23 @@ export class Rules {
     }
   }
 
-  private notePairs(rule: Rule, { value, pairs }: RuleAnswer, frame: number): void {
+  private notePairs(rule: Rule, answer: RuleAnswer, frame: number): void {
+    const { value, pairs } = answer;
     if (pairs.length > 0 && !this.hasCompared.get(rule.name))
-      this.hasCompared.set(
-        rule.name,
-        pairs.some(({ expected, actual }) => expected !== undefined || actual !== undefined),
-      );
-    if (isInspected(frame)) for (const pair of pairs) refuseUnseen(rule.name, pair);
+      this.hasCompared.set(rule.name, hasSides(answer));
+    if (isInspected(frame)) for (const pair of pairs) refuseUnseen(`the invariant "${rule.name}"`, pair);
     if (!isPair(value) || !this.keeps(frame)) return;
     rule.pairs ??= new KeptPairs();
     rule.pairs.add(frame, value, rule.isBroken);
   }
 
-  private noteViolation(rule: Rule, { value, item }: RuleAnswer, state: unknown, frame: number): void {
-    const pairs = isPair(value) && (rule.pairs?.kept ?? []);
+  private noteViolation(rule: Rule, answer: RuleAnswer, state: unknown, frame: number): void {
+    const pairs = isPair(answer.value) && (rule.pairs?.kept ?? []);
     const reads = this.keep && readsOf(asking(rule), state, rule.before);
     this.violations.push({
       frame,
       invariant: rule.name,
-      returned: `${pairs ? '{ expected, actual }' : String(value)}${item ? ` as item ${item} of an array` : ''}`,
+      returned: describeAnswer(answer),
       ...(reads && { reads }),
       ...(pairs && { pairs }),
     });

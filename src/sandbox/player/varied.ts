@@ -2,6 +2,7 @@ import { countFrames } from '../../contract/case.ts';
 import { type PlayMode, variationIn } from '../../protocol/play-modes.ts';
 import { isThenable } from '../thenable.ts';
 import type { Playback, WorldHandle } from './playback.ts';
+import { askProperty } from './property.ts';
 import { throughWire } from './wire.ts';
 
 /** In a window of another size the same position of the pointer is another input, so the run ends before the first. */
@@ -52,4 +53,7 @@ export async function playVaried(playback: Playback, mode: PlayMode): Promise<un
     await playback.advance(handle, Math.min(comparable, turnsAt, viewed[views] ?? Infinity));
   }
   playback.hooks.finish(handle.world);
+  const { property } = playback.script;
+  if (property !== undefined)
+    Object.assign(playback.notes, await askProperty(playback, property, handle.world));
 }

@@ -62,6 +62,29 @@ export function describeBrokenPair(
   return { state: read, read, moreRead, changes: related, moreChanges: 0 };
 }
 
+/** Where the two halves of a pair differ. If neither is a part of the world, also the frame's changes that those name. */
+export function describeTwoWays(
+  { state }: KeptState,
+  previous: KeptState | undefined,
+  pair: KeptPair | undefined,
+  inWorld: string | undefined,
+): Partial<Failed> {
+  if (!pair) return {};
+  const { differences, more } = diffSnapshots(pair.expected, pair.actual, MAX_LISTED, {
+    tolerance: pair.tolerance,
+  });
+  const all =
+    previous && inWorld === undefined ? diffSnapshots(previous.state, state, MAX_COMPARED).differences : [];
+  const names = differences
+    .flatMap(({ path, expected, actual }) => [
+      path.replace(/(^|\.)\d+/g, ''),
+      ...[expected, actual].filter((text) => text.startsWith('"')).map((text) => text.slice(1, -1)),
+    ])
+    .filter(Boolean);
+  const changes = all.filter(({ path }) => names.some((name) => path.includes(name))).slice(0, MAX_LISTED);
+  return { differences, moreDifferences: more, changes, moreChanges: 0 };
+}
+
 /** The halves of a rule's pairs, as if they were the states of two runs. */
 export function asTwoRuns(pairs: readonly KeptPair[]): Record<'first' | 'second', { states: KeptState[] }> {
   const run = (half: 'expected' | 'actual') => ({

@@ -1,4 +1,5 @@
 import { readsAmbient } from '../../contract/validate.ts';
+import type { FieldPath } from '../../protocol/experiment.ts';
 import { CHECKS } from '../checks/all.ts';
 import type { FoundCause } from '../holding/causes.ts';
 import type { Cause, Failed } from '../results/report.ts';
@@ -31,10 +32,11 @@ export async function addCodeLines(
   experimenter: Experimenter,
   result: Failed,
   suspects?: Suspects,
+  hidden?: FieldPath,
 ): Promise<void> {
-  if (result.verdict === 'violated' && (result.changes ?? result.differences).length === 0) return;
+  if (result.verdict === 'violated' && !hidden && (result.changes ?? result.differences).length === 0) return;
   const hold = suspects?.probes === 'engine' ? undefined : suspects?.holding.bind(suspects, 'all');
-  const { nameRead: _, ...lines } = await findParting(experimenter, result, { hold });
+  const { nameRead: _, ...lines } = await findParting(experimenter, result, { hold, hidden });
   Object.assign(result, lines);
   if (result.cause && result.cause.file === undefined)
     Object.assign(result.cause, lineOf(result.branch ?? result.write));

@@ -13,7 +13,13 @@ import { attemptsFor, type Counterexample, isCertain } from '../trial/counterexa
 import { type Fault, isSameFault } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
 import { type Attempt, withInBoth } from '../trial/trial-runner.ts';
-import { asTwoRuns, describeBrokenPair, describeBrokenRule, withoutSinglePoints } from './broken-rule.ts';
+import {
+  asTwoRuns,
+  describeBrokenPair,
+  describeBrokenRule,
+  describeTwoWays,
+  withoutSinglePoints,
+} from './broken-rule.ts';
 import type { Experimenter, Setup } from './experimenter.ts';
 import { screensFor, screensOf } from './page-screens.ts';
 import { describeVariables } from './page-variables.ts';
@@ -130,7 +136,9 @@ export async function playShownPair(
   const { fault, rate, trial } = counterexample;
   if (fault.verdict === 'crashed' || rate.failures === 0) return undefined;
   const wide = (frame: number) => ({ from: Math.max(0, frame - HISTORY_FRAMES), to: frame + HISTORY_FRAMES });
-  const isPlotted = withHistory && (fault.verdict === 'diverged' ? needsStates(fault) : 'pairs' in fault);
+  const isPlotted =
+    withHistory &&
+    (fault.verdict === 'diverged' ? needsStates(fault) : 'pairs' in fault && trial.check === 'invariants');
   const withScreens = withHistory && experimenter.context.traits.hasScreen;
   const long = isPlotted
     ? await reproduceWithStates(
@@ -181,8 +189,20 @@ export function describePair(
   }
   const { reads, pairs } = first.violations?.[0] ?? {};
   const [state, previous] = [keptAt(first, frame) as KeptState, keptAt(first, frame - 1)];
+  if (!pairs && pair.trial.check === 'properties') return {};
   if (!pairs) return { frame, ...describeBrokenRule(state, previous, reads) };
   const labels = { expected: 'expected', actual: 'actual' };
+  if (pair.trial.check === 'properties' || pairs.at(-1)?.tolerance)
+    return {
+      frame,
+      labels,
+      ...describeTwoWays(
+        state,
+        previous,
+        pairs.find((kept) => kept.frame === frame),
+        first.violations?.[0]?.inWorld,
+      ),
+    };
   const { history, ...fields } = describeDifferences(asTwoRuns(pairs), frame, withHistory);
   return {
     ...fields,

@@ -1,8 +1,9 @@
 import { countFrames } from '../../contract/case.ts';
-import { parseStack } from '../../protocol/experiment.ts';
+import { type FieldPath, parseStack } from '../../protocol/experiment.ts';
 import { isSameLine } from '../../protocol/holding.ts';
 import { type Crash, stateAt } from '../../protocol/trace.ts';
 import { leaves } from '../../state/lookup.ts';
+import { formatPath, parsePath } from '../../state/path.ts';
 import { CHECKS } from '../checks/all.ts';
 import { rulesOf } from '../checks/modes.ts';
 import type { Context } from '../context.ts';
@@ -14,7 +15,7 @@ import { cutAfter, marksOf, modeOf, otherWorlds, withoutSecond } from '../trial/
 import { hookLine } from './code-lines.ts';
 import { findDecidingCall } from './deciding-call.ts';
 import { addCodeLines, diagnose, unknownCause } from './diagnose.ts';
-import { describePair, playShownPair } from './evidence.ts';
+import { describePair, playShownPair, type ShownPair } from './evidence.ts';
 import { Experimenter, endsExperiments } from './experimenter.ts';
 import { screensOf, screensOfCrash } from './page-screens.ts';
 import { Suspects } from './suspects.ts';
@@ -74,6 +75,20 @@ export function describeFailure(
   };
 }
 
+/** For a property: the world's own field at the first difference between its two ways, or what holds it if only one way has it. */
+function fieldInWorld(pair: ShownPair | undefined, { differences: [first] }: Failed): FieldPath | undefined {
+  const inWorld = pair?.first.violations?.[0]?.inWorld;
+  return inWorld === undefined || !first
+    ? undefined
+    : {
+        of: 'world',
+        path: formatPath([
+          ...parsePath(inWorld),
+          ...parsePath(first.path).slice(0, first.change ? -1 : undefined),
+        ]),
+      };
+}
+
 export interface ExplainOptions {
   readonly withHistory: boolean;
 
@@ -110,7 +125,8 @@ export async function explain(
           : pair && screensOf(pair, pair.outcome);
     if (isHang(fault) && fault.frame > 0 && !trial.second && !context.traits.hasScreen)
       Object.assign(result, await stateBeforeHang(experimenter));
-    if (fault.verdict === 'violated') await addCodeLines(experimenter, result);
+    if (fault.verdict === 'violated')
+      await addCodeLines(experimenter, result, undefined, fieldInWorld(pair, result));
     if (fault.verdict !== 'diverged') return [];
     if (rate.failures === 0) {
       result.cause = unknownCause(`it diverged once, and not again in ${rate.attempts} attempts`);

@@ -10,6 +10,7 @@ import { locale } from './locale.ts';
 import { otherLocalOf } from './modes.ts';
 import { pacing } from './pacing.ts';
 import { freshProcess } from './process.ts';
+import { properties } from './properties.ts';
 import { repeat } from './repeat.ts';
 import { restore } from './restore.ts';
 import { view } from './view.ts';
@@ -28,6 +29,7 @@ export const CHECKS: Record<CheckName, Check> = {
   view,
   wire,
   build,
+  properties,
 };
 
 /** A second run in another process also differs whenever `process` does, and one as another player whenever `local` does. */

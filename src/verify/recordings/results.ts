@@ -145,5 +145,6 @@ export type Comparison = WithNotes & { peers?: Peers } & (
     | DigestsMatch
     | InputsDiverged
     | StatesDiverged
+    | (DigestsDiverged & { parted: 'dump' })
     | NoVerdict
   );

@@ -54,6 +54,7 @@ const SUBJECTS: RunnerTraits['hookNames'] = {
   import: 'importing the simulation',
   timer: 'a timer or a promise',
   invariants: 'an invariant',
+  properties: 'a property',
 };
 
 export function describeCrash({ kind, hook, message, aside }: Crash, traits?: RunnerTraits): string {

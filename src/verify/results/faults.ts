@@ -8,7 +8,7 @@ export function identify(
   nameOf: (at: SourceLine) => unknown,
 ): unknown[] {
   const place = ({ file, line }: Partial<SourceLine> = {}) => (file && line ? nameOf({ file, line }) : null);
-  if (verdict === 'violated') return [verdict, invariant];
+  if (verdict === 'violated') return [verdict, check, invariant];
   if (verdict === 'crashed') return [verdict, place(thrownAt) ?? reason];
   const { kind, confirmed, name = null, via, fields } = cause ?? {};
   const field = kind === 'incomplete-save' && anyIndex(fields?.[0]?.path ?? '');

@@ -1,3 +1,4 @@
+import { type CheckName, nameRule } from '../../contract/simulation.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
 import { describePath } from '../results/wording.ts';
@@ -29,12 +30,12 @@ export class Blanks {
     return `\`step\` returned a new world in frame ${this.droppedAt}, but its result is ignored; change the world in place, as with \`step: (world, input) => Object.assign(world, reduce(world, input))\``;
   }
 
-  /** The same for the invariants. */
-  whyNotHeld(): string | undefined {
-    const [rule] = neverTrue(this.hasCompared);
+  /** The same for a check's invariants or properties. */
+  whyNotHeld(check: CheckName, rules: readonly string[]): string | undefined {
+    const rule = neverTrue(this.hasCompared).find((name) => rules.includes(name));
     return rule === undefined
       ? undefined
-      : `the invariant ${JSON.stringify(rule)} returned an \`expected\` and an \`actual\` that were both undefined every time, so it has compared nothing`;
+      : `${nameRule(check, rule)} returned an \`expected\` and an \`actual\` that were both undefined every time, so it has compared nothing`;
   }
 
   get warnings(): string[] {

@@ -7,7 +7,7 @@ type Part = keyof Effort['ms'];
 const PARTS: Partial<Record<Hook, Part>> = {
   ...{ import: 'load', create: 'create', dispose: 'create', observe: 'compare', invariants: 'compare' },
   ...{ moves: 'choose', input: 'choose', done: 'choose', goals: 'choose', progress: 'choose' },
-  ...{ save: 'save', load: 'save', loadInto: 'save', canSave: 'save', view: 'view' },
+  ...{ save: 'save', load: 'save', loadInto: 'save', canSave: 'save', view: 'view', properties: 'compare' },
 } as const;
 
 /** Adds up where a check's time goes. */

@@ -33,7 +33,7 @@ export class Findings {
   stopsAt = Infinity;
   /** Faults that end a check, unless they come to be held. */
   readonly faults = new Map<CheckName, Finding>();
-  /** By the invariant's name. The check goes on for those that are left. */
+  /** By the check and the name of its invariant or property. The check goes on for those that are left. */
   private readonly violations = new Map<string, Finding>();
   /** A throw does not end a check: a divergence in a later case matters more. */
   private readonly throws = new Map<CheckName, Finding>();
@@ -47,12 +47,12 @@ export class Findings {
   readonly failedChecks = new Set<CheckName>();
   hasFailed = false;
   private readonly bail: boolean;
-  private readonly invariants: number;
+  private readonly rules: Partial<Record<CheckName, number>>;
 
-  /** With `bail`, any fault ends the round. `invariants` is how many the game has. */
-  constructor(bail = false, invariants = 1) {
+  /** With `bail`, any fault ends the round. `rules` is how many invariants and properties the game has. */
+  constructor(bail = false, rules: Findings['rules'] = { invariants: 1 }) {
     this.bail = bail;
-    this.invariants = invariants;
+    this.rules = rules;
   }
 
   get hasBailed(): boolean {
@@ -86,7 +86,7 @@ export class Findings {
     };
     const isThrow = fault.verdict === 'crashed' && !isFatal(fault);
     if (origin === 'first run') this.addCrash(fault, ordinal, found);
-    else if (fault.verdict === 'violated') keepEarliest(this.violations, fault.invariant);
+    else if (fault.verdict === 'violated') keepEarliest(this.violations, `${origin} ${fault.invariant}`);
     else keepEarliest(isThrow ? this.throws : this.faults, origin);
     if (origin !== 'first run' && !isThrow) this.failedChecks.add(origin);
     this.hasFailed ||= origin === 'first run' || !isThrow;
@@ -137,16 +137,22 @@ export class Findings {
     });
   }
 
+  private counts(found: Finding | undefined, ordinal: number): boolean {
+    return found !== undefined && (found.ordinal <= ordinal || this.taken.has(found));
+  }
+
+  hasBroken(check: CheckName, rule: string, ordinal: number): boolean {
+    return this.counts(this.violations.get(`${check} ${rule}`), ordinal);
+  }
+
   /** Whether a check still has something to find in this case, or in one after all the others. */
   isOpen(check: CheckName, ordinal = Number.MAX_SAFE_INTEGER): boolean {
     if (this.crash && isFatal(this.crash.fault) && this.crash.ordinal <= ordinal) return false;
     if (ordinal >= this.stopsAt || this.closed.has(check)) return false;
-    if (check === 'invariants') {
-      const broken = [...this.violations.values()].filter(
-        (found) => found.ordinal <= ordinal || this.taken.has(found),
-      );
-      return broken.length < this.invariants;
-    }
+    const broken = [...this.violations.values()].filter(
+      (found) => found.origin === check && this.counts(found, ordinal),
+    );
+    if (broken.length >= (this.rules[check] ?? Infinity)) return false;
     const found = this.faults.get(check);
     const isEarlier = !found || (ordinal < found.ordinal && !this.taken.has(found));
     return isEarlier && !this.blocker(check, undefined, ordinal);

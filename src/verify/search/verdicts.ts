@@ -1,4 +1,4 @@
-import { CHECK_NAMES, type CheckName } from '../../contract/simulation.ts';
+import { CHECK_NAMES, type CheckName, hasRules } from '../../contract/simulation.ts';
 import type { Unseen } from '../../state/unseen.ts';
 import { CHECKS } from '../checks/all.ts';
 import type { Context } from '../context.ts';
@@ -70,8 +70,8 @@ function withoutFault(
     state.inconclusive.get(check) ??
     (check === 'restore' && state.neverSaves ? NEVER_SAVES : undefined) ??
     (runs === 0 ? 'no case was compared' : undefined) ??
-    (state.unseen.length > 0 && check !== 'invariants' ? describeUnseen(state.unseen) : undefined) ??
-    (check === 'invariants' ? state.blanks.whyNotHeld() : undefined) ??
+    (state.unseen.length > 0 && !hasRules(check) ? describeUnseen(state.unseen) : undefined) ??
+    (hasRules(check) ? state.blanks.whyNotHeld(check, context.info[check]) : undefined) ??
     state.blanks.whyNoMatch(context) ??
     (state.hasStepped || !needsPreparing(context.info) ? undefined : NO_FRAMES) ??
     (state.changeShare > 0 ? undefined : context.traits.advice.neverChanges);
@@ -126,13 +126,15 @@ export function listResults(
     const own = list.byCheck.get(check);
     if (own) results.push(foldInto(results, withLaterCauses(own, newFaults(list))));
     else if (!selection.listed.includes(check)) continue;
+    // Few games have two ways to one result, so the rest are not told of it.
+    else if (check === 'properties' && skipped?.needs && !selection.named.includes(check)) continue;
     else if (unasked?.check === check) results.push(unasked);
     else if (skipped) results.push({ check, verdict: 'skipped', runs: 0, ...skipped });
     else if (list.crash && !(list.holding.throws && results.some(isFailed)))
       results.push(foldInto(results, { ...list.crash, check }));
     else if (
       list.withKnown.has(check) &&
-      (list.closed.has(check) || (check === 'invariants' && !state.findings.isOpen(check, 0)))
+      (list.closed.has(check) || (hasRules(check) && !state.findings.isOpen(check, 0)))
     )
       results.push({ check, verdict: 'skipped', runs: 0, reason: 'it ends at a fault of the baseline' });
     else results.push(withoutFault(check, context, state, selection, list));

@@ -6,6 +6,7 @@ import { CHECKS } from '../checks/all.ts';
 import { daysIn } from '../checks/conditions.ts';
 import type { Context } from '../context.ts';
 import type { Cases } from '../generate/cases.ts';
+import type { Reach } from '../results/reach.ts';
 import type { CheckResult } from '../results/report.ts';
 import { listed } from '../results/wording.ts';
 import type { CheckSelection } from '../settings.ts';
@@ -66,6 +67,20 @@ export function suggestBuild(context: Context, selection: CheckSelection): strin
   return [
     `the name of a class or a function is read at ${listed([...lines])}, and a minifier changes such names; try --checks build`,
   ];
+}
+
+const OTHER_WAY = /replay|playback|archive|catch_?up|offline/i;
+
+/** For a game whose own replays or shortcuts never ran. */
+export function suggestProperty({ info }: Context, { neverRan }: Reach): string[] {
+  const names = neverRan
+    .filter(({ kind, name }) => kind === 'function' && /^[\w$.]+$/.test(name) && OTHER_WAY.test(name))
+    .map(({ name }) => `\`${name}\``);
+  return names.length > 0 && info.properties.length === 0
+    ? [
+        `${listed(names)} never ran; to check that this other way gives what play does, add it under \`properties\``,
+      ]
+    : [];
 }
 
 /** A fault, or a check that another has blocked, leaves no room in its result to say so. */

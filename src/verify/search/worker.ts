@@ -8,6 +8,7 @@ import { cutAfter, type Trial, withoutHistory } from '../trial/trial.ts';
 import { TrialRunner, withTrialRunner } from '../trial/trial-runner.ts';
 import { CaseCheck, type Workplace } from './case-check.ts';
 import { CaseRuns } from './case-runs.ts';
+import { checkProperties } from './property-runs.ts';
 import type { CheckedCase, DrawnCase } from './provider.ts';
 import { checkSlowCase } from './slow-case.ts';
 import type { SearchState } from './state.ts';
@@ -26,6 +27,8 @@ export class SearchWorker implements Workplace {
   readonly state: SearchState;
   readonly runner: TrialRunner;
   readonly getters: GetterComparison;
+  /** Starts no process until it is used. What a property leaves in its modules can then fail no other check. */
+  private readonly propertyRunner: TrialRunner;
   private batch: CaseRuns[] = [];
   private played = 0;
   private startedMs = 0;
@@ -36,6 +39,7 @@ export class SearchWorker implements Workplace {
     this.settings = settings;
     this.state = state;
     this.runner = new TrialRunner(context);
+    this.propertyRunner = new TrialRunner(context);
     this.getters = new GetterComparison(context);
   }
 
@@ -120,6 +124,8 @@ export class SearchWorker implements Workplace {
       this.cancelUnwanted();
       await checking.playEach([...runs.trials]);
     }
+    if (!crash && this.settings.checks.includes('properties'))
+      await checkProperties(checking, this.propertyRunner);
     const { comparedTo } = checking;
     const isCut =
       Boolean(draw.notes?.isCut) ||
@@ -208,6 +214,6 @@ export class SearchWorker implements Workplace {
 
   async close(): Promise<void> {
     this.played = 0;
-    await Promise.all([this.runner.reset(), this.getters.close()]);
+    await Promise.all([this.runner.reset(), this.propertyRunner.reset(), this.getters.close()]);
   }
 }

@@ -1,3 +1,4 @@
+import { hasRules } from '../../contract/simulation.ts';
 import {
   type Crash,
   hasDigest,
@@ -183,7 +184,7 @@ export function judge(trial: Pick<Trial, 'check' | 'second'>, first: Trace, seco
 
 function judgeFrames(trial: Pick<Trial, 'check' | 'second'>, first: Trace, second?: Trace): Outcome {
   if (!second) {
-    const [violation] = trial.check === 'invariants' ? (first.violations ?? []) : [];
+    const [violation] = hasRules(trial.check) ? (first.violations ?? []) : [];
     if (violation) return { verdict: 'violated', ...violation };
     return (
       judgeEnding(first) ??

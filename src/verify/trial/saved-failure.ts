@@ -76,7 +76,16 @@ export function storedTrial({
 }
 
 /** A reader passes over the keys that it does not know, so it has to refuse a file that needs one. */
-function formatOf({ second, getters, callsGoals, onlyInvariant, before, beforeSecond }: Trial): number {
+function formatOf({
+  check,
+  second,
+  getters,
+  callsGoals,
+  onlyInvariant,
+  before,
+  beforeSecond,
+}: Trial): number {
+  if (check === 'properties') return 3;
   const modes = [second ?? [], before, beforeSecond]
     .flat()
     .map(({ mode }) => rulesOf(mode).format?.(mode) ?? 1);

@@ -11,7 +11,16 @@ import { BatchingRunner, type QueuedRun } from './batching-runner.ts';
 import { knownByValue, suspectLayout } from './by-value.ts';
 import { isFatal, isFault, judge, type Outcome } from './judge.ts';
 import { knownOfObserve, suspectObserve } from './observe.ts';
-import { cutAfter, hasHistory, modeOf, samplingOf, sendsSaves, type Trial, withoutSecond } from './trial.ts';
+import {
+  cutAfter,
+  hasHistory,
+  modeOf,
+  rulesAskedIn,
+  samplingOf,
+  sendsSaves,
+  type Trial,
+  withoutSecond,
+} from './trial.ts';
 
 /** What to add to the scripts of a trial's two runs. */
 export interface Extras {
@@ -150,7 +159,7 @@ export class TrialRunner {
       ...(firstSeed && { seed: firstSeed }),
       ...(firstSeed &&
         isOrdered && { conditions: { clock: steadyClock(firstSeed.startMs), asyncOrder: IN_ORDER } }),
-      invariants: trial.onlyInvariant ?? !trial.second,
+      ...rulesAskedIn(trial),
       ...(trial.callsGoals && !trial.second && { callsGoals: true }),
       ...shared,
       ...extras.first,

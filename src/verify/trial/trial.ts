@@ -3,7 +3,7 @@ import type { CheckName } from '../../contract/simulation.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import { Random } from '../../protocol/random.ts';
 import { drawRunSeed, type RunSeed } from '../../protocol/run-seed.ts';
-import { type GetterSettings, type Sampling, STRAIGHT } from '../../protocol/script.ts';
+import { type GetterSettings, type Sampling, type Script, STRAIGHT } from '../../protocol/script.ts';
 import type { Play, SecondRun } from '../checks/check.ts';
 import { rulesOf } from '../checks/modes.ts';
 
@@ -19,7 +19,7 @@ export interface Trial {
   readonly getters?: GetterSettings;
   /** For a crash in `goals` or `progress`: its one run calls them. */
   readonly callsGoals?: true;
-  /** For a game that breaks several invariants: the only one that is checked. */
+  /** For a game that breaks several invariants: the only one that is checked. For `properties`: the one that is asked. */
   readonly onlyInvariant?: string;
   /** With this, a state that is slow to digest is compared only in these frames and at seeded gaps. It is not stored. */
   readonly comparesAt?: readonly number[];
@@ -29,6 +29,16 @@ export interface Trial {
   readonly before: readonly Play[];
   /** What the second run's process has played already, if it is another one. */
   readonly beforeSecond: readonly Play[];
+}
+
+/** What a trial's first run asks of the game's own rules. */
+export function rulesAskedIn({
+  check,
+  onlyInvariant,
+  second,
+}: Trial): Pick<Script, 'invariants' | 'property'> {
+  if (check !== 'properties') return { invariants: onlyInvariant ?? !second };
+  return onlyInvariant === undefined ? {} : { property: onlyInvariant };
 }
 
 /** The same trial with the next seeds, on this day unless it has one of its own. */
