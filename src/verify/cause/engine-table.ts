@@ -105,7 +105,7 @@ ${fixedLoop(`for (const callback of waiting.splice(0)) callback(${STEP_TIME});`,
       {
         kinds: TIME,
         fix: "Excalibur's clock reads the real time, also with `fixedUpdateFps`; step it yourself, just after you make the engine",
-        code: `const clock = game.debug.useTestClock();\n${fixedLoop('if (clock.isRunning()) clock.step(1000 / 60);')}`,
+        code: `const clock = game.debug.useTestClock();\n${fixedLoop('clock.step(1000 / 60);')}`,
       },
     ],
   },
