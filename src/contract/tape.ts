@@ -50,6 +50,8 @@ export type TapeStart = {
   readonly answers: { readonly [request: string]: ServerAnswer };
   /** Timers fire in their recorded order. If not, they go by the page's time wherever it has animation frames. */
   readonly timers: boolean;
+  /** How many files belong to the page's loading: it began them before the first press, or when such a file came. */
+  readonly filesOfLoad: number;
   /** So many files wait for their tasks. Later ones come at once. */
   readonly files: number;
   /** The frames before the player began, which are part of loading. The first task is the page's scripts. */

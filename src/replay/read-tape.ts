@@ -76,6 +76,7 @@ export function readTapeStart(value: Json | undefined): TapeStart {
     sources,
     answers,
     timers,
+    filesOfLoad = 0,
     files = UINT32,
     lead = [],
   } = asObject(value, '"tape"');
@@ -86,6 +87,7 @@ export function readTapeStart(value: Json | undefined): TapeStart {
     ...(random !== undefined && { random: asInteger(random, 'tape.random', 0, UINT32) }),
     sources: Array.from(asList(sources, 'tape.sources'), readSource),
     answers: Object.fromEntries(Object.entries(asObject(answers, 'tape.answers')).map(readAnswer)),
+    filesOfLoad: asInteger(filesOfLoad, 'tape.filesOfLoad', 0, UINT32),
     files: asInteger(files, 'tape.files', 0, UINT32),
     lead: Array.from(asList(lead, 'tape.lead'), (tasks, at) => readTasks(tasks, `tape.lead[${at}]`)),
   };

@@ -30,13 +30,15 @@ function splitIntoFrames(tasks: readonly Task[]): Task[][] {
 }
 
 /** The frames until the first press on a page that has loaded. A game may begin at any of them. */
-function countLead(frames: readonly Task[][]): number {
+function countLead(frames: readonly Task[][], { filesOfLoad }: TapeStart): number {
   const isLoad = ({ event, on }: Task) => event === 'load' && on === 'window';
-  const loaded = Math.max(1, frames.findIndex((tasks) => tasks.some(isLoad)) + 1);
-  const pressed = frames.findIndex((tasks, at) => at >= loaded && tasks.some(isPress));
-  if (pressed >= 0) return pressed;
-  const arrived = frames.findLastIndex((tasks) => tasks.some(({ file }) => file !== undefined)) + 1;
-  return Math.min(Math.max(loaded, arrived) + 10, Math.max(1, frames.length >> 1));
+  const loaded = frames.findIndex((tasks) => tasks.some(isLoad)) + 1;
+  const arrived =
+    frames.findLastIndex((tasks) => tasks.some(({ file = Infinity }) => file <= filesOfLoad)) + 1;
+  // Music may go on loading for long.
+  const ready = Math.max(1, loaded, Math.min(arrived, frames.length >> 1));
+  const pressed = frames.findIndex((tasks, at) => at >= ready && tasks.some(isPress));
+  return pressed >= 0 ? pressed : Math.min(ready + 10, Math.max(1, frames.length >> 1));
 }
 
 const asInput = (recordedTasks: readonly Task[]): InputSpan => ({ frames: 1, input: { recordedTasks } });
@@ -44,7 +46,7 @@ const asInput = (recordedTasks: readonly Task[]): InputSpan => ({ frames: 1, inp
 /** The case that plays these tasks exactly. */
 export function tapedCase(start: CaseStart, tape: TapeStart, tasks: readonly Task[]): Case {
   const frames = splitIntoFrames(tasks);
-  const lead = frames.splice(0, countLead(frames));
+  const lead = frames.splice(0, countLead(frames, tape));
   return { ...start, tape: { ...tape, lead }, inputs: frames.map(asInput) };
 }
 
@@ -64,7 +66,7 @@ export function withoutSources(exact: Case, dropped: readonly TapedSource[]): Ca
     return reads.length > 0 ? { ...task, reads } : task;
   };
   const lead = tape.lead.map((tasks) => tasks.map(strip));
-  const whileLoading = lead.flat().reduce((last, { file = 0 }) => Math.max(last, file), 0);
+  const whileLoading = lead.flat().reduce((last, { file = 0 }) => Math.max(last, file), tape.filesOfLoad);
   return {
     ...exact,
     tape: {

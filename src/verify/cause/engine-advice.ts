@@ -3,14 +3,17 @@ import type { Cause, Failed } from '../results/report.ts';
 import { GAME_ENGINES } from './engine-table.ts';
 
 function advised({ code, lines }: Context, cause: Cause): Cause {
-  const { file = '', kind, name = '', via } = cause;
+  const { file = '', line = 0, kind, name = '', via } = cause;
   const own = [...new Set(code?.blocks.map((block) => block.file))];
   const engine = own.includes(file) ? undefined : GAME_ENGINES.find((one) => one.file.test(file));
   // The line that starts the engine leads to all that it reads on the way.
   const isCalled = via !== undefined && !(kind === 'wall-clock' && name !== 'Date.now');
   const advice = engine?.advice.find(
     (one) =>
-      one.kinds.includes(kind) && one.name?.test(name) !== false && (one.isCalled ?? isCalled) === isCalled,
+      one.kinds.includes(kind) &&
+      one.name?.test(name) !== false &&
+      one.line?.test(lines.lines(file)[line - 1] ?? '') !== false &&
+      (one.isCalled ?? isCalled) === isCalled,
   );
   if (!engine || !advice) return cause;
   const setting = via ?? own.map((one) => lines.findLine(engine.start, { file: one, line: 1 })).find(Boolean);

@@ -5,6 +5,8 @@ export interface EngineAdvice {
   readonly kinds: readonly CauseKind[];
   /** Only for a cause with such a name. */
   readonly name?: RegExp;
+  /** Only for one on such a line of the engine. */
+  readonly line?: RegExp;
   /** Only for one that a line of the user's leads to, or that none does. */
   readonly isCalled?: boolean;
   readonly fix: string;
@@ -99,12 +101,13 @@ ${fixedLoop(`for (const callback of waiting.splice(0)) callback(${STEP_TIME});`,
         kinds: ['ambient-random', 'wall-clock'],
         isCalled: true,
         name: /^(Math\.random|Date\.now)$/,
+        line: /seed|random/i,
         fix: 'a `Random` with no seed takes one from the clock; make one, draw from it, and pass it to `randomInRange`, timers and emitters',
         code: 'const random = new ex.Random(seed);',
       },
       {
         kinds: TIME,
-        fix: "Excalibur's clock reads the real time, also with `fixedUpdateFps`; step it yourself, just after you make the engine",
+        fix: "Excalibur's clock and its freeing of textures go by the real time, also with `fixedUpdateFps`; give the engine `garbageCollection: false`, and step its clock yourself, just after you make it",
         code: `const clock = game.debug.useTestClock();\n${fixedLoop('clock.step(1000 / 60);')}`,
       },
     ],

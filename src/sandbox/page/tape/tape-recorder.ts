@@ -1,4 +1,4 @@
-import { ditherUs, TAPE_LIMITS, type Task } from '../../../contract/tape.ts';
+import { ditherUs, isPress, TAPE_LIMITS, type Task } from '../../../contract/tape.ts';
 import { formatData, formatHeader } from '../../../replay/pieces.ts';
 import { isCausedByScript } from '../browser-events.ts';
 import { watchImages } from '../images.ts';
@@ -46,6 +46,8 @@ export class TapeRecorder {
   private timeUs = 0;
   private hashedAtUs = 0;
   private files = 0;
+  private filesOfLoad = 0;
+  private isPressed = false;
   /** A replay runs all of the page's scripts before any task, so tasks wait for that. */
   private isParsed: boolean;
   private clicked: Element | undefined;
@@ -108,6 +110,7 @@ export class TapeRecorder {
     };
     if (isFrame) this.task.frame = timeUs - Math.round(1000 * nowMs);
     this.timeUs = timeUs;
+    this.isPressed ||= isPress(this.task);
     this.reads.beginTask();
     this.nextRandom();
   }
@@ -120,6 +123,7 @@ export class TapeRecorder {
 
   private startFile(): ReturnType<StartFile> {
     const file = ++this.files;
+    if (!this.isPressed || (this.task.file ?? Infinity) <= this.filesOfLoad) this.filesOfLoad = file;
     return (deliver, failed) => deliver && this.whenParsed({ file, ...(failed && { failed }) }, deliver);
   }
 
@@ -204,7 +208,12 @@ export class TapeRecorder {
   /** The file so far. With `from`, it leaves out that many tasks, for a reader who has those already. */
   text({ level, seed, module = this.start.module }: RecordingOptions = {}, from = 0): string {
     const { start, isFull } = this;
-    const tape = { ...start.tape, isSetUp: (level ?? seed) !== undefined, sources: this.reads.sources };
+    const tape = {
+      ...start.tape,
+      filesOfLoad: this.filesOfLoad,
+      isSetUp: (level ?? seed) !== undefined,
+      sources: this.reads.sources,
+    };
     const open = isFull ? [] : [this.ended(), { after: 0, text: this.hashes.text() }].map(formatData);
     const header = formatHeader({
       ...{
