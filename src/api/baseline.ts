@@ -45,7 +45,7 @@ export async function searchWithBaseline(
   for (const fault of [...report.faults, ...report.checks])
     if ('replay' in fault && fault.replay === file) delete fault.replay;
   const isWhole = report.stopped !== 'interrupted';
-  const { fixed, untested } = baseline.sortLeft(isWhole ? report.checks : []);
+  const { fixed, untested } = baseline.sortLeft(isWhole ? report.checks : [], context.holding.vouched);
   if (updates && isWhole) {
     const found = Array.from(
       baseline.found,

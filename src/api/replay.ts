@@ -45,7 +45,10 @@ function replayDigests(
       requirePage(context, path, file);
       const result = await replayPageRecording(context, replay, options.inputsOnly === true);
       const incomplete = whyIncomplete(context);
+      const kind = 'cause' in result && result.cause?.kind;
       return {
+        // A check gives a page one machine.
+        ...(kind && kind !== 'machine' && { page: shownPath(path) }),
         ...(incomplete ? { ...about, ...incomplete, notes: [] } : result),
         ...loadWarningsOf(context),
       };

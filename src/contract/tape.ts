@@ -44,6 +44,8 @@ export type TapeStart = {
   readonly hasTouch: boolean;
   /** Seeds `Math.random`. Without it, that is the run's own. */
   readonly random?: number;
+  /** Or else, seeds only the calls that a check holds, so that exploring follows the play of an unseeded game. */
+  readonly heldRandom?: number;
   /** Likewise, one that is `null` is the run's own. */
   readonly sources: readonly (TapedSource | null)[];
   /** By the number of the request. */
@@ -77,3 +79,6 @@ export function ditherUs(timeUs: number): number {
   const mixed = Math.imul(timeUs ^ (timeUs >>> 15), 0x85ebca6b);
   return (Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35) >>> 0) / 2 ** 32 / 0.01;
 }
+
+/** The screen is hashed in the first task that comes so long after the last hash. */
+export const HASH_EVERY_US = { frame: 400_000, other: 500_000 };

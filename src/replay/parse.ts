@@ -13,7 +13,7 @@ import { unescapeData } from './data.ts';
 import { isView, PART_LENGTH, parseJson, readJson, replaceViews } from './lazy-json.ts';
 import { MAX_FILE_BYTES, MAX_IMAGES } from './limits.ts';
 import { PieceReader } from './read-pieces.ts';
-import { readTapeStart, readTasks } from './read-tape.ts';
+import { readTapeStart, readTasks, requireHashes } from './read-tape.ts';
 import {
   type CaseReplay,
   type FailureReplay,
@@ -184,6 +184,7 @@ function readDigested(
 
 function readPageRecording(document: JsonObject): PageRecording {
   const tasks = readTasks(document.tasks, '"tasks"');
+  requireHashes(tasks, document.cutOff === true);
   const read = { ...readCase(document, []), tasks };
   replaceViews(read);
   const { tape = damaged('it has no "tape"') } = read.case;

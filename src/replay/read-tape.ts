@@ -1,6 +1,7 @@
 import type { Json } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import {
+  HASH_EVERY_US,
   type ServerAnswer,
   TAPE_LIMITS,
   type TapedSource,
@@ -53,6 +54,18 @@ export function readTasks(value: unknown, where: string): Task[] {
   return tasks;
 }
 
+/** With no hashes to compare, any page would replay a recording "as it was played". */
+export function requireHashes(tasks: readonly Task[], isCutOff: boolean): void {
+  let [sinceUs, overdue] = [0, 0];
+  for (const { after, drawn, text } of tasks) {
+    sinceUs += after;
+    if (drawn !== undefined && text !== undefined) [sinceUs, overdue] = [0, 0];
+    else if (sinceUs > HASH_EVERY_US.other && ++overdue > 3) break;
+  }
+  if (overdue > 3 || (!isCutOff && tasks.at(-1)?.text === undefined))
+    damaged('its tasks lack the hashes of what the player saw');
+}
+
 function readSource(value: Json, at: number): TapedSource | null {
   if (value === null) return null;
   const [kind, name] = asTexts(value, `tape.sources[${at}]`);
@@ -73,6 +86,7 @@ export function readTapeStart(value: Json | undefined): TapeStart {
     isSetUp,
     hasTouch,
     random,
+    heldRandom,
     sources,
     answers,
     timers,
@@ -85,6 +99,7 @@ export function readTapeStart(value: Json | undefined): TapeStart {
   return {
     ...{ address, isSetUp: isSetUp === true, hasTouch: hasTouch === true, timers: timers !== false },
     ...(random !== undefined && { random: asInteger(random, 'tape.random', 0, UINT32) }),
+    ...(heldRandom !== undefined && { heldRandom: asInteger(heldRandom, 'tape.heldRandom', 0, UINT32) }),
     sources: Array.from(asList(sources, 'tape.sources'), readSource),
     answers: Object.fromEntries(Object.entries(asObject(answers, 'tape.answers')).map(readAnswer)),
     filesOfLoad: asInteger(filesOfLoad, 'tape.filesOfLoad', 0, UINT32),

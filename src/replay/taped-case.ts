@@ -71,7 +71,7 @@ export function withoutSources(exact: Case, dropped: readonly TapedSource[]): Ca
     ...exact,
     tape: {
       ...{ ...tape, sources, lead, timers: !dropped.includes(UNLISTED.timers) },
-      ...(random !== undefined && !dropped.includes(UNLISTED.random) && { random }),
+      ...(random !== undefined && (dropped.includes(UNLISTED.random) ? { heldRandom: random } : { random })),
       ...(dropped.includes(UNLISTED.files) && { files: whileLoading }),
     },
     inputs: exact.inputs.map(({ input }) => asInput((tasksOf(input) ?? []).map(strip))),

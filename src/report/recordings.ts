@@ -114,14 +114,12 @@ export function formatDigestResult(file: string, result: DigestResult): string {
   ];
   if (result.verdict !== 'diverged' || result.onlyImages) return layOut(subject, result, rows, []);
   if (result.reason) return layOut(subject, result, rows, []);
-  const { cause } = result;
+  const { cause, page } = result;
   const labels = { expected: 'recorded', actual: cause ? 'from its inputs' : 'today' };
-  if (cause) {
-    const next = `npx helio-verify check <page> --from ${quotePath(file)}`;
-    rows.push(...causeRows('cause', cause, labels), [
-      paint.strong('next'),
-      `${paint.link(next)} gives the line`,
-    ]);
+  if (cause) rows.push(...causeRows('cause', cause, labels));
+  if (page) {
+    const command = `npx helio-verify check ${quotePath(page)} --from ${quotePath(file)}`;
+    rows.push([paint.strong('next'), `${paint.link(command)} gives the line`]);
   }
   return layOut(
     subject,

@@ -80,8 +80,15 @@ describe('from its inputs alone', () => {
     writeFileSync(path('faster.html'), walker('x += speed();'));
     expect(await play({ simulation: path('faster.html') })).toMatchObject({
       verdict: 'diverged',
-      reason: expect.stringContaining('draws something else'),
+      reason: expect.stringContaining('draws something other'),
     });
+    const stripped = JSON.parse(readFileSync(file, 'utf8'), (key, value) =>
+      key === 'drawn' ? undefined : value,
+    );
+    writeFileSync(path('stripped.json'), JSON.stringify(stripped));
+    await expect(replay(path('stripped.json'), { simulation: path('faster.html') })).rejects.toThrow(
+      'lack the hashes',
+    );
     writeFileSync(file, readFileSync(file, 'utf8').replaceAll('ArrowLeft', 'ArrowRight'));
     expect((await play({ inputsOnly: true })).verdict).toBe('diverged');
   });
@@ -100,6 +107,7 @@ describe('from its inputs alone', () => {
     const result = await play({ inputsOnly: true });
     expect(result).toMatchObject({ verdict: 'diverged', cause: { kind, confirmed: true } });
     expect(result.cause.name).toBe(name);
+    expect(result.page?.endsWith('index.html')).toBe(kind === 'machine' ? undefined : true);
     expect(result.differences.length).toBeGreaterThan(0);
   });
 });
@@ -117,6 +125,20 @@ describe('check', () => {
     });
     expect(lineAt(result.cause).trim()).toBe(LATE);
     expect((await replay(result.replay, { simulation: path('index.html') })).verdict).toBe('diverged');
+  });
+
+  test("--from follows the player's game once its randomness is held", async () => {
+    const page = (step) => walker(`if (!best) best = 1 + Math.floor(1e6 * Math.random());\n${step}`);
+    const { path, file, play } = await recordWalker(page('document.body.dataset.best = best;'));
+    const [, best] = /"data-best":"(\d+)"/.exec(JSON.stringify((await play()).state));
+    writeFileSync(path('index.html'), page(`if (best === ${best} && x > 55) x += Date.now() % 7;`));
+    const { report } = await checkFile(path('index.html'), {
+      from: file,
+      checks: ['repeat'],
+      frames: undefined,
+      bail: false,
+    });
+    expect(report.faults.map(({ cause }) => cause.kind)).toEqual(['ambient-random', 'wall-clock']);
   });
 
   test('--from passes a sound game, and --corpus explores on from it and leaves the recording', async () => {

@@ -89,6 +89,13 @@ test('a check that a known fault ends is not said to match, and one that does no
   expect(entries()).toHaveLength(1);
 });
 
+test('a fault whose source is vouched for is not fixed', async () => {
+  const { run, entries } = open(game([LOOT, STAMP]));
+  await run({ updateBaseline: true });
+  expect((await run({ updateBaseline: true, hold: ['random'] })).baseline.fixed).toEqual([]);
+  expect(entries()).toHaveLength(2);
+});
+
 test('a file that is no baseline is refused and left alone, and so is one that is missing', async () => {
   const { run, write, baseline } = open(game([LOOT]));
   await expect(run()).rejects.toThrow(/does not exist. Add --update-baseline/);

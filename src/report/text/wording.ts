@@ -132,8 +132,7 @@ function describeScale(differences: readonly Difference[]): string | undefined {
   const small = differences.some(({ scale }) => scale === 'last-bits');
   const large = differences.some(({ scale }) => scale === 'large');
   if (small && large) return 'some numbers differ in the last bits, others by a large amount';
-  if (small) return 'the numbers differ in the last bits only';
-  return large ? 'the numbers differ by a large amount, not in the last bits' : undefined;
+  return small ? 'the numbers differ in the last bits only' : undefined;
 }
 
 function describeDelay({ frame, saveFrames }: Failed): string | undefined {

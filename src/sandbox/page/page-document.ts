@@ -101,7 +101,7 @@ export class PageDocument {
     scheduler.beforeFrame = () => [scrolling?.send(), this.animations.advance()].includes(true);
     this.listeners = new Listeners(window, names, targets, (target, type) => {
       listen(target, type, guard);
-      warnIfNeverSent(warn, target, type);
+      if (!tape) warnIfNeverSent(warn, target, type);
       this.animations.onListen(type);
       this.loading.onListen(target, type);
       scrolling?.onListen(target, type);

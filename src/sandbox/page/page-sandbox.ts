@@ -76,6 +76,7 @@ export class PageSandbox {
         survivesThrows: holding.throws === true,
       },
       usesWebGL: () => painting.hasWebGL,
+      withHeldDraw: (number, draw) => outside.holds.withDraw(number, draw),
       turnOf: (name) => outside.asyncOrder.takeTurn(name),
       readClockMs: (name) => outside.reader.read(monotonicClock(name)),
     };

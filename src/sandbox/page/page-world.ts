@@ -8,7 +8,7 @@ import { PageDocument, type SharedByDocuments } from './page-document.ts';
 import { type GameWindow, nextTurn, runMicrotasks } from './page-window.ts';
 import { Scheduler } from './scheduler.ts';
 import { clearStorage } from './seal.ts';
-import { TapePlayer } from './tape/tape-player.ts';
+import { TapePlayer, type TapeWorld } from './tape/tape-player.ts';
 
 /** Between two frames. A page whose every result starts another load gets the rest after the next frame. */
 const MOST_ARRIVALS = 5000;
@@ -27,6 +27,7 @@ function expectDocument() {
 /** What a world needs of the sandbox. */
 export interface WorldServices
   extends Pick<SharedByDocuments, 'painting' | 'shortcuts' | 'patch' | 'readClockMs' | 'warn'>,
+    Pick<TapeWorld, 'withHeldDraw'>,
     NetworkUser {
   readonly survivesThrows: boolean;
   /** Says that the game is not hung. */
@@ -86,6 +87,7 @@ export class PageWorld {
         scheduler,
         onError,
         settle,
+        withHeldDraw: services.withHeldDraw,
         finishLoading: () => this.document.finishLoading(),
       });
     const isWritten = services.shortcuts.allows('writing');

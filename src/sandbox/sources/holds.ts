@@ -31,6 +31,7 @@ export class Holds implements SourcePolicy, Supply {
   private readonly position: Int32Array;
   private readonly byKind = new Map<SourceKind, Spanned[]>();
   private stream = 0;
+  private given: number | undefined;
   private readonly marks: CallMarks;
   private readonly takeMark: () => number;
   /** What holds each marked call, so that its stack is taken only once. */
@@ -107,8 +108,18 @@ export class Holds implements SourcePolicy, Supply {
     };
   }
 
+  /** Makes a call in which a held draw gets this number. */
+  withDraw(number: number, call: () => unknown): unknown {
+    this.given = number;
+    try {
+      return call();
+    } finally {
+      this.given = undefined;
+    }
+  }
+
   draw(): number {
-    return this.values.draw(this.stream);
+    return this.given ?? this.values.draw(this.stream);
   }
 
   elapsedMs(): number {

@@ -60,7 +60,7 @@ export class Outside implements Variation {
   readonly holding: Holding<CodeSpan[]>;
   private readonly probes: Probes | undefined;
   private readonly marks = new CallMarks();
-  private readonly holds: Holds;
+  readonly holds: Holds;
   private readonly unvaried: readonly ReadKind[];
   private readonly garbage: Garbage;
   private readonly timers: Timers;

@@ -1,3 +1,4 @@
+import type { HoldName } from '../../contract/simulation.ts';
 import type { Context } from '../context.ts';
 import { SourceNames } from '../holding/names.ts';
 import { identify } from '../results/faults.ts';
@@ -7,6 +8,9 @@ export interface BaselineEntry extends BaselineFault {
   /** What tells it from other faults, with no line's number in it. */
   readonly key: string;
 }
+
+/** The keys of faults that cannot show while a source is vouched for. */
+const HELD_KINDS = { random: /^\["ambient-random"/, clock: /^\["(wall-clock|timer)"/ };
 
 /** Tells the faults that a project has accepted for now from new ones. */
 export class Baseline<Entry extends BaselineEntry = BaselineEntry> {
@@ -40,8 +44,12 @@ export class Baseline<Entry extends BaselineEntry = BaselineEntry> {
   }
 
   /** The entries that have not shown. One is `fixed` only if its check had the chance to show it. */
-  sortLeft(results: readonly CheckResult[]): { fixed: Entry[]; untested: Entry[] } {
-    const isFixed = ({ check }: Entry) =>
+  sortLeft(
+    results: readonly CheckResult[],
+    vouched: readonly HoldName[],
+  ): { fixed: Entry[]; untested: Entry[] } {
+    const isFixed = ({ check, key }: Entry) =>
+      !vouched.some((name) => HELD_KINDS[name].test(key)) &&
       results.some(
         (result) =>
           result.check === check && result.verdict !== 'skipped' && result.verdict !== 'inconclusive',

@@ -22,7 +22,7 @@ import type { DigestResult, DigestsDiverged } from './results.ts';
 const HEALING_FRAMES = 60;
 
 const MISMATCHES: Record<TapeMismatch['what'], string> = {
-  draws: 'the page draws something else than it did for the player',
+  draws: 'the page draws something other than it did for the player',
   text: "the page's document is not as it was for the player",
   timer: 'a timer that fired for the player was never set',
   event: 'an element that the player used is not there',
@@ -164,7 +164,7 @@ export async function replayPageRecording(
     const state = lastStateOf(alone ?? exact);
     const { mismatch } = exact.page ?? {};
     if (mismatch) {
-      notes.push(`It was made on ${recording.engine}.`);
+      if (!recording.engine.includes('Chrome/')) notes.push(`It was made on ${recording.engine}.`);
       const reason = `${MISMATCHES[mismatch.what]}; the page or the file has changed, or the page reads something that is not recorded`;
       return { ...about, ...state, verdict: 'diverged', frame: mismatch.frame, reason, ...listChanges([]) };
     }

@@ -74,6 +74,8 @@ export interface DigestsDiverged extends Changes {
   reason?: string;
   /** For one that is played from its inputs alone: the source that it needs the tape for. */
   cause?: Cause;
+  /** The page, if `check` with `from` can give the line of that cause. */
+  page?: string;
 }
 
 export interface PlayCrashed {

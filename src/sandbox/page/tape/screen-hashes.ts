@@ -50,9 +50,15 @@ export class ScreenHashes {
     };
   }
 
-  add(...values: unknown[]): void {
+  private add(...values: unknown[]): void {
     if (this.drawn !== undefined) this.drawn = values.reduce<number>(mixValue, this.drawn);
   }
+
+  /** How many random numbers are drawn is hashed too. */
+  readonly countRandom = (drawn: number): number => {
+    this.add(1);
+    return drawn;
+  };
 
   /** Gives the hash of what was drawn since the last call, if that call said to hash it. */
   takeDrawn(hashesNext: boolean): number | undefined {

@@ -16,6 +16,8 @@ import { TargetNames } from './target-names.ts';
 export interface TapeWorld {
   readonly scheduler: Scheduler;
   onError(error: unknown): void;
+  /** Calls `draw`, which gets this number if its line is held. */
+  withHeldDraw(number: number, draw: () => unknown): unknown;
   /** Waits for all that is in flight. */
   settle(): Promise<void>;
   /** Tells the page that it has loaded. */
@@ -82,7 +84,12 @@ export class TapePlayer {
       ({ timer }, run) => (timer || !this.reads.isOn) && run(),
     );
     this.hashes = new ScreenHashes(window);
-    if (start.random !== undefined) this.nextRandom = seedRandom(window, start.random, this.hashes);
+    if (start.random !== undefined)
+      this.nextRandom = seedRandom(window, start.random, this.hashes.countRandom);
+    else if (start.heldRandom !== undefined)
+      this.nextRandom = seedRandom(window, start.heldRandom, (seeded, real) =>
+        this.isReleased ? real() : this.world.withHeldDraw(seeded, real),
+      );
     this.reads = new ReadPlayer(window, start);
     this.reads.beginTask(start.lead[0]?.[0]?.reads);
     const text = () => {

@@ -1,4 +1,4 @@
-import { ditherUs, isPress, TAPE_LIMITS, type Task } from '../../../contract/tape.ts';
+import { ditherUs, HASH_EVERY_US, isPress, TAPE_LIMITS, type Task } from '../../../contract/tape.ts';
 import { formatData, formatHeader } from '../../../replay/pieces.ts';
 import { isCausedByScript } from '../browser-events.ts';
 import { watchImages } from '../images.ts';
@@ -21,8 +21,6 @@ export interface RecordingOptions {
   readonly module?: string;
 }
 
-/** What is shown is hashed after an animation frame this often, and else after any task. */
-const HASH_EVERY_US = { frame: 400_000, other: 500_000 };
 /** These change the document also if nothing listens for them. */
 const ALWAYS = /^(click|input|submit|focus|blur)$/;
 
@@ -81,7 +79,7 @@ export class TapeRecorder {
     });
     new Callbacks(window, this.names, (due, run) => this.whenParsed(due, run));
     this.hashes = new ScreenHashes(window);
-    this.nextRandom = seedRandom(window, this.start.tape.random, this.hashes);
+    this.nextRandom = seedRandom(window, this.start.tape.random, this.hashes.countRandom);
     this.reads = new ReadRecorder(window);
     this.watchFrames();
   }
