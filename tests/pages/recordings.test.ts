@@ -113,7 +113,7 @@ describe('from its inputs alone', () => {
 });
 
 describe('check', () => {
-  const LATE = 'if (x > 55) best = Math.random();';
+  const LATE = 'if (x > 52) best = Math.random();';
 
   test('--from finds the line of a fault in the play, and saves a failure that replays', async () => {
     const { path, file } = await recordWalker(walker(LATE));
@@ -131,7 +131,7 @@ describe('check', () => {
     const page = (step) => walker(`if (!best) best = 1 + Math.floor(1e6 * Math.random());\n${step}`);
     const { path, file, play } = await recordWalker(page('document.body.dataset.best = best;'));
     const [, best] = /"data-best":"(\d+)"/.exec(JSON.stringify((await play()).state));
-    writeFileSync(path('index.html'), page(`if (best === ${best} && x > 55) x += Date.now() % 7;`));
+    writeFileSync(path('index.html'), page(`if (best === ${best} && x > 52) x += Date.now() % 7;`));
     const { report } = await checkFile(path('index.html'), {
       from: file,
       checks: ['repeat'],
