@@ -135,7 +135,7 @@ test('a sound game passes every check', async () => {
     loop(world, ms, next) { for (world.spareMs += ms; world.spareMs >= 10; world.spareMs -= 10) this.step(world, next()); },
     save: ({ x }) => new Map([['x', x]]), load: (saved) => ({ x: saved.get('x') }),
     local: [{ me: 0 }, { me: 1 }], view(world) { world.drawnAt = Date.now(); }, wire: ({ dx }) => ({ dx }),
-    invariants: { ahead: (x) => x >= 0 }`);
+    invariants: { ahead: (x) => x >= 0 }, properties: { ahead: ({ x }) => x >= 0 }`);
   const { report } = await checkGame(source, { checks: CHECK_NAMES, engines: ['one', 'two'] });
   expect(report).toEqual({
     simulation: 'game',

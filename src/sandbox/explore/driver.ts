@@ -35,6 +35,8 @@ const { count: COUNT, hook: HOOK, frame: FRAME, script: RUN } = POSITION;
 const STEP = HOOK_CODES.step;
 /** Loading a page takes about as long as this many of its frames. */
 const FRAMES_PER_LOAD = 300;
+/** The browser's part in a frame, however small the state is. */
+const PAGE_STEP_WORK = 30;
 /** The clock is read after this much work, so in every step of a large game. */
 const WORK_BETWEEN_CLOCK_READS = 256;
 /** The inputs that are drawn for a policy to choose from, where `input` is a function. */
@@ -226,7 +228,7 @@ export class Driver {
   /** A step's cost cannot be counted, so it is taken to grow with the state. */
   measure(): void {
     this.stateSize = countValues([this.observe(), this.world]);
-    this.stepWork = 2 + Math.round(this.stateSize / 16);
+    this.stepWork = (this.game.page ? PAGE_STEP_WORK : 2) + Math.round(this.stateSize / 16);
   }
 
   digest(): string {
