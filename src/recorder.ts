@@ -9,8 +9,8 @@ declare global {
   };
 }
 
-// A page that is being checked or replayed has one already, which records nothing.
-if (!(RECORDER_GLOBAL in window)) {
+// A server that renders the page has no window. A page that is being checked has a recorder already, which records nothing.
+if (typeof window === 'object' && !(RECORDER_GLOBAL in window)) {
   const recorder = new TapeRecorder(window);
   Reflect.set(window, RECORDER_GLOBAL, { text: recorder.text.bind(recorder) });
 }

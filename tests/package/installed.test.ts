@@ -94,7 +94,7 @@ async function useAsNewcomer(name, packages, tools) {
   );
   const npx = (...args) => run(cwd, 'npx', ['--no', '--', ...args], tools);
   await npx('helio-verify', 'init');
-  expect((await npx('vitest', 'run')).stdout).toMatch(/7 passed \| 5 skipped/);
+  expect((await npx('vitest', 'run')).stdout).toMatch(/7 passed \| 6 skipped/);
 
   const step =
     'input: fc.record({ a: fc.nat(9), b: fc.nat(9) }), step(world: { x: number }, { a }) { world.x += a > 2 ? Math.random() : sin(1); }';

@@ -304,7 +304,7 @@ verifyReplays(${JSON.stringify(SAMPLE)}, { simulation: './faster.html' });`,
       ['run', '--reporter=verbose'],
       { cwd: folder },
     ).done;
-    expect(stdout).toMatch(/1 failed \| 3 passed \| 9 skipped/);
+    expect(stdout).toMatch(/1 failed \| 3 passed \| 10 skipped/);
     expect(stderr).toMatch(/faster: .*gone\.png[\s\S]*replay\.json: .*gone\.png[\s\S]*1 of 2 images differs/);
   });
 });

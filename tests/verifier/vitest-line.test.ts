@@ -26,7 +26,7 @@ test('one line gives a test for each check, with the report as the message, and 
   expect(Object.values(tests).map(({ title, status }) => `${title} ${status}`)).toEqual([
     ...['repeat passed', 'interleave passed', 'process passed', 'restore failed'],
     ...['pacing skipped', 'locale passed', 'engines skipped', 'invariants skipped'],
-    ...['local skipped', 'view skipped', 'wire skipped', 'build skipped'],
+    ...['local skipped', 'view skipped', 'wire skipped', 'build skipped', 'properties skipped'],
   ]);
   expect(tests.restore.failureMessages[0]).toMatch(
     /case 1 of 2[\s\S]*the save leaves out `x`[\s\S]*HELIO_SEED=42/,
