@@ -42,6 +42,8 @@ export interface Holding<Where = SourceLine> {
   readonly sources: readonly HeldSource<Where>[];
   /** Each world evaluates the modules afresh. */
   readonly modules: boolean;
+  /** The ids of the variables that worlds are known to share. Without `modules`, just these are put back for each world. */
+  readonly variables?: readonly string[];
   /** A page plays on past an uncaught error, as it does in a browser. */
   readonly throws?: true;
   /** Fields that saves are known to lose, which every load gets back. `*` stands for any index. */

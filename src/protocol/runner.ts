@@ -11,6 +11,15 @@ export interface Runner {
   close(): Promise<void>;
 }
 
+/** The same runner, which plays each script as `change` gives it. */
+export function withScripts(runner: Runner, change: (script: Script) => Script): Runner {
+  return {
+    play: (script) => runner.play(change(script)),
+    playAll: (scripts) => runner.playAll(scripts.map(change)),
+    close: () => runner.close(),
+  };
+}
+
 /** Values drawn from a simulation's arbitraries. Equal inputs are one object. */
 export interface Samples {
   readonly inputs: readonly Json[];

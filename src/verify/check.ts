@@ -27,6 +27,7 @@ import {
   listMissingEngines,
   listWarnings,
   noteImportDays,
+  noteShortCases,
   suggestBuild,
   suggestProperty,
 } from './search/warnings.ts';
@@ -129,6 +130,7 @@ export async function checkSimulation(
       warnings.push(...(await rounds.retrySaved(store, triesDefaultEngine)));
       await rounds.run();
       noteImportDays(info, state);
+      noteShortCases(info, state);
       starved = whyStarved(context, cases, state, settings, context.nowMs() - startedMs);
       if (!isInterrupted())
         await playAfterwards(found, { rounds, state, list }, settings, triesDefaultEngine);
@@ -155,7 +157,8 @@ export async function checkSimulation(
   const unfinished = stopped === 'interrupted' && newFaults(list).length === 0;
   let overall = unfinished ? INTERRUPTED : overallVerdict([...results, ...newFaults(list)], selection.named);
   const goals = listGoals(info, state);
-  const doubt = overall.verdict === 'match' && (notReproduced ?? starved ?? describeMissedGoals(goals));
+  const doubt =
+    overall.verdict === 'match' && (notReproduced ?? list.whyHidden ?? starved ?? describeMissedGoals(goals));
   if (doubt) overall = { verdict: 'inconclusive', reason: `no check found a fault, but ${doubt}` };
   else if (notReproduced) warnings.push(notReproduced);
   const { result: exploring } = deep;

@@ -6,7 +6,7 @@ import type { Holding } from '../protocol/holding.ts';
 import type { Place } from '../protocol/places.ts';
 import { Random } from '../protocol/random.ts';
 import { drawRunSeed } from '../protocol/run-seed.ts';
-import type { Runner, Sampler } from '../protocol/runner.ts';
+import { type Runner, type Sampler, withScripts } from '../protocol/runner.ts';
 import type { ProbeSet } from '../protocol/source-kinds.ts';
 import type { CodeMap } from './reach/code-map.ts';
 import type { Location } from './results/report.ts';
@@ -90,6 +90,22 @@ export interface Context {
   readonly scalesBudgets?: boolean;
 }
 
+/** Only the probes can put variables back. A survey of the variables is left to see them all change. */
+function openHeld(
+  runners: RunnerFactory,
+  holding: Holding,
+  place?: Place,
+  probes?: readonly ProbeSet[],
+): Runner {
+  const { modules, variables: held } = holding;
+  if (modules || !held) return runners.open(place, probes, holding);
+  return withScripts(runners.open(place, [...(probes ?? []), 'modules'], holding), (script) => {
+    const { variables = [], ...experiment } = script.experiment ?? {};
+    if (variables === 'survey') return script;
+    return { ...script, experiment: { ...experiment, variables: [...new Set([...held, ...variables])] } };
+  });
+}
+
 /** The same simulation with these sources held, and no others. */
 export function heldContext(context: Context, holding: Holding): Context {
   const { runners } = context;
@@ -97,7 +113,7 @@ export function heldContext(context: Context, holding: Holding): Context {
     ...context,
     holding,
     runners: {
-      open: (place, probes, own = holding) => runners.open(place, probes, own),
+      open: (place, probes, own = holding) => openHeld(runners, own, place, probes),
       openExplorer: (own = holding) => runners.openExplorer(own),
       probedCode: (own = holding, place = undefined) => runners.probedCode(own, place),
       engineLabel: (engine) => runners.engineLabel(engine),

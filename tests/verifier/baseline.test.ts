@@ -113,3 +113,42 @@ test('the stored sample still knows its faults', async () => {
   });
   expect(report).toMatchObject({ verdict: 'match', faults: [{ known: true }, { known: true }] });
 });
+
+const SHARING = { checks: ['repeat', 'interleave', 'process'] };
+const sharing = (lines) => `let nextId = 0;\nlet combo = 0;\n${game(lines)}`;
+const ID = 'world.id = nextId++;';
+const named = ({ faults }) => faults.map(({ cause, known = false }) => [cause.name, known]).sort();
+
+test.each([
+  ['later', 'if (world.tick === 30) world.combo = combo++;'],
+  ['in the same frame', 'world.combo = combo++;'],
+])('a known shared variable does not hide a new one that shows %s', async (_, line) => {
+  const { run, write, entries } = open(sharing([ID]));
+  expect((await run({ ...SHARING, updateBaseline: true })).verdict).toBe('match');
+  write('game.mjs', sharing([ID, line]));
+  const report = await run(SHARING);
+  expect([report.verdict, named(report)]).toEqual([
+    'diverged',
+    [
+      ['combo', false],
+      ['nextId', true],
+    ],
+  ]);
+  expect(JSON.stringify(report)).not.toContain('"shared":');
+
+  await run({ ...SHARING, updateBaseline: true });
+  expect(entries()).toHaveLength(2);
+  expect(await run({ ...SHARING, seed: 2 })).toMatchObject({ verdict: 'match', baseline: { fixed: [] } });
+});
+
+test('a known fault that ends its check leaves no verdict, unless that check is left out', async () => {
+  const { run } = open(game(['world.loot += input;'], 'view(world) { world.loot++; },'));
+  const checks = undefined;
+  await run({ checks, updateBaseline: true });
+  expect(await run({ checks })).toMatchObject({
+    verdict: 'inconclusive',
+    reason: expect.stringContaining('`view` ends at a fault of the baseline'),
+    faults: [{ known: true }],
+  });
+  expect((await run({ checks: ['repeat'] })).verdict).toBe('match');
+});

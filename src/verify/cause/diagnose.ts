@@ -1,12 +1,11 @@
 import { readsAmbient } from '../../contract/validate.ts';
 import type { FieldPath } from '../../protocol/experiment.ts';
 import { CHECKS } from '../checks/all.ts';
-import type { FoundCause } from '../holding/causes.ts';
+import { asReported, type FoundCause } from '../holding/causes.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { round } from '../results/wording.ts';
 import { modeOf } from '../trial/trial.ts';
 import { explainBuild, suspectBuild } from './build.ts';
-
 import type { ShownPair } from './evidence.ts';
 import { type Experimenter, endsExperiments, OutOfTime } from './experimenter.ts';
 import { explainLateJoin, explainLocal, suspectLocal } from './local.ts';
@@ -62,7 +61,7 @@ export async function diagnose(
   suspects: Suspects | undefined,
   pair: ShownPair | undefined,
   result: Failed,
-): Promise<Cause[]> {
+): Promise<FoundCause[]> {
   const { causeBudgetMs, shrinkBudgetMs } = experimenter.context;
   const sources = suspects && new SourceExplainer(experimenter, suspects, pair);
   const causes = sources?.causes ?? [];
@@ -95,7 +94,7 @@ export async function diagnose(
       if (causes.length > 0) result.note = why;
     }
   }
-  const [{ lost: _, ...cause } = unknownCause(why) as FoundCause, ...otherCauses] = causes as FoundCause[];
+  const [cause = unknownCause(why), ...otherCauses] = causes.map(asReported);
   Object.assign(result, { cause }, otherCauses.length > 0 && { otherCauses });
   const isUnexplained = cause.kind === 'unknown' || cause.file === undefined || cause.fields?.length === 0;
   // The lines take only a few runs, and are all that a reader gets.

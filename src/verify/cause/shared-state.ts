@@ -4,7 +4,7 @@ import type { Variable, Write } from '../../protocol/experiment.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
 import { rulesOf } from '../checks/modes.ts';
 import type { Context } from '../context.ts';
-
+import type { FoundCause } from '../holding/causes.ts';
 import type { Cause, Failed, Location } from '../results/report.ts';
 import { count } from '../results/wording.ts';
 import { otherWorlds, type Trial, withoutHistory, withoutSecond } from '../trial/trial.ts';
@@ -74,12 +74,34 @@ function fixFor(places: readonly (Location | undefined)[], { info, holding }: Co
   return places.length > 0 ? inWorld : `${inWorld}, or if it is a package's, ${forPackage}`;
 }
 
+const nameOf = ({ name }: Variable) => name.replace(/^exports\./, '');
+
+/** `more` ends the summary. */
+function causeOf(
+  { context, counterexample }: Experimenter,
+  variables: readonly Variable[],
+  more = '',
+): Cause {
+  const names = variables.map(nameOf);
+  const where = variables.every(({ declared }) => declared) ? ' at module level' : '';
+  const what = names[0] ? `\`${names.join('` and `')}\`${where}` : 'state outside themselves';
+  const places = variables.map((variable) => declarationOf(context, variable));
+  return {
+    kind: 'shared-state',
+    confirmed: true,
+    ...places[0],
+    ...(names[0] && { name: names[0] }),
+    summary: `worlds share ${what}: freshly loaded modules agree and used ones do not, and ${leastDisturbance(counterexample.trial)}${more}`,
+    fix: fixFor(places, context),
+  };
+}
+
 /** The cause, if the runs agree once the modules' variables are put back, or else once each run has a fresh process. */
 export async function explainSharedState(
   experimenter: Experimenter,
   suspects: Suspects,
   result: Pick<Failed, 'write'>,
-): Promise<Cause | undefined> {
+): Promise<FoundCause | undefined> {
   const { context, counterexample } = experimenter;
   let unnamed = '';
   const hold = suspects.holding.bind(suspects, 'all');
@@ -97,21 +119,12 @@ export async function explainSharedState(
     (await holdAll(experimenter, suspects, isolated(counterexample.trial), { fresh: true })).agreement ===
     'agree';
   if (!chief && !(await agreesApart())) return undefined;
-  const [name, ...more] = variables.map((variable) => variable.name.replace(/^exports\./, ''));
   const written =
     chief && (writes.flat()[0] ?? (await findEarlierWrite(experimenter, chief).catch(unlessUnprobed)));
-  const write = locateWrite(context, written, name);
+  const write = locateWrite(context, written, chief && nameOf(chief));
   if (write) result.write = write;
-  const names = name && `\`${[name, ...more].join('` and `')}\``;
-  const where = variables.every(({ declared }) => declared) ? ' at module level' : '';
-  const what = names ? `worlds share ${names}${where}` : 'worlds share state outside themselves';
-  const places = variables.map((variable) => declarationOf(context, variable));
   return {
-    kind: 'shared-state',
-    confirmed: true,
-    ...places[0],
-    ...(name && { name }),
-    summary: `${what}: freshly loaded modules agree and used ones do not, and ${leastDisturbance(counterexample.trial)}${unnamed}`,
-    fix: fixFor(places, context),
+    ...causeOf(experimenter, variables, unnamed),
+    shared: variables.map((variable) => ({ id: variable.id, cause: causeOf(experimenter, [variable]) })),
   };
 }

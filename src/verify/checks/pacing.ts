@@ -10,7 +10,7 @@ import { type Check, type ModeRules, NO_MARKS } from './check.ts';
 const FRAME_LENGTHS = [2, 60 / 144, 1, 60 / 75, 3, 1 / 4, 1.001, 1 / 2];
 
 /** A `jittered` run compares a page after gaps of so many frames, and at most so often. */
-const JITTER_GAPS = { least: CALM_FRAMES + 10, most: CALM_FRAMES + 70, count: 24 };
+export const JITTER_GAPS = { least: CALM_FRAMES + 10, most: CALM_FRAMES + 70, count: 24 };
 
 /** It compares soon after an input where it can, since a jump is over within a second. */
 export function jitterMarks({ inputs }: Case, random: Random): number[] {
@@ -47,8 +47,10 @@ export const pacing: Check = {
   plan(context) {
     const { random, rotation, info } = context;
     const { stepMs } = info;
-    if (!info.hooks.includes('loop'))
-      return [{ mode: { kind: 'jittered', frames: jitterMarks(context.case(), random) }, isMain: true }];
+    if (!info.hooks.includes('loop')) {
+      const frames = jitterMarks(context.case(), random);
+      return frames.length > 0 ? [{ mode: { kind: 'jittered', frames }, isMain: true }] : [];
+    }
     const frameMs = stepMs * (FRAME_LENGTHS[rotation % FRAME_LENGTHS.length] as number);
     const jitter = frameMs === stepMs ? 40 : random.pick([0, 10, 60]);
     const elapsedMs = Array.from(

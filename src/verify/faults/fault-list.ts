@@ -1,5 +1,6 @@
 import type { CheckName } from '../../contract/simulation.ts';
 import type { Holding } from '../../protocol/holding.ts';
+import { isEngineKind } from '../../protocol/source-kinds.ts';
 import { CHECKS } from '../checks/all.ts';
 import type { Context } from '../context.ts';
 import { canBeHeld, withCausesHeld } from '../holding/causes.ts';
@@ -23,14 +24,22 @@ const ENDS_CHECK: readonly CauseKind[] = [
   'build',
 ];
 
+const ALL_SHARED_STATE = 'all shared state is held at once, so more of it may remain';
+
 const isThrow = ({ fault }: Finding) => fault.verdict === 'crashed' && !isFatal(fault);
 
 /** Faults that cannot be held one at a time may have others of their sort behind them. */
 function whatItHides({ check, cause }: Failed, { fault }: Finding, isHeld: boolean): string | undefined {
   if (isFatal(fault)) return 'a hang or an exit ends the search, so more faults may remain';
-  if (cause?.kind === 'shared-state') return 'all shared state is held at once, so more of it may remain';
   const endsCheck = !isHeld && cause !== undefined && ENDS_CHECK.includes(cause.kind);
   return endsCheck ? `\`${check}\` ends at this fault, so more of its sort may remain` : undefined;
+}
+
+/** The same fault, and one more for each of its shared variables. A new variable may first show beside a known one. */
+function withEachVariable(explained: Explained): Explained[] {
+  const { write: _, otherCauses: __, ...result } = explained.result;
+  const variables = explained.causes.flatMap(({ shared = [] }) => shared);
+  return [explained, ...variables.map(({ cause }) => ({ ...explained, result: { ...result, cause } }))];
 }
 
 /** The faults of one search, and what it holds in order to go on past them. */
@@ -56,12 +65,27 @@ export class FaultList {
     this.holding = holding;
   }
 
+  /** For a search whose faults are all in the baseline: why a new one might not have shown, if so. */
+  get whyHidden(): string | undefined {
+    if (!this.baseline || this.faults.length === 0) return undefined;
+    const [ended] = this.closed;
+    if (ended)
+      return `\`${ended}\` ends at a fault of the baseline, so it could not find a new one; fix that fault, or leave the check out with \`skip\` or --checks`;
+    const whole = this.holding.sources.find(({ kind, at }) => !at && !isEngineKind(kind));
+    const kind = this.holding.throws ? 'an uncaught error' : whole && `of the kind \`${whole.kind}\``;
+    return (
+      kind &&
+      `a fault of the baseline is ${kind}, and going on past it hides any new one of its sort; fix that fault`
+    );
+  }
+
   /** Says whether the search can go on past this fault. `tried` is what it held in the round that has shown it. */
   private add({ result, causes }: Explained, found: Finding, context: Context, tried: Holding): boolean {
     const { faults, byCheck } = this;
     const known = faults.find((other) => hasSameCause(other, result));
     const isHeld = causes.length > 0 && causes.every((cause) => canBeHeld(context, cause));
-    const hides = whatItHides(result, found, isHeld);
+    const holdsModules = result.cause?.kind === 'shared-state' && !this.baseline;
+    const hides = holdsModules ? ALL_SHARED_STATE : whatItHides(result, found, isHeld);
     if (hides) result.note ??= hides;
     if (known ? known.known : this.baseline?.claim(result)) result.known = true;
     if (!known) faults.push(result);
@@ -114,8 +138,8 @@ export class FaultList {
       else if (outcome[0]) {
         const blamed = outcome[0].result.check;
         const tried = found.saved ? context.holding : holding;
-        canGoOn =
-          outcome.map((fault) => this.add(fault, found, context, tried)).every(Boolean) && !given.bail;
+        const faults = this.baseline ? outcome.flatMap(withEachVariable) : outcome;
+        canGoOn = faults.map((fault) => this.add(fault, found, context, tried)).every(Boolean) && !given.bail;
         if (outcome[0].result.verdict === 'diverged') (canGoOn ? held : closed).add(blamed);
         if (blamed !== check) control = blamed;
       }

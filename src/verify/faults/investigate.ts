@@ -3,7 +3,15 @@ import type { CheckName } from '../../contract/simulation.ts';
 import { describeFailure, explain } from '../cause/explain.ts';
 import { type Context, heldContext } from '../context.ts';
 import type { Cases } from '../generate/cases.ts';
-import { allBut, CALL_KINDS, canBeHeld, sourcesOf, withCausesHeld } from '../holding/causes.ts';
+import {
+  allBut,
+  asReported,
+  CALL_KINDS,
+  canBeHeld,
+  type FoundCause,
+  sourcesOf,
+  withCausesHeld,
+} from '../holding/causes.ts';
 import { storeHolding } from '../holding/stored.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import type { Finding } from '../search/findings.ts';
@@ -46,7 +54,7 @@ export interface Investigation {
 /** One fault, and the causes that the experiments found for it. */
 export interface Explained {
   readonly result: Failed;
-  readonly causes: readonly Cause[];
+  readonly causes: readonly FoundCause[];
 }
 
 /** Takes one failure from the search to its shrunk case, its replay and its cause, or as far as it gets. */
@@ -180,7 +188,7 @@ export class Investigator {
       if (!alone && !result.replay) await this.save(this.given.context, counterexample, joint);
       this.isFirst = false;
       const { otherCauses: _, ...shared } = result;
-      faults.push(alone ?? { result: { ...shared, cause }, causes: [cause] });
+      faults.push(alone ?? { result: { ...shared, cause: asReported(cause) }, causes: [cause] });
     }
     return faults;
   }

@@ -37,6 +37,9 @@ interface Round {
 const NOT_TRIED_AGAIN =
   'it failed beside another fault, and the time ran out before it could be tried with that one held';
 
+/** The checks that show what worlds share. */
+const OF_SHARED_STATE: readonly CheckName[] = ['repeat', 'interleave', 'process'];
+
 /** The second runs that rest on more controls than their check does. */
 const IN_ANOTHER_PROCESS = { mode: STRAIGHT, place: { kind: 'process' } } as const;
 const AS_LATE_JOINER = { mode: { kind: 'rolled-back', rollbacks: [], local: null } } as const;
@@ -151,6 +154,24 @@ export class Rounds {
     return { checks: settings.checks.filter(isLeft), from: next };
   }
 
+  /** Plays rounds of just these checks. Each holds what `adapt` makes of all that is held by then. */
+  private async playApart(
+    checks: readonly CheckName[],
+    first: number,
+    adapt: (holding: Holding) => Holding,
+  ): Promise<void> {
+    for (let from = first; from < Infinity && !this.reporting.isInterrupted(); )
+      from = (await this.play({ checks, from }, adapt(this.list.holding)))?.from ?? Infinity;
+  }
+
+  /** Fresh modules for each world also hide the variables that a baseline does not have, so this holds only those found. */
+  private async findOtherSharedState(): Promise<void> {
+    const checks = this.settings.checks.filter((check) => OF_SHARED_STATE.includes(check));
+    this.phases.renewTime(this.context);
+    await this.playApart(checks, 0, (holding) => ({ ...withoutEngineKinds(holding), modules: false }));
+    await this.hold(withoutEngineKinds(this.list.holding));
+  }
+
   async run(): Promise<void> {
     const { list, settings, reporting } = this;
     if (reporting.bail && list.faults.length > 0) return;
@@ -163,10 +184,8 @@ export class Rounds {
       const checks: CheckName[] = round.checks.filter((check) => !isApart(check));
       round = await this.play({ checks, from: round.from }, withoutEngineKinds(list.holding));
     }
-    for (const [check, first] of apartFrom) {
-      for (let from = first; from < Infinity && !reporting.isInterrupted(); )
-        from = (await this.play({ checks: [check], from }, inWholeKinds(list.holding)))?.from ?? Infinity;
-    }
+    for (const [check, first] of apartFrom) await this.playApart([check], first, inWholeKinds);
+    if (settings.known && list.holding.modules) await this.findOtherSharedState();
     for (const { trial } of this.limit.hasCut ? this.putOff : [])
       this.state.inconclusive.set(trial.check, NOT_TRIED_AGAIN);
   }

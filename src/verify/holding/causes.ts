@@ -6,8 +6,15 @@ import type { Context } from '../context.ts';
 import type { Cause } from '../results/report.ts';
 import { textAt, twinsOf } from './names.ts';
 
-/** A cause as the experiments found it. `lost` are the fields of a save that have been shown to make the fault. */
-export type FoundCause = Cause & { readonly lost?: readonly FieldPath[] };
+/** A cause with what it takes to hold it, which no report shows. */
+export interface FoundCause extends Cause {
+  /** The fields of a save that have been shown to make the fault. */
+  readonly lost?: readonly FieldPath[];
+  /** The shared variables that have, each as a cause of its own. */
+  readonly shared?: readonly { readonly id: string; readonly cause: Cause }[];
+}
+
+export const asReported = ({ lost: _, shared: __, ...cause }: FoundCause): Cause => cause;
 
 /** A save that loses more than this is to be written again, and not mended field by field. */
 const MOST_CARRIED = 6;
@@ -59,16 +66,25 @@ export function withCausesHeld(context: Context, holding: Holding, causes: reado
   const lost = causes
     .flatMap((cause) => cause.lost ?? [])
     .filter(({ path }) => !carried.some((one) => one.path === path));
-
+  const { variables = [] } = holding;
+  const ids = causes.flatMap(({ shared = [] }) =>
+    shared.flatMap(({ id }) => (variables.includes(id) ? [] : id)),
+  );
   const known = new Set(holding.sources.filter(({ isReleased }) => !isReleased).map(keyOf));
   const added = causes
     .flatMap((cause) => sourcesOf(context, cause))
     .filter((source) => known.size < known.add(keyOf(source)).size);
   const modules = holding.modules || causes.some(({ kind }) => kind === 'shared-state');
-  if (added.length + lost.length === 0 && modules === holding.modules) return holding;
+  if (added.length + lost.length + ids.length === 0 && modules === holding.modules) return holding;
   // A line comes before its whole kind, so that it keeps its own numbers.
   const sources = [...holding.sources, ...added].sort((a, b) => Number(!a.at) - Number(!b.at));
-  return { ...holding, sources, modules, ...(lost.length > 0 && { carried: [...carried, ...lost] }) };
+  return {
+    ...holding,
+    sources,
+    modules,
+    ...(lost.length > 0 && { carried: [...carried, ...lost] }),
+    ...(ids.length > 0 && { variables: [...variables, ...ids] }),
+  };
 }
 
 /** For the checks that play in Node alone. */

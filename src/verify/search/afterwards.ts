@@ -1,5 +1,5 @@
 // The plays that follow the search. They are for warnings, for the table of sources, and for the default engine.
-import type { Runner } from '../../protocol/runner.ts';
+import { withScripts } from '../../protocol/runner.ts';
 import type { Script } from '../../protocol/script.ts';
 import type { Context } from '../context.ts';
 import { DefaultEngine, type DefaultEngineResult } from '../faults/default-engine.ts';
@@ -31,16 +31,11 @@ function withRunsOf(context: Context, ms: number): Context {
     time: { endMs: 0, leastMs: ms },
     sampling: { seed: 0 },
   });
-  const limit = (runner: Runner): Runner => ({
-    play: (script) => runner.play(limited(script)),
-    playAll: (scripts) => runner.playAll(scripts.map(limited)),
-    close: () => runner.close(),
-  });
   return {
     ...context,
     surveyMs: ms / 2,
-    samplingRunner: limit(context.samplingRunner),
-    runners: { ...runners, open: (...where) => limit(runners.open(...where)) },
+    samplingRunner: withScripts(context.samplingRunner, limited),
+    runners: { ...runners, open: (...where) => withScripts(runners.open(...where), limited) },
   };
 }
 

@@ -25,7 +25,7 @@ export class Phases {
   private readonly deep: DeepSearch;
   private readonly state: SearchState;
   private readonly limit: OverallLimit;
-  private readonly startedMs: number;
+  private startedMs: number;
   private spentMs: number;
 
   constructor(
@@ -41,6 +41,12 @@ export class Phases {
     this.state = state;
     this.spentMs = settings.loadMs ?? 0;
     this.startedMs = context.nowMs() - this.spentMs;
+  }
+
+  /** The rounds from now on have the search's whole time once more. */
+  renewTime({ nowMs }: Context): void {
+    this.spentMs = 0;
+    this.startedMs = nowMs();
   }
 
   private explores({ info }: Context, { explore }: SearchSettings): boolean {

@@ -1,7 +1,7 @@
 import type { CheckName } from '../../contract/simulation.ts';
 import type { Place } from '../../protocol/places.ts';
 import type { Prepared } from '../../protocol/preparation.ts';
-import type { Trace, WireLoss } from '../../protocol/trace.ts';
+import { lastFrameOf, type Trace, type WireLoss } from '../../protocol/trace.ts';
 import type { Unseen } from '../../state/unseen.ts';
 import { TestedCode } from '../reach/tested-code.ts';
 import type { RunnerTraits } from '../traits.ts';
@@ -44,6 +44,7 @@ export class SearchState {
   private readonly most = { cases: 0, exploredCases: 0, compared: new Map<CheckName, number>() };
   readonly inconclusive = new Map<CheckName, string>();
   readonly notes = new Map<CheckName, string>();
+  /** What a check could not play, and why. A place that cannot be had is under its JSON. */
   readonly unavailable = new Map<string, { check: CheckName; reason: string }>();
   private readonly comparedCases = new Set<number>();
   private readonly asked = new Set<string>();
@@ -57,8 +58,8 @@ export class SearchState {
   unmatchedIgnores: readonly string[] | undefined;
   /** The largest share of a case's frames in which the state changed. */
   changeShare = 0;
-  /** Some case had a frame to play. */
-  hasStepped = false;
+  /** Of any case. */
+  longestFrames = 0;
   /** The earliest frame at which a case that was checked reached each goal. */
   readonly goalFrames = new Map<string, number>();
 
@@ -72,6 +73,10 @@ export class SearchState {
     this.effort = effort;
     this.listedLevels = new Set(levels);
     this.findings = findings;
+  }
+
+  get hasStepped(): boolean {
+    return this.longestFrames > 0;
   }
 
   /** The state has changed, and nothing has gone wrong. */
@@ -124,16 +129,16 @@ export class SearchState {
   }
 
   noteFirstRun(trace: Trace, { framesToAppear }: RunnerTraits): void {
-    const { unseen = [], unmatchedIgnores, digests } = trace;
+    const { unseen = [], unmatchedIgnores } = trace;
     this.cost.note(trace);
     if (trace.saveable) this.neverSaves = this.neverSaves !== false && trace.saveable.length === 0;
-    this.hasStepped ||= digests.length > 2;
+    const frames = lastFrameOf(trace);
+    this.longestFrames = Math.max(this.longestFrames, frames);
     if (this.unseen.length === 0) this.unseen = unseen;
     this.changedInput ??= trace.changedInput;
     this.noteUnmatched(unmatchedIgnores);
     this.blanks.note(trace);
-    if (this.changeShare < MIN_CHANGE_SHARE && digests.length > 2) {
-      const frames = digests.length / 2 - 1;
+    if (this.changeShare < MIN_CHANGE_SHARE && frames > 0) {
       const from = Math.min(frames >> 1, framesToAppear);
       this.changeShare = Math.max(this.changeShare, countChanges(trace, from) / (frames - from));
     }

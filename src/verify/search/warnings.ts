@@ -4,6 +4,7 @@ import { type RunTime, STRAIGHT } from '../../protocol/script.ts';
 import { describeWireLoss } from '../cause/wire.ts';
 import { CHECKS } from '../checks/all.ts';
 import { daysIn } from '../checks/conditions.ts';
+import { JITTER_GAPS } from '../checks/pacing.ts';
 import type { Context } from '../context.ts';
 import type { Cases } from '../generate/cases.ts';
 import type { Reach } from '../results/reach.ts';
@@ -58,6 +59,16 @@ export function noteImportDays({ importReads }: SimulationInfo, state: SearchSta
   const days = daysIn(state.counts.cases);
   if (importReads?.calendar !== undefined && days < 366)
     state.notes.set('process', `the game reads the date at import, and only ${days} days of 366 were tried`);
+}
+
+/** Without `steps`, a page's pacing is compared only after a stretch of even frames, so a short case has no run of it. */
+export function noteShortCases({ page, hooks }: SimulationInfo, state: SearchState): void {
+  const { least } = JITTER_GAPS;
+  if (page && !hooks.includes('loop') && state.longestFrames < least)
+    state.unavailable.set('pacing', {
+      check: 'pacing',
+      reason: `no case had the ${least} frames that it needs`,
+    });
 }
 
 /** For a search that has left `build` out only because nobody asked for it. */
