@@ -2,7 +2,7 @@ import type { HoldName } from '../contract/simulation.ts';
 
 /**
  * What a process watches. `ambient` is all that differs between two runs in one place. `code` is branches and writes.
- * `own-state` narrows `modules` to the user's own variables that hold no timings, and digests them.
+ * `own-state` narrows `modules` to the user's own variables that hold no timings.
  */
 export type ProbeSet = 'ambient' | 'locale' | 'engine' | 'modules' | 'own-state' | 'code';
 

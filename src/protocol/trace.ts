@@ -196,13 +196,16 @@ export function isCrash(ending: Ending): ending is Crash {
   return ending.kind === 'threw' || ending.kind === 'hung' || ending.kind === 'exited';
 }
 
+/** A process that was killed was last seen some frames before its end. */
+export const knowsFrame = ({ kind, message }: Crash) => kind !== 'exited' || message.startsWith('exit code');
+
 export function notAllowedIn(trace: Trace | undefined): NotAllowed | undefined {
   return trace?.ending.kind === 'not-allowed' ? trace.ending : undefined;
 }
 
 export const isOutOfTime = ({ ending }: Trace) => ending.kind === 'out-of-time';
 /** -1 for a run that has no frame. */
-export const lastFrameOf = ({ digests }: Trace) => digests.length / 2 - 1;
+export const lastFrameOf = ({ digests }: Pick<Trace, 'digests'>) => digests.length / 2 - 1;
 export const msOf = ({ ms = {} }: Trace) => Object.values(ms).reduce((sum, part) => sum + part, 0);
 export const hasDigest = ({ digests }: Trace, frame: number) =>
   Boolean(digests[2 * frame] || digests[2 * frame + 1]);

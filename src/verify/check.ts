@@ -20,8 +20,8 @@ import { Cost } from './search/cost.ts';
 import { Findings } from './search/findings.ts';
 import { casesInShard, withExamples } from './search/generated.ts';
 import { describeMissedGoals, listGoals } from './search/goals.ts';
-import { whyStarved } from './search/starved.ts';
 import { SearchState } from './search/state.ts';
+import { whyUnfinished } from './search/unfinished.ts';
 import { isUnasked, listResults, overallVerdict, whyNotRun } from './search/verdicts.ts';
 import {
   listMissingEngines,
@@ -70,13 +70,11 @@ export async function checkSimulation(
   const cases = await Cases.open(context.sampler, given, context);
   const settings = { ...given, checks, runs: withExamples(given.runs, cases.examples.length, info) };
   const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(settings) } : {};
-  const cost = new Cost(context.nowMs);
-  const state = new SearchState(
-    new Findings(bail, { invariants: info.invariants.length, properties: info.properties.length }),
-    cost,
-    reach.effort,
-    cases.listedLevels,
-  );
+  const findings = new Findings(bail, {
+    invariants: info.invariants.length,
+    properties: info.properties.length,
+  });
+  const state = new SearchState(findings, new Cost(context.nowMs), reach.effort, cases.listedLevels);
   const list = new FaultList(state.findings, withImportSeed(context, given.seed), given.known);
   const deep = new DeepSearch(reach, state);
   const isUnlisted = level !== undefined && levels?.includes(level) === false;
@@ -93,18 +91,21 @@ export async function checkSimulation(
       checks,
     });
   let slowImport: SlowImport | undefined;
-  const isInterruption = (error: unknown) => {
-    if (error instanceof SlowImport) slowImport = error;
-    return error instanceof SlowImport || (signal?.aborted === true && error === signal.reason);
+  const unlessInterrupted = async <Result>(work: () => Promise<Result>) => {
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof SlowImport) slowImport = error;
+      else if (!signal?.aborted || error !== signal.reason) throw error;
+      return undefined;
+    }
   };
-  const unlessInterrupted = <Result>(work: () => Promise<Result>) =>
-    work().catch((error) => (isInterruption(error) ? undefined : Promise.reject(error)));
   const isInterrupted = () => signal?.aborted === true || slowImport !== undefined;
 
   const rounds = new Rounds({ context, cases }, { state, list, deep }, settings, {
     bail,
     withHistory: given.history ?? false,
-    isInterruption,
+    unlessInterrupted,
     isInterrupted,
     onSaved,
     onSearch: (phase, frame) => progress(phase, [...state.findings.failedChecks], frame),
@@ -119,7 +120,7 @@ export async function checkSimulation(
 
   const found: Afterwards = {};
   let notReproduced: string | undefined;
-  let starved: string | undefined;
+  let leftUndone: string | undefined;
   try {
     await unlessInterrupted(async () => {
       if (recording)
@@ -131,7 +132,7 @@ export async function checkSimulation(
       await rounds.run();
       noteImportDays(info, state);
       noteShortCases(info, state);
-      starved = whyStarved(context, cases, state, settings, context.nowMs() - startedMs);
+      leftUndone = whyUnfinished(context, cases, state, settings, context.nowMs() - startedMs);
       if (!isInterrupted())
         await playAfterwards(found, { rounds, state, list }, settings, triesDefaultEngine);
     });
@@ -158,7 +159,8 @@ export async function checkSimulation(
   let overall = unfinished ? INTERRUPTED : overallVerdict([...results, ...newFaults(list)], selection.named);
   const goals = listGoals(info, state);
   const doubt =
-    overall.verdict === 'match' && (notReproduced ?? list.whyHidden ?? starved ?? describeMissedGoals(goals));
+    overall.verdict === 'match' &&
+    (notReproduced ?? list.whyHidden ?? leftUndone ?? describeMissedGoals(goals));
   if (doubt) overall = { verdict: 'inconclusive', reason: `no check found a fault, but ${doubt}` };
   else if (notReproduced) warnings.push(notReproduced);
   const { result: exploring } = deep;

@@ -14,6 +14,8 @@ import type { RunnerTraits } from './traits.ts';
 
 /** A hook that takes longer has hung, unless the user says otherwise. */
 export const USUAL_HANG_SECONDS = RUN.hangSeconds.default;
+/** How long a hang is waited for once the game is known to hang. */
+export const HANG_AGAIN_MS = 1000;
 
 /** A place that cannot be had here, such as an engine that is not installed. Never a pass. */
 export class Unavailable extends Error {

@@ -2,7 +2,7 @@ import { type Case, countFrames } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { Place } from '../protocol/places.ts';
 import { type Script, STRAIGHT } from '../protocol/script.ts';
-import { isCrash, type Trace } from '../protocol/trace.ts';
+import { isCrash, lastFrameOf, type Trace } from '../protocol/trace.ts';
 import type { Context } from './context.ts';
 import { describeCrash, describeRuns } from './results/describe.ts';
 import type { RunnerTraits } from './traits.ts';
@@ -47,14 +47,12 @@ export function checkPauseFrame(played: Case, frame: number): void {
 }
 
 /** How a run ended, in words that follow its title. */
-export function describeEnding(
-  { ending, digests, violations: [violation] = [] }: Trace,
-  traits: RunnerTraits,
-): string {
+export function describeEnding(trace: Trace, traits: RunnerTraits): string {
+  const { ending, violations: [violation] = [] } = trace;
   if (violation)
     return `broke the invariant ${JSON.stringify(violation.invariant)} at frame ${violation.frame}`;
   if (isCrash(ending)) return `crashed at frame ${ending.frame}: ${describeCrash(ending, traits)}`;
-  return `played to frame ${digests.length / 2 - 1}`;
+  return `played to frame ${lastFrameOf(trace)}`;
 }
 
 /** Whether what was shown differs from the other run, or from the file. */

@@ -3,8 +3,8 @@ import type { CheckName } from '../contract/simulation.ts';
 import type { Crash } from '../protocol/trace.ts';
 import type { Cause } from './results/report.ts';
 
-/** How freely a search spends runs. */
-interface Effort {
+/** What a kind of runner does in its own way. `verify/` goes by these, and never asks which kind it has. */
+export interface RunnerTraits {
   /** If not, no failure needs the runs before it, and a trial's two runs can be played side by side. */
   readonly worldsShareState: boolean;
   /** A world is given its case's seed. */
@@ -19,10 +19,6 @@ interface Effort {
   readonly explainsTwice: boolean;
   /** Of the hundreds of runs that each try one day or one rare draw, one in this many is played. */
   readonly sweepEvery: number;
-}
-
-/** What a kind of runner does in its own way. `verify/` goes by these, and never asks which kind it has. */
-export interface RunnerTraits extends Effort {
   /** Its runs can be watched, and can take screenshots. */
   readonly hasScreen: boolean;
   /** The first frames, in which even a game that never moves may change its state. */

@@ -1,10 +1,10 @@
 import type { Case } from '../../contract/case.ts';
 import type { Place } from '../../protocol/places.ts';
-import { isCrash, stateAt, type Trace } from '../../protocol/trace.ts';
+import { isCrash, lastFrameOf, stateAt, type Trace } from '../../protocol/trace.ts';
 import type { DigestedReplay } from '../../replay/replay.ts';
 import type { Difference } from '../../state/diff.ts';
 import type { Context } from '../context.ts';
-import { lastFrameOf, listChanges, playTo, sameDigestAt } from '../recordings/digests.ts';
+import { listChanges, playTo, sameDigestAt } from '../recordings/digests.ts';
 import { crashOf, cutShort, describeIgnoreChange, noVerdict } from '../recordings/no-verdict.ts';
 import type { NoVerdict } from '../recordings/results.ts';
 import { firstDifference } from '../trial/first-difference.ts';

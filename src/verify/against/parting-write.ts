@@ -1,5 +1,4 @@
 import type { Case } from '../../contract/case.ts';
-
 import { writesOf } from '../cause/code-lines.ts';
 import { firstOtherWrites } from '../cause/differing-writes.ts';
 import type { Context } from '../context.ts';

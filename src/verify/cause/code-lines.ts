@@ -2,9 +2,7 @@ import type { Write } from '../../protocol/experiment.ts';
 import { isSameLine } from '../../protocol/holding.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
-
 import type { Failed, Location } from '../results/report.ts';
-
 import type { Experimenter, Setup } from './experimenter.ts';
 import type { Additions } from './suspects.ts';
 

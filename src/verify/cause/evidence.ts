@@ -21,7 +21,7 @@ import {
   withoutSinglePoints,
 } from './broken-rule.ts';
 import type { Experimenter, Setup } from './experimenter.ts';
-import { screensFor, screensOf } from './page-screens.ts';
+import { screensFor } from './page-screens.ts';
 import { describeVariables } from './page-variables.ts';
 
 const MAX_DIFFERENCES = 20;
@@ -29,8 +29,6 @@ const MAX_SERIES = 6;
 /** Frames on each side of a divergence that a history covers. */
 const HISTORY_FRAMES = 60;
 const REPRODUCE_MS = 5000;
-/** Attempts with screens. After these, the fields alone will do. */
-const SCREEN_ATTEMPTS = 6;
 
 /** The one pair of runs whose values a report shows. */
 export interface ShownPair extends Attempt {
@@ -52,7 +50,7 @@ function diffStates(expected: KeptState, actual: KeptState): ReturnType<typeof d
   return diffExpanded(fullest(expected), fullest(actual), MAX_DIFFERENCES);
 }
 
-/** Makes the fault show once more, at a frame whose states were kept, and if possible whose screens were taken. */
+/** Makes the fault show once more, at a frame whose states were kept. */
 async function reproduceWithStates(
   experimenter: Experimenter,
   counterexample: Counterexample,
@@ -65,12 +63,8 @@ async function reproduceWithStates(
   let caught: ShownPair | undefined;
   let attemptsLeft = 2 * attemptsFor(rate, 1e-3);
   let isSpent: (() => boolean) | undefined;
-  let screensLeft = withScreens ? SCREEN_ATTEMPTS : 0;
   const keeping = (): Setup => {
-    const kept = {
-      keep: around(frame),
-      ...(screensLeft > 0 && { screens: screensFor(counterexample, frame) }),
-    };
+    const kept = { keep: around(frame), ...(withScreens && { screens: screensFor(counterexample, frame) }) };
     return { ...setup, extras: withInBoth(setup.extras ?? {}, kept) };
   };
   await experimenter.attemptUntil(trial, keeping, (attempt) => {
@@ -81,8 +75,7 @@ async function reproduceWithStates(
       if (hasStates || !needsStates(fault)) caught = { ...attempt, outcome };
     }
     isSpent ??= startBudget(experimenter.context, REPRODUCE_MS);
-    const mayGetScreens = --screensLeft > 0 && !(caught && screensOf(caught, caught.outcome));
-    return (caught !== undefined && !mayGetScreens) || --attemptsLeft === 0 || isSpent();
+    return caught !== undefined || --attemptsLeft === 0 || isSpent();
   });
   return caught;
 }

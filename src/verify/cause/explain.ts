@@ -91,7 +91,6 @@ function fieldInWorld(pair: ShownPair | undefined, { differences: [first] }: Fai
 
 export interface ExplainOptions {
   readonly withHistory: boolean;
-
   /** The one source that the context does not hold, which therefore is the cause. */
   readonly released?: Cause | undefined;
 }

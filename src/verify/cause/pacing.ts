@@ -1,6 +1,5 @@
 import type { Write } from '../../protocol/experiment.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
-
 import { describePacing } from '../checks/pacing.ts';
 import type { Context } from '../context.ts';
 import type { Cause, Failed, Location } from '../results/report.ts';

@@ -7,10 +7,10 @@ const run = (kind, ...frames) => ({
 });
 const DIVERGED = { verdict: 'diverged', frame: 5 };
 
-test('a fault that comes and goes is pictured in more frames, and Firefox by its canvas', () => {
+test('a throw is also pictured in the frame before, and Firefox by its canvas', () => {
   const certain = { trial: {}, fault: DIVERGED, rate: { failures: 3, attempts: 3 } };
   expect(screensFor(certain, 5)).toEqual({ frames: [5], of: 'page' });
-  expect(screensFor({ ...certain, rate: { failures: 1, attempts: 3 } }, 2).frames).toEqual([2, 1, 0]);
+  expect(screensFor({ ...certain, fault: { ...DIVERGED, crash: {} } }, 2).frames).toEqual([2, 1]);
   expect(
     screensFor({ ...certain, trial: { second: { place: { kind: 'engine', engine: 'firefox' } } } }, 5).of,
   ).toBe('canvas');

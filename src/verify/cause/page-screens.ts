@@ -2,22 +2,19 @@ import { countFrames, cutCase } from '../../contract/case.ts';
 import type { ScreenRequest } from '../../protocol/page.ts';
 import { isCrash, type Trace } from '../../protocol/trace.ts';
 import type { Failed } from '../results/report.ts';
-import { type Counterexample, isCertain } from '../trial/counterexample.ts';
+import type { Counterexample } from '../trial/counterexample.ts';
 import { type Fault, isFatal, isSameFault } from '../trial/judge.ts';
 import { withoutSecond } from '../trial/trial.ts';
 import { type Attempt, bothRuns } from '../trial/trial-runner.ts';
 import type { Experimenter } from './experimenter.ts';
 
-/** A screenshot takes as long as hundreds of frames, so a fault that comes and goes is looked for in only so many. */
-const FLAKY_FRAMES = 4;
-
 /** The screens to take of both runs, for a fault that is expected at `frame`. */
-export function screensFor({ trial, fault, rate }: Counterexample, frame: number): ScreenRequest {
+export function screensFor({ trial, fault }: Counterexample, frame: number): ScreenRequest {
   const { place } = trial.second ?? {};
   // A run that throws never finishes its frame.
-  const length = isCertain(rate) ? ('crash' in fault ? 2 : 1) : FLAKY_FRAMES;
+  const frames = 'crash' in fault && frame > 0 ? [frame, frame - 1] : [frame];
   return {
-    frames: Array.from({ length }, (_, back) => frame - back).filter((each) => each >= 0),
+    frames,
     of: place?.kind === 'engine' && place.engine !== 'chromium' ? 'canvas' : 'page',
   };
 }

@@ -71,20 +71,16 @@ export function describeLoss(
           summary: `${field} was ${before}, and is ${after} after loading, so it has lost its methods`,
           fix: 'make it an instance of its class again when loading',
         };
-      return {
-        summary: isRecomputed
-          ? `\`load\` works out ${field} afresh, to another value ${values}`
-          : `the save leaves out ${field} ${values}`,
-        fix: isRecomputed
-          ? 'if the live value is right, save it, and restore it after all else that changes it; if it is a stale cache, refresh it wherever its inputs change'
-          : 'write it in `save` and restore it when loading',
-      };
-    default:
-      return {
-        summary: `the save leaves out ${field} ${values}`,
-        fix: 'write it in `save` and restore it when loading',
-      };
+      if (isRecomputed)
+        return {
+          summary: `\`load\` works out ${field} afresh, to another value ${values}`,
+          fix: 'if the live value is right, save it, and restore it after all else that changes it; if it is a stale cache, refresh it wherever its inputs change',
+        };
   }
+  return {
+    summary: `the save leaves out ${field} ${values}`,
+    fix: 'write it in `save` and restore it when loading',
+  };
 }
 
 export function describeHiddenState(

@@ -6,11 +6,12 @@ import { fewest } from '../minimize.ts';
 import type { Cause, Failed, LostField } from '../results/report.ts';
 import { marksOf, modeOf, type Trial } from '../trial/trial.ts';
 import { bothRuns } from '../trial/trial-runner.ts';
-import { catchFailure, hookLine } from './code-lines.ts';
+import { catchFailure, hookLine, watching } from './code-lines.ts';
 import { type Experimenter, OutOfTime, unlessUnprobed } from './experimenter.ts';
 import { type Loss, listChangesBySave, listLosses, lostField, MAX_COMPARED } from './lost-fields.ts';
 import { describeHiddenState, describeLoss } from './save-words.ts';
 import { findSaveWrite, OWN_VARIABLES, traceLoss } from './save-writes.ts';
+import { inBoth } from './suspects.ts';
 
 const MAX_LISTED = 12;
 
@@ -21,18 +22,16 @@ interface Losses {
   readonly hasDiverged: boolean;
 }
 
-async function findLosses(experimenter: Experimenter, probes?: readonly ProbeSet[]): Promise<Losses> {
+const keepingWorlds = (...probes: ProbeSet[]) => watching(inBoth({ worlds: true }, ...probes));
+
+async function findLosses(experimenter: Experimenter, probes: readonly ProbeSet[] = []): Promise<Losses> {
   const { trial } = experimenter.counterexample;
-  const setup = probes ? { probes } : {};
-  const attempt = await catchFailure(experimenter, {
-    ...setup,
-    extras: bothRuns({ experiment: { worlds: true } }),
-  });
+  const attempt = await catchFailure(experimenter, keepingWorlds(...probes));
   const all = attempt ? listLosses(attempt) : [];
   const hasDiverged = attempt?.outcome.verdict === 'diverged';
   const agreeWith = async (carried: readonly Loss[]) => {
-    const extras = bothRuns({ experiment: { carry: carried.map(({ of, path }) => ({ of, path })) } });
-    return (await experimenter.test(trial, { ...setup, extras })) === 'agree';
+    const carry = carried.map(({ of, path }) => ({ of, path }));
+    return (await experimenter.test(trial, watching(inBoth({ carry }, ...probes)))) === 'agree';
   };
   try {
     const canCarry = all.length > 0 && modeOf(trial).kind === 'rolled-back' && (await agreeWith(all));
@@ -56,7 +55,7 @@ async function findAllLosses(experimenter: Experimenter): Promise<Losses> {
 
 /** For when there is no time to find out which field matters, or whether any does. */
 export async function suspectSave(experimenter: Experimenter): Promise<Cause> {
-  const attempt = await catchFailure(experimenter, { extras: bothRuns({ experiment: { worlds: true } }) });
+  const attempt = await catchFailure(experimenter, keepingWorlds());
   const losses = variedFirst(attempt ? listLosses(attempt) : []).slice(0, MAX_LISTED);
   const [chief] = losses;
   return {
@@ -81,11 +80,7 @@ async function explainSaveItself(
   savedOnly: Trial,
   result: Failed,
 ): Promise<Cause> {
-  const attempt = await catchFailure(
-    experimenter,
-    { extras: bothRuns({ experiment: { worlds: true } }) },
-    savedOnly,
-  );
+  const attempt = await catchFailure(experimenter, keepingWorlds(), savedOnly);
   const changed = variedFirst(attempt ? listChangesBySave(attempt) : []).slice(0, MAX_LISTED);
   const [chief] = changed;
   const where = hookLine(experimenter.context, 'save');

@@ -1,6 +1,5 @@
 import type { AnyField, Write } from '../../protocol/experiment.ts';
 import { isSameLine } from '../../protocol/holding.ts';
-
 import type { HiddenWrite } from '../reach/code-map.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { marksOf, modeOf } from '../trial/trial.ts';

@@ -1,7 +1,7 @@
 import type { CheckName } from '../../contract/simulation.ts';
-import type { CaseDraw, CaseNumber, CheckRandom } from '../generate/case-draw.ts';
+import type { CaseDraw } from '../generate/case-draw.ts';
 import { build } from './build.ts';
-import type { Check, Control, FollowUpContext, Plan, PlanContext, SecondRun } from './check.ts';
+import type { CaseFacts, Check, Control, FollowUpContext, Plan, PlanContext, SecondRun } from './check.ts';
 import { engines } from './engines.ts';
 import { interleave } from './interleave.ts';
 import { invariants } from './invariants.ts';
@@ -48,34 +48,8 @@ export function inPlayOrder(checks: readonly CheckName[]): CheckName[] {
   return (others as CheckName[]).toSpliced(others.indexOf('restore'), 0, 'local');
 }
 
-/** What a search knows of a case besides its draw. */
-export type CaseFacts = Omit<
-  PlanContext,
-  keyof CheckRandom | keyof CaseNumber | 'find' | 'case' | 'otherLocals'
->;
-
 function planContext(stream: number, draw: CaseDraw, facts: CaseFacts): PlanContext {
-  const { random, otherInputs, otherCase } = draw.stream(stream);
-  const { index, visit, rotation, find } = draw;
-  const { frames, played, searchSeed, info, traits, engines } = facts;
-  // Spelt out, since spreading objects costs more than planning does.
-  return {
-    random,
-    otherInputs,
-    otherCase,
-    index,
-    visit,
-    rotation,
-    frames,
-    played,
-    searchSeed,
-    info,
-    traits,
-    engines,
-    find,
-    case: draw.case,
-    otherLocals: draw.otherLocals,
-  };
+  return { ...draw, ...draw.stream(stream), ...facts };
 }
 
 /** The second runs that a check wants for one case. Asking again gives the same again. */

@@ -1,11 +1,10 @@
 import type { Case, InputSpan, Json } from '../../contract/case.ts';
 import type { Reads, SimulationInfo } from '../../contract/validate.ts';
-import type { Find } from '../../protocol/exploration.ts';
 import type { Place } from '../../protocol/places.ts';
 import type { ModeKind, PlayMode } from '../../protocol/play-modes.ts';
 import type { Script } from '../../protocol/script.ts';
 import type { CaseDraw, CaseNumber, CheckRandom } from '../generate/case-draw.ts';
-import type { Shrinkable } from '../minimize.ts';
+import { fieldOf, type Shrinkable, shrinkList } from '../minimize.ts';
 import type { RunnerTraits } from '../traits.ts';
 
 /** A case, and how it is played. */
@@ -35,8 +34,8 @@ export interface Plan extends SecondRun {
   readonly frames?: number;
 }
 
-/** What a check knows when it plans the second runs of one case. */
-export interface PlanContext extends CheckRandom, CaseNumber, Pick<CaseDraw, 'case' | 'otherLocals'> {
+/** What a search knows of a case besides its draw. */
+export interface CaseFacts {
   readonly frames: number;
   /** How many cases the first run's process has played before this one. */
   readonly played: number;
@@ -44,9 +43,10 @@ export interface PlanContext extends CheckRandom, CaseNumber, Pick<CaseDraw, 'ca
   readonly info: SimulationInfo;
   readonly traits: RunnerTraits;
   readonly engines: readonly string[];
-  /** For an explored case: the case, and where it reached something new. */
-  readonly find: Find | undefined;
 }
+
+/** What a check knows when it plans the second runs of one case. */
+export interface PlanContext extends CaseFacts, CaseDraw, CheckRandom {}
 
 export interface FollowUpContext extends PlanContext {
   /** What the case's first run read from outside. */
@@ -68,7 +68,7 @@ export interface Check {
   readonly stream: number;
   /** Checks whose failure would make this one fail too, so that its own differences prove nothing. */
   readonly controls: readonly Control[];
-  /** Which experiments look for the cause: a key of `EXPLAINERS` in `cause/diagnose.ts`. */
+  /** Which experiments look for the cause: a key of `explainer` in `cause/diagnose.ts`. */
   readonly explainedBy: 'sources' | 'save' | 'pacing' | 'local' | 'view' | 'wire' | 'build';
   /** Its second run cannot tell on which line a call is made, so both runs hold each kind of source whole. */
   readonly holdsWholeKinds?: true;
@@ -120,6 +120,16 @@ export interface ModeRules<Kind extends ModeKind, Mode = PlayMode<Kind>> {
 
 /** For a mode that treats all frames alike. */
 export const NO_MARKS = { marks: () => [], moveMarks: <Mode>(mode: Mode) => mode };
+
+/** For a mode that is a list of frames, and needs at least one. */
+export const listedMarks = <Kind extends 'saving' | 'viewed' | 'jittered'>(): Omit<
+  ModeRules<Kind, { kind: Kind; frames: readonly number[] }>,
+  'describe'
+> => ({
+  marks: (mode) => mode.frames,
+  moveMarks: (mode, move) => ({ ...mode, frames: mode.frames.flatMap((frame) => move(frame) ?? []) }),
+  shrink: (current) => shrinkList(() => fieldOf(current(), 'frames'), 1),
+});
 
 /** With up to this many levels, each one meets every variant of every check within the default search. */
 export const PAIRED_LEVELS = 10;

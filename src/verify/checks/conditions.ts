@@ -53,13 +53,7 @@ export function momentsOf({ index }: CaseNumber): number[] {
  */
 export function rareConditions(
   reads: Reads,
-  {
-    random,
-    visit,
-    rotation,
-    frames,
-    find,
-  }: Pick<PlanContext, 'random' | 'visit' | 'rotation' | 'frames' | 'find'>,
+  { random, visit, rotation, frames, find }: PlanContext,
   readsNewKind = false,
 ): Conditions[] {
   const clock = steadyClock(someDateMs(random));

@@ -4,7 +4,7 @@ import type { Random } from '../../protocol/random.ts';
 import { withoutInputs } from '../generate/page-inputs.ts';
 import { fieldOf, shrinkList } from '../minimize.ts';
 import { listed, round } from '../results/wording.ts';
-import { type Check, type ModeRules, NO_MARKS } from './check.ts';
+import { type Check, listedMarks, type ModeRules, NO_MARKS } from './check.ts';
 
 /** Display frames as multiples of the step. At a 60 Hz step: 30, 144, 60, 75, 20, 240, 59.94 and 120 Hz. */
 const FRAME_LENGTHS = [2, 60 / 144, 1, 60 / 75, 3, 1 / 4, 1.001, 1 / 2];
@@ -34,9 +34,7 @@ export function jitterMarks({ inputs }: Case, random: Random): number[] {
 export const jittered: ModeRules<'jittered'> = {
   describe: () => ['even frames', 'uneven frames', 'played with uneven times between its animation frames'],
   format: () => 3,
-  marks: (mode) => mode.frames,
-  moveMarks: (mode, move) => ({ ...mode, frames: mode.frames.flatMap((frame) => move(frame) ?? []) }),
-  shrink: (current) => shrinkList(() => fieldOf(current(), 'frames'), 1),
+  ...listedMarks<'jittered'>(),
 };
 
 export const pacing: Check = {

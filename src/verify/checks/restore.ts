@@ -6,6 +6,7 @@ import {
   type Check,
   isFirstOfLevel,
   isZeroOrPowerOf,
+  listedMarks,
   type ModeRules,
   type Plan,
   type PlanContext,
@@ -179,7 +180,5 @@ export const saving: ModeRules<'saving'> = {
     'after loading',
     `saved after frame ${listed(frames)} and loaded in a fresh process`,
   ],
-  marks: (mode) => mode.frames,
-  moveMarks: (mode, move) => ({ ...mode, frames: mode.frames.flatMap((frame) => move(frame) ?? []) }),
-  shrink: (current) => shrinkList(() => fieldOf(current(), 'frames'), 1),
+  ...listedMarks<'saving'>(),
 };

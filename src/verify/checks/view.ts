@@ -1,7 +1,6 @@
 import type { Random } from '../../protocol/random.ts';
-import { fieldOf, shrinkList } from '../minimize.ts';
 import { listed } from '../results/wording.ts';
-import type { Check, ModeRules, Plan } from './check.ts';
+import { type Check, listedMarks, type ModeRules, type Plan } from './check.ts';
 
 /** Gives a function that says how often `view` is called after the next frame. */
 type Display = (random: Random) => () => number;
@@ -48,7 +47,5 @@ export const viewed: ModeRules<'viewed'> = {
     `\`view\` called after ${frames.length === 1 ? 'frame' : 'frames'} ${listed(frames)}`,
   ],
   format: () => 2,
-  marks: (mode) => mode.frames,
-  moveMarks: (mode, move) => ({ ...mode, frames: mode.frames.flatMap((frame) => move(frame) ?? []) }),
-  shrink: (current) => shrinkList(() => fieldOf(current(), 'frames'), 1),
+  ...listedMarks<'viewed'>(),
 };

@@ -1,5 +1,4 @@
-import type { Case, CaseStart } from '../../contract/case.ts';
-import { startOf } from '../../contract/case.ts';
+import { type Case, type CaseStart, startOf } from '../../contract/case.ts';
 import type { Find, Round } from '../../protocol/exploration.ts';
 import { Random } from '../../protocol/random.ts';
 import type { Context } from '../context.ts';

@@ -44,8 +44,8 @@ export interface Investigation {
   readonly isSlow: boolean;
   /** A case with several causes is left as it is. */
   readonly bail: boolean;
-  /** Whether this error is the user's interruption. What was found by then is still reported. */
-  isInterruption(error: unknown): boolean;
+  /** Gives nothing if the user interrupts the work. What was found by then is still reported. */
+  unlessInterrupted<Result>(work: () => Promise<Result>): Promise<Result | undefined>;
   onPhase(phase: 'shrinking' | 'explaining', check: CheckName): void;
   /** Writes the replay, and gives its path. */
   save(counterexample: Counterexample, holding: HeldInFailure): Promise<string | undefined>;
@@ -73,21 +73,12 @@ export class Investigator {
     this.given = given;
   }
 
-  private async unlessInterrupted<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
-    try {
-      return await work();
-    } catch (error) {
-      if (!this.given.isInterruption(error)) throw error;
-      return undefined;
-    }
-  }
-
   private async shrink(
     context: Context,
     found: Counterexample,
     isExplored: boolean,
   ): Promise<Counterexample> {
-    const { cases } = this.given;
+    const { cases, unlessInterrupted } = this.given;
     if (isHang(found.fault) || found.rate.failures === 0) return found;
     const { laterShrinkShare } = context.traits;
     const share = this.isFirst
@@ -104,7 +95,7 @@ export class Investigator {
       isExplored && share === 1
         ? shrinkExplored(limited, cases, found)
         : shrink(limited, cases.domain, found);
-    return (await this.unlessInterrupted(shrinking)) ?? found;
+    return (await unlessInterrupted(shrinking)) ?? found;
   }
 
   private async explain(
@@ -113,13 +104,13 @@ export class Investigator {
     released?: Cause,
   ): Promise<Explained> {
     const { ordinal, trial } = this.found;
-    const { cases, shard, playedCases, withHistory, onPhase } = this.given;
+    const { cases, shard, playedCases, withHistory, onPhase, unlessInterrupted } = this.given;
     const runs = Math.min(ordinal + 1, playedCases);
     const result = describeFailure(context, counterexample, runs, countFrames(trial.case.inputs));
     const example = cases.examples[indexAt(shard, ordinal)];
     if (example && !this.found.saved) result.example = example.name;
     if (ordinal >= FIRST_EXPLORED) result.exploredCase = ordinal - FIRST_EXPLORED + 1;
-    const causes = await this.unlessInterrupted(() => {
+    const causes = await unlessInterrupted(() => {
       onPhase('explaining', counterexample.trial.check);
       const leastMs = context.scalesBudgets ? SLOW.attemptsForCause * (counterexample.ms ?? 0) : 0;
       const causeBudgetMs = Math.max(context.causeBudgetMs, leastMs);
@@ -184,7 +175,7 @@ export class Investigator {
     const { causes, result } = joint;
     const faults: Explained[] = [];
     for (const cause of causes) {
-      const alone = await this.unlessInterrupted(() => this.alone(counterexample, causes, cause));
+      const alone = await this.given.unlessInterrupted(() => this.alone(counterexample, causes, cause));
       if (!alone && !result.replay) await this.save(this.given.context, counterexample, joint);
       this.isFirst = false;
       const { otherCauses: _, ...shared } = result;
@@ -195,26 +186,26 @@ export class Investigator {
 
   /** Gives the name of a control instead, if the failure turns out to be that control's and `isKnown` says that it has one. */
   async run(isKnown: (check: CheckName) => boolean): Promise<Explained[] | CheckName> {
-    const { bail, onPhase } = this.given;
+    const { bail, onPhase, unlessInterrupted } = this.given;
     const { fault, saved, ordinal } = this.found;
     const endsEarly = this.given.isSlow && fault.verdict === 'diverged';
     const trial = {
       ...this.found.trial,
       ...(endsEarly && { secondEndsAt: fault.frame + SLOW.framesAfterFault }),
     };
-    await this.unlessInterrupted(async () => onPhase('shrinking', trial.check));
+    await unlessInterrupted(async () => onPhase('shrinking', trial.check));
     const apart =
       this.given.isSlow && !saved
-        ? await this.unlessInterrupted(() => confirmApart(this.given.context, trial, fault))
+        ? await unlessInterrupted(() => confirmApart(this.given.context, trial, fault))
         : undefined;
     const context = apart?.context ?? this.given.context;
     this.given = { ...this.given, context };
     const confirmed =
       saved?.counterexample ??
       apart?.counterexample ??
-      (await this.unlessInterrupted(() => confirm(context, trial, fault))) ??
+      (await unlessInterrupted(() => confirm(context, trial, fault))) ??
       seenOnce(cutAtFault(trial, fault), fault);
-    let control = await this.unlessInterrupted(() => failedControl(context, confirmed));
+    let control = await unlessInterrupted(() => failedControl(context, confirmed));
     if (control && isKnown(control.trial.check)) return control.trial.check;
     const unshrunk = control ?? confirmed;
     let counterexample =
@@ -223,7 +214,7 @@ export class Investigator {
     if (counterexample !== unshrunk && explained.causes[0]?.confirmed !== true) {
       // Shrinking may have slipped to a shorter case of another fault, which is a control's.
       const shrunk = counterexample;
-      control = await this.unlessInterrupted(() => failedControl(context, shrunk));
+      control = await unlessInterrupted(() => failedControl(context, shrunk));
       if (control && isKnown(control.trial.check)) return control.trial.check;
       if (control) {
         counterexample = await this.shrink(context, control, false);

@@ -12,8 +12,16 @@ import { Random } from '../../protocol/random.ts';
 import { drawRunSeed } from '../../protocol/run-seed.ts';
 import type { Runner } from '../../protocol/runner.ts';
 import { type RunTime, type Script, STRAIGHT } from '../../protocol/script.ts';
-import { type Crash, isCrash, isOutOfTime, type NotAllowed, type Trace } from '../../protocol/trace.ts';
-import { type Context, startBudget } from '../context.ts';
+import {
+  type Crash,
+  isCrash,
+  isOutOfTime,
+  knowsFrame,
+  type NotAllowed,
+  notAllowedIn,
+  type Trace,
+} from '../../protocol/trace.ts';
+import { type Context, HANG_AGAIN_MS, startBudget } from '../context.ts';
 import { gallop } from '../minimize.ts';
 
 /** What preparing has shown of a case. */
@@ -39,8 +47,6 @@ export interface PreparedCase {
 
 /** As with a search's processes, so that a game's leak does not grow. */
 const RECYCLE_AFTER_MS = 60_000;
-/** How long a hang is waited for once the game is known to hang. */
-const HANG_AGAIN_MS = 1000;
 
 const NOTHING: Prepared = {
   frames: 0,
@@ -71,13 +77,11 @@ function held(draws: Uint32Array, random: Random): Uint32Array {
 
 function toPreparedCase(trace: Trace, prepared: Prepared, make: () => Case): PreparedCase {
   const { ending } = trace;
-  const notAllowed = ending.kind === 'not-allowed' ? ending : undefined;
   return {
     notes: {
       goals: prepared.goals,
       crash: isCrash(ending) ? ending : undefined,
-      notAllowed,
-
+      notAllowed: notAllowedIn(trace),
       ...(isOutOfTime(trace) && { isCut: true }),
     },
     trace,
@@ -186,7 +190,7 @@ function caseOf(start: Omit<Case, 'inputs'>, prepared: Prepared): () => Case {
 
 /** The moves of a run that was lost with its process: it is played again, up to the step that was lost. */
 async function recoverMoves(
-  { kind, message, frame }: Crash,
+  crash: Crash,
   frames: number,
   play: (more: Partial<Preparation>) => Promise<Trace>,
 ): Promise<Prepared> {
@@ -196,8 +200,7 @@ async function recoverMoves(
     longest = prepared ?? longest;
     return prepared !== undefined;
   };
-  // A process that was killed was last seen some frames before its end.
-  const isExact = kind === 'hung' || message.startsWith('exit code');
-  if (!isExact || (frame > 0 && !(await survives(frame)))) await gallop(frames, survives);
+  const { frame } = crash;
+  if (!knowsFrame(crash) || (frame > 0 && !(await survives(frame)))) await gallop(frames, survives);
   return longest;
 }

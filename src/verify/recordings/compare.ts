@@ -1,10 +1,11 @@
 import { type InputSpan, isSameStart, type Json, sameJson, sliceSpans } from '../../contract/case.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
 import type { Runner } from '../../protocol/runner.ts';
+import { lastFrameOf } from '../../protocol/trace.ts';
 import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
 import { firstDifference } from '../trial/first-difference.ts';
 import { aboutRecordings, buildOf, enginesOf } from './about.ts';
-import { lastFrameOf, listChanges, playTo } from './digests.ts';
+import { listChanges, playTo } from './digests.ts';
 import {
   crashOf,
   cutShort,

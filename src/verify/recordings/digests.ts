@@ -11,11 +11,6 @@ import { toPlain } from '../../state/plain.ts';
 import type { Snapshot } from '../../state/stored.ts';
 import type { Changes } from './results.ts';
 
-/** -1 when there are no digests. */
-export function lastFrameOf({ digests }: Pick<Trace, 'digests'>): number {
-  return digests.length / 2 - 1;
-}
-
 /** Without the frames before a late joiner's first. */
 export const ownDigests = (replay: DigestedReplay) => replay.digests.subarray(2 * firstFrameOf(replay));
 

@@ -3,7 +3,7 @@ import type { SimulationInfo } from '../../contract/validate.ts';
 import type { PlayMode } from '../../protocol/play-modes.ts';
 import type { Runner } from '../../protocol/runner.ts';
 import { STRAIGHT } from '../../protocol/script.ts';
-import { stateAt } from '../../protocol/trace.ts';
+import { lastFrameOf, stateAt } from '../../protocol/trace.ts';
 import { engineName } from '../../replay/engine-name.ts';
 import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
 import { DIGEST_ALGORITHM } from '../../state/digester.ts';
@@ -15,7 +15,6 @@ import {
   changedFields,
   keepingLast,
   keptStates,
-  lastFrameOf,
   lastStateOf,
   listChanges,
   ownDigests,

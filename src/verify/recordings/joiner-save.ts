@@ -1,5 +1,4 @@
-import type { NamedRecording } from '../../replay/replay.ts';
-import { firstFrameOf } from '../../replay/replay.ts';
+import { firstFrameOf, type NamedRecording } from '../../replay/replay.ts';
 import { firstDifference } from '../trial/first-difference.ts';
 import { findObstacle } from './compare.ts';
 

@@ -1,10 +1,9 @@
-import { isCrash, notAllowedIn, type Trace } from '../../protocol/trace.ts';
+import { isCrash, lastFrameOf, notAllowedIn, type Trace } from '../../protocol/trace.ts';
 import { type DigestedReplay, firstFrameOf } from '../../replay/replay.ts';
 import type { Unseen } from '../../state/unseen.ts';
 import type { Context } from '../context.ts';
 import { describeNotAllowed } from '../results/not-allowed.ts';
 import { listed } from '../results/wording.ts';
-import { lastFrameOf } from './digests.ts';
 import type { NoVerdict, PlayCrashed } from './results.ts';
 
 export function noVerdict(reason: string): NoVerdict {

@@ -7,14 +7,14 @@ import { drawRunSeed } from '../../protocol/run-seed.ts';
 import type { Runner } from '../../protocol/runner.ts';
 import { type Script, STRAIGHT } from '../../protocol/script.ts';
 import type { SourceKind } from '../../protocol/source-kinds.ts';
-import type { Trace } from '../../protocol/trace.ts';
+import { lastFrameOf, type Trace } from '../../protocol/trace.ts';
 import type { PageRecording } from '../../replay/replay.ts';
 import { sourcesOf, withoutSources } from '../../replay/taped-case.ts';
 import { wordsFor } from '../cause/source-words.ts';
 import { jitterMarks } from '../checks/pacing.ts';
 import { type Context, heldContext } from '../context.ts';
 import type { Cause } from '../results/report.ts';
-import { keepingLast, lastFrameOf, lastStateOf, listChanges, sameDigestAt } from './digests.ts';
+import { keepingLast, lastStateOf, listChanges, sameDigestAt } from './digests.ts';
 import { crashOf, whyDigestsProveNothing } from './no-verdict.ts';
 import type { DigestResult, DigestsDiverged } from './results.ts';
 

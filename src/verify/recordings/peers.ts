@@ -1,8 +1,7 @@
-import type { NamedRecording } from '../../replay/replay.ts';
-import { firstFrameOf } from '../../replay/replay.ts';
+import { lastFrameOf } from '../../protocol/trace.ts';
+import { firstFrameOf, type NamedRecording } from '../../replay/replay.ts';
 import { aboutRecordings } from './about.ts';
 import { type CurrentCode, compareRecordings, findObstacle } from './compare.ts';
-import { lastFrameOf } from './digests.ts';
 import { describeCut, noVerdict } from './no-verdict.ts';
 import type { Comparison, Peers } from './results.ts';
 

@@ -1,9 +1,9 @@
 import type { Runner } from '../../protocol/runner.ts';
-import { stateAt, type Trace } from '../../protocol/trace.ts';
+import { lastFrameOf, stateAt, type Trace } from '../../protocol/trace.ts';
 import type { DigestedReplay } from '../../replay/replay.ts';
 import type { Snapshot } from '../../state/stored.ts';
 import { firstDifference } from '../trial/first-difference.ts';
-import { changedFields, keptStates, lastFrameOf, listChanges, playTo, sameDigestAt } from './digests.ts';
+import { changedFields, keptStates, listChanges, playTo, sameDigestAt } from './digests.ts';
 import type { Changes, StatesDiverged } from './results.ts';
 
 /** One of two recordings, and today's code playing its inputs up to the first frame whose states differ. */

@@ -12,7 +12,7 @@ import type { SearchState } from './state.ts';
 import type { Planned } from './two-runs.ts';
 
 /** What a worker lends to the check of each of its cases. */
-export interface Workplace {
+export interface CaseWorker {
   readonly context: Context;
   readonly settings: SearchSettings;
   readonly state: SearchState;
@@ -28,7 +28,7 @@ export const FEW_DAYS = 'the game reads the date, and there was time to try only
 
 /** Plays and judges the second runs of one case whose first run went well. */
 export class CaseCheck {
-  readonly place: Workplace;
+  readonly worker: CaseWorker;
   readonly runs: CaseRuns;
   readonly first: Trace;
   readonly matched = new Set<CheckName>();
@@ -37,16 +37,16 @@ export class CaseCheck {
   /** The last frame that all the runs which carry the case have got to. */
   comparedTo: number;
 
-  constructor(place: Workplace, runs: CaseRuns, first: Trace) {
-    this.place = place;
+  constructor(worker: CaseWorker, runs: CaseRuns, first: Trace) {
+    this.worker = worker;
     this.runs = runs;
     this.first = first;
     this.comparedTo = lastFrameOf(first);
-    if (place.settings.checks.includes('invariants')) this.matched.add('invariants');
+    if (worker.settings.checks.includes('invariants')) this.matched.add('invariants');
   }
 
   get openChecks(): CheckName[] {
-    const { settings, state } = this.place;
+    const { settings, state } = this.worker;
     const { ordinal, isLate } = this.runs.drawn;
     const isWorthIt = (check: CheckName) =>
       !(isLate && state.cost.isSlow) || state.findings.failedChecks.has(check);
@@ -54,17 +54,17 @@ export class CaseCheck {
   }
 
   wants(trial: Pick<Trial, 'check' | 'second'>): boolean {
-    return this.place.state.wants(trial, this.runs.drawn.ordinal);
+    return this.worker.state.wants(trial, this.runs.drawn.ordinal);
   }
 
   /** For a run that may take this share of the time that is left. */
   timeFor(share = 1, isNeeded = true): RunTime | undefined {
-    return this.place.state.cost.runTime(this.runs.drawn.endMs, share, isNeeded);
+    return this.worker.state.cost.runTime(this.runs.drawn.endMs, share, isNeeded);
   }
 
   /** For the sources that this run has come to first in its process, and that guard code which it has not. */
   private drawsWanted(): number[] {
-    const { context, state } = this.place;
+    const { context, state } = this.worker;
     const ran = new Set(this.first.newBlocks);
     return (context.code?.sources ?? []).flatMap(({ block, guards = [], draws = [] }) =>
       ran.has(block) && guards.some((guarded) => !ran.has(guarded))
@@ -75,7 +75,7 @@ export class CaseCheck {
 
   /** `isFirst` says whether what is tried only once for some key is due. */
   planFollowUps(isFirst: (key: string) => boolean): Planned[] {
-    const { info, todayMs, code, holding } = this.place.context;
+    const { info, todayMs, code, holding } = this.worker.context;
     const { reads = {} } = this.first;
     if (Object.keys({ ...reads, ...info.importReads }).length === 0) return [];
     const seen = {
@@ -88,7 +88,7 @@ export class CaseCheck {
 
   /** Gives nothing if the second run's place cannot be had. */
   async attempt({ trial, runs, time, plan }: QueuedTrial): Promise<Attempt | undefined> {
-    const { context, state, runner } = this.place;
+    const { context, state, runner } = this.worker;
     const second = runs.at(-1);
     try {
       const attempt = await (second
@@ -105,10 +105,10 @@ export class CaseCheck {
 
   /** Puts what a trial has shown into the search's state. */
   settle(queued: QueuedTrial, outcome: Outcome, second: Trace | undefined, checks = [queued.check]): void {
-    const { state } = this.place;
+    const { state } = this.worker;
     const trial = () => focusedOn(this.runs.withHistory(queued), outcome);
     state.addOutcome(queued.check, outcome, this.runs.drawn.ordinal, trial);
-    if (outcome.verdict !== 'match') this.place.cancelUnwanted();
+    if (outcome.verdict !== 'match') this.worker.cancelUnwanted();
     for (const check of outcome.verdict === 'match' ? checks : []) {
       this.matched.add(check);
       if (second) this.seconds.push({ check, trace: second });
@@ -121,19 +121,19 @@ export class CaseCheck {
   }
 
   async compareGetters(plain: Trial): Promise<void> {
-    const { state, getters } = this.place;
+    const { state, getters } = this.worker;
     const { ordinal } = this.runs.drawn;
     const found = await getters.compare(plain, ordinal, this.timeFor(FOLLOW_UP_SHARE));
     state.noteUnmatched(getters.latest?.getters?.unmatchedIgnores);
     state.gettersFail ||= getters.isImpossible;
     if (!found) return;
     state.findings.add('repeat', found.fault, ordinal, () => focusedOn(found.trial, found.fault));
-    this.place.cancelUnwanted();
+    this.worker.cancelUnwanted();
   }
 
   /** Plays one check's trial, if that could still show something. */
   async play(queued: QueuedTrial): Promise<Attempt | undefined> {
-    const { state, runner } = this.place;
+    const { state, runner } = this.worker;
     const { check, plan, time } = queued;
     const attempt = this.wants(queued.trial) ? await this.attempt(queued) : undefined;
     if (attempt) this.settle(queued, attempt.outcome, attempt.second);
@@ -145,7 +145,7 @@ export class CaseCheck {
 
   /** For a game that is quick to play: each of these trials alone, and then all that follow up on its sources. */
   async playEach(trials: readonly QueuedTrial[]): Promise<void> {
-    const { state } = this.place;
+    const { state } = this.worker;
     const play = async (queued: QueuedTrial) => {
       const { outcome, second } = (await this.play(queued)) ?? {};
       if (!queued.isFollowUp) this.noteReach(second);

@@ -18,8 +18,6 @@ export interface CaseTime {
   readonly shares: number;
 }
 
-export const UNLIMITED: CaseTime = { endMs: Infinity, shares: 1 };
-
 /** What a world and a frame of one game cost, going by its plainest runs, and the time that runs can therefore be given. */
 export class Cost {
   /** Of any such run so far. */
@@ -27,7 +25,7 @@ export class Cost {
   private readonly sums = { runs: 0, frames: 0, ms: 0, createMs: 0, stepMs: 0 };
   private readonly nowMs: () => number;
 
-  constructor(nowMs = () => 0) {
+  constructor(nowMs: () => number) {
     this.nowMs = nowMs;
   }
 

@@ -50,7 +50,7 @@ export class Findings {
   private readonly rules: Partial<Record<CheckName, number>>;
 
   /** With `bail`, any fault ends the round. `rules` is how many invariants and properties the game has. */
-  constructor(bail = false, rules: Findings['rules'] = { invariants: 1 }) {
+  constructor(bail: boolean, rules: Findings['rules']) {
     this.bail = bail;
     this.rules = rules;
   }

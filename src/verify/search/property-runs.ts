@@ -7,17 +7,17 @@ const SHARE = 1 / 3;
 const MOST_MOMENTS = 2;
 
 /** The last frame, and unless the game is slow those at which it reached something new, or else an earlier one. */
-function framesToAsk({ runs, place }: CaseCheck): number[] {
+function framesToAsk({ runs, worker }: CaseCheck): number[] {
   const { frames, random, drawn } = runs;
-  if (place.state.cost.isSlow) return [frames];
+  if (worker.state.cost.isSlow) return [frames];
   const earlier = drawn.draw.find?.moments.slice(-MOST_MOMENTS) ?? [random.logBetween(1, frames + 1) - 1];
   return [...new Set([...earlier.filter((frame) => frame < frames), frames])];
 }
 
 /** Plays a case again for each property and frame, since a property may change its world. `runner` has its own process. */
 export async function checkProperties(checking: CaseCheck, runner: TrialRunner): Promise<void> {
-  const { place, runs } = checking;
-  const { state, context } = place;
+  const { worker, runs } = checking;
+  const { state, context } = worker;
   const { ordinal } = runs.drawn;
   const frames = framesToAsk(checking);
   for (const name of context.info.properties) {

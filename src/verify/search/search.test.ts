@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { openContext } from '../../../tests/support/context.ts';
 import { checkGame, game, stepping } from '../../../tests/support/games.ts';
 import { Cases } from '../generate/cases.ts';
-import { UNLIMITED } from './cost.ts';
+import { Cost } from './cost.ts';
+import { EffortTally } from './effort.ts';
+import { Findings } from './findings.ts';
 import { Search } from './search.ts';
 import { SearchState } from './state.ts';
 
@@ -38,10 +40,11 @@ async function searchSeeds(
       draw,
       ordinal: given++,
       kind: 'generated',
-      ...UNLIMITED,
+      endMs: Infinity,
+      shares: 1,
     }));
   };
-  const state = new SearchState();
+  const state = new SearchState(new Findings(false, { invariants: 1 }), new Cost(() => 0), new EffortTally());
   const settings = { checks, selection: { engines: [] }, seed: 1, workers };
   const search = new Search(context, settings, state);
   await search.play({ next }, () => {}).finally(() => search.close());

@@ -17,20 +17,20 @@ const SPARE_RUN_SHARE = 1 / 4;
 /** Past this many, the days that have been tried are nearly all that there are. */
 const MOST_SPARE_RUNS = 400;
 
-const isNew = ({ place, matched }: CaseCheck, check: CheckName) =>
-  place.state.runsOf(check) === 0 && !matched.has(check);
+const isNew = ({ worker, matched }: CaseCheck, check: CheckName) =>
+  worker.state.runsOf(check) === 0 && !matched.has(check);
 
 /** Every plan that could show something, cut down to what the game can afford. */
 function planAll(checking: CaseCheck): Planned[] {
-  const { runs, first, place } = checking;
-  const mostSaves = place.state.spare.savesIn(msOf(first));
+  const { runs, first, worker } = checking;
+  const mostSaves = worker.state.spare.savesIn(msOf(first));
   // A sweep is never played whole, so each case draws from all of it.
-  const followUps = checking.planFollowUps((key) => !key.startsWith('any') || place.state.isFirst(key));
+  const followUps = checking.planFollowUps((key) => !key.startsWith('any') || worker.state.isFirst(key));
   return [...checking.openChecks.flatMap((check) => runs.plan(check)), ...followUps]
     .flatMap((planned) => runs.withSavesFitted(planned, mostSaves))
     .map(({ plan, ...rest }) => {
       const renew = plan.renew?.map((play) => ({ ...play, case: cutCase(play.case, HISTORY_FRAMES) }));
-      const { fallback } = place.state.isAvailable(plan.place) ? {} : plan;
+      const { fallback } = worker.state.isAvailable(plan.place) ? {} : plan;
       return { ...rest, plan: { ...plan, ...(renew && { renew }), ...(fallback && { place: fallback }) } };
     })
     .filter(({ check, plan }) => checking.wants({ check, second: plan }));
@@ -56,13 +56,13 @@ async function takeApart(checking: CaseCheck, { parts }: Combined, queued: Queue
 }
 
 async function playCombined(checking: CaseCheck, run: Combined, share: number): Promise<void> {
-  const { runs, first, place } = checking;
+  const { runs, first, worker } = checking;
   if (!checking.wants({ check: run.check, second: run.plan })) return;
   const queued = runs.queue(run, checking.timeFor(share));
   const { outcome, second } = (await checking.attempt(queued)) ?? {};
   const { save = 0, load = 0, loadInto = 0 } = second?.ms ?? {};
-  if (run.plan.once && run.plan.place) await place.runner.close(run.plan.place);
-  if (save > 0) place.state.spare.noteSaves(marksOf(run.plan.mode).length, save + load + loadInto);
+  if (run.plan.once && run.plan.place) await worker.runner.close(run.plan.place);
+  if (save > 0) worker.state.spare.noteSaves(marksOf(run.plan.mode).length, save + load + loadInto);
   checking.noteReach(second);
   const checks = run.parts.map(({ check }) => check);
   const fault = outcome && isFault(outcome) ? outcome : undefined;
@@ -79,8 +79,8 @@ async function playCombined(checking: CaseCheck, run: Combined, share: number): 
 
 /** A check that has compared nothing yet gets its run in any case. The others wait for spare time. */
 async function playRest(checking: CaseCheck, rest: readonly Planned[]): Promise<void> {
-  const { runs, first, place } = checking;
-  const { state, context } = place;
+  const { runs, first, worker } = checking;
+  const { state, context } = worker;
   const { spare, cost } = state;
   const timed = async (planned: Planned | undefined, work: () => Promise<unknown>) => {
     const startedMs = context.nowMs();
@@ -111,16 +111,16 @@ async function playRest(checking: CaseCheck, rest: readonly Planned[]): Promise<
 }
 
 export async function checkSlowCase(checking: CaseCheck): Promise<void> {
-  const { runs, first, place } = checking;
+  const { runs, first, worker } = checking;
   const { runs: combined, rest } = combine(planAll(checking), {
     random: runs.random,
     reads: first.reads ?? {},
-    importReads: place.context.info.importReads,
+    importReads: worker.context.info.importReads,
     isNew: (check) => isNew(checking, check),
   });
   // The other process starts while this one plays.
-  for (const { plan } of combined) if (!plan.renew) place.runner.runner(plan.place);
+  for (const { plan } of combined) if (!plan.renew) worker.runner.runner(plan.place);
   for (const [at, run] of combined.entries()) await playCombined(checking, run, 1 / (combined.length - at));
-  place.state.spare.earn((1 + combined.length) * msOf(first));
+  worker.state.spare.earn((1 + combined.length) * msOf(first));
   await playRest(checking, rest);
 }

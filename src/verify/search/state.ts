@@ -8,9 +8,9 @@ import type { RunnerTraits } from '../traits.ts';
 import { countChanges, isFault, NOT_PLAIN, OUT_OF_TIME, type Outcome } from '../trial/judge.ts';
 import type { Trial } from '../trial/trial.ts';
 import { Blanks } from './blanks.ts';
-import { Cost } from './cost.ts';
-import { EffortTally } from './effort.ts';
-import { Findings } from './findings.ts';
+import type { Cost } from './cost.ts';
+import type { EffortTally } from './effort.ts';
+import type { Findings } from './findings.ts';
 import { type DrawnCase, FIRST_EXPLORED } from './provider.ts';
 import { SpareTime } from './spare-time.ts';
 
@@ -63,12 +63,7 @@ export class SearchState {
   /** The earliest frame at which a case that was checked reached each goal. */
   readonly goalFrames = new Map<string, number>();
 
-  constructor(
-    findings = new Findings(),
-    cost = new Cost(),
-    effort = new EffortTally(),
-    levels: readonly string[] = [],
-  ) {
+  constructor(findings: Findings, cost: Cost, effort: EffortTally, levels: readonly string[] = []) {
     this.cost = cost;
     this.effort = effort;
     this.listedLevels = new Set(levels);
@@ -158,11 +153,10 @@ export class SearchState {
     return comparedCases.size < comparedCases.add(ordinal).size;
   }
 
-  noteGoals(goals: Prepared['goals'], { digests }: Trace): void {
-    for (const [name, frame] of goals) {
-      if (2 * frame < digests.length && frame < (this.goalFrames.get(name) ?? Infinity))
+  noteGoals(goals: Prepared['goals'], first: Trace): void {
+    for (const [name, frame] of goals)
+      if (frame <= lastFrameOf(first) && frame < (this.goalFrames.get(name) ?? Infinity))
         this.goalFrames.set(name, frame);
-    }
   }
 
   noteWireLosses(losses: readonly WireLoss[] = []): void {
@@ -188,6 +182,6 @@ export class SearchState {
   }
 
   isAvailable(place: Place | undefined): boolean {
-    return this.unavailable.size === 0 || !this.unavailable.has(JSON.stringify(place ?? null));
+    return !place || !this.unavailable.has(JSON.stringify(place));
   }
 }

@@ -6,7 +6,7 @@ import { GetterComparison } from '../trial/getters.ts';
 import { type Fault, focusedOn, hasExactFrame, isFatal, judgeEnding } from '../trial/judge.ts';
 import { cutAfter, type Trial, withoutHistory } from '../trial/trial.ts';
 import { TrialRunner, withTrialRunner } from '../trial/trial-runner.ts';
-import { CaseCheck, type Workplace } from './case-check.ts';
+import { CaseCheck, type CaseWorker } from './case-check.ts';
 import { CaseRuns } from './case-runs.ts';
 import { checkProperties } from './property-runs.ts';
 import type { CheckedCase, DrawnCase } from './provider.ts';
@@ -19,7 +19,7 @@ const RECYCLE_AFTER = { ms: 30_000, slowGameMs: 90_000, cases: 50_000 };
 const BATCH = { ms: 40, cases: 64 };
 
 /** Takes cases through every check, with one of its processes playing at a time. */
-export class SearchWorker implements Workplace {
+export class SearchWorker implements CaseWorker {
   /** How many cases it would like next. */
   batchSize = 1;
   readonly context: Context;

@@ -3,7 +3,7 @@ import type { InputDomain } from '../generate/case-draw.ts';
 import { gallop } from '../minimize.ts';
 import type { Trial } from '../trial/trial.ts';
 import type { Shrinker } from './shrinker.ts';
-import { holding, type Segment, segmentsOf, type Timeline, without } from './timeline.ts';
+import { type Segment, segmentsOf, type Timeline, withInput, without } from './timeline.ts';
 
 /** Up to this many frames or segments, it is cheap to try edits that gallop and bisection would pass over. */
 const FEW = 6;
@@ -18,7 +18,7 @@ async function holdOne(shrinker: Shrinker, timeline: Timeline, idle: Json): Prom
   const last = segments.at(-1);
   if (!last || timeline.spans(trial).length < 2) return;
   const inputs = [idle, last.input, longestOf(segments).input];
-  await shrinker.attemptAny(inputs.map((input) => holding(timeline, trial, 0, endOf(last), input)));
+  await shrinker.attemptAny(inputs.map((input) => withInput(timeline, trial, 0, endOf(last), input)));
 }
 
 /** Goes through the segments from the back, and applies `edit` to as many at a time as will take it. */
@@ -86,7 +86,7 @@ async function joinNeighbours(shrinker: Shrinker, timeline: Timeline, idle: Json
     // Joining a press with the idling beside it would turn a tap into a hold.
     if (inputs.length < 2) continue;
     await shrinker.attemptAny(
-      inputs.map((input) => holding(timeline, trial, left.start, endOf(right), input)),
+      inputs.map((input) => withInput(timeline, trial, left.start, endOf(right), input)),
     );
   }
 }
@@ -121,7 +121,7 @@ export async function tryFasterInputs(
   if (longest.frames < 2) return;
   const others = domain.inputs.filter((input) => !sameJson(input, longest.input));
   await shrinker.attemptAny(
-    others.map((input) => holding(timeline, trial, longest.start, endOf(longest), input)),
+    others.map((input) => withInput(timeline, trial, longest.start, endOf(longest), input)),
     frames - 1,
   );
 }
@@ -136,7 +136,7 @@ export async function shrinkInputs(
   const frames = countFrames(timeline.spans(shrinker.trial));
   if (frames === 0 || (await shrinker.attempt(without(timeline, shrinker.trial, 0, frames)))) return;
   await holdOne(shrinker, timeline, idle);
-  const idling = (trial: Trial, start: number, end: number) => holding(timeline, trial, start, end, idle);
+  const idling = (trial: Trial, start: number, end: number) => withInput(timeline, trial, start, end, idle);
   await sweep(shrinker, timeline, idling, ({ input }) => sameJson(input, idle));
   await sweep(shrinker, timeline, (trial, start, end) => without(timeline, trial, start, end));
   await joinNeighbours(shrinker, timeline, idle);

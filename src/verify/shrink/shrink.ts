@@ -109,24 +109,13 @@ export async function shrink(
   found: Counterexample,
   budgetMs = context.shrinkBudgetMs,
 ): Promise<Counterexample> {
-  const [isOver, hasHadItsChance] = [
-    startBudget(context, budgetMs),
-    startBudget(context, SLOW_CHANCE * budgetMs),
-  ];
+  const isOver = startBudget(context, budgetMs);
+  const hasHadItsChance = startBudget(context, SLOW_CHANCE * budgetMs);
   const isSpent = (frames: number) =>
     isOver() || (isSlow(found) && frames >= found.fault.frame && frames > 0 && hasHadItsChance());
-  let counterexample = (await inOneProcess(context, found)) ?? found;
-  // The shorter case may fail less often than the long one did, and then deserves more retries.
-  for (let retries = 0, round = 0; retriesFor(context, counterexample) > 2 * retries && round < 2; round++) {
-    retries = retriesFor(context, counterexample);
-    const reused = mayReuseProcesses(counterexample)
-      ? await shrinkOnce(context, domain, counterexample, false, isSpent)
-      : undefined;
-    const needsFresh = !reused && (counterexample.fresh || chanceOf(counterexample) > 0.5);
-    counterexample =
-      reused ??
-      (needsFresh ? await shrinkOnce(context, domain, counterexample, true, isSpent) : undefined) ??
-      counterexample;
-  }
-  return counterexample;
+  const start = (await inOneProcess(context, found)) ?? found;
+  const reused = mayReuseProcesses(start) && (await shrinkOnce(context, domain, start, false, isSpent));
+  if (reused) return reused;
+  const needsFresh = start.fresh || chanceOf(start) > 0.5;
+  return (needsFresh && (await shrinkOnce(context, domain, start, true, isSpent))) || start;
 }

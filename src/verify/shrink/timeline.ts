@@ -104,6 +104,6 @@ export function without(timeline: Timeline, trial: Trial, start: number, end: nu
   return splice(timeline, trial, start, end, []);
 }
 
-export function holding(timeline: Timeline, trial: Trial, start: number, end: number, input: Json): Trial {
+export function withInput(timeline: Timeline, trial: Trial, start: number, end: number, input: Json): Trial {
   return splice(timeline, trial, start, end, [{ frames: end - start, input }]);
 }

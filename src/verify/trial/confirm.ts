@@ -1,11 +1,8 @@
-import type { Context } from '../context.ts';
+import { type Context, HANG_AGAIN_MS } from '../context.ts';
 import { type Counterexample, chanceOf, establish, measure } from './counterexample.ts';
 import { cutAtFault, type Fault, isFatal, isSameFault } from './judge.ts';
 import { hasHistory, modeOf, type Trial, withMode, withoutHistory } from './trial.ts';
 import { bothRuns, withTrialRunner } from './trial-runner.ts';
-
-/** How long a hang is waited for a second time, just to see whether it needs the worlds before it. */
-const HANG_AGAIN_MS = 1000;
 
 export const isHang = (fault: Fault) => fault.verdict === 'crashed' && fault.crash.kind === 'hung';
 

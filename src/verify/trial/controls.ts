@@ -17,8 +17,7 @@ import {
 } from './counterexample.ts';
 import { GetterComparison } from './getters.ts';
 import { isCutShort } from './judge.ts';
-import type { Trial } from './trial.ts';
-import { modeOf } from './trial.ts';
+import { modeOf, type Trial } from './trial.ts';
 
 const repeating = (trial: Trial, mode: PlayMode): Trial => ({
   ...trial,

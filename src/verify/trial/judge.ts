@@ -4,6 +4,7 @@ import {
   hasDigest,
   isCrash,
   isOutOfTime,
+  knowsFrame,
   lastFrameOf,
   type NotAllowed,
   notAllowedIn,
@@ -59,11 +60,9 @@ export function isFatal(fault: Fault): boolean {
   return fault.verdict === 'crashed' && fault.crash.kind !== 'threw';
 }
 
-/** A timer's crash may stem from any frame of any run, and a killed process was last seen some frames earlier. */
+/** A timer's crash may stem from any frame of any run. */
 export function hasExactFrame(fault: Fault): boolean {
-  if (fault.verdict !== 'crashed') return true;
-  const { kind, hook, message } = fault.crash;
-  return hook !== 'timer' && (kind !== 'exited' || message.startsWith('exit code'));
+  return fault.verdict !== 'crashed' || (fault.crash.hook !== 'timer' && knowsFrame(fault.crash));
 }
 
 /** If the trial passes over frames, it is made to compare all those in which this divergence may have begun. */
@@ -207,7 +206,7 @@ function judgeFrames(trial: Pick<Trial, 'check' | 'second'>, first: Trace, secon
   }
   if (ending.kind !== 'stalled') return judgeCrashes(first, second) ?? { verdict: 'match' };
 
-  const reached = second.digests.length / 2 - 1;
+  const reached = lastFrameOf(second);
   if (reached === 0)
     return { verdict: 'inconclusive', reason: '`loop` never called `nextInput`, so it never stepped' };
   // A loop may stop at the end of a game, where `step` would not have changed anything either.

@@ -59,14 +59,8 @@ export interface SavedFailure extends Omit<Counterexample, 'fault'>, HeldInFailu
 }
 
 /** A trial with the keys that its file has. */
-export function storedTrial({
-  second,
-  comparesAt: _,
-  secondEndsAt: __,
-  before,
-  beforeSecond,
-  ...rest
-}: Trial) {
+export function storedTrial(trial: Trial) {
+  const { second, comparesAt: _, secondEndsAt: __, before, beforeSecond, ...rest } = trial;
   return {
     ...rest,
     ...(second && { second: toFile(second) }),
@@ -76,26 +70,16 @@ export function storedTrial({
 }
 
 /** A reader passes over the keys that it does not know, so it has to refuse a file that needs one. */
-function formatOf({
-  check,
-  second,
-  getters,
-  callsGoals,
-  onlyInvariant,
-  before,
-  beforeSecond,
-}: Trial): number {
+function formatOf(trial: Trial): number {
+  const { check, second, getters, callsGoals, onlyInvariant, before, beforeSecond } = trial;
   if (check === 'properties') return 3;
   const modes = [second ?? [], before, beforeSecond]
     .flat()
     .map(({ mode }) => rulesOf(mode).format?.(mode) ?? 1);
   const isImportVaried = second?.place?.kind === 'process' && second.place.importedUnder;
-  return modes.reduce(
-    (a, b) => Math.max(a, b),
-    isImportVaried || second?.place?.kind === 'build' || getters || callsGoals || onlyInvariant !== undefined
-      ? 2
-      : 1,
-  );
+  const needs2 =
+    isImportVaried || second?.place?.kind === 'build' || getters || callsGoals || onlyInvariant !== undefined;
+  return modes.reduce((a, b) => Math.max(a, b), needs2 ? 2 : 1);
 }
 
 /** What is the same whichever search finds it. */

@@ -10,7 +10,7 @@ const timeFor = (elapsedMs: number, times: number) =>
   `--time ${10 * Math.ceil((1.5 * times * elapsedMs) / 10_000)}`;
 
 /** What the time kept a search from doing that a match would need, and what would finish it. */
-export function whyStarved(
+export function whyUnfinished(
   { code }: Context,
   cases: Cases,
   state: SearchState,
