@@ -27,6 +27,16 @@ test('a page that moves by the time between its frames fails `pacing`, at the li
   expect(await reproduces(result.replay)).toMatchObject({ check: 'pacing', frame: result.frame });
 });
 
+test('cases that are too short for `pacing` are no match of it', async () => {
+  const { report } = await checkPlayers('frame-delta', { frames: 31, runs: 1 });
+  expect(report.checks.find(({ check }) => check === 'pacing')).toMatchObject({
+    verdict: 'skipped',
+    reason: 'no case had the 32 frames that it needs',
+  });
+  const named = await checkPlayers('frame-delta', { frames: 31, runs: 1, checks: ['pacing'] });
+  expect(named.report.verdict).toBe('inconclusive');
+});
+
 test.each(['late-fetch', 'late-fetch/late.page.js', 'level-race'])(
   '%s depends on when a file comes',
   async (name) => {

@@ -95,6 +95,9 @@ async function playRest(checking: CaseCheck, rest: readonly Planned[]): Promise<
     const { check, plan } = planned;
     const isNeeded = plan.isMain || isNew(checking, check) || CHECKS[check].askWith !== undefined;
     if (isNeeded && left.delete(planned)) await play(planned);
+    // Such a run counts only if it gets to its end, so one that had too little time is made as short as it can be.
+    if (plan.isMain && isNew(checking, check))
+      await checking.play(runs.queue(planned, undefined, marksOf(plan.mode)[0]));
   }
   const repeat = runs.plan('repeat')[0];
   if (repeat && first.hasGetters && checking.matched.has('repeat') && (state.isFirst('getters') || mayGoOn()))

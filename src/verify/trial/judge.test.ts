@@ -74,3 +74,10 @@ test.each([
     { frames, input: 0 },
   ]);
 });
+
+test('a `jittered` run that ran out of time has compared nothing', () => {
+  const cut = trace([1, 2, 3, 3], { kind: 'out-of-time' });
+  const jittered = { check: 'pacing', second: { mode: { kind: 'jittered', frames: [3] } } };
+  expect(judge(TRIAL, WHOLE, cut).verdict).toBe('match');
+  expect(judge(jittered, WHOLE, cut).verdict).toBe('inconclusive');
+});

@@ -202,7 +202,10 @@ function judgeFrames(trial: Pick<Trial, 'check' | 'second'>, first: Trace, secon
   const comparedTo = Math.min(...[first, second].filter(isOutOfTime).map(lastFrameOf));
   if (comparedTo < Infinity) {
     const crash = judgeCrashes(first, second);
-    return crash && crash.frame <= comparedTo ? crash : comparedTo < 0 ? OUT_OF_TIME : { verdict: 'match' };
+    if (crash && crash.frame <= comparedTo) return crash;
+    // A `jittered` run's digests are those of its first pass, which has even frames.
+    const isUnvaried = trial.second?.mode.kind === 'jittered' && isOutOfTime(second);
+    return comparedTo < 0 || isUnvaried ? OUT_OF_TIME : { verdict: 'match' };
   }
   if (ending.kind !== 'stalled') return judgeCrashes(first, second) ?? { verdict: 'match' };
 
