@@ -112,21 +112,8 @@ function checkTable(key: string, table: unknown, type: 'function' | 'string', en
 }
 
 function checkTypes(fields: Fields): void {
-  const {
-    name,
-    input,
-    levels,
-    ignore,
-    invariants,
-    properties,
-    goals,
-    local,
-    hold,
-    stepMs,
-    skip,
-    isolate,
-    examples,
-  } = fields;
+  const { name, input, examples, levels, ignore, local, hold, stepMs, isolate } = fields;
+  const { invariants, properties, goals, skip } = fields;
   demand(typeof name === 'string' && name !== '', '`name` must be a string that is not empty');
   demand(
     isArbitrary(input) ||

@@ -1,10 +1,11 @@
-import type { Write } from '../../protocol/experiment.ts';
+import type { AnyField, Write } from '../../protocol/experiment.ts';
 import { isSameLine } from '../../protocol/holding.ts';
 import type { Trace } from '../../protocol/trace.ts';
 import type { Context } from '../context.ts';
 import type { Failed, Location } from '../results/report.ts';
-import type { Experimenter, Setup } from './experimenter.ts';
-import type { Additions } from './suspects.ts';
+import type { Trial } from '../trial/trial.ts';
+import { type Experimenter, type Setup, unlessUnprobed } from './experimenter.ts';
+import { type Additions, inBoth } from './suspects.ts';
 
 /** Where a hook's own code begins. */
 export function hookLine({ info, lines }: Context, hook: string): Location | undefined {
@@ -30,6 +31,17 @@ export async function catchFailure(
 }
 
 export const writesOf = (trace: Trace | undefined): Write[] => trace?.observations?.writes ?? [];
+
+/** Each run's writes within one field, when the trial fails. None if the game cannot be probed. */
+export async function watchField(
+  experimenter: Experimenter,
+  { of, path }: AnyField,
+  trial?: Trial,
+): Promise<Write[][]> {
+  const setup = watching(inBoth({ writes: { of, paths: [path], after: 0, deep: true } }, 'code'));
+  const attempt = await catchFailure(experimenter, setup, trial).catch(unlessUnprobed);
+  return [attempt?.first, attempt?.second].map(writesOf);
+}
 
 const MAX_CALLERS = 3;
 

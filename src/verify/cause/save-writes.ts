@@ -3,7 +3,7 @@
 import type { Write } from '../../protocol/experiment.ts';
 import { parsePath } from '../../state/path.ts';
 import type { Failed } from '../results/report.ts';
-import { marksOf, modeOf, type Trial } from '../trial/trial.ts';
+import { marksOf, modeOf } from '../trial/trial.ts';
 import { catchFailure, locateWrite, watching, writesOf } from './code-lines.ts';
 import { type Experimenter, unlessUnprobed } from './experimenter.ts';
 import type { Loss } from './lost-fields.ts';
@@ -14,18 +14,6 @@ import { inBoth } from './suspects.ts';
 export const OWN_VARIABLES = ['modules', 'own-state', 'code'] as const;
 
 const placeOf = ({ stack: [at] }: Write) => `${at?.file}:${at?.line}`;
-
-/** For a `save` that changes this field of the world. */
-export async function findSaveWrite(
-  experimenter: Experimenter,
-  trial: Trial,
-  { of, path }: Loss,
-): Promise<Failed['write']> {
-  const setup = watching(inBoth({ writes: { of, paths: [path], after: 0, deep: true } }, 'code'));
-  const attempt = await catchFailure(experimenter, setup, trial).catch(unlessUnprobed);
-  const write = writesOf(attempt?.second).find(({ hook }) => hook === 'save');
-  return locateWrite(experimenter.context, write);
-}
 
 /** Whose doing a loss is: the save's, the load's, or neither's as they both leave the field alone. */
 export interface TracedLoss extends Pick<Failed, 'write'> {

@@ -6,11 +6,11 @@ import { fewest } from '../minimize.ts';
 import type { Cause, Failed, LostField } from '../results/report.ts';
 import { marksOf, modeOf, type Trial } from '../trial/trial.ts';
 import { bothRuns } from '../trial/trial-runner.ts';
-import { catchFailure, hookLine, watching } from './code-lines.ts';
+import { catchFailure, hookLine, locateWrite, watchField, watching } from './code-lines.ts';
 import { type Experimenter, OutOfTime, unlessUnprobed } from './experimenter.ts';
 import { type Loss, listChangesBySave, listLosses, lostField, MAX_COMPARED } from './lost-fields.ts';
 import { describeHiddenState, describeLoss } from './save-words.ts';
-import { findSaveWrite, OWN_VARIABLES, traceLoss } from './save-writes.ts';
+import { OWN_VARIABLES, traceLoss } from './save-writes.ts';
 import { inBoth } from './suspects.ts';
 
 const MAX_LISTED = 12;
@@ -90,7 +90,11 @@ async function explainSaveItself(
       'the runs differ even when the save is never loaded, so `save` itself may change the world';
     return { kind: 'unknown', confirmed: false, ...where, summary, fix };
   }
-  const write = await findSaveWrite(experimenter, savedOnly, chief);
+  const [, writes] = await watchField(experimenter, chief, savedOnly);
+  const write = locateWrite(
+    experimenter.context,
+    writes?.find(({ hook }) => hook === 'save'),
+  );
   if (write) result.write = write;
   return {
     kind: 'incomplete-save',

@@ -3,7 +3,7 @@ import { isSameLine } from '../../protocol/holding.ts';
 import type { HiddenWrite } from '../reach/code-map.ts';
 import type { Cause, Failed } from '../results/report.ts';
 import { marksOf, modeOf } from '../trial/trial.ts';
-import { catchFailure, hookLine, locateWrite, watching, writesOf } from './code-lines.ts';
+import { catchFailure, hookLine, locateWrite, watchField, watching } from './code-lines.ts';
 import { type Experimenter, unlessUnprobed } from './experimenter.ts';
 import { diffWorlds, findNeededFields } from './hidden-fields.ts';
 import { lostField } from './lost-fields.ts';
@@ -34,12 +34,6 @@ export const suspectView = ({ context }: Experimenter): Cause => ({
   fix: FIX,
 });
 
-async function watchField(experimenter: Experimenter, of: Written['of'], name: string): Promise<Written> {
-  const setup = watching(inBoth({ writes: { of, paths: [name], after: 0, deep: true } }, 'code'));
-  const attempt = await catchFailure(experimenter, setup).catch(unlessUnprobed);
-  return { name, of, writes: [attempt?.first, attempt?.second].map(writesOf) };
-}
-
 async function findWritten(
   experimenter: Experimenter,
   { differences }: Failed,
@@ -60,10 +54,16 @@ async function findWritten(
   const fields = needed
     .slice(0, MAX_LISTED)
     .map((field) => ({ ...lostField(field), how: field.change ?? ('changed' as const) }));
-  const [chief] = fields;
-  if (chief) return { ...(await watchField(experimenter, 'world', chief.path)), fields };
   // A world of closures shows its fields only through `observe`.
-  return differences[0] && watchField(experimenter, 'state', differences[0].path);
+  const { path } = fields[0] ?? differences[0] ?? {};
+  if (path === undefined) return undefined;
+  const of = fields.length > 0 ? 'world' : 'state';
+  return {
+    name: path,
+    of,
+    writes: await watchField(experimenter, { of, path }),
+    ...(of === 'world' && { fields }),
+  };
 }
 
 /** What `view` writes in a closure or a private field. One that steps write too, as they do a generator's, comes first. */

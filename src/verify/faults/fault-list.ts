@@ -51,8 +51,7 @@ export class FaultList {
   readonly withKnown = new Set<CheckName>();
   /** The game crashed in a first run, so no check that has no failure of its own got to finish. */
   crash: Failed | undefined;
-  /** The checks that have diverged for a cause that is not held. */
-  readonly closed = new Set<CheckName>();
+  readonly closed: Findings['closed'];
   /** Checks whose failure turned out to be that of such a check. */
   readonly explainedByControl = new Map<CheckName, CheckName>();
   holding: Holding;
@@ -62,6 +61,7 @@ export class FaultList {
   constructor(findings: Findings, holding: Holding, baseline?: Baseline) {
     this.baseline = baseline;
     this.findings = findings;
+    this.closed = findings.closed;
     this.holding = holding;
   }
 
@@ -152,7 +152,6 @@ export class FaultList {
       }
       if (given.bail && this.faults.length > 0) break;
     }
-    for (const check of closed) findings.close(check);
     return again;
   }
 }

@@ -42,7 +42,8 @@ export class Findings {
   /** Throws of first runs, by where they came from. */
   private readonly crashes = new Map<string, Finding>();
   private readonly taken = new Set<Finding>();
-  private readonly closed = new Set<CheckName>();
+  /** The checks that have diverged, perhaps only as another's control, for a cause that is not held. */
+  readonly closed = new Set<CheckName>();
   /** Those that have failed in any round. */
   readonly failedChecks = new Set<CheckName>();
   hasFailed = false;
@@ -122,11 +123,6 @@ export class Findings {
     const tables: Map<string, Finding>[] = [this.faults, this.violations, this.throws, this.crashes];
     for (const table of tables) for (const [key, other] of table) if (other === found) table.delete(key);
     if (this.crash === found) this.crash = undefined;
-  }
-
-  /** The check has diverged, perhaps only as another's control, and that cannot be held. */
-  close(check: CheckName): void {
-    this.closed.add(check);
   }
 
   /** The control whose divergence leaves nothing for this second run to prove. */
