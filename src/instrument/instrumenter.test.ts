@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { plainMessage } from '../protocol/counters.ts';
 import { readFunctionTags } from '../sandbox/function-texts.ts';
-import { countLines, listNeverRan } from '../verify/reach/code-reach.ts';
+import { countLines, gatherHistory, listNeverRan } from '../verify/reach/code-reach.ts';
 import { Instrumenter } from './instrumenter.ts';
 import { parseScript } from './script.ts';
 
@@ -182,6 +182,39 @@ test('the outermost parts that never ran are listed, the largest first', async (
     [7, 'branch', 'step', 1],
   ]);
   expect(countLines(reach)).toEqual({ ran: 4, of: 9 });
+});
+
+test('parts that read a source come first, and then those that write the state', async () => {
+  const reach = await reachOf(`const game = { gold: 0, items: [] };
+  let score = 0;
+  function draw(context, { gold }) {
+    const shown = { gold };
+    context.fillStyle = 'red';
+    context.fillText(shown);
+  }
+  function buy(player) {
+    player.gold--;
+  }
+  function take({ items }) { items.push(1); }
+  function win() { score++; }
+  function roll(x) { return () => x && Math.random(); }`);
+  expect(listNeverRan(reach).map(({ name }) => name)).toEqual(['roll', 'buy', 'take', 'win', 'draw']);
+});
+
+test('a line that only declares a function that was never called is told from one that ran in part', async () => {
+  const body = `const arrow = () => 1;
+  const long = function () {
+    return 1;
+  };
+  const game = {
+    draw: (context) => {},
+    step() {}, view() { log(1); },
+  };
+  const before = () => 1; log(2);
+  log(function passed() {});
+  game.view();`;
+  const { files } = gatherHistory(await reachOf(body), 1, () => body.split('\n'));
+  expect(files[0].uncalled).toEqual([1, 2, 6]);
 });
 
 test.each([

@@ -1,11 +1,19 @@
 import type { AnyNode } from 'acorn';
 import { CODE_GLOBALS, HITS, MARK_GLOBAL } from '../protocol/counters.ts';
 import { IMPORT_GLOBAL } from '../protocol/experiment.ts';
-import type { Block, CodeMap, CodeSource, CodeStatement, HiddenWrite } from '../verify/reach/code-map.ts';
+import type {
+  Block,
+  CodeMap,
+  CodeSource,
+  CodeStatement,
+  FieldWrite,
+  HiddenWrite,
+} from '../verify/reach/code-map.ts';
 import { Bindings } from './bindings.ts';
 import { exposeClosures } from './closures.ts';
 import { keepEvalNames } from './direct-eval.ts';
 import { Edits } from './edits.ts';
+import { findFieldWrites } from './field-writes.ts';
 import { keepTexts } from './function-texts.ts';
 import { findHiddenWrites } from './hidden-writes.ts';
 import { type Host, keepOwnNames } from './module-names.ts';
@@ -49,17 +57,18 @@ export class Instrumenter {
     nameReads: [] as CodeStatement[],
     dates: [] as number[],
     hiddenWrites: [] as HiddenWrite[],
+    fieldWrites: [] as FieldWrite[],
   } satisfies CodeMap;
   private readonly numberings = new Map<ParsedScript, Numbering>();
 
   /** Any other script can be changed too, but gets no counters. */
   constructor(scripts: readonly ParsedScript[]) {
-    const { blocks, statements, sources, nameReads, hiddenWrites } = this.map;
+    const { blocks, statements, sources, nameReads, hiddenWrites, fieldWrites } = this.map;
     const bindings = new Bindings(scripts);
 
     for (const script of scripts) {
       const firstBlock = blocks.length;
-      const add = <Item extends CodeStatement>(list: Item[], items: readonly Item[]) => {
+      const add = <Item extends { block: number }>(list: Item[], items: readonly Item[]) => {
         for (const item of items) list.push({ ...item, block: firstBlock + item.block });
       };
       for (const block of script.blocks)
@@ -69,6 +78,7 @@ export class Instrumenter {
       this.numberings.set(script, { firstBlock, marks: new Map() });
       add(nameReads, findNameReads(script, bindings));
       add(hiddenWrites, findHiddenWrites(script));
+      add(fieldWrites, findFieldWrites(script));
     }
     let lastMark = 0;
     let flows: ValueFlow | undefined;

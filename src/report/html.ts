@@ -16,6 +16,7 @@ import {
   describeVerdict,
   engineLines,
   isSuspect,
+  listedChecks,
   MARKS,
 } from './text/wording.ts';
 
@@ -52,6 +53,10 @@ function simulation(report: Report, index: number, mark: MarkScreens, reproducin
   const idOf = (failed: Failed) => faultId(report, index, failed);
   const card = (fault: Failed) =>
     failureCard(idOf(fault), report, fault, mark, commands(report, fault, reproducing));
+  const tiles = (results: readonly CheckResult[]) =>
+    markup`<ul class="checks">${results.map((result) => tile(idOf, report, result))}</ul>`;
+  const listed = listedChecks(report);
+  const unasked = report.checks.filter((result) => !listed.includes(result));
   const status = statusOf(report);
   return markup`<section id="${simulationId(index)}" class="simulation">
 <header>
@@ -61,7 +66,8 @@ function simulation(report: Report, index: number, mark: MarkScreens, reproducin
 </header>
 ${report.reason !== undefined && markup`<p class="notice">${prose(report.reason)}</p>`}
 ${engineLines(report).map((text) => markup`<p class="notice">${prose(text)}</p>`)}
-<ul class="checks">${report.checks.map((result) => tile(idOf, report, result))}</ul>
+${tiles(listed)}
+${unasked.length > 0 && markup`<details class="unasked"><summary>Skipped: ${unasked.map(({ check }) => check).join(', ')}</summary>${tiles(unasked)}</details>`}
 ${report.warnings.map((warning) => markup`<p class="notice"><b>Warning:</b> ${prose(warning)}</p>`)}
 ${report.faults.map(card)}
 ${reachCard(report)}

@@ -1,5 +1,5 @@
 import { hasSameCause, newFaults, withoutLaterCauses } from '../verify/results/faults.ts';
-import { type CheckResult, isFailed, type Report, type Undecided } from '../verify/results/report.ts';
+import { type CheckResult, isFailed, type Report } from '../verify/results/report.ts';
 import { count } from '../verify/results/wording.ts';
 import { baselineLines } from './terminal/baseline.ts';
 import { alignColumns, indent, paragraphs, sentenceRows } from './terminal/columns.ts';
@@ -8,7 +8,14 @@ import { faultListLines } from './terminal/fault-list.ts';
 import { paint, plain } from './terminal/palette.ts';
 import { reachLines } from './terminal/reach.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
-import { describeResult, describeSearch, describeVerdict, engineLines, MARKS } from './text/wording.ts';
+import {
+  describeResult,
+  describeSearch,
+  describeVerdict,
+  engineLines,
+  listedChecks,
+  MARKS,
+} from './text/wording.ts';
 
 // No text of this file, or of `recordings.ts`, has a newline at its end.
 
@@ -21,14 +28,12 @@ export function formatReport(report: Report, { color }: { color: boolean }): str
   const inFull = first && report.checks.find((result) => isFailed(result) && hasSameCause(result, first));
   // A check shows a divergence before a crash, so the first fault may be no check's result.
   const apart = first && !inFull ? checkLines(report, first, [first], true) : [];
-  const lacking = report.checks.filter(lacksHooks);
-  const listed = report.checks.filter((result) => !lacksHooks(result));
+  const listed = listedChecks(report);
   for (const result of listed) {
     const lines = checkLines(report, withoutLaterCauses(report, result), listed, result === inFull);
     if (lines.length === 1) blocks.at(-1)?.push(...lines);
     else blocks.push(lines, []);
   }
-  if (lacking.length > 0) blocks.at(-1)?.push(lackingLine(lacking));
   const warnings = alignColumns(warningRows(report.warnings));
   const text = paragraphs(
     [heading],
@@ -85,21 +90,6 @@ function checkLines(report: Report, result: CheckResult, aligned: CheckResult[],
   }
   const line = `${mark} ${paint.strong(name)}   ${verdict}   ${paint.faint(`(${detail})`)}`;
   return inFull ? paragraphs([line], indent(failureLines(result))) : [line];
-}
-
-const lacksHooks = (result: CheckResult): result is Undecided =>
-  'needs' in result && result.needs !== undefined;
-
-/** One line for all the checks that lack their hooks. Those that need just the key of their own name come last, together. */
-function lackingLine(results: readonly Undecided[]): string {
-  const sameName = results.filter(({ check, needs }) => needs === check).map(({ check }) => check);
-  const others = results.filter(({ check }) => !sameName.includes(check));
-  const parts = others.map(({ check, needs }) => `${check} needs ${needs}`);
-  if (sameName.length > 0)
-    parts.push(
-      `${sameName.join(', ')} ${sameName.length > 1 ? 'need keys of those names' : 'needs a key of that name'}`,
-    );
-  return `${paint.skipped(`${MARKS.skipped} skipped`)}: ${paint.faint(cut(parts.join('; '), SENTENCE_LIMIT))}`;
 }
 
 function closingLine(report: Report): string {

@@ -246,6 +246,47 @@ test.for([320, 700, 1280])('at %i px nothing is clipped, and the slider stays st
   ),
 );
 
+test('at 320 px a range of frames stays on one line beside a long input', (context) => {
+  const inputs = [{ frames: 201, input: { player1Left: true, player1Right: false, aim: 0.123456789 } }];
+  return inBrowser(
+    context,
+    withFailure({ case: { level: 'a', seed: 0, inputs } }),
+    async (page) => {
+      await page.getByText('The inputs as a list').click();
+      const countLines = (cell: Element) => {
+        const range = new Range();
+        range.selectNodeContents(cell);
+        return range.getClientRects().length;
+      };
+      expect(await page.locator('th:text-is("frames 1-201")').evaluate(countLines)).toBe(1);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+    },
+    { viewport: { width: 320, height: 700 } },
+  );
+});
+
+test("a rule's pair of numbers is neither a state nor two runs, and unasked checks are folded away", (context) => {
+  const pair = history(1, 3, { '': (frame) => [83, frame < 2 ? 83 : 82 + frame] });
+  const { differences } = pair.frames[1];
+  const broken = failure({
+    check: 'invariants',
+    verdict: 'violated',
+    saveFrames: [],
+    differences,
+    history: pair,
+  });
+  const unasked = { check: 'view', verdict: 'skipped', runs: 0, reason: 'no view', unasked: true } as const;
+  return inBrowser(context, [report({ checks: [broken, unasked] })], async (page) => {
+    expect(await cells(page)).toEqual(['(value)', '83', '84']);
+    expect(await page.textContent('.status')).toBe('violated, in 1 field');
+    await page.locator('input[type=range]').fill('3');
+    expect(await page.textContent('.status')).toBe('the two sides differ');
+    expect(await page.locator('.checks b:visible').allTextContents()).toEqual(['invariants']);
+    await page.getByText('Skipped: view').click();
+    expect(await page.getByText('no view').isVisible()).toBe(true);
+  });
+});
+
 /** Runs in the page. The texts whose contrast with what is behind them is below WCAG's 4.5. */
 function faintTexts(): string[] {
   const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });

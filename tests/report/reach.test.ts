@@ -3,6 +3,7 @@ import { formatHtml } from '../../src/report/html.ts';
 import { formatJson } from '../../src/report/json.ts';
 import { formatLcov } from '../../src/report/lcov.ts';
 import { formatReport } from '../../src/report/terminal.ts';
+import { checkFile, game, project } from '../verifier/project.ts';
 import { report } from './samples.ts';
 
 const part = (line, changes) => ({
@@ -63,7 +64,9 @@ test('the terminal gives the reach under the verdict, and counts what it leaves 
 
 test("users' text stays text, and the source stays out of the JSON", () => {
   const text = '<img src=x>\u001b[2J';
-  const files = [{ file: text, text: [`secret ${text}`, text], ran: [1], partlyRan: [], neverRan: [2] }];
+  const files = [
+    { file: text, text: [`secret ${text}`, text], ran: [1], partlyRan: [], neverRan: [2], uncalled: [] },
+  ];
   const shown = reaching(
     {
       neverRan: [part(1, { file: text, name: text, column: 8 })],
@@ -80,6 +83,33 @@ test("users' text stays text, and the source stays out of the JSON", () => {
   );
 });
 
+test('an exported function that was never called never ran', async () => {
+  const rules = [
+    'export function plain(): number {',
+    '  return 1;',
+    '}',
+    'export const arrow = (x: number): number => x + 1;',
+    'export const typed: () => void = async () => {',
+    '  await 1;',
+    '};',
+    'export default function () {}',
+    'export const next = (x: number) => (x < 0 ? 0 : x + 1);',
+  ];
+  const { path } = project({
+    'rules.ts': rules.join('\n'),
+    'game.mjs': game('observe: ({ x }) => next(x * x),', "import { next } from './rules.ts';"),
+  });
+  const checked = await checkFile(path('game.mjs'), {
+    runs: 1,
+    frames: 5,
+    checks: ['repeat'],
+    history: true,
+  });
+  const listing = page(checked.report).split('rules.ts</code>').at(-1).split('</details>')[0];
+  const states = Array.from(listing.matchAll(/<span class="(\w*)"><i>/g), ([, state]) => state);
+  expect(states).toEqual(['never', 'never', '', 'never', 'never', 'never', '', 'never', 'partly']);
+});
+
 test('the page of a huge project stays small', () => {
   const lines = numbers(2000);
   const text = lines.map(() => 'x'.repeat(500));
@@ -89,6 +119,7 @@ test('the page of a huge project stays small', () => {
     ran: [],
     partlyRan: [],
     neverRan: lines,
+    uncalled: [],
   }));
   const html = page(reaching({ history: { series: [], files } }));
   expect(html.length).toBeLessThan(2_000_000);

@@ -89,10 +89,10 @@ test.each<[Partial<Failed>, RegExp]>([
   [{ saveFrames: [2] }, /at once/],
   [{ frame: 9, saveFrames: [1, 6, 12] }, /3 frames after the last save/],
   [{ moreDifferences: 4 }, /and 4 more fields/],
-  [{ differences: [{ path: '', expected: '1', actual: '2', scale: 'large' }] }, /\(whole state\)/],
+  [{ differences: [{ path: '', expected: '1', actual: '2', scale: 'large' }] }, /\(value\) +1 +2\n/],
   [
     { differences: [{ path: 'x', expected: '1', actual: '1.0', scale: 'last-bits', ulps: 2 }] },
-    /2 ulps.*last bits only/s,
+    /last bits \(2 ulps\)/,
   ],
   [{ differences: [{ path: 'x', expected: 'a', actual: 'b', change: 'reordered' }] }, /x +a +b +reordered/],
   [
@@ -174,27 +174,29 @@ test.skipIf(process.platform === 'win32')('bash reads a quoted path back as it w
   expect(printed.split('\0').slice(0, -1)).toEqual(paths.map((path) => path.replace(/^-/, './-')));
 });
 
-test('the checks that lack their hooks share one line, and those that the user skips do not', () => {
-  const lacking = (check, needs) => ({ check, verdict: 'skipped', runs: 0, reason: `no ${needs}`, needs });
-  const checks = [
-    lacking('restore', 'save and load'),
-    { check: 'locale', verdict: 'skipped', runs: 0, reason: 'no text' },
-    lacking('view', 'view'),
-    lacking('wire', 'wire'),
+test('the size of a difference is said beside it, and only if it is in the last bits', () => {
+  const differences = [
+    { path: 'x', expected: '0.3', actual: '0.30000000000000004', scale: 'last-bits', ulps: 1 },
+    { path: 'gold', expected: '83', actual: '84', scale: 'large' },
   ];
-  const report = {
-    simulation: 'pong',
-    seed: 1,
-    verdict: 'inconclusive',
-    cases: 0,
-    elapsedMs: 0,
-    checks,
-    faults: [],
-    warnings: [],
-  };
-  expect(formatReport(report, { color: false }).split('\n').slice(2, 5)).toEqual([
-    '- locale   skipped   no text',
-    '- skipped: restore needs save and load; view, wire need keys of those names',
+  expect(textOf({ differences }).match(/last bits|large/g)).toEqual(['last bits']);
+});
+
+test('checks that nobody asked for are only counted, unless they are why nothing ran', () => {
+  const skipped = (check, reason, more) => ({ check, verdict: 'skipped', runs: 0, reason, ...more });
+  const unasked = [skipped('restore', 'no save and load', { unasked: true })];
+  const checks = [{ check: 'repeat', verdict: 'match', runs: 100 }, ...unasked, skipped('locale', 'no ICU')];
+  expect(
+    formatReport(report({ verdict: 'match', checks }), PLAIN)
+      .split('\n')
+      .slice(2),
+  ).toEqual([
+    '✓ repeat   match     100 cases',
+    '- locale   skipped   no ICU',
     '',
+    '✓ match   (100 cases in 1.2 s, 2 checks skipped)',
   ]);
+  expect(formatReport(report({ verdict: 'inconclusive', checks: unasked }), PLAIN)).toContain(
+    '- restore   skipped   no save and load',
+  );
 });

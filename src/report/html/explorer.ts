@@ -5,7 +5,7 @@ import { type Content, Markup, markup } from '../text/markup.ts';
 import { cut } from '../text/visible.ts';
 import { describeWorld, listFacts } from '../text/wording.ts';
 import { differenceTable, moreNote } from './cause.ts';
-import { viewFrames } from './frames.ts';
+import { describeFailingFrame, viewFrames } from './frames.ts';
 import { plot, plottedSeries, whyNoPlot } from './plots.ts';
 import { prose } from './prose.ts';
 import { inputList, timeline } from './timeline.ts';
@@ -39,12 +39,13 @@ ${framePanel(failure, frames, first, last)}
 </div>`;
 }
 
-function legend({ verdict, labels, saveFrames }: Failed, hasPlots: boolean): Markup {
+function legend(failure: Failed, hasPlots: boolean): Markup {
+  const { labels, saveFrames } = failure;
   const key = (name: string, text: string) =>
     markup`<span class="key-${name}">${prose(cut(text, 60))}</span>`;
   return markup`<span class="legend">
 ${hasPlots && [key('expected', labels.expected), key('actual', labels.actual)]}
-${saveFrames.length > 0 && key('save', 'save')}${key('failing', verdict === 'diverged' ? 'first divergence' : verdict)}
+${saveFrames.length > 0 && key('save', 'save')}${key('failing', describeFailingFrame(failure))}
 </span>`;
 }
 

@@ -30,14 +30,16 @@ ${table && markup`<div class="differences">${table}</div>`}`;
   });
 }
 
+export const describeFailingFrame = ({ verdict }: Failed) =>
+  verdict === 'diverged' ? 'first divergence' : verdict;
+
 function describeFrame(failure: Failed, frame: number, listed: number): string {
   const saved = failure.saveFrames.includes(frame) ? '; saved here' : '';
-  if (frame !== failure.frame) {
-    // The number of unlisted differences is known only for the failing frame.
-    return (listed > 0 ? 'the runs differ' : 'no field differs') + saved;
-  }
+  // A broken rule has one run, and what differs is the two sides that it returned.
+  const sides = failure.verdict === 'violated' ? 'the two sides' : 'the runs';
+  if (frame !== failure.frame) return (listed > 0 ? `${sides} differ` : 'no field differs') + saved;
   if (listed === 0) return `${failure.verdict} here${saved}`;
-
+  // The number of unlisted differences is known only for the failing frame.
   const total = Math.max(listed, failure.differences.length + failure.moreDifferences);
-  return `first divergence, in ${count(total, 'field')}${listed < total ? ` (${listed} listed)` : ''}${saved}`;
+  return `${describeFailingFrame(failure)}, in ${count(total, 'field')}${listed < total ? ` (${listed} listed)` : ''}${saved}`;
 }

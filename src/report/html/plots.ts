@@ -30,6 +30,6 @@ export function plot({ path }: Series): Markup {
   const name = cut(describePath(path), VALUE_LIMIT);
   return markup`<figure class="plot">
 <figcaption><b>${name}</b> <span class="expected"></span> <span class="actual"></span></figcaption>
-<div class="canvas" role="img" aria-label="${name} in both runs, over the frames"></div>
+<div class="canvas" role="img" aria-label="Both values of ${name}, over the frames"></div>
 </figure>`;
 }

@@ -39,11 +39,12 @@ function withMarkers(text: string, parts: readonly NeverRan[]): Content {
 }
 
 function listing(file: MarkedFile, lines: readonly number[]): Markup {
-  const [ran, partlyRan, neverRan] = [new Set(file.ran), new Set(file.partlyRan), new Set(file.neverRan)];
+  const [ran, partlyRan] = [new Set(file.ran), new Set(file.partlyRan)];
+  const neverRan = new Set([...file.neverRan, ...file.uncalled]);
   const rows = lines.map((line, index) => {
     const text = file.text[line - 1] ?? '';
     const starting = file.parts.filter((part) => part.line === line);
-    // As on the first line of a function, where no statement starts.
+    // As on the line of a `case`, where no statement starts.
     const isHead =
       !ran.has(line) &&
       !partlyRan.has(line) &&

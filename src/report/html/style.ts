@@ -45,6 +45,7 @@ h4 { min-height: 22px; display: flex; flex-wrap: wrap; gap: 4px 8px; align-items
 .pairs:has(thead) { table-layout: fixed; }
 .pairs thead th { padding-top: 0; color: var(--muted); font: 12px/1.5 system-ui, sans-serif; }
 .pairs thead th:first-child { width: 31%; }
+.pairs.inputs th { width: 0; white-space: nowrap; }
 .pairs small { display: block; font: 11.5px system-ui, sans-serif; }
 @media (max-width: 560px) {
   .pairs:has(th + th + th) tr { display: grid; grid-template-columns: 1fr 1fr; }
@@ -82,6 +83,8 @@ h2 { font-size: 24px; line-height: 1.2; letter-spacing: -.01em; }
 .checks li:has(a) { border-color: color-mix(in srgb, var(--tone) 55%, transparent);
   background: color-mix(in srgb, var(--tone) 6%, var(--card)); }
 .checks li.skipped { border-style: dashed; background: none; }
+.unasked, .unasked summary { margin: 0; }
+.unasked .checks { margin-top: 8px; }
 .checks a { text-decoration: none; }
 .checks a:hover { text-decoration: underline; }
 .checks a::after { position: absolute; inset: 0; content: ""; }

@@ -103,6 +103,6 @@ export function inputList(summary: string, spans: readonly InputSpan[]): Markup 
     .map((range) => valueRow(describeRange(range), describeInput(range.input)));
   return markup`<details><summary>${summary}</summary>
 ${ranges.length > MAX_RANGES && markup`<p class="muted">The last ${MAX_RANGES} of ${ranges.length} inputs.</p>`}
-${rows.length > 0 ? markup`<table class="pairs"><tbody>${rows}</tbody></table>` : markup`<p class="muted">No inputs.</p>`}
+${rows.length > 0 ? markup`<table class="pairs inputs"><tbody>${rows}</tbody></table>` : markup`<p class="muted">No inputs.</p>`}
 </details>`;
 }

@@ -49,8 +49,13 @@ export function headingsOfFields({ kind }: Cause): Failed['labels'] & { label: s
 export const MORE_FAULTS =
   'more faults remain: with this held the runs still differ, so fix it and check again';
 
-export function describePath(path: string): string {
-  return path === '' ? '(whole state)' : path;
+/** The empty path is all of what was compared: a state, or one side of a rule's `{ expected, actual }`. */
+export const describePath = (path: string) => path || '(value)';
+
+/** Checks that nobody asked for and that were skipped are only counted, unless they are why nothing ran. */
+export function listedChecks({ checks }: Report): CheckResult[] {
+  const noneRan = checks.every(({ verdict }) => verdict === 'skipped');
+  return checks.filter((result) => noneRan || !('unasked' in result));
 }
 
 export function describeLocation({ file, line }: Partial<Location>): string {
@@ -128,13 +133,6 @@ export function describeChange({ change, scale, ulps }: Difference): string {
   return ulps === undefined ? 'last bits' : `last bits (${count(ulps, 'ulp')})`;
 }
 
-function describeScale(differences: readonly Difference[]): string | undefined {
-  const small = differences.some(({ scale }) => scale === 'last-bits');
-  const large = differences.some(({ scale }) => scale === 'large');
-  if (small && large) return 'some numbers differ in the last bits, others by a large amount';
-  return small ? 'the numbers differ in the last bits only' : undefined;
-}
-
 function describeDelay({ frame, saveFrames }: Failed): string | undefined {
   const saves = saveFrames.filter((saved) => saved <= frame);
   if (saves.length === 0) return undefined;
@@ -148,7 +146,6 @@ export function listFacts(failure: Failed): [label: string, text: string][] {
   const { failures, attempts } = failure.reproduced;
   const rate = `the shrunk case failed in ${failures} of ${count(attempts, 'run')}`;
   const facts = {
-    size: describeScale(failure.differences),
     shows: describeDelay(failure),
     flaky: failures < attempts && rate,
   };
@@ -170,7 +167,7 @@ export function isSuspect(cause: Cause): boolean {
 export function engineLines({ engineCalls }: Report): string[] {
   return engineCalls
     ? [
-        `replays are tied to this engine, as others round these calls differently: ${describeCalls(engineCalls)}`,
+        `replays are tied to this engine, as others round these calls differently: ${describeCalls(engineCalls)}; try others with --engines`,
       ]
     : [];
 }

@@ -124,7 +124,8 @@ export class DefaultEngine {
     const tied = engineCalls.length > 0 && { engineCalls };
     if (suspects.length === 0) {
       const reason = `${listed([...new Set(tolerated.map(({ name }) => `\`${name}\``))])} may differ on another engine; to try that, ${NAME_ANOTHER}`;
-      return { ...tied, ...(tied && { result: { check: 'engines', verdict: 'skipped', runs: 0, reason } }) };
+      const result = { check: 'engines', verdict: 'skipped', runs: 0, reason, unasked: true } as const;
+      return tied ? { ...tied, result } : {};
     }
     if (context.traits.whyNoDefaultEngine) this.obstacle = context.traits.whyNoDefaultEngine;
     else

@@ -40,7 +40,7 @@ export interface Block extends CodePosition {
   readonly chosenAt?: number;
   /** An `else` that the source does not have, at the place of its `if`'s body. It is a branch, but no code. */
   readonly unwritten?: true;
-  /** Nothing refers to it, so it is not in the bundle and cannot run. These come last, and have no counters. */
+  /** Nothing refers to it, so it is not in the bundle and cannot run. */
   readonly unused?: true;
 }
 
@@ -51,6 +51,14 @@ export interface CodeStatement extends CodePosition {
 /** A write of state that no field shows: a private field, or a variable of a closure or a module. */
 export interface HiddenWrite extends CodeStatement {
   readonly name: string;
+}
+
+/** A change to an object, with the names in what it changes: `game` and `gold` for `game.gold++`. */
+export interface FieldWrite {
+  readonly block: number;
+  readonly names: readonly string[];
+  /** It is a field of a literal or of a class, so no object that exists is changed. */
+  readonly isInitial?: true;
 }
 
 export interface CodeSource extends CodeStatement {
@@ -75,6 +83,6 @@ export interface CodeMap {
   readonly dates?: readonly number[];
   /** Where the name of a class or of a function is read. */
   readonly nameReads?: readonly CodeStatement[];
-  /** Only for the `code` probes. */
   readonly hiddenWrites?: readonly HiddenWrite[];
+  readonly fieldWrites?: readonly FieldWrite[];
 }

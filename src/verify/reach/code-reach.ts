@@ -37,6 +37,27 @@ export function countLines(reach: CodeReach): { ran: number; of: number } {
   return { ran: times.filter(Number.isFinite).length, of: times.length };
 }
 
+/** The blocks that hold any of these, at any depth. */
+function blocksAround({ blocks }: CodeMap, items: readonly { block: number }[]): Set<number> {
+  const around = new Set(items.map(({ block }) => block));
+  for (const block of around) around.add(blocks[block]?.parent ?? block);
+  return around;
+}
+
+/**
+ * The text does not say which objects are the state. So a write counts if it has a name that code which did run has
+ * written too: `game.gold` then counts, and `context.fillStyle` in drawing code does not.
+ */
+function stateWrites(reach: CodeReach): { block: number }[] {
+  const { fieldWrites = [], hiddenWrites = [] } = reach.code;
+  const written = new Set(fieldWrites.flatMap(({ block, names }) => (hasRun(reach, block) ? names : [])));
+  return [
+    ...hiddenWrites,
+    ...fieldWrites.filter(({ names, isInitial }) => !isInitial && names.some((name) => written.has(name))),
+  ];
+}
+
+/** The likeliest to hide a fault come first: those that read a source, then those that write the state, then the largest. */
 export function listNeverRan(reach: CodeReach): NeverRan[] {
   const { blocks } = reach.code;
   // Declared functions have no parent, but are part of a module that was never imported.
@@ -44,9 +65,15 @@ export function listNeverRan(reach: CodeReach): NeverRan[] {
   for (const [block, { file }] of blocks.entries()) if (hasRun(reach, block)) unloaded.delete(file);
   const isOutermost = ({ parent, kind, file }: Block) =>
     parent === undefined ? kind === 'module' || !unloaded.has(file) : hasRun(reach, parent);
+  const reading = blocksAround(reach.code, reach.code.sources);
+  const writing = blocksAround(reach.code, stateWrites(reach));
   return blocks
-    .filter((found, block) => !hasRun(reach, block) && !found.unwritten && isOutermost(found))
-    .sort((a, b) => b.lines - a.lines || b.size - a.size || byPosition(a, b))
+    .flatMap((found, block) =>
+      hasRun(reach, block) || found.unwritten || !isOutermost(found)
+        ? []
+        : { ...found, rank: reading.has(block) ? 0 : writing.has(block) ? 1 : 2 },
+    )
+    .sort((a, b) => a.rank - b.rank || b.lines - a.lines || b.size - a.size || byPosition(a, b))
     .map(({ file, line, column, name, kind, lines }) => ({
       file,
       line,
@@ -68,6 +95,24 @@ function linesOverTime(reach: CodeReach, elapsedMs: number): ReachHistory['serie
   return [...points, { elapsedMs, lines: times.length }];
 }
 
+/** What may stand before a function on a line that only declares it, such as `export const step = ` or `step: `. */
+const DECLARATION =
+  /^\s*(export\s+)?(default\s+)?((const|let|var|static)\s+)?([\w$#.]+\s*(:[^=;]+)?[=:]\s*)?$/;
+
+/** Declaring a function is a statement that runs, though nothing of the function has. */
+function uncalledLines(reach: CodeReach, file: string, text: readonly string[]): number[] {
+  const { blocks, statements } = reach.code;
+  const lastRanColumn = new Map<number, number>();
+  for (const found of statements)
+    if (found.file === file && hasRun(reach, found.block))
+      lastRanColumn.set(found.line, Math.max(found.column, lastRanColumn.get(found.line) ?? 0));
+  return blocks
+    .filter((found, block) => found.file === file && found.kind === 'function' && !hasRun(reach, block))
+    .filter(({ line, column }) => (lastRanColumn.get(line) ?? 0) <= column)
+    .filter(({ line, column }) => DECLARATION.test(text[line - 1]?.slice(0, column) ?? ''))
+    .map(({ line }) => line);
+}
+
 export function gatherHistory(
   reach: CodeReach,
   elapsedMs: number,
@@ -75,7 +120,9 @@ export function gatherHistory(
 ): ReachHistory {
   const timed = timeLines(reach);
   const files = [...new Set(reach.code.blocks.map(({ file }) => file))].sort().map((file) => {
-    const found: FileReach = { file, text: readLines(file), ran: [], partlyRan: [], neverRan: [] };
+    const text = readLines(file);
+    const uncalled = uncalledLines(reach, file, text);
+    const found: FileReach = { file, text, ran: [], partlyRan: [], neverRan: [], uncalled };
     for (const [line, { someMs, allMs }] of [...(timed.get(file) ?? [])].sort(([a], [b]) => a - b))
       found[allMs < Infinity ? 'ran' : someMs < Infinity ? 'partlyRan' : 'neverRan'].push(line);
     return found;

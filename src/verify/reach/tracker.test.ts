@@ -72,6 +72,7 @@ test('it sees the sampler and every runner, and a line has run only when all of 
     ran: [1],
     partlyRan: [3],
     neverRan: [4],
+    uncalled: [],
   });
 
   clock.ms = 20;

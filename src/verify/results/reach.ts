@@ -43,6 +43,8 @@ export interface FileReach {
   ran: number[];
   partlyRan: number[];
   neverRan: number[];
+  /** The lines that only declare a function that was never called. */
+  uncalled: number[];
 }
 
 export interface ReachHistory {
@@ -71,7 +73,7 @@ export interface Reach {
   levels: { played: number; of?: number };
   /** Lines of the user's own code on which statements start, and those on which all of them ran. */
   lines: { ran: number; of: number };
-  /** The outermost parts only, and the largest first. */
+  /** The outermost parts only: first those that read a source, then those that write the state, then the largest. */
   neverRan: NeverRan[];
   goals: GoalResult[];
   /** The game is too slow for exploring to get far in the usual time, which went to generated cases. */

@@ -101,6 +101,8 @@ export interface Undecided extends Checked {
   reason: string;
   /** For a check that was skipped for want of hooks: those hooks. */
   needs?: string;
+  /** It was skipped, and nobody had asked for it: it lacks its hooks, is of no use to a page, or runs only on request. */
+  unasked?: true;
 }
 
 export interface Failed extends Checked {

@@ -51,6 +51,16 @@ test('a place that cannot be had skips a check that was not asked for by name', 
   });
 });
 
+test('a skipped check is `unasked` unless it was named, or the simulation itself skips it', async () => {
+  const skippedIn = async (fields, options) =>
+    (await checkGame(game(fields), { runs: 1, frames: 5, ...options })).report.checks
+      .filter(({ verdict, unasked }) => verdict === 'skipped' && !unasked)
+      .map(({ check }) => check);
+  expect(await skippedIn('', {})).toEqual([]);
+  expect(await skippedIn('', { checks: ['repeat', 'view'] })).toEqual(['view']);
+  expect(await skippedIn("skip: { interleave: 'one world only' }", {})).toEqual(['interleave']);
+});
+
 test.each([
   ["ignore: ['nothing.*']", 'never matched'],
   ['step(world) { world.x++; }', 'ignores its inputs'],

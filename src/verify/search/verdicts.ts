@@ -27,15 +27,18 @@ export function whyNotRun(
   check: CheckName,
   { info, traits }: Context,
   { named }: CheckSelection,
-): Pick<Undecided, 'reason' | 'needs'> | undefined {
+): Pick<Undecided, 'reason' | 'needs' | 'unasked'> | undefined {
   const { lacks, askWith } = CHECKS[check];
-  const reason = info.skip[check] ?? traits.uselessChecks[check];
-  if (reason !== undefined) return reason ? { reason } : undefined;
+  const unasked = named.includes(check) ? undefined : ({ unasked: true } as const);
+  const ownReason = info.skip[check];
+  if (ownReason !== undefined) return ownReason ? { reason: ownReason } : undefined;
+  const useless = traits.uselessChecks[check];
+  if (useless !== undefined) return useless ? { reason: useless, ...unasked } : undefined;
   const lacking = lacks?.(info);
   const needs = lacking && (traits.neededHooks[check] ?? lacking);
-  if (needs) return { reason: `no ${needs}`, needs };
-  return askWith !== undefined && !named.includes(check)
-    ? { reason: `runs only when asked for, with ${askWith}` }
+  if (needs) return { reason: `no ${needs}`, needs, ...unasked };
+  return askWith !== undefined && unasked
+    ? { reason: `runs only when asked for, with ${askWith}`, ...unasked }
     : undefined;
 }
 
@@ -127,7 +130,7 @@ export function listResults(
     if (own) results.push(foldInto(results, withLaterCauses(own, newFaults(list))));
     else if (!selection.listed.includes(check)) continue;
     // Few games have two ways to one result, so the rest are not told of it.
-    else if (check === 'properties' && skipped?.needs && !selection.named.includes(check)) continue;
+    else if (check === 'properties' && skipped?.needs && skipped.unasked) continue;
     else if (unasked?.check === check) results.push(unasked);
     else if (skipped) results.push({ check, verdict: 'skipped', runs: 0, ...skipped });
     else if (list.crash && !(list.holding.throws && results.some(isFailed)))
