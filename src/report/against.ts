@@ -75,7 +75,7 @@ function againstLines(result: AgainstResult): string[] {
   );
 }
 
-/** What `replay` says of a file, and of the old code if that was played too.  */
+/** What `replay` says of a file, and of the old code if that was played too. */
 export function formatReplayed(
   file: string,
   result: Report | (DigestResult & { against?: AgainstResult }),

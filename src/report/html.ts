@@ -2,8 +2,7 @@ import { type CheckResult, type Failed, isFailed, type Report } from '../verify/
 import { count } from '../verify/results/wording.ts';
 import { commands, type Reproducing } from './html/commands.ts';
 import { contents, faultId, simulationId, statusOf } from './html/contents.ts';
-import type { PageAssets } from './html/document.ts';
-import { htmlDocument } from './html/document.ts';
+import { htmlDocument, type PageAssets } from './html/document.ts';
 import { failureCard } from './html/failure.ts';
 import { prose, VALUE_LIMIT } from './html/prose.ts';
 import { reachCard } from './html/reach.ts';

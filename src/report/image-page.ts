@@ -1,6 +1,5 @@
 import type { DifferingImage, ImageComparison } from '../verify/recordings/results.ts';
-import type { PageAssets } from './html/document.ts';
-import { htmlDocument } from './html/document.ts';
+import { htmlDocument, type PageAssets } from './html/document.ts';
 import { imagePair, type MarkedDifference } from './html/screens.ts';
 import { describeBrowsers, describeDifferingImage, describeImages } from './text/images.ts';
 import { type Markup, markup } from './text/markup.ts';

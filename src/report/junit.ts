@@ -4,7 +4,13 @@ import { plain } from './terminal/palette.ts';
 import { formatReport, formatResult } from './terminal.ts';
 import { type Markup, markup, multiline } from './text/markup.ts';
 import { cut, SENTENCE_LIMIT } from './text/visible.ts';
-import { describeLocation, describeResult, describeVerdict, isSuspect, lineOfFault } from './text/wording.ts';
+import {
+  describeCause,
+  describeLocation,
+  describeResult,
+  describeVerdict,
+  lineOfFault,
+} from './text/wording.ts';
 
 const PLAIN = { color: false };
 const ELEMENTS = {
@@ -62,9 +68,7 @@ function listCases(report: Report): TestCase[] {
 
 function summarize(report: Report, result: CheckResult): string {
   if (!isFailed(result) || result.sameAs) return describeResult(report, result);
-  const { cause } = result;
-  const doubt = cause && isSuspect(cause) ? '(unconfirmed) ' : '';
-  const detail = result.invariant ?? result.reason ?? (cause && doubt + cause.summary);
+  const detail = result.invariant ?? result.reason ?? (result.cause && describeCause(result.cause));
   return describeVerdict(result) + (detail ? `: ${detail}` : '');
 }
 

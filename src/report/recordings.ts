@@ -58,7 +58,6 @@ function fieldRows({ fields, differencesFrame }: Changes, frame: number): Row[] 
 function imageRows(images: ImageComparison | undefined): Row[] {
   if (!images) return [];
   const { differing, page, notWritten } = images;
-
   const listed = differing
     .slice(0, MAX_LISTED_IMAGES)
     .flatMap((image) => [
@@ -84,7 +83,7 @@ function tableLines(changes: Changes, frame: number, labels: Labels): string[] {
   return [paint.faint(`at frame ${changes.differencesFrame}${later}:`), ...table];
 }
 
-function layOut(subject: string, result: AnyResult, rows: Row[], table: string[]): string {
+function layOut(subject: string, result: AnyResult, rows: Row[], table: string[] = []): string {
   const why = sentenceRows(paint.strong('why'), 'reason' in result && result.reason ? [result.reason] : []);
   const notes = sentenceRows(paint.warning('note'), 'notes' in result ? result.notes : []);
   const warnings = warningRows('warnings' in result ? result.warnings : []);
@@ -112,8 +111,8 @@ export function formatDigestResult(file: string, result: DigestResult): string {
       (result.kind === 'recording' && result.recordings?.map(describeRecording)) || [],
     ),
   ];
-  if (result.verdict !== 'diverged' || result.onlyImages) return layOut(subject, result, rows, []);
-  if (result.reason) return layOut(subject, result, rows, []);
+  if (result.verdict !== 'diverged' || result.onlyImages || result.reason)
+    return layOut(subject, result, rows);
   const { cause, page } = result;
   const labels = { expected: 'recorded', actual: cause ? 'from its inputs' : 'today' };
   if (cause) rows.push(...causeRows('cause', cause, labels));
@@ -138,7 +137,7 @@ export function formatRecordResult(
   const images = result.images ? paint.faint(`, ${count(result.images.length, 'image')}`) : '';
   if (result.verdict === 'match') return headline(subject, result, 'recorded') + images;
   const rows = result.verdict === 'diverged' && !result.onlyImages ? fieldRows(result, result.frame) : [];
-  return layOut(`${subject}   not recorded`, result, rows, []);
+  return layOut(`${subject}   not recorded`, result, rows);
 }
 
 function describeAgreement(
@@ -211,7 +210,7 @@ export function formatComparison(files: readonly string[], result: Comparison): 
     describeRecording(one),
   ]);
   const players = labelled(paint.strong('players'), alignColumns(about.filter(([, text]) => text)));
-  if (result.verdict !== 'diverged') return layOut(subject, result, players, []);
+  if (result.verdict !== 'diverged') return layOut(subject, result, players);
   if (result.parted === 'dump')
     return layOut(subject, result, fieldRows(result, result.frame), tableLines(result, result.frame, labels));
   const { stateFrame } = result;
@@ -222,7 +221,7 @@ export function formatComparison(files: readonly string[], result: Comparison): 
       : [[paint.strong('why'), WHY_STATES_PART[result.explainedBy ?? 'determinism']]]),
     ...players,
   ];
-  if (stateFrame === undefined) return layOut(subject, result, rows, []);
+  if (stateFrame === undefined) return layOut(subject, result, rows);
   rows.push(...fieldRows(result, stateFrame));
   rows.push(...sentenceRows(paint.strong('replayed'), describeAgreement(result, labels)));
   if (result.parted === 'state')

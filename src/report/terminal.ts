@@ -17,8 +17,6 @@ import {
   MARKS,
 } from './text/wording.ts';
 
-// No text of this file, or of `recordings.ts`, has a newline at its end.
-
 /** All that was found out about one simulation, with no newline at the end. */
 export function formatReport(report: Report, { color }: { color: boolean }): string {
   const heading = `${paint.strong(cut(report.simulation, 200))}   ${paint.faint(`seed ${report.seed}`)}`;
@@ -27,7 +25,7 @@ export function formatReport(report: Report, { color }: { color: boolean }): str
   const [first] = faults;
   const inFull = first && report.checks.find((result) => isFailed(result) && hasSameCause(result, first));
   // A check shows a divergence before a crash, so the first fault may be no check's result.
-  const apart = first && !inFull ? checkLines(report, first, [first], true) : [];
+  const firstFault = first && !inFull ? checkLines(report, first, [first], true) : [];
   const listed = listedChecks(report);
   for (const result of listed) {
     const lines = checkLines(report, withoutLaterCauses(report, result), listed, result === inFull);
@@ -38,7 +36,7 @@ export function formatReport(report: Report, { color }: { color: boolean }): str
   const text = paragraphs(
     [heading],
     ...blocks,
-    apart,
+    firstFault,
     faultListLines(faults.slice(1), first),
     baselineLines(report),
     warnings,

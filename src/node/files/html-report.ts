@@ -18,11 +18,11 @@ async function readReplays(reports: readonly Report[]): Promise<Map<string, stri
   return replays;
 }
 
-/** One self-contained page.  */
+/** One self-contained page. */
 export async function renderHtml(reports: readonly Report[], flags: readonly string[] = []): Promise<string> {
   const [replays, code, licence, plotStyle] = await Promise.all([
     readReplays(reports),
-    bundleProgram('report/page/report.entry.ts', { minify: true, format: 'iife' }),
+    bundleProgram('report/html/script/report.entry.ts', { minify: true, format: 'iife' }),
     readUplot('LICENSE'),
     readUplot('dist/uPlot.min.css'),
   ]);

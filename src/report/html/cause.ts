@@ -7,11 +7,11 @@ import {
   describeCall,
   describeChange,
   describeLocation,
-  describePath,
   headingsOfFields,
   isSuspect,
   LOSSES,
   labelOfPlace,
+  pathLabel,
 } from '../text/wording.ts';
 import { prose, VALUE_LIMIT } from './prose.ts';
 
@@ -56,7 +56,7 @@ export function differenceTable(
   differences: readonly Difference[],
 ): Content {
   const rows = differences.map((one) =>
-    pairRow(describePath(one.path), describeChange(one), one.expected, one.actual),
+    pairRow(pathLabel(one.path), describeChange(one), one.expected, one.actual),
   );
   return rows.length > 0 && pairTable(subject, labels, rows);
 }
@@ -67,7 +67,7 @@ export function valueRow(name: string, value: string): Markup {
 
 function lostTable(fields: readonly LostField[], cause: Cause): Markup {
   const rows = fields.map(({ path, how, before, after }) =>
-    pairRow(describePath(path), LOSSES[how], before, after),
+    pairRow(pathLabel(path), LOSSES[how], before, after),
   );
   return pairTable('field', headingsOfFields(cause), rows);
 }

@@ -2,7 +2,7 @@ import type { Failed, Report } from '../../verify/results/report.ts';
 import { type Content, type Markup, markup } from '../text/markup.ts';
 import { quoteArgument, quoteDownload, quotePath, replayArguments } from '../text/shell.ts';
 
-/** What a reader needs to make a failure happen again, with nothing but the page and the project's source. */
+/** What a reader needs to make a failure happen again, with nothing but the report and the project's source. */
 export interface Reproducing {
   /** Each saved replay in base64, by its path. */
   readonly replays: ReadonlyMap<string, string>;

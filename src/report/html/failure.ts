@@ -4,14 +4,14 @@ import { type Content, type Markup, markup, multiline } from '../text/markup.ts'
 import { cut, SENTENCE_LIMIT } from '../text/visible.ts';
 import {
   describeBranch,
-  describePath,
   describeResult,
   describeVerdict,
   describeWrite,
   MORE_FAULTS,
+  pathLabel,
 } from '../text/wording.ts';
 import { causeBlock, differenceTable, moreNote, sourceBlock, valueRow } from './cause.ts';
-import { explorer } from './explorer.ts';
+import { frameViewer } from './frame-viewer.ts';
 import { prose } from './prose.ts';
 import { type MarkScreens, screensBlock } from './screens.ts';
 
@@ -43,7 +43,7 @@ ${failure.otherCauses?.map((other) => causeBlock('Another cause', other, labels)
 ${codeLines(failure)}
 ${failure.note !== undefined && markup`<p class="notice">${prose(failure.note)}</p>`}
 ${failure.moreFaults && markup`<p class="notice">${MORE_FAULTS}</p>`}
-${explorer(failure)}
+${frameViewer(failure)}
 ${footer}
 </article>`;
 }
@@ -51,8 +51,7 @@ ${footer}
 function stateAtFault(failure: Failed): Content {
   const { invariant, state = [], read = [], changes = [], frame } = failure;
   if (invariant === undefined && state.length === 0) return undefined;
-  const rows = (read.length > 0 ? read : state).map(({ path, value }) => valueRow(describePath(path), value));
-
+  const rows = (read.length > 0 ? read : state).map(({ path, value }) => valueRow(pathLabel(path), value));
   return markup`<section class="finding">
 <div>${invariant === undefined ? markup`<h4>The state before it</h4>` : markup`<h4>Broken ${failure.check === 'properties' ? 'property' : 'invariant'}</h4><p class="lead">${cut(invariant, SENTENCE_LIMIT)}</p>`}</div>
 <div>${rows.length > 0 && markup`<table class="pairs"><thead><tr><th>${read.length > 0 ? 'it read' : 'field'}</th><th>value</th></tr></thead><tbody>${rows}</tbody></table>`}

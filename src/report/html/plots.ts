@@ -1,7 +1,7 @@
 import type { Failed, Series } from '../../verify/results/report.ts';
 import { type Markup, markup } from '../text/markup.ts';
 import { cut } from '../text/visible.ts';
-import { describePath } from '../text/wording.ts';
+import { pathLabel } from '../text/wording.ts';
 import { usableHistory } from './frames.ts';
 import { VALUE_LIMIT } from './prose.ts';
 
@@ -27,7 +27,7 @@ export function whyNoPlot(failure: Failed): string {
 }
 
 export function plot({ path }: Series): Markup {
-  const name = cut(describePath(path), VALUE_LIMIT);
+  const name = cut(pathLabel(path), VALUE_LIMIT);
   return markup`<figure class="plot">
 <figcaption><b>${name}</b> <span class="expected"></span> <span class="actual"></span></figcaption>
 <div class="canvas" role="img" aria-label="Both values of ${name}, over the frames"></div>

@@ -1,7 +1,7 @@
 import { type Markup, markup } from '../text/markup.ts';
 import { cut, SENTENCE_LIMIT } from '../text/visible.ts';
 
-/** The page has more room for a path or a value than a terminal has. */
+/** The HTML report has more room for a path or a value than a terminal has. */
 export const VALUE_LIMIT = 300;
 
 /** A sentence, with text in backticks shown as code. */

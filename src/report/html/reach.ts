@@ -1,13 +1,12 @@
 import type { Reach, ReachHistory } from '../../verify/results/reach.ts';
 import type { Report } from '../../verify/results/report.ts';
-import { frameTicks } from '../page/scale.ts';
 import { type Content, type Markup, markup } from '../text/markup.ts';
-import type { ReachRow } from '../text/reach.ts';
 import {
   describeGoal,
   describeReach,
   INCOMPLETE,
   partRows,
+  type ReachRow,
   sourceRows,
   summarizeSources,
 } from '../text/reach.ts';
@@ -15,6 +14,7 @@ import { cut } from '../text/visible.ts';
 import { MARKS } from '../text/wording.ts';
 import { prose, VALUE_LIMIT } from './prose.ts';
 import { sourceFiles } from './reach-source.ts';
+import { roundTicks } from './script/scale.ts';
 
 const MAX_PARTS = 10;
 const MAX_SOURCES = 2000;
@@ -33,7 +33,7 @@ function plot({ series }: ReachHistory, { ran, of }: Reach['lines']): Markup {
 <rect width="${endMs}" height="${of}"/><path class="area" d="M0 ${of}${steps}V${of}Z"/><path d="M0 ${of}${steps}"/>
 </svg>
 <text x="-6" y="8">${of}</text><text x="-6" y="${PLOT_PX}">0</text>
-${frameTicks(0, endMs).map(tick)}
+${roundTicks(0, endMs).map(tick)}
 </svg></div>
 </figure>`;
 }

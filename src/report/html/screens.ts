@@ -40,7 +40,7 @@ function outline({ width, height, box }: MarkedDifference): Content {
   return markup`<svg viewBox="0 0 ${width} ${height}" aria-hidden="true"><rect x="${box.x - OUTLINE_GAP}" y="${box.y - OUTLINE_GAP}" width="${box.width + 2 * OUTLINE_GAP}" height="${box.height + 2 * OUTLINE_GAP}" rx="6"/></svg>`;
 }
 
-/** Clicking one makes it as wide as the page, with no script. */
+/** Clicking one makes it as wide as the report, with no script. */
 function figure(side: string, { label, png }: LabelledImage, over?: Content): Markup {
   const name = cut(label, 80);
   return markup`<figure><figcaption class="${side}">${name}</figcaption><label><input type="checkbox" aria-label="Enlarge: ${name}"><img alt="${name}" src="data:image/png;base64,${png}">${over}</label></figure>`;

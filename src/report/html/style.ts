@@ -1,4 +1,4 @@
-import { MARGIN_PX } from '../page/scale.ts';
+import { MARGIN_PX } from './script/scale.ts';
 
 const LIGHT = `color-scheme: light;
   --page: #f5f5f2; --card: #fff; --inset: #f6f7f8; --line: #e1e3e6; --text: #1c2128; --muted: #545d69;
@@ -99,7 +99,7 @@ const FAILURE = `
 .failure > .notice { border-radius: 0; }
 h3 { font-size: 18px; }
 h3 span { color: var(--tone); }
-.finding, .explorer { display: grid; gap: 14px 32px; align-content: start; }
+.finding, .viewer { display: grid; gap: 14px 32px; align-content: start; }
 .finding > div, .panel, .view { display: grid; gap: 8px; align-content: start; }
 .finding:not(:has(> div + div > *)) { display: block; }
 .finding p code { padding: 1px 5px; border-radius: 5px; background: var(--inset); }
@@ -122,10 +122,10 @@ h3 span { color: var(--tone); }
 .command code { display: block; padding: 6px 12px; border-radius: 7px; background: var(--inset);
   white-space: pre-wrap; }
 @media (min-width: 920px) {
-  .finding, .explorer { grid-template-columns: 1fr 1fr; }
+  .finding, .viewer { grid-template-columns: 1fr 1fr; }
 }`;
 
-const EXPLORER = `
+const VIEWER = `
 .legend { display: flex; flex-wrap: wrap; gap: 0 14px; margin-left: auto; color: var(--muted); font-size: 12px;
   font-weight: 400; }
 .legend span::before { display: inline-block; margin-right: 6px; vertical-align: middle; content: ""; }
@@ -212,4 +212,4 @@ const REACH = `
 .skip::before, .legend .key-skip::before { color: var(--bad); content: "▶"; }
 .files em { margin-left: 12px; text-indent: 0; font-family: system-ui, sans-serif; font-style: normal; user-select: none; }`;
 
-export const STYLE = BASE + OVERVIEW + FAILURE + EXPLORER + SCREENS + REACH;
+export const STYLE = BASE + OVERVIEW + FAILURE + VIEWER + SCREENS + REACH;

@@ -1,13 +1,13 @@
 import { type InputSpan, type Json, sameJson } from '../../contract/case.ts';
 import { isObject } from '../../replay/shapes.ts';
 import type { Failed } from '../../verify/results/report.ts';
-import type { FrameAxis } from '../page/data.ts';
-import { frameTicks } from '../page/scale.ts';
 import { describeInput, describeRange, type InputRange, inputRanges } from '../text/inputs.ts';
 import { type Content, type Markup, markup } from '../text/markup.ts';
 import { cut } from '../text/visible.ts';
 import { valueRow } from './cause.ts';
 import { VALUE_LIMIT } from './prose.ts';
+import type { FrameAxis } from './script/data.ts';
+import { roundTicks } from './script/scale.ts';
 
 /** Enough for a page's usual keys, its pointer and its clicks. */
 const MAX_ROWS = 16;
@@ -47,7 +47,7 @@ function fieldRanges(ranges: readonly InputRange[], name: string): InputRange[] 
   return joined;
 }
 
-/** The inputs as bars over the axis. It is SVG, since the page's policy forbids style attributes. */
+/** The inputs as bars over the axis. It is SVG, since the report's content security policy forbids style attributes. */
 export function timeline(failure: Failed, axis: FrameAxis): Markup {
   const length = axis.last - axis.first;
   const percent = (frames: number) => `${((100 * frames) / length).toFixed(3)}%`;
@@ -90,7 +90,7 @@ ${gap(axis.first, start, 'earlier inputs')}${gap(played, axis.last, all.length ?
 ${rows.map((_, index) => track(index))}
 ${rows.map((row, index) => row.ranges.map((range, at) => bar(range, row.ranges[at + 1], index)))}
 ${failure.saveFrames.map((frame) => rule('save', frame))}${rule('failing', failure.frame)}${rule('playhead', failure.frame)}
-${frameTicks(axis.first, axis.last).map((frame) => markup`<text class="tick" x="${across(frame)}" y="${height + 15}">${frame}</text>`)}
+${roundTicks(axis.first, axis.last).map((frame) => markup`<text class="tick" x="${across(frame)}" y="${height + 15}">${frame}</text>`)}
 </svg>
 </div>`;
 }

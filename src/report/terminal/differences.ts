@@ -1,8 +1,7 @@
 import type { Difference } from '../../state/diff.ts';
 import { cut, cutPair } from '../text/visible.ts';
-import { describeChange, describePath } from '../text/wording.ts';
-import type { Row } from './columns.ts';
-import { moreLines } from './columns.ts';
+import { describeChange, pathLabel } from '../text/wording.ts';
+import { moreLines, type Row } from './columns.ts';
 import { paint } from './palette.ts';
 
 const PATH_LIMIT = 60;
@@ -17,7 +16,7 @@ export interface DifferenceTable {
 
 /** A long path keeps its end, which names the field. */
 export function pathCell(path: string): string {
-  return cut(describePath(path), PATH_LIMIT, path.length);
+  return cut(pathLabel(path), PATH_LIMIT, path.length);
 }
 
 export function valueCells(expected: string, actual: string): Row {

@@ -114,7 +114,6 @@ function findingRows(failure: Failed): Row[] {
 function variableRows({ labels, variables = [], moreVariables = 0 }: Failed): Row[] {
   const [, ...rows] = differenceRows({ labels, differences: variables });
   if (rows.length === 0) return [];
-
   return [[], [paint.faint("the page's variables")], ...rows, ...unlistedRows(moreVariables, 'variable')];
 }
 

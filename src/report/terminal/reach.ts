@@ -1,6 +1,5 @@
 import { isSameLine } from '../../protocol/holding.ts';
 import type { Report } from '../../verify/results/report.ts';
-import type { ReachRow } from '../text/reach.ts';
 import {
   describeEffort,
   describeExploring,
@@ -8,6 +7,7 @@ import {
   describeReach,
   INCOMPLETE,
   partRows,
+  type ReachRow,
   sourceRows,
   summarizeSources,
   TOO_SLOW,

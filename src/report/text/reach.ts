@@ -1,4 +1,4 @@
-// What the terminal and the page say of reach. Callers escape users' text with `visible`.
+// What the terminal and the HTML report say of reach. Callers escape users' text with `visible`.
 import type { Explored, GoalResult, NeverRan, Reach, SourceResult } from '../../verify/results/reach.ts';
 import type { Effort } from '../../verify/results/report.ts';
 import { count } from '../../verify/results/wording.ts';
@@ -17,13 +17,6 @@ const PARTS: Readonly<Record<Exclude<NeverRan['kind'], 'module'>, string>> = {
   rest: 'the rest of a block in',
   branch: 'a branch in',
   value: 'a default value in',
-};
-
-const STATUSES: Readonly<Record<SourceResult['status'], string>> = {
-  fault: 'fault',
-  'no-effect': 'no effect',
-  untested: 'untested',
-  'not-reached': 'not reached',
 };
 
 /** "212 of 240 lines ran, 3 of 3 levels played, longest case 2400 frames". */
@@ -69,7 +62,7 @@ const SPENT_ON: Readonly<Partial<Record<keyof Effort['ms'], string>>> = {
 /** A search that is over sooner than this needs no speeding up. */
 const SLOW_SEARCH_MS = 20_000;
 
-/** "16,200 frames compared, one in 24 by its digest; 81% of the time went to `step`". Nothing for a quick search. */
+/** "16,200 frames compared, at gaps of 24 on average; 81% of the time went to `step`". Nothing for a quick search. */
 export function describeEffort({ comparedFrames, stride, ms }: Effort): string | undefined {
   const parts = Object.entries(SPENT_ON).map(([part, words]) => ({
     words,
@@ -88,7 +81,7 @@ export function describeGoal({ reached, frame }: GoalResult): string {
   return frame === undefined ? 'reached' : `reached at frame ${frame}`;
 }
 
-const describeStatus = ({ status, held }: SourceResult) => (held ? 'held' : STATUSES[status]);
+const describeStatus = ({ status, held }: SourceResult) => (held ? 'held' : status.replace('-', ' '));
 
 /** "2 faults, 1 with no effect, 1 not reached". */
 export function summarizeSources(sources: readonly SourceResult[]): string {

@@ -1,4 +1,4 @@
-// The sentences that the terminal, the page and JUnit share. Callers escape users' text with `visible`.
+// The sentences that the terminal, the HTML report and JUnit share. Callers escape users' text with `visible`.
 import { countFrames } from '../../contract/case.ts';
 import { nameRule } from '../../contract/simulation.ts';
 import type { Difference } from '../../state/diff.ts';
@@ -50,7 +50,7 @@ export const MORE_FAULTS =
   'more faults remain: with this held the runs still differ, so fix it and check again';
 
 /** The empty path is all of what was compared: a state, or one side of a rule's `{ expected, actual }`. */
-export const describePath = (path: string) => path || '(value)';
+export const pathLabel = (path: string) => path || '(value)';
 
 /** Checks that nobody asked for and that were skipped are only counted, unless they are why nothing ran. */
 export function listedChecks({ checks }: Report): CheckResult[] {
@@ -103,10 +103,12 @@ export function describeSearch(report: Report): string {
 
 export const describeHold = (hold: readonly string[]) => `with ${hold.join(' and ')} held`;
 
+export const describeCause = (cause: Cause) => (isSuspect(cause) ? '(unconfirmed) ' : '') + cause.summary;
+
 /** A fault in one sentence. */
 export function describeFaultBriefly({ check, cause, invariant, reason, verdict }: Failed): string {
   if (invariant !== undefined) return `${nameRule(check, invariant)} broke`;
-  if (cause) return (isSuspect(cause) ? '(unconfirmed) ' : '') + cause.summary;
+  if (cause) return describeCause(cause);
   return reason?.split('\n')[0] ?? verdict;
 }
 
@@ -120,7 +122,7 @@ export function describeBranch({ branch, labels }: Failed): string | undefined {
 }
 
 export const describeWrite = ({ path }: NonNullable<Failed['write']>) =>
-  `\`${describePath(path)}\` is written here`;
+  `\`${pathLabel(path)}\` is written here`;
 
 export function describeWorld(world: Failed['case']): string {
   return `${describeStart(world)}, ${count(countFrames(world.inputs), 'frame')}`;

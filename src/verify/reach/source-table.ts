@@ -59,7 +59,12 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
     !closed.has(check) &&
     results.some((result) => result.check === check && ['match', 'diverged'].includes(result.verdict));
 
-  function whenRun(source: Source, block?: number, isInDoubt = false): Pick<SourceResult, 'status' | 'held'> {
+  /** Of a source that has run. */
+  function statusOf(
+    source: Source,
+    block?: number,
+    isInDoubt = false,
+  ): Pick<SourceResult, 'status' | 'held'> {
     const { kind } = source;
     if (holding.vouched.some((name) => name === SOURCE_KINDS[kind].vouchedAs))
       return { status: 'untested', held: true };
@@ -73,19 +78,13 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
   }
 
   const table = new Map<string, SourceResult>();
+  // A source that is found in several ways keeps the worst of its statuses.
   const ranks = ['no-effect', 'not-reached', 'untested', 'fault'];
   const add = (source: Source, result: Pick<SourceResult, 'status' | 'held'>) => {
     const { kind, file, line, name, via } = source;
     const known = table.get(keyOf(source));
-    if (!known || ranks.indexOf(result.status) > ranks.indexOf(known.status))
-      table.set(keyOf(source), {
-        kind,
-        file,
-        line,
-        ...result,
-        name,
-        ...(via && { via }),
-      });
+    if (known && ranks.indexOf(known.status) >= ranks.indexOf(result.status)) return;
+    table.set(keyOf(source), { kind, file, line, ...result, name, ...(via && { via }) });
   };
   const causes = faults.flatMap(({ cause, otherCauses = [] }) => [...(cause ? [cause] : []), ...otherCauses]);
   const inText = new Set(reach.code.sources.map(keyOf));
@@ -98,13 +97,13 @@ export function listSources({ info, holding }: Context, evidence: SourceEvidence
       : guards.some((block) => !hasRun(reach, block));
   for (const source of reach.code.sources) {
     if (!hasRun(reach, source.block)) add(source, { status: 'not-reached' });
-    else add(source, whenRun(source, source.block, isInDoubt(source)));
+    else add(source, statusOf(source, source.block, isInDoubt(source)));
   }
   const ownFiles = new Set(reach.code.blocks.map(({ file }) => file));
   for (const source of surveyed) {
     const isKnown =
       table.has(keyOf(source)) || (ownFiles.has(source.file) && KNOWN_BY_TEXT.test(source.name));
-    if (!isKnown) add(source, whenRun(source));
+    if (!isKnown) add(source, statusOf(source));
   }
   for (const cause of causes)
     for (const source of cause.name ? asSource(cause) : [])

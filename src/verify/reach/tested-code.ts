@@ -24,7 +24,7 @@ export class TestedCode {
   /** Of first runs whose second runs ran out of time: the code that was new in them, and the kinds that only they read. */
   private readonly uncompared = { blocks: new Set<number>(), kinds: new Set<string>() };
   /** The blocks that second runs have come to. */
-  private readonly seconded = new Set<number>();
+  private readonly secondRunBlocks = new Set<number>();
   private readonly variedKinds = new Set<string>();
 
   noteUncompared({ newBlocks = [], reads = {} }: Trace, comparedTo: number): void {
@@ -37,7 +37,10 @@ export class TestedCode {
   unvaried(sources: readonly CodeSource[]): string[] {
     const { blocks, kinds } = this.uncompared;
     const lines = sources
-      .filter(({ block }) => blocks.has(block) && !this.blocks.repeat.has(block) && !this.seconded.has(block))
+      .filter(
+        ({ block }) =>
+          blocks.has(block) && !this.blocks.repeat.has(block) && !this.secondRunBlocks.has(block),
+      )
       .map(({ name, file, line }) => `\`${name}\` at ${file}:${line}`);
     const others = [...kinds].filter((kind) => !this.variedKinds.has(kind));
     return lines.length > 0 ? [...new Set(lines)] : others.map((kind) => `a source that it read (${kind})`);
@@ -50,11 +53,10 @@ export class TestedCode {
     traces: readonly Trace[],
     hasMatched: (check: CheckName) => boolean,
   ): void {
-    const { blocks, cases } = this;
+    const { blocks, cases, covering, covered } = this;
     const ran = traces.flatMap(({ newBlocks = [] }) => newBlocks);
-    const { covering, covered } = this;
     for (const { newBlocks = [], reads = {} } of traces.slice(1)) {
-      for (const block of newBlocks) this.seconded.add(block);
+      for (const block of newBlocks) this.secondRunBlocks.add(block);
       for (const kind in reads) this.variedKinds.add(kind);
     }
     const before = covered.size;
@@ -63,7 +65,7 @@ export class TestedCode {
     if (covering.length > 2 * MAX_CASES) covering.splice(MAX_CASES, 1);
     const known = blocks.repeat.size + blocks.locale.size;
     for (const check of ['repeat', 'locale'] as const)
-      for (const block of ran.length > 0 && hasMatched(check) ? ran : []) blocks[check].add(block);
+      if (hasMatched(check)) for (const block of ran) blocks[check].add(block);
     const isNew = !this.hasRead || blocks.repeat.size + blocks.locale.size > known;
     const reads = traces[0]?.reads !== undefined;
     if (cases.length === 0 || (isNew && reads && cases.length < MAX_CASES)) cases.push(played);

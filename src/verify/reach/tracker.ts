@@ -20,7 +20,7 @@ export class ReachTracker implements CodeReach {
   private readonly startedMs: number;
   /** Generated levels can be long, and there is no end to them, so they are remembered by a hash. */
   private readonly playedLevels = new Set<number>();
-  /** Unless they are generated. */
+  /** Undefined if levels are generated. */
   private listedLevels: readonly string[] | undefined;
   private longestFrames = 0;
   private incomplete = false;
@@ -97,7 +97,7 @@ export class ReachTracker implements CodeReach {
     return !hasRun(this, block) && !unused && !unwritten;
   }
 
-  /** The blocks that play may yet reach, and those of them that hold a source. */
+  /** For the explorer: the blocks that play may yet reach, those of them that hold a source, and each `else` with no code. */
   wanted(): Pick<ExplorerSetup, 'wantedBlocks' | 'sourceBlocks' | 'emptyBlocks'> {
     const { blocks, sources } = this.code;
     return {
@@ -116,18 +116,17 @@ export class ReachTracker implements CodeReach {
     };
   }
 
-  /** With `readLines`, it also has the history that the HTML report shows. */
+  /** What the search itself knows overrides what was seen here. With `readLines`, it also has the history that the HTML report shows. */
   summarize(
     known: Pick<Reach, 'exploredCases' | 'goals'> & Partial<Reach>,
     readLines?: (file: string) => string[],
   ): Reach {
     return {
       longestFrames: this.longestFrames,
-      exploredCases: known.exploredCases,
       levels: this.countLevels(),
       lines: countLines(this),
       neverRan: listNeverRan(this),
-      ...(known as Pick<Reach, 'goals'>),
+      ...known,
       ...(this.incomplete && { incomplete: true }),
       ...(readLines && { history: gatherHistory(this, this.elapsedMs, readLines) }),
     };

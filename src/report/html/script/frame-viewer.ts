@@ -1,4 +1,4 @@
-import type { ExplorerData } from './data.ts';
+import type { ViewerData } from './data.ts';
 import { createPlot, type Playhead } from './plot.ts';
 
 /** An element that the markup is known to hold. */
@@ -9,8 +9,8 @@ export function find<Found extends Element = HTMLElement>(root: ParentNode, sele
 }
 
 /** Makes one failure's slider move its table, its timeline and its plots. */
-export function connectExplorer(root: HTMLElement): void {
-  const data: ExplorerData = JSON.parse(find(root, 'script').textContent ?? '');
+export function connectViewer(root: HTMLElement): void {
+  const data: ViewerData = JSON.parse(find(root, 'script').textContent ?? '');
   const slider = find<HTMLInputElement>(root, 'input[type=range]');
   const playhead: Playhead = {
     index: () => slider.valueAsNumber - Number(slider.min),
@@ -20,7 +20,7 @@ export function connectExplorer(root: HTMLElement): void {
     },
   };
   const plots = [...root.querySelectorAll<HTMLElement>('.plot')].map((figure, order) => {
-    const series = data.series[order] as ExplorerData['series'][number];
+    const series = data.series[order] as ViewerData['series'][number];
     const redraw = createPlot(find(figure, '.canvas'), data, series, playhead);
     return (index: number) => {
       find(figure, '.expected').textContent = describeValue(series.expected[index]);

@@ -1,4 +1,4 @@
-import type { Series } from '../../verify/results/report.ts';
+import type { Series } from '../../../verify/results/report.ts';
 
 /** The frames at the left and the right edge of a failure's timeline, and of all its plots. */
 export interface FrameAxis {
@@ -6,10 +6,10 @@ export interface FrameAxis {
   last: number;
 }
 
-/** What the page's script is told about one failure. It is all numbers, so none of it can end its element. */
-export interface ExplorerData {
+/** What the report's script is told about one failure. It is all numbers, so none of it can end its element. */
+export interface ViewerData {
   frames: number[];
-  /** In the order of the page's plots. */
+  /** In the order of the failure's plots. */
   series: Omit<Series, 'path'>[];
   failingFrame: number;
   saveFrames: number[];

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createScale, frameTicks } from './scale.ts';
+import { createScale, roundTicks } from './scale.ts';
 
 test('any two finite numbers span the plot, and have labels that differ', async () => {
   const finite = fc.double({ noNaN: true, noDefaultInfinity: true });
@@ -24,7 +24,7 @@ test('a flat or empty series has a scale too', () => {
 });
 
 test('frames are ticked at whole, round numbers', () => {
-  expect(frameTicks(0, 2)).toEqual([0, 1, 2]);
-  expect(frameTicks(7, 7)).toEqual([7]);
-  expect(frameTicks(535, 655)).toEqual([540, 560, 580, 600, 620, 640]);
+  expect(roundTicks(0, 2)).toEqual([0, 1, 2]);
+  expect(roundTicks(7, 7)).toEqual([7]);
+  expect(roundTicks(535, 655)).toEqual([540, 560, 580, 600, 620, 640]);
 });

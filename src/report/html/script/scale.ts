@@ -31,13 +31,13 @@ function short(value: number): string {
   return String(size >= 1000 ? Math.round(value) : Number(value.toPrecision(4)));
 }
 
-/** Round frame numbers from `first` to `last`, for an axis. */
-export function frameTicks(first: number, last: number): number[] {
+/** Round whole numbers from `first` to `last`, for an axis. */
+export function roundTicks(first: number, last: number): number[] {
   const rough = Math.max(1, (last - first) / 6);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const ticks: number[] = [];
-  for (let frame = Math.ceil(first / step) * step; frame <= last; frame += step) ticks.push(frame);
+  for (let tick = Math.ceil(first / step) * step; tick <= last; tick += step) ticks.push(tick);
   return ticks;
 }
 

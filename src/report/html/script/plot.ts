@@ -1,6 +1,6 @@
 import uPlot from 'uplot';
-import type { ExplorerData } from './data.ts';
-import { createScale, frameTicks, MARGIN_PX } from './scale.ts';
+import type { ViewerData } from './data.ts';
+import { createScale, MARGIN_PX, roundTicks } from './scale.ts';
 import { onThemeChange, themeColor } from './theme.ts';
 
 const HEIGHT_PX = 108;
@@ -15,8 +15,8 @@ export interface Playhead {
 /** Plots one field of both runs in `host`. Returns a function that draws it again. */
 export function createPlot(
   host: HTMLElement,
-  data: ExplorerData,
-  { expected, actual }: ExplorerData['series'][number],
+  data: ViewerData,
+  { expected, actual }: ViewerData['series'][number],
   playhead: Playhead,
 ): () => void {
   const { first, last } = data.axis;
@@ -36,7 +36,7 @@ export function createPlot(
     },
     axes: [
       {
-        ...axis(frameTicks(first, last).map((at) => ({ at, label: String(at) }))),
+        ...axis(roundTicks(first, last).map((at) => ({ at, label: String(at) }))),
         size: 22,
         grid: { show: false },
       },
@@ -77,7 +77,7 @@ function line(run: 'expected' | 'actual', width: number, dash: number[]): uPlot.
   return { stroke, width, dash: dash.map((px) => px * uPlot.pxRatio), points: { show: false } };
 }
 
-function drawMarks(plot: uPlot, { failingFrame, saveFrames }: ExplorerData): void {
+function drawMarks(plot: uPlot, { failingFrame, saveFrames }: ViewerData): void {
   const { ctx, bbox } = plot;
   const x = Math.max(bbox.left, plot.valToPos(failingFrame, 'x', true));
   ctx.save();

@@ -1,5 +1,5 @@
 // The script of the HTML report. The markup holds every finding; this adds the plots and the controls.
-import { connectExplorer, find } from './explorer.ts';
+import { connectViewer, find } from './frame-viewer.ts';
 import { connectThemeButton } from './theme.ts';
 
 function connectCopyButton(command: HTMLElement): void {
@@ -23,4 +23,4 @@ function connectCopyButton(command: HTMLElement): void {
 document.documentElement.classList.add('scripted');
 connectThemeButton(find(document, '#theme'));
 for (const command of document.querySelectorAll<HTMLElement>('.command')) connectCopyButton(command);
-for (const explorer of document.querySelectorAll<HTMLElement>('[data-explorer]')) connectExplorer(explorer);
+for (const viewer of document.querySelectorAll<HTMLElement>('[data-viewer]')) connectViewer(viewer);

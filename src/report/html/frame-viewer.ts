@@ -1,6 +1,5 @@
 import type { Failed } from '../../verify/results/report.ts';
 import { formatJson } from '../json.ts';
-import type { ExplorerData } from '../page/data.ts';
 import { type Content, Markup, markup } from '../text/markup.ts';
 import { cut } from '../text/visible.ts';
 import { describeWorld, listFacts } from '../text/wording.ts';
@@ -8,14 +7,15 @@ import { differenceTable, moreNote } from './cause.ts';
 import { describeFailingFrame, viewFrames } from './frames.ts';
 import { plot, plottedSeries, whyNoPlot } from './plots.ts';
 import { prose } from './prose.ts';
+import type { ViewerData } from './script/data.ts';
 import { inputList, timeline } from './timeline.ts';
 
 /** A failure frame by frame: its inputs and plots, and beside them the slider and the fields that differ. */
-export function explorer(failure: Failed): Markup {
+export function frameViewer(failure: Failed): Markup {
   const frames = viewFrames(failure);
   const series = plottedSeries(failure);
   const [first, last] = [frames[0]?.frame ?? 0, frames.at(-1)?.frame ?? 0];
-  const data: ExplorerData = {
+  const data: ViewerData = {
     frames: frames.map(({ frame }) => frame),
     series: series.map(({ expected, actual }) => ({ expected, actual })),
     failingFrame: failure.frame,
@@ -25,7 +25,7 @@ export function explorer(failure: Failed): Markup {
         ? { first, last }
         : { first: 0, last: Math.max(1, failure.inputFrames, last) },
   };
-  return markup`<div class="explorer" data-explorer>
+  return markup`<div class="viewer" data-viewer>
 <div>
 <h4>Inputs ${legend(failure, series.length > 0)}</h4>
 ${timeline(failure, data.axis)}
@@ -51,7 +51,6 @@ ${saveFrames.length > 0 && key('save', 'save')}${key('failing', describeFailingF
 
 function variablesTable({ variables = [], moreVariables = 0, labels, frame }: Failed): Content {
   if (variables.length === 0) return undefined;
-
   return markup`<div class="variables"><h4>The page's variables at frame ${frame}</h4>
 ${differenceTable('variable', labels, variables)}
 ${moreNote(moreVariables, 'variable')}</div>`;
