@@ -17,6 +17,7 @@ import {
   isSuspect,
   listedChecks,
   MARKS,
+  ownReason,
 } from './text/wording.ts';
 
 /** The whole HTML report. Every finding is in the markup, so it can be read with scripts blocked. */
@@ -55,15 +56,16 @@ function simulation(report: Report, index: number, mark: MarkScreens, reproducin
   const tiles = (results: readonly CheckResult[]) =>
     markup`<ul class="checks">${results.map((result) => tile(idOf, report, result))}</ul>`;
   const listed = listedChecks(report);
-  const unasked = report.checks.filter((result) => !listed.includes(result));
+  const unasked = report.checks.filter(({ check }) => !listed.some((result) => result.check === check));
   const status = statusOf(report);
+  const reason = ownReason(report);
   return markup`<section id="${simulationId(index)}" class="simulation">
 <header>
 <h2>${cut(report.simulation, VALUE_LIMIT)}</h2>
 <span class="tag ${status.tone}">${status.mark} ${status.text}</span>
 <p class="muted">${report.file} · seed ${report.seed} · ${describeSearch(report)}</p>
 </header>
-${report.reason !== undefined && markup`<p class="notice">${prose(report.reason)}</p>`}
+${reason !== undefined && markup`<p class="notice">${prose(reason)}</p>`}
 ${engineLines(report).map((text) => markup`<p class="notice">${prose(text)}</p>`)}
 ${tiles(listed)}
 ${unasked.length > 0 && markup`<details class="unasked"><summary>Skipped: ${unasked.map(({ check }) => check).join(', ')}</summary>${tiles(unasked)}</details>`}

@@ -15,6 +15,7 @@ import {
   engineLines,
   listedChecks,
   MARKS,
+  ownReason,
 } from './text/wording.ts';
 
 /** All that was found out about one simulation, with no newline at the end. */
@@ -94,6 +95,7 @@ function closingLine(report: Report): string {
   const verdict = paint.strong(paint[report.verdict](`${MARKS[report.verdict]} ${report.verdict}`));
   const { length } = newFaults(report);
   const faults = length > 1 ? `   ${count(length, 'fault')}` : '';
-  const reason = report.reason ? `: ${cut(report.reason, SENTENCE_LIMIT)}` : '';
+  const own = ownReason(report);
+  const reason = own ? `: ${cut(own, SENTENCE_LIMIT)}` : '';
   return `${verdict}${reason}${faults}   ${paint.faint(`(${describeSearch(report)})`)}`;
 }

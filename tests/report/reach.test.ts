@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { formatHtml } from '../../src/report/html.ts';
 import { formatJson } from '../../src/report/json.ts';
 import { formatLcov } from '../../src/report/lcov.ts';
-import { formatReport } from '../../src/report/terminal.ts';
+import { plain } from '../../src/report/terminal/palette.ts';
+import { formatReach, formatReport } from '../../src/report/terminal.ts';
 import { checkFile, game, project } from '../verifier/project.ts';
-import { report } from './samples.ts';
+import { failure, report } from './samples.ts';
 
 const part = (line, changes) => ({
   file: 'a.js',
@@ -59,6 +60,20 @@ test('the terminal gives the reach under the verdict, and counts what it leaves 
     '  sources     102 not reached',
     '              a.js:1     not reached   Date.now',
     '              and 2 more',
+  ]);
+});
+
+test('the reach repeats no cause, and does not count the only level', () => {
+  const cause = { ...source(1), confirmed: true, summary: 'it reads the time', fix: '' };
+  const linesWith = (sources) => {
+    const shown = { ...reaching({ levels: { played: 1, of: 1 } }, sources), faults: [failure({ cause })] };
+    return plain(formatReach(shown)).split('\n').slice(1);
+  };
+  const fault = (line) => source(line, { status: 'fault' });
+  expect(linesWith([fault(1)])).toEqual(['  reach   212 of 240 lines ran, longest case 2400 frames']);
+  expect(linesWith([fault(1), fault(2)]).slice(1)).toEqual([
+    '  sources   2 faults',
+    '            a.js:2   fault   Date.now',
   ]);
 });
 

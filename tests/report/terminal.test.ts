@@ -6,6 +6,7 @@ import { alignColumns } from '../../src/report/terminal/columns.ts';
 import { plain } from '../../src/report/terminal/palette.ts';
 import { formatCheck, formatReport } from '../../src/report/terminal.ts';
 import { quotePath } from '../../src/report/text/shell.ts';
+import { describeLoss } from '../../src/verify/cause/save-words.ts';
 import type { Cause, Failed } from '../../src/verify/results/report.ts';
 import { awkwardText, failure, report, reportFullOf } from './samples.ts';
 
@@ -199,4 +200,28 @@ test('checks that nobody asked for are only counted, unless they are why nothing
   expect(formatReport(report({ verdict: 'inconclusive', checks: unasked }), PLAIN)).toContain(
     '- restore   skipped   no save and load',
   );
+});
+
+test('a reason that several checks and the verdict share is given once', () => {
+  const reason = 'the page never drew';
+  const checks = ['repeat', 'pacing'].map((check) => ({ check, verdict: 'inconclusive', runs: 2, reason }));
+  expect(
+    formatReport(report({ verdict: 'inconclusive', reason, checks }), PLAIN)
+      .split('\n')
+      .slice(2),
+  ).toEqual([
+    '? repeat   inconclusive   the page never drew',
+    '? pacing   inconclusive   as for repeat',
+    '',
+    '? inconclusive   (100 cases in 1.2 s)',
+  ]);
+});
+
+test('the only lost field has no table if the cause gives its values', () => {
+  const heat = { path: 'heat', before: '15', after: '0', how: 'changed' } as const;
+  const summary = describeLoss(heat, false).summary;
+  const textWith = (fields) =>
+    textOf({ cause: { kind: 'incomplete-save', confirmed: true, summary, fix: '', fields } });
+  expect(textWith([heat]).match(/heat/g)).toHaveLength(1);
+  expect(textWith([heat, { ...heat, path: 'ammo' }])).toMatch(/lost +field.*\n +heat +15 +0.*\n +ammo/);
 });

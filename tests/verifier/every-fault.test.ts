@@ -21,7 +21,9 @@ test('seven faults come in one run, each in the terminal, the page, the JUnit fi
       stdout.matchAll(/:(\d+) +(fault|no effect|not reached) /g),
       ([, line, word]) => `${line} ${word}`,
     ),
-  ).toEqual([...['7 not reached', '16 fault', '20 no effect'], ...['24 fault', '25 fault', '26 fault']]);
+  ).toEqual(['7 not reached', '20 no effect']);
+  expect(stdout).toContain('4 faults, 1 with no effect, 1 not reached');
+  expect(stdout.match(/(?<=1\.mjs:)(16|2[456])\b/g).sort()).toEqual(['16', '24', '25', '26']);
   const annotated = Array.from(
     stderr.matchAll(/^::error file=test-\w+\/game%2C 1\.mjs,line=(\d+),title=/gm),
     ([, line]) => +line,

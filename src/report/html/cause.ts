@@ -12,6 +12,7 @@ import {
   LOSSES,
   labelOfPlace,
   pathLabel,
+  tabledFields,
 } from '../text/wording.ts';
 import { prose, VALUE_LIMIT } from './prose.ts';
 
@@ -73,7 +74,8 @@ function lostTable(fields: readonly LostField[], cause: Cause): Markup {
 }
 
 export function causeBlock(title: string, cause: Cause, labels: Failed['labels']): Markup {
-  const { call, fields = [] } = cause;
+  const { call } = cause;
+  const fields = tabledFields(cause);
   return markup`<section class="finding">
 <div>
 <h4>${title} <span class="tag kind">${cause.kind}</span>

@@ -1,6 +1,13 @@
 import type { Cause, Failed, Location } from '../../verify/results/report.ts';
 import { cut, cutPair, cutSource, SENTENCE_LIMIT } from '../text/visible.ts';
-import { describeCall, headingsOfFields, isSuspect, LOSSES, labelOfPlace } from '../text/wording.ts';
+import {
+  describeCall,
+  headingsOfFields,
+  isSuspect,
+  LOSSES,
+  labelOfPlace,
+  tabledFields,
+} from '../text/wording.ts';
 import { alignColumns, labelled, placeCell, type Row, sentenceRows } from './columns.ts';
 import { pathCell, unlistedRows, valueCells } from './differences.ts';
 import { paint } from './palette.ts';
@@ -35,7 +42,7 @@ function raceLines({ races = [] }: Cause): string[] {
 }
 
 function lostLines(cause: Cause): string[] {
-  const { fields = [] } = cause;
+  const fields = tabledFields(cause);
   if (fields.length === 0) return [];
   const rows = fields
     .slice(0, MAX_LOST_FIELDS)

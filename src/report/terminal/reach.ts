@@ -1,5 +1,6 @@
 import { isSameLine } from '../../protocol/holding.ts';
-import type { Report } from '../../verify/results/report.ts';
+import type { SourceResult } from '../../verify/results/reach.ts';
+import type { Cause, Failed, Report } from '../../verify/results/report.ts';
 import {
   describeEffort,
   describeExploring,
@@ -37,27 +38,30 @@ function listLines(rows: readonly ReachRow[], of: number): string[] {
   return [...alignColumns(cells), ...moreLines(of - rows.length)];
 }
 
+/** A fault's line has been given with its cause. A library's harmless line is listed once, however many of the user's lead to it. */
+function listedSources(sources: readonly SourceResult[], faults: readonly Failed[]): SourceResult[] {
+  const isSameCall = (a: SourceResult, b: Cause | SourceResult) => isSameLine(a, b) && a.name === b.name;
+  return sources.filter((source) => {
+    if (source.status === 'fault')
+      return !faults.some(
+        ({ cause }) => cause && isSameCall(source, cause) && cause.via?.line === source.via?.line,
+      );
+    if (source.status !== 'no-effect') return true;
+    return source === sources.find((other) => other.status === 'no-effect' && isSameCall(source, other));
+  });
+}
+
 /** What was played, and what never was. No lines for a report without `reach`. */
-export function reachLines({
-  reach,
-  sources = [],
-  effort,
-}: Pick<Report, 'reach' | 'sources' | 'effort'>): string[] {
+export function reachLines(
+  report: Partial<Pick<Report, 'reach' | 'sources' | 'effort' | 'faults'>>,
+): string[] {
+  const { reach, sources = [], effort, faults = [] } = report;
   if (!reach) return [];
   const goals = reach.goals.map((goal) => {
     const verdict = goal.reached ? 'match' : 'inconclusive';
     return [`${paint[verdict](MARKS[verdict])} ${cut(goal.name, NAME_LIMIT)}`, describeGoal(goal)];
   });
-  // A library's harmless line is listed once, however many of the user's lead to it.
-  const listed = sources.filter(
-    (source) =>
-      source.status !== 'no-effect' ||
-      source ===
-        sources.find(
-          (other) =>
-            isSameLine(other, source) && other.name === source.name && other.status === source.status,
-        ),
-  );
+  const listed = listedSources(sources, faults);
   const spent = effort && describeEffort(effort);
   return indent(
     alignColumns([
@@ -72,7 +76,7 @@ export function reachLines({
         listLines(partRows(reach.neverRan, MAX_PARTS), reach.neverRan.length),
       ),
       ...labelled(paint.strong('sources'), [
-        ...(sources.length > 1 ? [summarizeSources(sources)] : []),
+        ...(sources.length > 1 && listed.length > 0 ? [summarizeSources(sources)] : []),
         ...listLines(sourceRows(listed, MAX_SOURCES), listed.length),
       ]),
     ]),

@@ -27,7 +27,7 @@ export function describeReach({ lines, levels, longestFrames, exploredCases }: R
       : `${levels.played} of ${count(levels.of, 'level')}`;
   const parts = [
     lines.of > 0 && `${lines.ran} of ${count(lines.of, 'line')} ran`,
-    `${played} played`,
+    !(levels.of === 1 && levels.played === 1) && `${played} played`,
     `longest case ${count(longestFrames, 'frame')}`,
     exploredCases > 0 && count(exploredCases, 'explored case'),
   ];

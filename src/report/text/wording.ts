@@ -46,17 +46,36 @@ export function headingsOfFields({ kind }: Cause): Failed['labels'] & { label: s
   return { label, expected, actual };
 }
 
+/** A cause's fields, unless its summary already says all there is of the only one. */
+export function tabledFields({ fields = [], summary }: Cause): LostField[] {
+  const [only, ...others] = fields;
+  const isSaid = only && summary.includes(`(${only.before} before saving, ${only.after} after loading)`);
+  return isSaid && others.length === 0 ? [] : fields;
+}
+
 export const MORE_FAULTS =
   'more faults remain: with this held the runs still differ, so fix it and check again';
 
 /** The empty path is all of what was compared: a state, or one side of a rule's `{ expected, actual }`. */
 export const pathLabel = (path: string) => path || '(value)';
 
-/** Checks that nobody asked for and that were skipped are only counted, unless they are why nothing ran. */
+/**
+ * The checks that get a line, with each reason given once. Those that were skipped and that nobody asked for are only
+ * counted, unless they are why nothing ran.
+ */
 export function listedChecks({ checks }: Report): CheckResult[] {
   const noneRan = checks.every(({ verdict }) => verdict === 'skipped');
-  return checks.filter((result) => noneRan || !('unasked' in result));
+  const listed = checks.filter((result) => noneRan || !('unasked' in result));
+  return listed.map((result) => {
+    if (result.verdict !== 'inconclusive') return result;
+    const first = listed.find((other) => other.verdict === 'inconclusive' && other.reason === result.reason);
+    return first === result ? result : { ...result, reason: `as for ${first?.check}` };
+  });
 }
+
+/** The reason for a report's verdict, unless one of its checks gives it. */
+export const ownReason = ({ reason, checks }: Report) =>
+  checks.some((result) => 'reason' in result && result.reason === reason) ? undefined : reason;
 
 export function describeLocation({ file, line }: Partial<Location>): string {
   return line === undefined ? (file ?? '') : `${file}:${line}`;
