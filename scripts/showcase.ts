@@ -1,11 +1,12 @@
-/** The second half of `npm start`: finds a real fault in a game on a real physics library. */
-import { check, formatReport } from 'helio-verify';
-import { terminalOptions } from '../src/cli/output.ts';
+/** The second half of `npm start`: runs the built command on a game with one fault, as a user would. */
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 
-console.log('A game on cannon-es that advances with world.fixedStep(). Is it deterministic?\n');
-const report = await check(new URL('../fixtures/libraries/cannon-fixedstep.mjs', import.meta.url), {
-  checks: ['repeat'],
-});
-console.log(formatReport(report, terminalOptions()));
+const cwd = join(import.meta.dirname, '..');
+const args = ['check', 'examples/marble.sim.ts', '--checks', 'repeat', '--bail', '--seed', '1'];
+
+console.log('A marble on the physics library cannon-es. Does it play the same way twice?\n');
+console.log(`$ npx helio-verify ${args.join(' ')}`);
+const { status } = spawnSync(process.execPath, ['dist/cli/main.js', ...args], { cwd, stdio: 'inherit' });
 // Finding the fault is what success means here.
-process.exitCode = report.verdict === 'diverged' ? 0 : 1;
+process.exitCode = status === 1 ? 0 : 1;
