@@ -41,7 +41,11 @@ function reaching(changes, sources = []) {
 }
 
 test('the terminal gives the reach under the verdict, and counts what it leaves out', () => {
-  const neverRan = [part(88, { kind: 'function', name: 'removeLine', lines: 12 }), ...numbers(6).map(part)];
+  const neverRan = [
+    part(88, { kind: 'function', name: 'removeLine', lines: 12 }),
+    part(1, { column: 9 }),
+    ...numbers(6).map(part),
+  ];
   const goals = [
     { name: 'clears', reached: true, frame: 412 },
     { name: 'wins', reached: false },

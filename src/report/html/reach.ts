@@ -64,10 +64,11 @@ export function reachCard({ reach, sources = [] }: Report): Content {
   if (!reach) return undefined;
   const { history, lines, neverRan } = reach;
   const unreached = sources.filter(({ status }) => status === 'not-reached');
+  const parts = partRows(neverRan);
   const lists = [
     goalList(reach),
     list(`Sources: ${summarizeSources(sources)}`, sourceRows(sources, MAX_SOURCES), sources.length),
-    list('Never ran', partRows(neverRan, MAX_PARTS), neverRan.length),
+    list('Never ran', parts.slice(0, MAX_PARTS), parts.length),
   ].filter(Boolean);
   const hasCode = history !== undefined && lines.of > 0;
   const columns = [lists.length > 0 && markup`<div>${lists}</div>`, hasCode && plot(history, lines)].filter(

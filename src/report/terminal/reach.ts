@@ -62,6 +62,7 @@ export function reachLines(
     return [`${paint[verdict](MARKS[verdict])} ${cut(goal.name, NAME_LIMIT)}`, describeGoal(goal)];
   });
   const listed = listedSources(sources, faults);
+  const parts = partRows(reach.neverRan);
   const spent = effort && describeEffort(effort);
   return indent(
     alignColumns([
@@ -71,10 +72,7 @@ export function reachLines(
       ...labelled(paint.faint('explored'), reach.tooSlowToExplore ? [TOO_SLOW] : []),
       ...labelled(paint.faint('effort'), spent ? [spent] : []),
       ...labelled(paint.faint('goals'), alignColumns(goals)),
-      ...labelled(
-        paint.faint('never ran'),
-        listLines(partRows(reach.neverRan, MAX_PARTS), reach.neverRan.length),
-      ),
+      ...labelled(paint.faint('never ran'), listLines(parts.slice(0, MAX_PARTS), parts.length)),
       ...labelled(paint.strong('sources'), [
         ...(sources.length > 1 && listed.length > 0 ? [summarizeSources(sources)] : []),
         ...listLines(sourceRows(listed, MAX_SOURCES), listed.length),

@@ -27,7 +27,7 @@ export function describeReach({ lines, levels, longestFrames, exploredCases }: R
       : `${levels.played} of ${count(levels.of, 'level')}`;
   const parts = [
     lines.of > 0 && `${lines.ran} of ${count(lines.of, 'line')} ran`,
-    !(levels.of === 1 && levels.played === 1) && `${played} played`,
+    levels.of !== 1 && `${played} played`,
     `longest case ${count(longestFrames, 'frame')}`,
     exploredCases > 0 && count(exploredCases, 'explored case'),
   ];
@@ -101,11 +101,13 @@ export interface ReachRow {
   readonly text: string;
 }
 
-export function partRows(parts: readonly NeverRan[], most: number): ReachRow[] {
-  return parts.slice(0, most).map(({ kind, name, lines, ...at }) => {
+/** Parts that would read the same, as two branches on one line do, are one row. */
+export function partRows(parts: readonly NeverRan[]): ReachRow[] {
+  const rows = parts.map(({ kind, name, lines, ...at }) => {
     const what = kind === 'module' ? 'the whole module' : `${PARTS[kind]} ${name}`;
     return { place: describeLocation(at), text: lines > 1 ? `${what} (${lines} lines)` : what };
   });
+  return [...new Map(rows.map((row) => [`${row.place} ${row.text}`, row])).values()];
 }
 
 /** At most `most`, in their order. Those with no effect are the first to be left out. */

@@ -97,7 +97,7 @@ function linesOverTime(reach: CodeReach, elapsedMs: number): ReachHistory['serie
 
 /** What may stand before a function on a line that only declares it, such as `export const step = ` or `step: `. */
 const DECLARATION =
-  /^\s*(export\s+)?(default\s+)?((const|let|var|static)\s+)?([\w$#.]+\s*(:[^=;]+)?[=:]\s*)?$/;
+  /^\s*(export\s+)?(default\s+)?((const|let|var|static)\s+)?([\w$#.]+\s*(:([^=;]|=>)+)?[=:]\s*)?$/;
 
 /** Declaring a function is a statement that runs, though nothing of the function has. */
 function uncalledLines(reach: CodeReach, file: string, text: readonly string[]): number[] {
