@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
+import { CHECKOUT } from './support/checkout.ts';
 
-const SOURCE = join(import.meta.dirname, '..', 'src');
+const SOURCE = join(CHECKOUT, 'src');
 
 const SHARED = ['contract', 'state', 'replay', 'protocol'];
 

@@ -16,8 +16,10 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { engineOrSkip } from '../engines/available.ts';
+import { CHECKOUT } from '../support/checkout.ts';
 import { CONFIGURED, linkRules } from '../verifier/packages.ts';
 import { game, ROOT } from '../verifier/project.ts';
 import { testAgainst } from './daily/against.ts';
@@ -55,9 +57,15 @@ function run(cwd, command, args, tools = []) {
 
 // The working tree as a repository of its own, so that what is tested is what is about to be committed.
 beforeAll(async () => {
-  const { stdout } = await run(ROOT, 'git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  for (const file of stdout.split('\0').filter((name) => name && existsSync(join(ROOT, name)))) {
-    cpSync(join(ROOT, file), join(repository, file));
+  const { stdout } = await run(CHECKOUT, 'git', [
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+  ]);
+  for (const file of stdout.split('\0').filter((name) => name && existsSync(join(CHECKOUT, name)))) {
+    cpSync(join(CHECKOUT, file), join(repository, file));
   }
   const identity = [
     '-c',
@@ -140,6 +148,12 @@ async function useAsNewcomer(name, packages, tools) {
   linkRules({ path });
   expect((await npx('vitest', 'run', '--root', 'configured')).stdout).toMatch(/Tests +1 passed/);
 }
+
+test('the packed recorder is one small script', () => {
+  const script = readFileSync(join(repository, 'dist/recorder.js'), 'utf8');
+  expect(gzipSync(script).length).toBeLessThan(15_000);
+  expect(script).not.toMatch(/\brequire\(|\bimport[ (]/);
+});
 
 test('publint and attw pass on the packed package', SLOW, async () => {
   expect((await run(ROOT, 'npx', ['publint', 'run', tarball, '--strict'])).stdout).toContain('All good');

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { collectHits } from '../support/coverage/hits.ts';
 import { serveFolder, startPlayersBrowser } from '../support/player-browser.ts';
 import { ROOT } from '../verifier/project.ts';
 
@@ -42,6 +43,7 @@ export async function recordInRealTime(
   while (!(await tab.evaluate(ready))) await tab.play([{}], 50);
   await tab.play([{}, ...inputs, {}], waitMs);
   const [text, last] = await tab.evaluate(`[helioRecorder.text(), ${shown}]`);
+  await collectHits(tab);
   await tab.close();
   const file = join(folder, 'play.replay.json');
   writeFileSync(file, text);

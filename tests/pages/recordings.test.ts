@@ -1,9 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import { replay } from 'helio-verify';
 import { describe, expect, test } from 'vitest';
-import { checkFile, fixture, lineAt, project, ROOT } from '../verifier/project.ts';
+import { checkFile, fixture, lineAt, project } from '../verifier/project.ts';
 import { html, needChromium, pageProject } from './pages.ts';
 import { recordInRealTime } from './plain-chromium.ts';
 
@@ -12,12 +10,6 @@ needChromium();
 const click = (x, y) => [{ pointer: [x, y] }, { down: true }, {}];
 const WALK = [{ ArrowRight: true }, {}, { ArrowLeft: true }, { ArrowLeft: true }, {}, { ArrowRight: true }];
 const LONG_WALK = [...WALK, ...WALK, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}];
-
-test('the recorder is one small script', () => {
-  const script = readFileSync(join(ROOT, 'dist/recorder.js'), 'utf8');
-  expect(gzipSync(script).length).toBeLessThan(15_000);
-  expect(script).not.toMatch(/\brequire\(|\bimport[ (]/);
-});
 
 test('a page that reads everything replays to the same state, and no password or cookie is kept', async () => {
   const { folder, path } = pageProject('reads-everything');

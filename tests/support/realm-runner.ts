@@ -18,6 +18,7 @@ import type { Script } from '../../src/protocol/script.ts';
 import type { ProbeSet } from '../../src/protocol/source-kinds.ts';
 import { type Crash, lostTrace, type Trace } from '../../src/protocol/trace.ts';
 import { Unavailable } from '../../src/verify/context.ts';
+import { shareHits } from './coverage/hits.ts';
 import type { RealmRequest, RealmSettings } from './realm.entry.ts';
 
 export const GAME_FILE = 'game.js';
@@ -107,6 +108,7 @@ export class RealmRunner implements Runner {
     const { source, place, probes, holding, fastCheck, unavailable, usualLocal, onStart } = this.settings;
     if (unavailable) throw new Unavailable(unavailable);
     const realm = createContext(constants.DONT_CONTEXTIFY);
+    shareHits(realm);
     this.lost = undefined;
     this.handle = SANDBOX.runInContext(realm)(require, Buffer).start({
       ...onStart(),
