@@ -1,12 +1,12 @@
 import { Malformed, Refusal } from '../contract/refusal.ts';
 import { describeMissing, findEngine } from '../node/engines/find.ts';
+import { isMarkup } from '../node/files/paths.ts';
 import { ReplayFolder, shortHash } from '../node/files/replay-folder.ts';
 import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import { writeText } from '../node/files/write-text.ts';
 import { explainNoWindow, requireDisplay } from '../node/page/display.ts';
 import { infoOfMarkup, openSite } from '../node/page/open-site.ts';
-import { isMarkup } from '../node/page/page-scripts.ts';
 import { letPersonPlay } from '../node/page/played-page.ts';
 import type { File } from '../options/kinds.ts';
 import { RECORD, type RecordOptions } from '../options/tables.ts';

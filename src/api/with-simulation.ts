@@ -1,4 +1,5 @@
 import { Malformed, Refusal } from '../contract/refusal.ts';
+import { isMarkup } from '../node/files/paths.ts';
 import { noteRead } from '../node/files/reads.ts';
 import { withScratch } from '../node/files/scratch.ts';
 import { shownPath } from '../node/files/source-lines.ts';
@@ -42,7 +43,7 @@ async function startFactory(
   options: FactoryOptions,
   opened: (factory: Factory) => void,
 ): Promise<Factory> {
-  const module = /\.html?$/i.test(file) ? undefined : new NodeRunnerFactory(file, options);
+  const module = isMarkup(file) ? undefined : new NodeRunnerFactory(file, options);
   if (module) {
     opened(module);
     const crash = await module.start();

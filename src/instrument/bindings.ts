@@ -1,4 +1,5 @@
 import type { AnyNode } from 'acorn';
+import { getOrInsert } from '../contract/get-or-insert.ts';
 import { type Binding, bindingOf, type ParsedScript, type Reference } from './script.ts';
 import { calleeOf, keyOf } from './syntax.ts';
 
@@ -74,9 +75,7 @@ export class Bindings {
 
   /** The values that are given to a variable, in the order of the text. */
   writesOf(binding: Known): Reference[] {
-    const writes = this.writes.get(binding) ?? binding.references.filter(({ writeExpr }) => writeExpr);
-    this.writes.set(binding, writes);
-    return writes;
+    return getOrInsert(this.writes, binding, () => binding.references.filter(({ writeExpr }) => writeExpr));
   }
 
   /** `Math.random`, or `crypto.randomInt` for what was imported from that module. */

@@ -1,6 +1,7 @@
 import type { HiddenWrite } from '../verify/reach/code-map.ts';
 import { atOrigin } from './origins.ts';
 import type { ParsedScript } from './script.ts';
+import { assignedBy } from './syntax.ts';
 
 /** Where the script writes a private field, or a variable of an outer function. */
 export function findHiddenWrites({ uses, scopes, findOrigin }: ParsedScript): HiddenWrite[] {
@@ -9,8 +10,7 @@ export function findHiddenWrites({ uses, scopes, findOrigin }: ParsedScript): Hi
     for (const { identifier, resolved, writeExpr } of references)
       if (writeExpr !== undefined && resolved?.scope.variableScope !== variableScope) outer.add(identifier);
   return uses.flatMap(({ node, block }) => {
-    const target =
-      node.type === 'AssignmentExpression' ? node.left : node.type === 'UpdateExpression' && node.argument;
+    const target = assignedBy(node);
     if (!target || block === undefined) return [];
     if (target.type === 'MemberExpression' && target.property.type === 'PrivateIdentifier')
       return atOrigin(findOrigin, target, { block, name: `#${target.property.name}` });

@@ -35,7 +35,6 @@ export interface Reference {
   /** Only a part of `writeExpr` is written, as by a pattern. */
   readonly partial?: boolean;
   readonly init?: boolean;
-  isWrite(): boolean;
 }
 
 /** A `handler` is the code of an attribute such as `onclick`. */

@@ -53,6 +53,10 @@ function isHandedOn(node: AnyNode, holder: AnyNode): boolean {
   return (holder.type === 'Property' || holder.type === 'PropertyDefinition') && node === holder.value;
 }
 
+/** In a chain of calls, the method has a line of its own. */
+const namedPart = (node: AnyNode) =>
+  'callee' in node && node.callee.type === 'MemberExpression' ? node.callee.property : node;
+
 /** The script's calls of randomness, clocks, timers, the locale and weak references. */
 export function findSources({ uses, findOrigin }: ParsedScript, bindings: Bindings) {
   return uses.flatMap(({ node, holder, block }): { source: CodeSource; node: AnyNode }[] => {
@@ -63,10 +67,12 @@ export function findSources({ uses, findOrigin }: ParsedScript, bindings: Bindin
         isHandedOn(node, holder) &&
         knownFunction(bindings.globalPath(node));
     if (!found || block === undefined) return [];
-    // In a chain of calls, the method has a line of its own.
-    const named = isCall && node.callee.type === 'MemberExpression' ? node.callee.property : node;
+
     const handedOn = !isCall && ({ isHandedOn: true } as const);
-    return atOrigin(findOrigin, named, { ...found, block, ...handedOn }).map((source) => ({ source, node }));
+    return atOrigin(findOrigin, namedPart(node), { ...found, block, ...handedOn }).map((source) => ({
+      source,
+      node,
+    }));
   });
 }
 
@@ -93,8 +99,7 @@ export function describeFlow(
     );
   };
   const through = calls.flatMap(({ script, node, block }) => {
-    const named = 'callee' in node && node.callee.type === 'MemberExpression' ? node.callee.property : node;
-    const { file, line } = script.findOrigin(named.start) ?? {};
+    const { file, line } = script.findOrigin(namedPart(node).start) ?? {};
     if (block === undefined || file === undefined || line === undefined) return [];
     return { ...source, ...deciding(node), block: idOf({ script, block }), via: { file, line } };
   });

@@ -38,6 +38,12 @@ export function keyOf(node: MemberExpression | Pick<Property, 'key' | 'computed'
 
 type KeyedMember = Extract<AnyNode, { type: 'MethodDefinition' | 'PropertyDefinition' }>;
 
+/** What an assignment, `++` or `--` writes to. */
+export function assignedBy(node: AnyNode): AnyNode | undefined {
+  if (node.type === 'AssignmentExpression') return node.left;
+  return node.type === 'UpdateExpression' ? node.argument : undefined;
+}
+
 /** The function that a node calls by a plain name. */
 export function calleeOf(node: AnyNode | undefined): string | undefined {
   return node?.type === 'CallExpression' && node.callee.type === 'Identifier' ? node.callee.name : undefined;

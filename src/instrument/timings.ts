@@ -1,4 +1,5 @@
 import type { AnyNode, AssignmentExpression, MethodDefinition } from 'acorn';
+import { getOrInsert } from '../contract/get-or-insert.ts';
 import { functionAround, parentOf } from './outline.ts';
 import { type Binding, bindingOf, type ParsedScript } from './script.ts';
 import { keyOf } from './syntax.ts';
@@ -121,13 +122,8 @@ function dropPlayTimes(timings: Set<Holder>, flows: Flows): void {
   }
 }
 
-const known = new WeakMap<ParsedScript, Set<Holder>>();
-
-/** Where a script keeps readings of a clock, and what a profiler makes of those: differences, sums and means. */
-export function findTimings(script: ParsedScript): ReadonlySet<Holder> {
-  const timings = known.get(script) ?? new Set<Holder>();
-  if (known.has(script)) return timings;
-  known.set(script, timings);
+function inferTimings(script: ParsedScript): Set<Holder> {
+  const timings = new Set<Holder>();
   const isProduct = (node: AnyNode) => node.type === 'BinaryExpression' && node.operator === '*';
 
   function isTime(node: AnyNode | null, isMean: boolean): boolean {
@@ -159,3 +155,8 @@ export function findTimings(script: ParsedScript): ReadonlySet<Holder> {
   dropPlayTimes(timings, flows);
   return timings;
 }
+
+const known = new WeakMap<ParsedScript, ReadonlySet<Holder>>();
+
+/** Where a script keeps readings of a clock, and what a profiler makes of those: differences, sums and means. */
+export const findTimings = (script: ParsedScript) => getOrInsert(known, script, () => inferTimings(script));

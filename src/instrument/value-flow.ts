@@ -1,8 +1,9 @@
 import type { AnyNode, CallExpression } from 'acorn';
+import { getOrInsert } from '../contract/get-or-insert.ts';
 import type { Bindings } from './bindings.ts';
 import { functionAround, parentOf, type Use } from './outline.ts';
 import { bindingOf, type ParsedScript } from './script.ts';
-import { keyOf, type TextRange } from './syntax.ts';
+import { assignedBy, keyOf, type TextRange } from './syntax.ts';
 
 /** A value is followed to this many places, and this many numbers are noted on its way. */
 const MOST = { places: 200, numbers: 6 };
@@ -59,8 +60,7 @@ export class ValueFlow {
         if (node.type !== 'CallExpression') continue;
         const key =
           bindings.resolve(node.callee) ?? (node.callee.type === 'MemberExpression' && keyOf(node.callee));
-        if (!this.calls.has(key)) this.calls.set(key, []);
-        if (key) this.calls.get(key)?.push({ ...use, script, node });
+        if (key) getOrInsert(this.calls, key, () => []).push({ ...use, script, node });
       }
     }
   }
@@ -90,12 +90,7 @@ export class ValueFlow {
   private keepsToItself({ script, node }: Placed): boolean {
     return !script.uses.some(({ node: use }) => {
       if (!isWithin(use, node)) return false;
-      let target: AnyNode | undefined =
-        use.type === 'AssignmentExpression'
-          ? use.left
-          : use.type === 'UpdateExpression'
-            ? use.argument
-            : undefined;
+      let target = assignedBy(use);
       const isField = target?.type === 'MemberExpression';
       while (target?.type === 'MemberExpression') target = target.object;
       const declaration = target && bindingOf(target)?.defs[0];

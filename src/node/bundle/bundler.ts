@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { getOrInsert } from '../../contract/get-or-insert.ts';
 import type { Build } from '../../protocol/places.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { type ReadGame, readGame } from './bundle-modules.ts';
@@ -10,12 +11,6 @@ import type { ViteSetup } from './vite/program.ts';
 
 /** Vite may take this long whatever `--hang-seconds` says: it transforms the whole game at once. */
 const MIN_VITE_MS = 60_000;
-
-function remember<Value>(known: Map<string, Value>, key: unknown, make: () => Value): Value {
-  const text = JSON.stringify(key);
-  if (!known.has(text)) known.set(text, make());
-  return known.get(text) as Value;
-}
 
 /** Finds out once what program a simulation is, and bundles each variant of it once. */
 export class Bundler {
@@ -52,10 +47,10 @@ export class Bundler {
   }
 
   private async read(build: Build | undefined): Promise<ReadGame> {
-    const game = await remember(this.games, null, () => this.readAsWritten());
+    const game = await getOrInsert(this.games, '', () => this.readAsWritten());
     if (this.counts) this.warnings = [...game.code.warnings];
     const project = build?.production ? inProduction(game.project) : game.project;
-    return build ? remember(this.games, build, () => readGame(project, build)) : game;
+    return build ? getOrInsert(this.games, JSON.stringify(build), () => readGame(project, build)) : game;
   }
 
   /** With `isolate`, it is for evaluating afresh in each world, whatever the simulation says. */
@@ -68,7 +63,9 @@ export class Bundler {
     const probes = [...new Set(sets)].filter((set) => set !== 'ambient' && set !== 'locale');
     const counts = this.counts && !build && target === 'child' && probes.length === 0;
     const variant = { target, probes, isolate: isolate || this.isolate, counts, build };
-    return remember(this.bundles, variant, async () => bundleGame(await this.read(build), variant));
+    return getOrInsert(this.bundles, JSON.stringify(variant), async () =>
+      bundleGame(await this.read(build), variant),
+    );
   }
 
   /** Ends Vite, if it is still at work. */

@@ -4,15 +4,13 @@ import { portableCode } from '../../instrument/function-texts.ts';
 import { atOrigin, type FindOrigin, originsIn, ownOrigins } from '../../instrument/origins.ts';
 import { type ParsedScript, parseScript } from '../../instrument/script.ts';
 import type { CodePosition } from '../../verify/reach/code-map.ts';
-import { isFile } from '../files/paths.ts';
+import { isFile, needsCompiling } from '../files/paths.ts';
 import { shownPath } from '../files/source-lines.ts';
 import { bundle } from './esbuild.ts';
 import { isDependency } from './packages.ts';
 import type { Project } from './project.ts';
 import { fileAt, isUsersCode, readSourceMap, usersFileAt } from './users-code.ts';
 import { fileOf } from './vite/program.ts';
-
-const NEEDS_COMPILING = /\.([cm]?ts|[jt]sx)$/;
 
 /** One module of a game or of its packages. */
 export interface GameModule {
@@ -58,7 +56,7 @@ export class GameCode {
 
   private parseAs(id: string, { file, isOwn }: GameModule, code: string): ParsedScript {
     // A package's own source map often leads to files that it does not ship, so its lines are named as installed.
-    const isInstalled = isDependency(file) && !NEEDS_COMPILING.test(file) && !this.project.vite?.code[id];
+    const isInstalled = isDependency(file) && !needsCompiling(file) && !this.project.vite?.code[id];
     const map = isInstalled ? undefined : readSourceMap(code, file, (address) => readMapFile(address, file));
     let findOrigin: FindOrigin = () => undefined;
     if (map) findOrigin = originsIn(code, map, isOwn ? usersFileAt : fileAt);
@@ -70,7 +68,7 @@ export class GameCode {
     const isAsWritten = this.project.vite?.code[id] === undefined;
     const compiled = async () => this.parseAs(id, module, await this.compile(id));
     const plain = async () => this.parseAs(id, module, module.code);
-    const parsing = !isAsWritten ? plain() : NEEDS_COMPILING.test(id) ? compiled() : plain().catch(compiled);
+    const parsing = !isAsWritten ? plain() : needsCompiling(id) ? compiled() : plain().catch(compiled);
     return parsing.catch(({ message }) => {
       if (module.isOwn)
         this.warnings.add(`it is not known which lines of ${shownPath(module.file)} ran: ${message}`);

@@ -1,6 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import type { OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from 'esbuild';
+import { getOrInsert } from '../../contract/get-or-insert.ts';
 import {
   BY_ESBUILD,
   formatOf,
@@ -38,8 +39,7 @@ export function gameImports(rules: ImportRules, stubs: Stubs, onViteFeature: () 
 
   /** Gives nothing for a file that is simply bundled. */
   function installed(file: string, { path, kind, importer }: OnResolveArgs): OnResolveResult | undefined {
-    const format = formats.get(file) ?? formatOf(file);
-    formats.set(file, format);
+    const format = getOrInsert(formats, file, () => formatOf(file));
     const leftToNode = file.endsWith('.node') || (path === 'fast-check' && fastCheck === 'node');
     const bundled = format === 'for-bundlers' || (bundlesPackages && !leftToNode);
     if (kind === 'require-call' || kind === 'require-resolve')

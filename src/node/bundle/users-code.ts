@@ -1,7 +1,7 @@
 import { dirname, join, sep } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { TraceMap } from '@jridgewell/trace-mapping';
-import { isFile } from '../files/paths.ts';
+import { isFile, pathOfUrl } from '../files/paths.ts';
 import { shownPath } from '../files/source-lines.ts';
 import { isDependency, ownFile } from './packages.ts';
 
@@ -14,7 +14,7 @@ export function isUsersCode(file: string): boolean {
 
 /** The file that a source map names, if there is one. */
 export function fileAt(url: string): string | undefined {
-  const file = url.startsWith('file:///') && !/%2f|%(?![\da-f]{2})/i.test(url) && fileURLToPath(url);
+  const file = pathOfUrl(url);
   return file && isFile(file) ? file : undefined;
 }
 

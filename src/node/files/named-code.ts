@@ -6,8 +6,8 @@ import type { Replay } from '../../replay/replay.ts';
 import type { SavedFailure } from '../../verify/trial/saved-failure.ts';
 import { foldersUp, isDependency, manifestIn } from '../bundle/packages.ts';
 import { ENGINE_NAMES } from '../engines/find.ts';
-import { isInside } from '../page/site-files.ts';
-import { realPath } from './paths.ts';
+
+import { isInside, realPath } from './paths.ts';
 
 /** The simulation's module that a replay names. The first release did not follow links when it wrote that path. */
 export function moduleOf({ module }: Replay, file: string): string | undefined {

@@ -1,5 +1,26 @@
 import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const withSlashes = (path: string) => path.split(sep).join('/');
+
+export const isMarkup = (file: string) => /\.html?$/i.test(file);
+
+export const needsCompiling = (file: string) => /\.([cm]?ts|[jt]sx)$/.test(file);
+
+export function isInside(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return path !== '..' && !path.startsWith(`..${sep}`) && !isAbsolute(path);
+}
+
+/** Nothing for a URL that is not that of a file on this machine. */
+export function pathOfUrl(url: string): string | undefined {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    return undefined;
+  }
+}
 
 /** The path with its links followed, as far as it exists. */
 export function realPath(path: string): string {

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
 import type { FailureReplay, GoldenReplay, Replay } from '../../replay/replay.ts';
 import { moduleOf } from './named-code.ts';
-import { isSameFile, realPath } from './paths.ts';
+import { isSameFile, realPath, withSlashes } from './paths.ts';
 import { writeReplay } from './replay-files.ts';
 import { shownPath } from './source-lines.ts';
 
@@ -34,7 +34,7 @@ export function otherModule(replay: Replay, file: string, module: string): strin
 
 /** How the replays in this folder name a module. */
 export function pathToModule(folder: string, module: string): string {
-  return relative(realPath(folder), realPath(module)).split(sep).join('/');
+  return withSlashes(relative(realPath(folder), realPath(module)));
 }
 
 /** One simulation's folder of replays. */

@@ -2,12 +2,13 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { decodedMappings, FlattenMap, originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
+import { getOrInsert } from '../../contract/get-or-insert.ts';
 import type { StackFrame } from '../../protocol/experiment.ts';
 import type { CodeSpan, SourceLine } from '../../protocol/holding.ts';
 import type { SourceLocator } from '../../verify/context.ts';
 import type { Location } from '../../verify/results/report.ts';
 import { isDependency } from '../bundle/packages.ts';
-import { realPath } from './paths.ts';
+import { pathOfUrl, realPath, withSlashes } from './paths.ts';
 
 const CONTEXT_LINES = 2;
 const MAX_LINE_LENGTH = 240;
@@ -17,7 +18,7 @@ const MAX_OWN_LENGTH = 2000;
 /** As reports show a file: with forward slashes, and relative to the working directory unless it is far off. */
 export function shownPath(file: string): string {
   const near = relative(process.cwd(), file);
-  return (near.startsWith(`..${sep}..${sep}`) ? file : near).split(sep).join('/');
+  return withSlashes(near.startsWith(`..${sep}..${sep}`) ? file : near);
 }
 
 const asUtf8 = (bytes: Buffer) => new TextDecoder().decode(bytes);
@@ -29,14 +30,6 @@ export function readLines(file: string, decode = asUtf8): string[] {
     return statSync(file).isFile() ? decode(readFileSync(file)).split(/\r\n|[\r\n\u2028\u2029]/) : [];
   } catch {
     return [];
-  }
-}
-
-function isUrlOf(url: string, path: string): boolean {
-  try {
-    return fileURLToPath(url) === path;
-  } catch {
-    return false;
   }
 }
 
@@ -65,12 +58,7 @@ export class SourceLines implements SourceLocator {
   }
 
   lines(file: string): string[] {
-    if (!this.texts.has(file))
-      this.texts.set(
-        file,
-        readLines(file, (bytes) => this.decode(bytes, file)),
-      );
-    return this.texts.get(file) as string[];
+    return getOrInsert(this.texts, file, () => readLines(file, (bytes) => this.decode(bytes, file)));
   }
 
   private mapOf(bundle: string): TraceMap {
@@ -116,7 +104,7 @@ export class SourceLines implements SourceLocator {
     const path = resolve(file);
     const spans: CodeSpan[] = [];
     const map = this.mapOf(bundle);
-    const source = map.resolvedSources.findIndex((url) => url.startsWith('file:') && isUrlOf(url, path));
+    const source = map.resolvedSources.findIndex((url) => pathOfUrl(url) === path);
     for (const [at, segments] of source < 0 ? [] : decodedMappings(map).entries()) {
       for (const [index, [column, from, originalLine]] of segments.entries()) {
         if (from !== source || originalLine !== line - 1) continue;
@@ -129,9 +117,7 @@ export class SourceLines implements SourceLocator {
   }
 
   nameOfFile(file: string): string {
-    return relative(dirname(realPath(this.module)), realPath(resolve(file)))
-      .split(sep)
-      .join('/');
+    return withSlashes(relative(dirname(realPath(this.module)), realPath(resolve(file))));
   }
 
   fileNamed(name: string): string {

@@ -2,8 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { isDependency } from '../bundle/packages.ts';
-import { realPath } from '../files/paths.ts';
-import { isInside } from '../page/site-files.ts';
+import { isInside, realPath } from '../files/paths.ts';
 
 const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 

@@ -1,8 +1,8 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
-import { isFile, realPath } from '../files/paths.ts';
+import { isFile, isInside, realPath, withSlashes } from '../files/paths.ts';
 import { shownPath } from '../files/source-lines.ts';
-import { isInside } from '../page/site-files.ts';
+
 import { checkOut } from './checkout.ts';
 import { GitFailure, git } from './git.ts';
 
@@ -21,8 +21,6 @@ export interface OldCode {
     shown(text: string): string;
   }>;
 }
-
-const withSlashes = (path: string) => path.split(sep).join('/');
 
 /** `--end-of-options` keeps a ref from being read as one. It takes two steps, since `:/text` can have no suffix. */
 async function findCommit(repository: string, ref: string): Promise<string | undefined> {

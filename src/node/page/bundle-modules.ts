@@ -6,10 +6,10 @@ import { build } from '../bundle/esbuild.ts';
 import { describeBuildFailure, doesNotBuild } from '../bundle/load-errors.ts';
 import { noteLoads } from '../bundle/note-loads.ts';
 import { ownEntries } from '../bundle/own-entries.ts';
+import { needsCompiling } from '../files/paths.ts';
 import { type ParsedMarkup, paddingAt, pathFrom } from './markup.ts';
 import { pathOf, type SiteFile, SiteFiles } from './site-files.ts';
 
-const NEEDS_COMPILING = /\.(m?ts|[jt]sx)$/;
 const IMPORTED = /(?:^\s*(?:import|export)\b(?:[^'";]*\bfrom)?|\bimport\s*\()\s*['"]([^'"\n]+)['"]/gm;
 const INLINE = /\?inline-module=(\d+)$/;
 
@@ -26,7 +26,7 @@ function needsBundling(files: SiteFiles, entries: readonly { path: string; code:
       if (!/^([./]|\w+:)/.test(address)) return true;
       const imported = pathFrom(path, '', address);
       const found = imported && !seen.has(imported) && seen.add(imported) && sourceAt(files, imported);
-      if (found && NEEDS_COMPILING.test(found.file)) return true;
+      if (found && needsCompiling(found.file)) return true;
       if (found) modules.push({ path: imported, code: found.bytes.toString() });
     }
   }
@@ -56,8 +56,7 @@ export async function bundleModules(
     edits.replace({ start, end }, `import${JSON.stringify(at)}${code.replace(/./g, '')}`);
     return { path: at, code, in: `${file}?inline-module=${start}`, inline: paddingAt(html, start) + code };
   });
-  if (!entries.some((entry) => NEEDS_COMPILING.test(entry.in)) && !needsBundling(files, entries))
-    return new Map();
+  if (!entries.some((entry) => needsCompiling(entry.in)) && !needsBundling(files, entries)) return new Map();
 
   const onSite: Plugin = {
     name: 'site',

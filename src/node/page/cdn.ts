@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundle } from '../bundle/esbuild.ts';
 import { foldersUp, manifestIn } from '../bundle/packages.ts';
-import { isFile } from '../files/paths.ts';
+import { isFile, isInside } from '../files/paths.ts';
 import { noteRead } from '../files/reads.ts';
-import { isInside, type SiteFile } from './site-files.ts';
+import type { SiteFile } from './site-files.ts';
 
 const PACKAGE = String.raw`(?<name>(@[\w.-]+/)?\w[\w.-]*?)(@(?<version>[^/]+))?(/(?<path>.*))?`;
 

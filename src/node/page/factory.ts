@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { getOrInsert } from '../../contract/get-or-insert.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
 import type { ExplorerProcess } from '../../protocol/exploration.ts';
@@ -139,9 +140,10 @@ export class PageRunnerFactory implements RunnerFactory {
   }
 
   private async siteFor(place: Place | undefined): Promise<Site> {
-    const [build, key] = [buildFor(place), JSON.stringify(place)];
-    if (build && !this.builtSites.has(key)) this.builtSites.set(key, this.buildSite(build));
-    return this.builtSites.get(key) ?? this.site;
+    const build = buildFor(place);
+    return build
+      ? getOrInsert(this.builtSites, JSON.stringify(place), () => this.buildSite(build))
+      : this.site;
   }
 
   private async connect(place: Place | undefined, serving: Serving): Promise<Channel> {

@@ -5,14 +5,14 @@ import { Malformed } from '../../contract/refusal.ts';
 import type { SimulationInfo } from '../../contract/validate.ts';
 import { infoOfPage } from '../../contract/validate-page.ts';
 import type { Build } from '../../protocol/places.ts';
-import { isFile, realPath } from '../files/paths.ts';
+import { isFile, isInside, isMarkup, realPath } from '../files/paths.ts';
 import { noteRead } from '../files/reads.ts';
 import { shownPath } from '../files/source-lines.ts';
 import { buildPage } from './build-page.ts';
 import { readEntryDocument } from './entry-document.ts';
-import { isMarkup } from './page-scripts.ts';
+
 import { Site } from './site.ts';
-import { isInside, pathOf } from './site-files.ts';
+import { pathOf } from './site-files.ts';
 
 /** For a page that has no definition. An index goes by its folder's name. */
 export function infoOfMarkup(file: string): SimulationInfo {

@@ -1,15 +1,17 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { encodedMap } from '@jridgewell/trace-mapping';
+import { getOrInsert } from '../../contract/get-or-insert.ts';
 import type { StackFrame } from '../../protocol/experiment.ts';
 import type { CodeSpan, SourceLine } from '../../protocol/holding.ts';
 import { DEFINITION_PATH } from '../../protocol/page.ts';
+import { isInside, isMarkup } from '../files/paths.ts';
 import { scratchFile } from '../files/scratch.ts';
 import { SourceLines } from '../files/source-lines.ts';
 import { looksLikeLibrary } from './libraries.ts';
-import { isMarkup, sourceMapOf } from './page-scripts.ts';
+import { sourceMapOf } from './page-scripts.ts';
 import { ORIGINS, type Serving, type Site } from './site.ts';
-import { isInside, pathOf } from './site-files.ts';
+import { pathOf } from './site-files.ts';
 import { decodeMarkup, decodeText } from './text-files.ts';
 
 const SERVINGS = Object.keys(ORIGINS) as Serving[];
@@ -47,11 +49,10 @@ export class PageLines extends SourceLines {
   }
 
   private scriptAt(url: string) {
-    const serving = SERVINGS.find((one) => url.startsWith(`${ORIGINS[one]}/`));
-    if (serving && !this.onDisk.has(url))
-      this.onDisk.set(url, this.findOnDisk(new URL(url).pathname, serving));
     const installed = this.site.installedFiles.get(url);
-    return installed ? { file: installed, isMapped: false } : this.onDisk.get(url);
+    if (installed) return { file: installed, isMapped: false };
+    const serving = SERVINGS.find((one) => url.startsWith(`${ORIGINS[one]}/`));
+    return serving && getOrInsert(this.onDisk, url, () => this.findOnDisk(new URL(url).pathname, serving));
   }
 
   protected override decode(bytes: Buffer, file: string): string {

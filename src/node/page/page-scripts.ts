@@ -8,7 +8,7 @@ import type { TextRange } from '../../instrument/syntax.ts';
 import type { Build } from '../../protocol/places.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
 import { readSourceMap, usersFileAt } from '../bundle/users-code.ts';
-import { isFile } from '../files/paths.ts';
+import { isFile, isMarkup } from '../files/paths.ts';
 import { shownPath } from '../files/source-lines.ts';
 import type { EntryDocument } from './entry-document.ts';
 import { looksLikeLibrary } from './libraries.ts';
@@ -16,8 +16,6 @@ import { pathFrom, readMarkup } from './markup.ts';
 import { minifyInline, minifyScript } from './minify-page.ts';
 import type { SiteFile, SiteFiles } from './site-files.ts';
 import { decodeText, encodingOfMarkup } from './text-files.ts';
-
-export const isMarkup = (file: string) => /\.html?$/i.test(file);
 
 /** A file that holds some of the user's code. */
 interface OwnFile {

@@ -1,6 +1,8 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { join, relative } from 'node:path';
+import { getOrInsert } from '../../contract/get-or-insert.ts';
 import { Refusal } from '../../contract/refusal.ts';
+import { isInside, withSlashes } from '../files/paths.ts';
 import { currentReads, noteRead } from '../files/reads.ts';
 import { shownPath } from '../files/source-lines.ts';
 
@@ -18,17 +20,9 @@ export interface SiteFile {
 /** By path. A function is called when its file is first asked for. */
 type Built = ReadonlyMap<string, SiteFile | (() => SiteFile)>;
 
-export function isInside(folder: string, file: string): boolean {
-  const path = relative(folder, file);
-  return path !== '..' && !path.startsWith(`..${sep}`) && !isAbsolute(path);
-}
-
 /** As a browser would ask for a file of this folder. */
 export function pathOf(folder: string, file: string): string {
-  const escaped = relative(folder, file)
-    .split(sep)
-    .join('/')
-    .replace(/[%?#\\]/g, encodeURIComponent);
+  const escaped = withSlashes(relative(folder, file)).replace(/[%?#\\]/g, encodeURIComponent);
   return new URL(`http://localhost/${escaped}`).pathname;
 }
 
@@ -88,14 +82,13 @@ export class SiteFiles {
   }
 
   read(path: string): SiteFile | undefined {
-    if (!this.known.has(path)) {
+    return getOrInsert(this.known, path, () => {
       const own = path.startsWith(this.base) ? path.slice(this.base.length - 1) : path;
       const parts = partsOf(own);
       const built = this.built.get(own);
       let found = typeof built === 'function' ? built() : built;
       for (const folder of parts ? this.folders : []) found ??= this.readFrom(folder, parts as string[]);
-      this.known.set(path, found);
-    }
-    return this.known.get(path);
+      return found;
+    });
   }
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import mime from 'mime';
+import { getOrInsert } from '../../contract/get-or-insert.ts';
 import { wordsIn } from '../../instrument/named-inputs.ts';
 import { withOwnTop } from '../../instrument/top-window.ts';
 import { DEFINITION_PATH, WORKER_SCRIPT_HEADER } from '../../protocol/page.ts';
@@ -7,10 +8,11 @@ import type { Build } from '../../protocol/places.ts';
 import type { CodeMap } from '../../verify/reach/code-map.ts';
 import { listed } from '../../verify/results/wording.ts';
 import { ISOLATED } from '../engines/page-server.ts';
+import { isMarkup } from '../files/paths.ts';
 import { asDependency, findInstalled, parseCdnAddress, readInstalled } from './cdn.ts';
 import type { EntryDocument } from './entry-document.ts';
 import { forWriting, readMarkup, withOwnTopInline } from './markup.ts';
-import { isMarkup, PageScripts } from './page-scripts.ts';
+import { PageScripts } from './page-scripts.ts';
 import type { SiteFile, SiteFiles } from './site-files.ts';
 import { decodeMarkup, decodeText, encodingOfMarkup } from './text-files.ts';
 
@@ -85,9 +87,9 @@ export class Site {
 
   private instrument(serving: Serving) {
     if (serving === 'plain') return undefined;
-    if (!this.instrumented.has(serving))
-      this.instrumented.set(serving, this.findScripts().instrument(serving === 'probed', this.build));
-    return this.instrumented.get(serving);
+    return getOrInsert(this.instrumented, serving, () =>
+      this.findScripts().instrument(serving === 'probed', this.build),
+    );
   }
 
   codeMap(serving: Serving): CodeMap | undefined {
@@ -112,9 +114,7 @@ export class Site {
 
   /** The text of a script or a document, if it is not served as it is. */
   private changedText(path: string, serving: Serving): string | undefined {
-    const key = serving + path;
-    if (!this.texts.has(key)) this.texts.set(key, this.change(path, serving));
-    return this.texts.get(key);
+    return getOrInsert(this.texts, serving + path, () => this.change(path, serving));
   }
 
   private async readFromCdn(url: string): Promise<SiteFile | undefined> {
@@ -131,10 +131,7 @@ export class Site {
   }
 
   /** What a CDN would give, from the installed package of that name and version. */
-  readonly readCdnFile = (url: string): Promise<SiteFile | undefined> => {
-    if (!this.fromCdn.has(url)) this.fromCdn.set(url, this.readFromCdn(url));
-    return this.fromCdn.get(url) as Promise<SiteFile | undefined>;
-  };
+  readonly readCdnFile = (url: string) => getOrInsert(this.fromCdn, url, () => this.readFromCdn(url));
 
   /** The source map of a script of the user's as it is served, if it has one. */
   changedMap(path: string, serving: Serving): string | undefined {
@@ -144,12 +141,9 @@ export class Site {
   markupToWrite(address: string, serving: Serving): string {
     const path = address.replace(/[?#].*/, '');
     this.requestedCode.add(path);
-    if (!this.written.has(serving))
-      this.written.set(
-        serving,
-        forWriting(this.changedText(path, serving) as string, ORIGINS[serving] + path),
-      );
-    return this.written.get(serving) as string;
+    return getOrInsert(this.written, serving, () =>
+      forWriting(this.changedText(path, serving) as string, ORIGINS[serving] + path),
+    );
   }
 
   /** Documents are sent on as UTF-8, so a file that would have taken its encoding from the page has to be told it. */
@@ -239,10 +233,7 @@ export class Site {
   }
 
   get warnings(): string[] {
-    const [missing, refused] = [this.missing, this.refused].map((set) => [...set].sort()) as [
-      string[],
-      string[],
-    ];
+    const [missing, refused] = [[...this.missing].sort(), [...this.refused].sort()];
     return [
       ...(missing.length > 0
         ? [

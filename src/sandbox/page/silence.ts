@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../contract/get-or-insert.ts';
 import { wrapClass, wrapMethod } from '../patching.ts';
 import type { Arrivals } from './arrivals.ts';
 import type { Hold } from './browser-promises.ts';
@@ -13,22 +14,14 @@ const decoded = new Map<string, Promise<AudioBuffer>>();
 
 function serves(url: string): Promise<boolean> {
   if (!/^https?:/.test(url)) return Promise.resolve(true);
-  const known =
-    isServed.get(url) ??
-    fetch(url, { method: 'HEAD', cache: 'no-store' }).then(
-      ({ ok }) => ok,
-      () => false,
-    );
-  isServed.set(url, known);
-  return known;
+  const isFound = async () => (await fetch(url, { method: 'HEAD', cache: 'no-store' })).ok;
+  return getOrInsert(isServed, url, () => isFound().catch(() => false));
 }
 
 /** Decoding takes longer than all the rest of a load. A buffer belongs to no one context. */
 async function decode(data: ArrayBuffer): Promise<AudioBuffer> {
   const key = new Uint32Array(await crypto.subtle.digest('SHA-1', data)).join();
-  const known = decoded.get(key) ?? new OfflineAudioContext(1, 1, SAMPLE_RATE).decodeAudioData(data);
-  decoded.set(key, known);
-  return known;
+  return getOrInsert(decoded, key, () => new OfflineAudioContext(1, 1, SAMPLE_RATE).decodeAudioData(data));
 }
 
 /** Web Audio with no device behind it. Its graph can be built, and never plays. */

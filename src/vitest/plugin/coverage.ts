@@ -1,4 +1,4 @@
-import { sep } from 'node:path';
+import { withSlashes } from '../../node/files/paths.ts';
 import { readLines } from '../../node/files/source-lines.ts';
 import type { CodeUsage } from '../usage.ts';
 import { type FileCode, type FileCounts, markCounts, newCounts } from './file-counts.ts';
@@ -25,7 +25,7 @@ export function addCoverage(
   isIncluded: (file: string) => boolean,
 ): void {
   for (const [file, code] of usages.flatMap((usage) => [...byFile(usage)])) {
-    const path = [file, file.split(sep).join('/')].find((spelling) => map.data[spelling]) ?? file;
+    const path = [file, withSlashes(file)].find((spelling) => map.data[spelling]) ?? file;
     if (!isIncluded(path)) continue;
     if (!map.data[path]) map.addFileCoverage(newCounts(path, code, readLines(file)));
     markCounts(map.data[path] as FileCounts, code);

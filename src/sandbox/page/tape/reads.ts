@@ -1,4 +1,5 @@
 import type { Json } from '../../../contract/case.ts';
+import { getOrInsert } from '../../../contract/get-or-insert.ts';
 import type { TapedSource, TapeStart } from '../../../contract/tape.ts';
 import { installRows } from '../../sources/install-rows.ts';
 import { type Call, callReal } from '../../sources/source.ts';
@@ -70,10 +71,9 @@ export class ReadRecorder {
     readStorageByCalls(window);
     // Rows of one name, such as `toLocaleString`, are one source.
     const readers = new Map<string, (call: Call) => unknown>();
-    installRows(TAPED_SOURCES, window, (row) => {
-      const key = row.kind + row.name;
-      return readers.get(key) ?? (readers.set(key, this.readerOf(row)).get(key) as (call: Call) => unknown);
-    });
+    installRows(TAPED_SOURCES, window, (row) =>
+      getOrInsert(readers, row.kind + row.name, () => this.readerOf(row)),
+    );
   }
 
   beginTask(): void {

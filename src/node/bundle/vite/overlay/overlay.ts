@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { realPath } from '../../../files/paths.ts';
-import { isInside } from '../../../page/site-files.ts';
+import { isInside, realPath } from '../../../files/paths.ts';
+
 import { foldersUp } from '../../packages.ts';
 
 export function statsOf(path: string): Stats | undefined {
