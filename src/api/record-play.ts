@@ -11,7 +11,7 @@ import { letPersonPlay } from '../node/page/played-page.ts';
 import type { File } from '../options/kinds.ts';
 import { RECORD, type RecordOptions } from '../options/tables.ts';
 import { resolveOptions, toPath } from './options.ts';
-import { withSimulation } from './with-simulation.ts';
+import { ImportCrash, withSimulation } from './with-simulation.ts';
 
 /** Opens a page for a person to play, and saves a recording of each of its loads. `onSaved` hears of each file. */
 export async function recordPlay(
@@ -23,7 +23,11 @@ export async function recordPlay(
   const path = toPath(simulation);
   const { name, page } = isMarkup(path)
     ? infoOfMarkup(path)
-    : await withSimulation(path, given, async ({ info }) => info);
+    : await withSimulation(path, given, async ({ info }) => info).catch((error) => {
+        throw error instanceof ImportCrash
+          ? new Refusal(`${shownPath(path)} cannot be played: ${error.message}.`)
+          : error;
+      });
   if (!page) throw new Refusal(`${shownPath(path)} is not a page, so there is nothing for you to play.`);
   requireDisplay('--play', "put the recorder's script in the page");
   const chromium = await findEngine('chromium');

@@ -156,6 +156,13 @@ describe('it refuses', () => {
     await expect(showCommand([GOLDEN], { json: true })).rejects.toThrow('leave out --json');
   });
 
+  test('to let a person play a definition that ends its process', async () => {
+    const { folder } = project({ 'exits.mjs': 'process.exit(7);' });
+    const { status, stderr } = await start(CLI, ['record', 'exits.mjs', '--play'], { cwd: folder }).done;
+    expect(status).toBe(2);
+    expect(stderr).toMatch(/^helio-verify: exits\.mjs cannot be played: .*exit code 7.*\n$/);
+  });
+
   test.runIf(IS_LINUX)('to go on without a display', async (context) => {
     await engineOrSkip('chromium', context);
     for (const name of ['DISPLAY', 'WAYLAND_DISPLAY']) vi.stubEnv(name, '');
