@@ -1,7 +1,7 @@
 import { decodedMap, encodedMap, TraceMap } from '@jridgewell/trace-mapping';
 import MagicString from 'magic-string';
 import { lineStarts } from './origins.ts';
-import type { TextRange } from './syntax.ts';
+import { type AnyFunction, entryOf, type TextRange } from './syntax.ts';
 
 /** Changes to one text. None of them may add a line or take one away. */
 export class Edits {
@@ -34,6 +34,12 @@ export class Edits {
   /** The same, but before what was inserted there. */
   open(offset: number, text: string): void {
     this.insertions.unshift({ offset, text });
+  }
+
+  /** Has an expression evaluated at the start of each call. */
+  runOnEntry({ body }: AnyFunction, expression: string): void {
+    if (body.type === 'BlockStatement') this.insert(entryOf(body), `;${expression};`);
+    else this.wrap(body, `(${expression},`, ')');
   }
 
   replace({ start, end }: TextRange, text: string): void {

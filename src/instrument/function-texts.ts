@@ -3,7 +3,7 @@ import { TEXT_GLOBAL, textTag } from '../protocol/counters.ts';
 import { hashText } from '../state/strict/labels.ts';
 import { Edits } from './edits.ts';
 import type { ParsedScript } from './script.ts';
-import { calleeOf, entryOf, type TextRange } from './syntax.ts';
+import { calleeOf, type TextRange } from './syntax.ts';
 import { findTimings } from './timings.ts';
 
 /** The code without its calls of the compiler's helper for names, which a copy of a function would not find. */
@@ -43,10 +43,7 @@ export function keepTexts(script: ParsedScript, edits: Edits, closures: Readonly
   const key = hashText(text) >>> 0;
   const tag = ({ start, end }: TextRange, node: AnyNode) =>
     textTag(key, start - from, end - from, closures.has(node));
-  for (const { node, text: range } of script.functions) {
-    if (node.body.type === 'BlockStatement') edits.insert(entryOf(node.body), `;${tag(range, node)};`);
-    else edits.wrap(node.body, `(${tag(range, node)},`, ')');
-  }
+  for (const { node, text: range } of script.functions) edits.runOnEntry(node, tag(range, node));
   for (const { node, holder } of classes) edits.insert(node.start + 1, `static{${tag(holder, node)}}`);
   const timings = [...findTimings(script)].filter((holder) => typeof holder === 'string');
   return `globalThis.${TEXT_GLOBAL}?.(${key},${quote(text)},[${timings.map(quote).join()}]);`;

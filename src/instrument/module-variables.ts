@@ -3,7 +3,7 @@ import type { AnyNode, ClassBody } from 'acorn';
 import { IMPORTING_GLOBAL, REGISTER_GLOBAL } from '../protocol/experiment.ts';
 import type { Edits } from './edits.ts';
 import type { Binding, ParsedScript } from './script.ts';
-import { type AnyFunction, entryOf, isFunctionOrClass } from './syntax.ts';
+import { isFunctionOrClass } from './syntax.ts';
 
 const DEFAULT = '__helioDefault';
 
@@ -52,12 +52,6 @@ export function exposeVariables(script: ParsedScript, edits: Edits, leftOut: Rea
     );
   }
 
-  function closure({ body }: AnyFunction, calls: readonly string[]): void {
-    if (calls.length === 0) return;
-    if (body.type === 'BlockStatement') edits.insert(entryOf(body), `;${whileImporting(calls)};`);
-    else edits.wrap(body, `(${whileImporting(calls)},`, ')');
-  }
-
   function privateFields({ body, end }: ClassBody, isStatic: boolean): void {
     const calls = body.flatMap((member) =>
       member.type === 'PropertyDefinition' &&
@@ -70,9 +64,11 @@ export function exposeVariables(script: ParsedScript, edits: Edits, leftOut: Rea
     if (calls.length > 0) edits.insert(end - 1, `;${field}=${whileImporting(calls)};`);
   }
 
-  for (const { block, variables, type } of script.scopes)
-    if (type === 'function' && 'params' in block)
-      closure(block, variables.filter(isCaptured).flatMap(registerBinding));
+  for (const { block, variables, type } of script.scopes) {
+    if (type !== 'function' || !('params' in block)) continue;
+    const calls = variables.filter(isCaptured).flatMap(registerBinding);
+    if (calls.length > 0) edits.runOnEntry(block, whileImporting(calls));
+  }
   for (const { node } of script.uses)
     for (const isStatic of node.type === 'ClassBody' ? [true, false] : [])
       privateFields(node as ClassBody, isStatic);

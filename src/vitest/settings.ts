@@ -23,7 +23,7 @@ function readInteger(env: Environment, name: string, min: number, max: number): 
   return value + 0;
 }
 
-/** Reads `HELIO_SEED` and `HELIO_RUNS`.  */
+/** Reads `HELIO_SEED` and `HELIO_RUNS`. */
 export function readSettings(env: Environment): Settings {
   const seed = readInteger(env, 'HELIO_SEED', ...SEED_RANGE);
   const runs = readInteger(env, 'HELIO_RUNS', ...RUNS_RANGE);

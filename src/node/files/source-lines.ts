@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { decodedMappings, FlattenMap, originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
 import { getOrInsert } from '../../contract/get-or-insert.ts';
 import type { StackFrame } from '../../protocol/experiment.ts';
@@ -78,16 +78,16 @@ export class SourceLines implements SourceLocator {
   }
 
   private original({ file: where, line, column }: StackFrame): Location | undefined {
-    const file = where.startsWith('file:') ? fileURLToPath(where) : where;
+    const file = pathOfUrl(where) ?? where;
     if (!this.maps.has(file))
       return /helio-entry\.[cm]js$|^node:/.test(file) ? undefined : this.location(file, line);
     const found = originalPositionFor(this.mapOf(file), { line, column: column - 1 });
-    const source = found.source?.startsWith('file:') && fileURLToPath(found.source);
+    const source = pathOfUrl(found.source ?? '');
+    if (!source || found.line === null) return undefined;
     // A minified bundle's map leads to the bundle that it was made from.
-    if (source && found.line !== null && this.maps.has(source))
+    if (this.maps.has(source))
       return this.original({ file: source, line: found.line, column: found.column + 1 });
     // A module with no file, such as a stub, seems to lie beside the bundle.
-    if (!source || found.line === null) return undefined;
     if (source.startsWith(dirname(file) + sep) && !existsSync(source)) return undefined;
     return this.location(source, found.line);
   }

@@ -104,7 +104,7 @@ async function checkOutOnce(repository: string, commit: string, signal?: AbortSi
   return { root: target, gaps };
 }
 
-const made = new Map<string, { probe: string; done: Promise<Checkout> }>();
+const made = new Map<string, { scratchFolder: string; done: Promise<Checkout> }>();
 
 /**
  * A temporary copy of a repository as it was at a commit, with today's installed packages. Its working tree, its index
@@ -113,9 +113,9 @@ const made = new Map<string, { probe: string; done: Promise<Checkout> }>();
 export function checkOut(repository: string, commit: string, signal?: AbortSignal): Promise<Checkout> {
   const key = JSON.stringify([repository, commit]);
   const known = made.get(key);
-  if (known && existsSync(known.probe)) return known.done;
+  if (known && existsSync(known.scratchFolder)) return known.done;
   const done = checkOutOnce(repository, commit, signal);
-  made.set(key, { probe: dirname(scratchFile('')), done });
+  made.set(key, { scratchFolder: dirname(scratchFile('')), done });
   done.catch(() => made.delete(key));
   return done;
 }

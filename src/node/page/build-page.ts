@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findConfiguredVite, findViteOfPage } from '../bundle/vite/find.ts';
-import { bundleModules } from './bundle-modules.ts';
+import { bundlePage } from './bundle-page.ts';
 import { readMarkup } from './markup.ts';
 import { pathOf, type SiteFile, SiteFiles } from './site-files.ts';
 import { decodeMarkup } from './text-files.ts';
@@ -47,6 +47,6 @@ export async function buildPage(
     }
   }
   const bundled =
-    modules.length > 0 ? await bundleModules({ folder, file, html }, markup, forProduction) : undefined;
+    modules.length > 0 ? await bundlePage({ folder, file, html }, markup, forProduction) : undefined;
   return new SiteFiles([folder], bundled);
 }

@@ -6,7 +6,7 @@ const RETIRE_AFTER_MS = 60_000;
 const MOST_IDLE = 8;
 
 interface Tab {
-  readonly sort: string;
+  readonly key: string;
   readonly connection: Connection;
   readonly openedMs: number;
 }
@@ -19,12 +19,12 @@ export class TabPool {
   private readonly idle: Tab[] = [];
   private isClosed = false;
 
-  /** A tab of this sort. Closing the result gives it back, unless it has failed or is still at work. */
-  take(sort: string, open: () => Connection): Channel {
+  /** An idle tab with this key, or else a new one. Closing it gives it back, unless it has failed or is still at work. */
+  take(key: string, open: () => Connection): Channel {
     const { idle } = this;
-    const at = idle.findLastIndex((tab) => tab.sort === sort && tab.connection.isIdle);
+    const at = idle.findLastIndex((tab) => tab.key === key && tab.connection.isIdle);
     const tab =
-      at < 0 ? { sort, connection: open(), openedMs: performance.now() } : (idle.splice(at, 1)[0] as Tab);
+      at < 0 ? { key, connection: open(), openedMs: performance.now() } : (idle.splice(at, 1)[0] as Tab);
     const { connection } = tab;
     let givenBack: Error | undefined;
     return {

@@ -1,5 +1,5 @@
 import { watchCalls } from '../patching.ts';
-import { fix, forEachRoot, type GameWindow, wrapAccessor } from './page-window.ts';
+import { define, forEachRoot, type GameWindow, wrapAccessor } from './page-window.ts';
 import type { Scheduler } from './scheduler.ts';
 
 export const ANIMATION_EVENTS = [
@@ -101,7 +101,7 @@ export class Animations {
   /** The browser would wait until it has painted. */
   private replaceViewTransitions(): void {
     const { window, scheduler } = this;
-    fix(window.Document.prototype, {
+    define(window.Document.prototype, {
       startViewTransition(given?: (() => unknown) | { update?(): unknown }) {
         const update = typeof given === 'function' ? given : given?.update;
         const done = new window.Promise<void>((resolve) => scheduler.after(0, resolve))

@@ -1,6 +1,6 @@
 import { type Method, watchInstances, wrapMethod } from '../patching.ts';
 import type { Arrivals } from './arrivals.ts';
-import { fix, type GameWindow } from './page-window.ts';
+import { define, type GameWindow } from './page-window.ts';
 
 /** The grant and the release are waited for. In between, a lock may be kept for any number of frames. */
 function watchLocks(window: GameWindow, arrivals: Arrivals): void {
@@ -53,5 +53,5 @@ export function watchBrowserWork(window: GameWindow, arrivals: Arrivals): void {
   });
   const deny = (_onPosition: unknown, onError?: Method) =>
     arrivals.queue(() => onError?.({ code: 1, PERMISSION_DENIED: 1, message: 'no permission' }));
-  fix(window.Geolocation?.prototype, { getCurrentPosition: deny, watchPosition: deny });
+  define(window.Geolocation?.prototype, { getCurrentPosition: deny, watchPosition: deny });
 }

@@ -1,6 +1,6 @@
 import { watchCalls, wrapMethod } from '../patching.ts';
 import type { Arrivals } from './arrivals.ts';
-import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
+import { define, type GameWindow, wrapAccessor } from './page-window.ts';
 
 /** Gives a document a history of its own. The browser's has the entries of every world in the tab, and moves when it likes. */
 export function replaceHistory(window: GameWindow, arrivals: Arrivals): void {
@@ -32,7 +32,7 @@ export function replaceHistory(window: GameWindow, arrivals: Arrivals): void {
   });
   // The browser itself sends this only for a new hash.
   window.addEventListener('popstate', (event) => event.isTrusted && push());
-  fix(prototype, {
+  define(prototype, {
     go: (by: number) => (by | 0 ? arrivals.queue(() => go(by | 0)) : location.reload()),
     back: () => history.go(-1),
     forward: () => history.go(1),

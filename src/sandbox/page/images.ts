@@ -1,5 +1,5 @@
 import type { Arrivals } from './arrivals.ts';
-import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
+import { define, type GameWindow, wrapAccessor } from './page-window.ts';
 
 /** Until its turn has come an image seems to be loading, also if the browser had it at once. Gives those that do. */
 export function watchImages(
@@ -31,7 +31,7 @@ export function watchImages(
     },
   });
   const { setAttribute } = window.Element.prototype;
-  fix(prototype, {
+  define(prototype, {
     setAttribute(this: HTMLImageElement, name: string, value: string) {
       if (name === 'src') start(this);
       setAttribute.call(this, name, value);

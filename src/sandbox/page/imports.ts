@@ -1,6 +1,6 @@
 import { IMPORT_GLOBAL } from '../../protocol/experiment.ts';
 import type { Arrivals } from './arrivals.ts';
-import { fix, type GameWindow, nextTurn } from './page-window.ts';
+import { define, type GameWindow, nextTurn } from './page-window.ts';
 
 type Import = (...args: unknown[]) => Promise<unknown>;
 
@@ -25,7 +25,7 @@ export function watchImports(window: GameWindow, arrivals: Arrivals): () => void
     return () => resolve(imported);
   }
 
-  fix(window, {
+  define(window, {
     [IMPORT_GLOBAL]:
       (real: Import) =>
       (...args: unknown[]) =>

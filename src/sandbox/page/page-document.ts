@@ -16,7 +16,7 @@ import { Devices } from './input/devices.ts';
 import { Listeners } from './input/listeners.ts';
 import { Targets } from './input/targets.ts';
 import { Loading } from './loading.ts';
-import { fix, type GameWindow, runMicrotasks } from './page-window.ts';
+import { define, type GameWindow, runMicrotasks } from './page-window.ts';
 import type { Scheduler } from './scheduler.ts';
 import { ScrollEvents } from './scroll-events.ts';
 import { seal } from './seal.ts';
@@ -119,7 +119,7 @@ export class PageDocument {
     seal(window, scheduler, cookies, settings);
     this.draws.install(window);
     const onScript = watchImports(window, arrivals);
-    fix(window, {
+    define(window, {
       [VARIABLES_GLOBAL]: (...declared: Parameters<Variables['add']>) => {
         this.variables.add(...declared);
         this.animations.takeFromStyles();

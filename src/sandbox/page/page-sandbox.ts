@@ -18,7 +18,7 @@ import { monotonicClock } from '../sources/clock-sources.ts';
 import { Outside } from '../sources/outside.ts';
 import { Painting } from './canvas/painting.ts';
 import { PageSimulation } from './page-simulation.ts';
-import { fix, type GameWindow, nextTurn } from './page-window.ts';
+import { define, type GameWindow, nextTurn } from './page-window.ts';
 import type { WorldServices } from './page-world.ts';
 import { Shortcuts } from './shortcuts.ts';
 
@@ -61,20 +61,14 @@ export class PageSandbox {
       outside.patchRealm(window);
       readFunctionTags(window);
       const none: never[] = [];
-      fix(window, { [HITS]: Reflect.get(window, CODE_GLOBALS.blocks) ?? this.coverage.hits });
-      if (!(MARK_GLOBAL in window)) fix(window, { [MARK_GLOBAL]: () => none });
+      define(window, { [HITS]: Reflect.get(window, CODE_GLOBALS.blocks) ?? this.coverage.hits });
+      if (!(MARK_GLOBAL in window)) define(window, { [MARK_GLOBAL]: () => none });
     };
     const { observe } = definition;
     const services: WorldServices = {
-      ...{
-        painting,
-        shortcuts,
-        heartbeat,
-        warn,
-        patch,
-        recordsPicture: !observe,
-        survivesThrows: holding.throws === true,
-      },
+      ...{ painting, shortcuts, heartbeat, warn, patch },
+      recordsPicture: !observe,
+      survivesThrows: holding.throws === true,
       usesWebGL: () => painting.hasWebGL,
       withHeldDraw: (number, draw) => outside.holds.withDraw(number, draw),
       turnOf: (name) => outside.asyncOrder.takeTurn(name),

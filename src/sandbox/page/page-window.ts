@@ -54,8 +54,8 @@ export function wrapAccessor<Self>(
   });
 }
 
-/** Gives an object fields that read the same whatever the machine has. */
-export function fix(owner: object | undefined, values: Record<string, unknown>): void {
+/** Defines these fields on an object, if there is one, in the place of any getter or method that it has or inherits. */
+export function define(owner: object | undefined, values: Record<string, unknown>): void {
   for (const [key, value] of owner ? Object.entries(values) : [])
     Object.defineProperty(owner, key, { configurable: true, writable: true, value });
 }

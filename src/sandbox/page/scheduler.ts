@@ -1,4 +1,4 @@
-import { fix, type GameWindow, runMicrotasks } from './page-window.ts';
+import { define, type GameWindow, runMicrotasks } from './page-window.ts';
 
 type Callback = (...args: unknown[]) => unknown;
 type OnError = (error: unknown) => void;
@@ -92,13 +92,13 @@ export class Scheduler {
       const timeRemaining = () => Math.max(0, IDLE.budgetMs - IDLE.perReadMs * reads++);
       return this.after(1, () => callback({ didTimeout: false, timeRemaining }));
     };
-    fix(window, {
+    define(window, {
       ...{ setTimeout: timer(false), setInterval: timer(true), clearTimeout: clear, clearInterval: clear },
       ...{ requestAnimationFrame: request, webkitRequestAnimationFrame: request },
       ...{ cancelAnimationFrame: cancel, webkitCancelAnimationFrame: cancel },
       ...{ requestIdleCallback: whenIdle, cancelIdleCallback: clear },
     });
-    fix(window.AbortSignal, {
+    define(window.AbortSignal, {
       timeout: (delayMs: number) => {
         const controller = new window.AbortController();
         this.after(delayMs, () =>

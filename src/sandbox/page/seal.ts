@@ -1,7 +1,7 @@
 import { RECORDER_GLOBAL } from '../../contract/tape.ts';
 import { TOP_GLOBAL, type WindowSettings } from '../../protocol/page.ts';
 import { wrapMethod } from '../patching.ts';
-import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
+import { define, type GameWindow, wrapAccessor } from './page-window.ts';
 import type { Scheduler } from './scheduler.ts';
 
 const HEAP = { jsHeapSizeLimit: 2 ** 31, totalJSHeapSize: 2 ** 25, usedJSHeapSize: 2 ** 24 };
@@ -79,7 +79,7 @@ function replaceObservers(window: GameWindow, scheduler: Scheduler): void {
         this.#targets.clear();
       }
     };
-  fix(window, {
+  define(window, {
     ResizeObserver: observer((_, contentRect) => {
       const size = [{ inlineSize: contentRect.width, blockSize: contentRect.height }];
       return { contentRect, contentBoxSize: size, borderBoxSize: size, devicePixelContentBoxSize: size };
@@ -102,7 +102,7 @@ export function seal(
   replaceObservers(window, scheduler);
   const resolved = () => window.Promise.resolve();
   const popup = { closed: false, focus() {}, blur() {}, close() {}, postMessage() {} };
-  fix(window, {
+  define(window, {
     ...{ alert() {}, print() {}, close() {}, open: () => popup, confirm: () => true },
     prompt: (_question: unknown, suggested: unknown) => String(suggested || 'player'),
     ...{ devicePixelRatio: pixelRatio, outerWidth: width, outerHeight: height },
@@ -110,17 +110,17 @@ export function seal(
     [RECORDER_GLOBAL]: { text: () => '{}' },
     ...{ [TOP_GLOBAL]: window, parent: window, frameElement: null },
   });
-  fix(window.screen, { width, height, availWidth: width, availHeight: height });
-  fix(window.navigator, {
+  define(window.screen, { width, height, availWidth: width, availHeight: height });
+  define(window.navigator, {
     getGamepads: () => [],
     vibrate: () => false,
     hardwareConcurrency: 4,
     onLine: true,
   });
-  fix(window.performance, { memory: HEAP });
+  define(window.performance, { memory: HEAP });
   for (const name of ['PerformanceObserver', 'ReportingObserver'])
-    fix(Reflect.get(window, name)?.prototype, { observe() {} });
-  fix(window.Element.prototype, { requestFullscreen: resolved });
+    define(Reflect.get(window, name)?.prototype, { observe() {} });
+  define(window.Element.prototype, { requestFullscreen: resolved });
   // The browser would keep all that is logged, and with it every world.
-  for (const key of Object.keys(window.console)) if (key !== 'memory') fix(window.console, { [key]() {} });
+  for (const key of Object.keys(window.console)) if (key !== 'memory') define(window.console, { [key]() {} });
 }

@@ -15,7 +15,7 @@ export class Shortcuts {
     this.givenUp.add(shortcut);
   }
 
-  /** Whether one has been given up since the last call. */
+  /** Whether one has been given up since the last call, so that the run has to be played again. */
   takeSpoilt(): boolean {
     const { isSpoilt } = this;
     this.isSpoilt = false;

@@ -2,7 +2,7 @@ import { getOrInsert } from '../../contract/get-or-insert.ts';
 import { wrapClass, wrapMethod } from '../patching.ts';
 import type { Arrivals } from './arrivals.ts';
 import type { Hold } from './browser-promises.ts';
-import { fix, type GameWindow, wrapAccessor } from './page-window.ts';
+import { define, type GameWindow, wrapAccessor } from './page-window.ts';
 
 const SAMPLE_RATE = 44_100;
 const READY_EVENTS = ['durationchange', 'loadedmetadata', 'loadeddata', 'canplay', 'canplaythrough'];
@@ -75,19 +75,13 @@ export function silenceWebAudio(window: GameWindow, hold: Hold, readClockMs: () 
   function createSource(this: AudioContext) {
     return this.createGain();
   }
-  fix(AudioContext.prototype, {
-    ...{
-      state: 'running',
-      baseLatency: 0,
-      outputLatency: 0,
-      resume: resolved,
-      suspend: resolved,
-      close: resolved,
-    },
+  define(AudioContext.prototype, {
+    ...{ state: 'running', baseLatency: 0, outputLatency: 0 },
+    ...{ resume: resolved, suspend: resolved, close: resolved },
     ...{ createMediaElementSource: createSource, createMediaStreamSource: createSource },
   });
-  fix(window, { AudioContext });
-  fix(window.SpeechSynthesis?.prototype, { speak() {} });
+  define(window, { AudioContext });
+  define(window.SpeechSynthesis?.prototype, { speak() {} });
 }
 
 /** `<audio>` and `<video>` become ready in their turn if their file is there. They can start, and never get any further. */

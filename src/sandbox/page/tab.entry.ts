@@ -39,8 +39,7 @@ function warn(text: string): void {
 
 async function importDefinition({ hasDefinition, path }: PageSetup): Promise<Page<unknown>> {
   if (!hasDefinition) return { name: path, page: path };
-  const module = DEFINITION_PATH;
-  await import(module);
+  await import(DEFINITION_PATH);
   return (await helioImportGame()).default;
 }
 

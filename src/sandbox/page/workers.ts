@@ -1,7 +1,7 @@
 import { WORKER_SCRIPT_HEADER } from '../../protocol/page.ts';
 import { wrapClass } from '../patching.ts';
 import type { Arrivals } from './arrivals.ts';
-import { fix, type GameWindow, nextTurn, type Surroundings } from './page-window.ts';
+import { define, type GameWindow, nextTurn, type Surroundings } from './page-window.ts';
 import type { Shortcuts } from './shortcuts.ts';
 
 export interface WorkerHost extends Surroundings {
@@ -24,7 +24,7 @@ function importScript(scope: GameWindow, address: unknown): void {
 
 /**
  * Runs each of a page's workers in a hidden frame of the tab. It then shares the page's time and sources, and its messages
- * come between two frames. One that finds that out by throwing makes the tab go back to real workers.
+ * come between two frames. If one throws, perhaps because it is in a frame, the tab goes back to real workers.
  */
 export class Workers {
   /** A real worker answers when it likes, so the browser has to be let in after every frame. */
@@ -87,15 +87,13 @@ export class Workers {
     const worker = Object.setPrototypeOf(new window.EventTarget(), prototype);
     const terminate = () => frame.remove();
     const handlers = { onmessage: null, onmessageerror: null, onerror: null };
-    fix(worker, { ...handlers, terminate, postMessage: this.messenger(scope, scope, isAlive) });
+    define(worker, { ...handlers, terminate, postMessage: this.messenger(scope, scope, isAlive) });
     for (const type of ['message', 'error'])
       worker.addEventListener(type, (event: Event) => worker[`on${type}`]?.(event));
-    fix(scope, {
-      ...{
-        WorkerGlobalScope: scope.Window,
-        DedicatedWorkerGlobalScope: scope.Window,
-        name: options.name ?? '',
-      },
+    define(scope, {
+      WorkerGlobalScope: scope.Window,
+      DedicatedWorkerGlobalScope: scope.Window,
+      name: options.name ?? '',
       postMessage: this.messenger(worker, window, isAlive),
       close: () => arrivals.queue(terminate),
       importScripts(...addresses: unknown[]) {

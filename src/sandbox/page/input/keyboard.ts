@@ -93,7 +93,7 @@ export class Keyboard {
     for (const [code, key] of this.down) if (input[code] !== true) yield* this.release(key, acts);
   }
 
-  /** In the order of the keys' codes, so that the order of an input's fields is nothing. */
+  /** In the order of the keys' codes, so that the order of an input's fields does not matter. */
   *pressNew(input: PageInput, acts: boolean): Generator<void> {
     for (const code of Object.keys(input).sort()) {
       const key = input[code] === true && !this.down.has(code) && KEYS.get(code);

@@ -1,4 +1,4 @@
-import { fix, type GameWindow } from '../page-window.ts';
+import { define, type GameWindow } from '../page-window.ts';
 import type { Scheduler } from '../scheduler.ts';
 import { activate } from './default-actions.ts';
 import { Drag } from './drag.ts';
@@ -38,12 +38,12 @@ export class Mouse {
       scheduler.after(0, () => window.document.dispatchEvent(new window.Event('pointerlockchange')));
       return window.Promise.resolve();
     };
-    fix(window.Element.prototype, {
+    define(window.Element.prototype, {
       requestPointerLock(this: Element) {
         return lock(this);
       },
     });
-    fix(window.document, { exitPointerLock: () => void lock(null) });
+    define(window.document, { exitPointerLock: () => void lock(null) });
     Object.defineProperty(window.document, 'pointerLockElement', { get: () => this.locked });
   }
 

@@ -1,4 +1,4 @@
-import { fix, type GameWindow } from '../page-window.ts';
+import { define, type GameWindow } from '../page-window.ts';
 import { type Point, pathOf } from './targets.ts';
 
 /** The events of going from one element to another, in their order. */
@@ -91,7 +91,7 @@ export class Pointer {
 /** The browser knows nothing of these pointers, and would refuse to capture them. */
 export function replaceCapture(window: GameWindow, pointers: readonly Pointer[]): void {
   const byId = (id: number) => pointers.find((pointer) => pointer.id === id && pointer.isDown);
-  fix(window.Element.prototype, {
+  define(window.Element.prototype, {
     setPointerCapture(this: Element, id: number) {
       const pointer = byId(id);
       if (pointer) pointer.capturing = this;

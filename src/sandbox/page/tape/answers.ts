@@ -1,6 +1,6 @@
 import type { ServerAnswer, TapeStart } from '../../../contract/tape.ts';
 import { wrapMethod } from '../../patching.ts';
-import { fix, type GameWindow } from '../page-window.ts';
+import { define, type GameWindow } from '../page-window.ts';
 
 const LONGEST_JSON = 2 ** 16;
 
@@ -81,7 +81,7 @@ export function replayAnswers(window: GameWindow, { answers }: TapeStart): void 
     (request, _, xhr) => {
       const { status, json } = answers[request] ?? {};
       if (!status) return undefined;
-      fix(xhr, { status });
+      define(xhr, { status });
       return `data:application/json,${encodeURIComponent(asJson(json))}`;
     },
   );

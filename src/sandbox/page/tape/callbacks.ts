@@ -103,13 +103,9 @@ export class Callbacks {
       const box = new DOMRect(...rect);
       const size = [{ inlineSize: box.width, blockSize: box.height }];
       return {
-        ...{
-          ...rest,
-          target: names.find(on),
-          contentRect: box,
-          boundingClientRect: box,
-          intersectionRect: box,
-        },
+        ...rest,
+        target: names.find(on),
+        ...{ contentRect: box, boundingClientRect: box, intersectionRect: box },
         ...{ contentBoxSize: size, borderBoxSize: size, devicePixelContentBoxSize: size },
       };
     };

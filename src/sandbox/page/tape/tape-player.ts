@@ -1,7 +1,7 @@
 import { RECORDER_GLOBAL, type TapeStart, type Task } from '../../../contract/tape.ts';
 import type { TapeMismatch } from '../../../protocol/page.ts';
 import { ANIMATION_EVENTS } from '../animations.ts';
-import { fix, type GameWindow, runMicrotasks } from '../page-window.ts';
+import { define, type GameWindow, runMicrotasks } from '../page-window.ts';
 import type { Scheduler } from '../scheduler.ts';
 import { replayAnswers } from './answers.ts';
 import { Callbacks } from './callbacks.ts';
@@ -96,12 +96,12 @@ export class TapePlayer {
       this.textWhenAsked = this.hashes.text();
       return '{}';
     };
-    fix(window, { [RECORDER_GLOBAL]: { text } });
-    fix(window.WebSocket.prototype, { send() {} });
+    define(window, { [RECORDER_GLOBAL]: { text } });
+    define(window.WebSocket.prototype, { send() {} });
     for (const owner of start.hasTouch
       ? [window, window.Document.prototype, window.HTMLElement.prototype]
       : [])
-      fix(owner, { ontouchstart: null });
+      define(owner, { ontouchstart: null });
   }
 
   private compare({ drawn, text }: Task): void {

@@ -62,11 +62,10 @@ export class TapeRecorder {
       module: decodeURI(location.pathname.replace(/.*\//, '')).replace(/^(?!.*\.html?$).*/, 'index.html'),
       local: { width, height, pixelRatio: window.devicePixelRatio },
       tape: {
-        ...{ address: location.search + location.hash, hasTouch: 'ontouchstart' in window },
-        ...{
-          random: crypto.getRandomValues(new Uint32Array(1))[0] as number,
-          answers: recordAnswers(window),
-        },
+        address: location.search + location.hash,
+        hasTouch: 'ontouchstart' in window,
+        random: crypto.getRandomValues(new Uint32Array(1))[0] as number,
+        answers: recordAnswers(window),
       },
     };
     this.watchEvents();
@@ -214,14 +213,12 @@ export class TapeRecorder {
     };
     const open = isFull ? [] : [this.ended(), { after: 0, text: this.hashes.text() }].map(formatData);
     const header = formatHeader({
-      ...{
-        ...start,
-        kind: 'page-recording',
-        simulation: '',
-        module,
-        level: level ?? 'default',
-        seed: seed ?? 0,
-      },
+      ...start,
+      kind: 'page-recording',
+      simulation: '',
+      module,
+      level: level ?? 'default',
+      seed: seed ?? 0,
       tape: tape as never,
     });
     const tasks = [...this.lines.slice(from), ...open].join(',\n');

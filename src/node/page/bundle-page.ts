@@ -37,7 +37,7 @@ function needsBundling(files: SiteFiles, entries: readonly { path: string; code:
  * Bundles a document's modules, if it needs that. They are bundled together, so that they share what they import. An
  * inline one moves into a file, and the document's other lines stay where they are.
  */
-export async function bundleModules(
+export async function bundlePage(
   { folder, file, html }: { folder: string; file: string; html: string },
   { scripts, base }: ParsedMarkup,
   forProduction: boolean,
