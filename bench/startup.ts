@@ -1,7 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, copyFileSync, symlinkSync } from 'node:fs';
+import { appendFileSync, copyFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { rootCertificates } from 'node:tls';
 import { fromRoot, inEmptyFolder, printHeader, printRow, spread } from './measure.ts';
 
 const ROUNDS = 7;
@@ -18,6 +19,18 @@ const checking =
   async (cli, cwd) => {
     const startMs = performance.now();
     execFileSync(process.execPath, [cli, 'check', game, '--seed', '1', ...flags], { cwd, stdio: 'pipe' });
+    return (performance.now() - startMs) / 1000;
+  };
+
+/** A check starts a dozen processes, and keeps `NODE_EXTRA_CA_CERTS` from them for what it adds to each. */
+const startingNode =
+  (hasCertificates: boolean): Measure =>
+  async (_, folder) => {
+    const file = join(folder, 'certificates.pem');
+    writeFileSync(file, rootCertificates.join('\n'));
+    const env = { ...process.env, NODE_EXTRA_CA_CERTS: hasCertificates ? file : undefined };
+    const startMs = performance.now();
+    execFileSync(process.execPath, ['--eval', ''], { env });
     return (performance.now() - startMs) / 1000;
   };
 
@@ -49,6 +62,8 @@ const MEASURES: Record<string, Measure> = {
   'The same of Glimmer Isle': checking(ISLE, '--explore', '0'),
   'A `check` of one short case': checking(SMALL, '--checks', 'repeat', '--runs', '1'),
   'From a save to the verdict on a saved failure, with `--watch`': fromSaveToRerun,
+  'Starting Node alone': startingNode(false),
+  'The same with `NODE_EXTRA_CA_CERTS`, which a game does not get': startingNode(true),
 };
 
 /** With an earlier build, the two take turns, so that both sides of a ratio see the same machine load. */
