@@ -70,10 +70,8 @@ export async function checkSimulation(
   const cases = await Cases.open(context.sampler, given, context);
   const settings = { ...given, checks, runs: withExamples(given.runs, cases.examples.length, info) };
   const planned = Number.isFinite(given.runs) ? { plannedCases: casesInShard(settings) } : {};
-  const findings = new Findings(bail, {
-    invariants: info.invariants.length,
-    properties: info.properties.length,
-  });
+  const rules = { invariants: info.invariants.length, properties: info.properties.length };
+  const findings = new Findings(bail, rules, given.known !== undefined);
   const state = new SearchState(findings, new Cost(context.nowMs), reach.effort, cases.listedLevels);
   const list = new FaultList(state.findings, withImportSeed(context, given.seed), given.known);
   const deep = new DeepSearch(reach, state);

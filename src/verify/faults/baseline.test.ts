@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { openContext } from '../../../tests/support/context.ts';
-import { checkGame, stepping } from '../../../tests/support/games.ts';
+import { checkGame, game, stepping } from '../../../tests/support/games.ts';
 import { Baseline } from './baseline.ts';
 
 const OPTIONS = { checks: ['repeat', 'interleave'], runs: 2, frames: 10 };
@@ -39,4 +39,15 @@ test.each([
 ])('there is no match behind %s', async (_, source, checks) => {
   const { report } = await checkSince(source, source, { checks, asPage: checks.length === 1 });
   expect(report).toMatchObject({ verdict: 'inconclusive', faults: [{ known: true }] });
+});
+
+test.each([
+  ['a step', 'step(world, input) { world.x += input; if (world.seed % 3 === 0) world.a.b; },', ''],
+  ['the same hook', '', 'if (world.seed % 3 === 0) world.a.b;'],
+])('a known throw in %s does not hide a new one in `view`', async (_, step, inView) => {
+  const viewing = (more) =>
+    game(`create: ({ seed }) => ({ x: 0, seed }), ${step}\nview(world) {\n${inView}\n${more}\n},`);
+  const today = viewing('if (world.seed % 3 === 1 && world.x > 12) world.c.d;');
+  const { report } = await checkSince(viewing(''), today, { checks: ['view'], runs: 20 });
+  expect(report).toMatchObject({ verdict: 'crashed', reason: expect.stringContaining("'d'") });
 });

@@ -36,7 +36,7 @@ export class Findings {
   /** By the check and the name of its invariant or property. The check goes on for those that are left. */
   private readonly violations = new Map<string, Finding>();
   /** A throw does not end a check: a divergence in a later case matters more. */
-  private readonly throws = new Map<CheckName, Finding>();
+  private readonly throws = new Map<string, Finding>();
   /** The game crashed in a first run, which is no one check's doing. */
   private crash: Finding | undefined;
   /** Throws of first runs, by where they came from. */
@@ -49,9 +49,14 @@ export class Findings {
   hasFailed = false;
   private readonly bail: boolean;
   private readonly rules: Partial<Record<CheckName, number>>;
+  private readonly hasBaseline: boolean;
 
-  /** With `bail`, any fault ends the round. `rules` is how many invariants and properties the game has. */
-  constructor(bail: boolean, rules: Findings['rules']) {
+  /**
+   * With `bail`, any fault ends the round. `rules` is how many invariants and properties the game has. With a baseline no
+   * throw stands for another, since one may be known and the other new.
+   */
+  constructor(bail: boolean, rules: Findings['rules'], hasBaseline = false) {
+    this.hasBaseline = hasBaseline;
     this.bail = bail;
     this.rules = rules;
   }
@@ -88,7 +93,8 @@ export class Findings {
     const isThrow = fault.verdict === 'crashed' && !isFatal(fault);
     if (origin === 'first run') this.addCrash(fault, ordinal, found);
     else if (fault.verdict === 'violated') keepEarliest(this.violations, `${origin} ${fault.invariant}`);
-    else keepEarliest(isThrow ? this.throws : this.faults, origin);
+    else if (isThrow) keepEarliest(this.throws, this.hasBaseline ? `${origin} ${signature(fault)}` : origin);
+    else keepEarliest(this.faults, origin);
     if (origin !== 'first run' && !isThrow) this.failedChecks.add(origin);
     this.hasFailed ||= origin === 'first run' || !isThrow;
     if (this.bail || (ENDS_ROUND.includes(origin) && fault.verdict === 'diverged')) this.endRoundAt(ordinal);
@@ -107,8 +113,9 @@ export class Findings {
       if (found.fault.verdict === 'violated' && !found.saved)
         found.trial = { ...found.trial, onlyInvariant: found.fault.invariant };
     // Another check's throw is most likely the first run's own, met on other inputs.
+    const ownThrows = crash && !this.hasBaseline ? [] : inOrder(throws.values());
     const ofChecks = CHECK_NAMES.flatMap(
-      (check) => faults.get(check) ?? (crash ? [] : (throws.get(check) ?? [])),
+      (check) => faults.get(check) ?? ownThrows.filter(({ origin }) => origin === check),
     );
     // A timer that throws goes off first in a second run, and only later in somebody else's first run.
     const [chief] = crash ? inOrder([crash, ...(hasExactFrame(crash.fault) ? [] : throws.values())]) : [];
