@@ -70,6 +70,13 @@ export class Digester {
     this.#writer.finish(at, out, offset);
   }
 
+  /** The state's digest as sixteen hexadecimal digits. */
+  hex(state: unknown): string {
+    const words = new Uint32Array(2);
+    this.write(state, words, 0);
+    return digestToHex(words);
+  }
+
   /** A digest for each field of an object or entry of a Map, by name. Any other state is one field, `''`. */
   fields(state: unknown): FieldDigest[] {
     this.#writer.listener = undefined;

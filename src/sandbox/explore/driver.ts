@@ -1,5 +1,4 @@
-import type { CaseStart } from '../../contract/case.ts';
-import { type Case, type Json, sameJson } from '../../contract/case.ts';
+import { type Case, type CaseStart, type Json, sameJson } from '../../contract/case.ts';
 import type { Simulation } from '../../contract/simulation.ts';
 import { drawsInputs } from '../../contract/validate.ts';
 import type { RoundRequest } from '../../protocol/exploration.ts';
@@ -232,8 +231,6 @@ export class Driver {
   }
 
   digest(): string {
-    const words = new Uint32Array(2);
-    this.game.digester.write(this.observe(), words, 0);
-    return words.join();
+    return this.game.digester.hex(this.observe());
   }
 }

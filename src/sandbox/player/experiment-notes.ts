@@ -67,17 +67,12 @@ export class ExperimentNotes {
     const { probes, saveDigester } = this.game;
     if (!writes || frame < writes.after) return;
     const { of, paths, deep } = writes;
-    const digest = (value: unknown) => {
-      const words = new Uint32Array(2);
-      saveDigester.write(value, words, 0);
-      return words.join();
-    };
     probes?.watchFields(() => {
       const root = this.rootsOf(world)[of]();
       const values = paths.map((path) =>
         of === 'variable' && !root ? probes.readVariable(path) : accessAt(root, path)?.read(),
       );
-      return deep ? values.map(digest) : values;
+      return deep ? values.map((value) => saveDigester.hex(value)) : values;
     });
   }
 

@@ -43,10 +43,8 @@ export class GetterDigests {
   }
 
   private changedState(): boolean {
-    const words = new Uint32Array(2);
     const before = this.visible;
-    this.game.digester.write(this.state, words, 0);
-    this.visible = words.join();
+    this.visible = this.game.digester.hex(this.state);
     return this.visible !== before;
   }
 

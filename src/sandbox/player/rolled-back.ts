@@ -25,9 +25,7 @@ class SaveMonitor {
   }
 
   private digestNow(): string {
-    const words = new Uint32Array(2);
-    this.playback.game.saveDigester.write(this.save.saved, words, 0);
-    return words.join();
+    return this.playback.game.saveDigester.hex(this.save.saved);
   }
 
   changed(by: SaveChanged['by']): PlayResult {

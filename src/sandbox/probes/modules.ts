@@ -4,7 +4,7 @@ import {
   type StackFrame,
   type Variable,
 } from '../../protocol/experiment.ts';
-import { Digester, digestToHex } from '../../state/digester.ts';
+import { Digester } from '../../state/digester.ts';
 import { closures } from '../../state/strict/closures.ts';
 import { expandCaptured } from '../../state/strict/expand.ts';
 import { hashText } from '../../state/strict/labels.ts';
@@ -72,17 +72,9 @@ function symbolGlobal(id: string): Binding {
 
 /** Nothing for a timing, or for a global that some package may have made. */
 function digestOf({ name, declared, read }: Binding): string | undefined {
-  if (
-    !declared ||
-    name
-      .split('.')
-      .slice(1)
-      .some((key) => closures.timings.has(key))
-  )
-    return undefined;
-  const words = new Uint32Array(2);
-  new Digester().write(expandCaptured(read()), words, 0);
-  return digestToHex(words);
+  const [, ...keys] = name.split('.');
+  if (!declared || keys.some((key) => closures.timings.has(key))) return undefined;
+  return new Digester().hex(expandCaptured(read()));
 }
 
 function undoer(binding: Binding): () => void {

@@ -62,8 +62,8 @@ export class Probes implements ProbeHooks {
       observations.variables.push(...(this.modules?.changed().slice(0, 500) ?? []));
   }
 
-  unwatched(work: () => void): void {
-    this.probe.unwatched(work);
+  unwatched<Result>(work: () => Result): Result {
+    return this.probe.unwatched(work);
   }
 
   watchFields(read: () => unknown[]): void {

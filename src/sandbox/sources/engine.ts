@@ -1,5 +1,5 @@
 import { type CallSite, POWER_GLOBAL } from '../../protocol/experiment.ts';
-import { Digester, digestToHex } from '../../state/digester.ts';
+import { Digester } from '../../state/digester.ts';
 import { type Realm, wrapMethod } from '../patching.ts';
 import type { Reader } from './reader.ts';
 import { row, type Source, type SourceRow } from './source.ts';
@@ -88,10 +88,9 @@ export const MATHS: readonly SourceRow[] = APPROXIMATED.map((name) =>
 );
 
 /** `unwatched` runs the verifier's own code, whose calls are not the game's. */
-export function patchSorts(reader: Reader, realm: Realm, unwatched: (work: () => void) => void): void {
+export function patchSorts(reader: Reader, realm: Realm, unwatched: (work: () => string) => string): void {
   const policies = reader.policiesFor({ kind: 'sort-order' });
   const digester = new Digester();
-  const words = new Uint32Array(2);
   const typedArrays = realm.Uint8Array && Object.getPrototypeOf(realm.Uint8Array.prototype);
   for (const prototype of [realm.Array?.prototype, typedArrays]) {
     for (const name of ['sort', 'toSorted']) {
@@ -107,8 +106,8 @@ export function patchSorts(reader: Reader, realm: Realm, unwatched: (work: () =>
           return sorted;
         }
         const items = Array.from(self as unknown[]);
-        unwatched(() => digester.write(items, words, 0));
-        const source = sorting(name, items, compare as Compare, digestToHex(words));
+        const identity = unwatched(() => digester.hex(items));
+        const source = sorting(name, items, compare as Compare, identity);
         return reader.read(source, () => sort(isHeld ? keepOrder : compare));
       });
     }
