@@ -1,4 +1,4 @@
-import type { AnyField, Experiment, Observations, Sharing, WorldNote } from '../../protocol/experiment.ts';
+import type { AnyField, Experiment, Observations, WorldNote } from '../../protocol/experiment.ts';
 import { snapshot } from '../../state/snapshot.ts';
 import { accessAt, copyFields, type Roots } from './carry.ts';
 import type { LoadedGame } from './loaded-game.ts';
@@ -23,13 +23,13 @@ export class ExperimentNotes {
     const { simulation, probes } = this.game;
     return {
       world: () => world,
-      variable: () => probes?.ownVariables(),
+      variable: () => probes?.modules?.ownVariables(),
       state: () => (simulation.observe ? simulation.observe(world) : world),
     };
   }
 
-  private sharingIn(world: unknown): Sharing[] {
-    return findLayout(world, (object) => this.game.probes?.moduleName(object)).sharing;
+  private layoutOf(world: unknown) {
+    return findLayout(world, (object) => this.game.probes?.modules?.nameOf(object));
   }
 
   private keep(when: WorldNote['when'], frame: number, world: unknown): void {
@@ -46,7 +46,7 @@ export class ExperimentNotes {
       world: snapshot(world),
       ...(values.length > 0 && { variable: snapshot(Object.fromEntries(values)) }),
       ...(observe && { state: snapshot(this.rootsOf(world).state(), { ignore }) }),
-      ...findLayout(world, (object) => this.game.probes?.moduleName(object)),
+      ...this.layoutOf(world),
     });
   }
 
@@ -57,7 +57,7 @@ export class ExperimentNotes {
 
   /** The world so far was only a rehearsal. */
   forgetWrites(): void {
-    this.game.probes?.watchFields(() => []);
+    this.game.probes?.code?.watchFields(() => []);
     this.observations.writes.length = 0;
   }
 
@@ -67,10 +67,10 @@ export class ExperimentNotes {
     const { probes, saveDigester } = this.game;
     if (!writes || frame < writes.after) return;
     const { of, paths, deep } = writes;
-    probes?.watchFields(() => {
+    probes?.code?.watchFields(() => {
       const root = this.rootsOf(world)[of]();
       const values = paths.map((path) =>
-        of === 'variable' && !root ? probes.readVariable(path) : accessAt(root, path)?.read(),
+        of === 'variable' && !root ? probes.modules?.read(path) : accessAt(root, path)?.read(),
       );
       return deep ? values.map((value) => saveDigester.hex(value)) : values;
     });
@@ -78,7 +78,7 @@ export class ExperimentNotes {
 
   /** Gives a function that puts the fields into another world. */
   private copy(world: unknown, fields: readonly AnyField[] = []): (to: Roots) => void {
-    return copyFields(this.rootsOf(world), fields, fields.length > 0 ? this.sharingIn(world) : []);
+    return copyFields(this.rootsOf(world), fields, fields.length > 0 ? this.layoutOf(world).sharing : []);
   }
 
   /** The state of this frame has just been digested, or viewed. */

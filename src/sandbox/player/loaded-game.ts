@@ -1,12 +1,12 @@
 import type { Json } from '../../contract/case.ts';
 import type { Simulation } from '../../contract/simulation.ts';
 import type { Reads } from '../../contract/validate.ts';
-import type { Experiment, Observations } from '../../protocol/experiment.ts';
 import type { PageNotes } from '../../protocol/page.ts';
 import type { Conditions } from '../../protocol/play-modes.ts';
 import type { RunSeed } from '../../protocol/run-seed.ts';
 import type { Script } from '../../protocol/script.ts';
 import type { Digester } from '../../state/digester.ts';
+import type { Probes } from '../probes/probes.ts';
 
 /** What a run controls of the engine around the game. */
 export interface Runtime {
@@ -43,24 +43,6 @@ export const UNPATCHED: Runtime = {
   packSave: () => undefined,
   unpackSave: () => undefined,
 };
-
-/** How a run lets the probes know what it is doing. */
-export interface ProbeHooks {
-  begin(experiment: Experiment, observations: Observations): void;
-  end(): void;
-  /** Runs the verifier's own code, whose calls are not the game's. */
-  unwatched(work: () => void): void;
-  /** From now on, writes to what `read` gives are noted. */
-  watchFields(read: () => unknown[]): void;
-  /** The module-level variable by which an object could be reached just after the import, if any. */
-  moduleName(object: object): string | undefined;
-  /** The value of the module-level variable with this id. */
-  readVariable(id: string): unknown;
-  /** An object whose fields read and write the user's own variables by their ids, if the probes watch those alone. */
-  ownVariables(): object | undefined;
-  /** Another world, or `view`, is about to do something; call the result when it has. */
-  otherWorld(): () => void;
-}
 
 /** What a run can ask of a page besides its simulation's hooks. */
 export interface PageHooks {
@@ -104,6 +86,6 @@ export interface LoadedGame {
   readonly hits?: Uint8Array;
   /** Called whenever the position changes, where no other thread can read it. */
   readonly heartbeat?: (() => void) | undefined;
-  readonly probes?: ProbeHooks | undefined;
+  readonly probes?: Probes | undefined;
   readonly page?: PageHooks | undefined;
 }

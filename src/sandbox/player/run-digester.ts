@@ -40,7 +40,7 @@ export class RunDigester {
 
   /** Apart, so that a run with no probes makes no closure in each frame. */
   private digestUnwatched(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {
-    this.game.probes?.unwatched(() => this.digest(state, out, offset, types));
+    this.game.probes?.probe.unwatched(() => this.digest(state, out, offset, types));
   }
 
   private digest(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {

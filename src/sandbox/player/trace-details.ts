@@ -97,13 +97,8 @@ export class TraceDetails {
   private readGetters(frame: number, state: unknown, isKept: boolean): { copy: unknown } | undefined {
     const { getters, types, game } = this;
     if (!getters) return undefined;
-    let read: { copy: unknown } | undefined;
-    const work = () => {
-      read = getters.add(frame, state, Boolean(types?.hasGetters || types?.hasClosures), isKept);
-    };
-    if (game.probes) game.probes.unwatched(work);
-    else work();
-    return read;
+    const read = () => getters.add(frame, state, Boolean(types?.hasGetters || types?.hasClosures), isKept);
+    return game.probes ? game.probes.probe.unwatched(read) : read();
   }
 
   private keep(frame: number, state: unknown, read: { copy: unknown } | undefined): void {

@@ -39,6 +39,7 @@ export class CodeProbe {
     this.position = position;
   }
 
+  /** Call before the game is imported. */
   install(realm: Realm): void {
     const wrote = (value: unknown) => {
       if (this.field && !this.isReading) this.noteWrite(this.field);
@@ -56,7 +57,6 @@ export class CodeProbe {
     for (const block of Object.keys(this.counters)) delete this.counters[block];
     Object.setPrototypeOf(this.counters, notesBranches ? this.noting : null);
     this.blocks = 0;
-
     this.field = undefined;
     this.deadlineMs = Infinity;
   }

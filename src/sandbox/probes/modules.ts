@@ -92,7 +92,6 @@ export class ModuleState {
   private readonly imported = new Map<Binding, unknown>();
   private readonly objects = new Map<object, { binding: Binding; named: boolean; contents: Contents }>();
   private readonly globalsBefore = new Set(keysAndSymbols(globalThis));
-
   private resets: (() => void)[] = [];
   private readonly isOwnState: boolean;
 
@@ -156,11 +155,13 @@ export class ModuleState {
     this.noteObjects(roots);
   }
 
+  /** The value of the variable with this id. */
   read(id: string): unknown {
     return this.binding(id)?.read();
   }
 
-  own(): object | undefined {
+  /** An object whose fields read and write the user's own variables by their ids, if those alone are watched. */
+  ownVariables(): object | undefined {
     const fields = Array.from(this.roots, ([id, { read, write }]) => [
       id,
       { get: read, set: write, enumerable: true },
@@ -168,6 +169,7 @@ export class ModuleState {
     return this.isOwnState ? Object.defineProperties({}, Object.fromEntries(fields)) : undefined;
   }
 
+  /** The variable by which an object could be reached just after the import, if any. */
   nameOf(object: object): string | undefined {
     const found = this.objects.get(object);
     return (

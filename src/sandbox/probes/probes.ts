@@ -1,19 +1,17 @@
 import { type Experiment, noObservations, type Observations } from '../../protocol/experiment.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
-import type { Realm } from '../patching.ts';
-import type { ProbeHooks } from '../player/loaded-game.ts';
 import { CodeProbe } from './code.ts';
 import { ModuleState } from './modules.ts';
 import { Probe } from './probe.ts';
 
-/** Looking through all modules is slow, and another world's first few moves show what it touches. */
-const SURVEYED_MOVES = 4;
+/** Looking through all modules is slow, and another world's first few steps show what it touches. */
+const SURVEYED_STEPS = 4;
 
 /** The probes of one process. It exists only while a cause is being looked for. */
-export class Probes implements ProbeHooks {
+export class Probes {
   readonly probe: Probe;
-  private readonly modules: ModuleState | undefined;
-  private readonly code: CodeProbe | undefined;
+  readonly modules: ModuleState | undefined;
+  readonly code: CodeProbe | undefined;
   private readonly atImport = noObservations();
   private surveysLeft = 0;
 
@@ -25,11 +23,6 @@ export class Probes implements ProbeHooks {
     this.probe.begin(experiment, this.atImport, true);
   }
 
-  /** Call before the game is imported. */
-  install(realm: Realm): void {
-    this.code?.install(realm);
-  }
-
   imported(): void {
     const { variables } = this.probe.experiment;
     this.probe.end();
@@ -38,7 +31,7 @@ export class Probes implements ProbeHooks {
 
   begin(experiment: Experiment, observations: Observations): void {
     this.modules?.reset();
-    this.surveysLeft = SURVEYED_MOVES;
+    this.surveysLeft = SURVEYED_STEPS;
     this.code?.reset(experiment.branchesFrom !== undefined);
     const { calls, sites, differing, races } = this.atImport;
     Object.assign(observations, {
@@ -62,26 +55,7 @@ export class Probes implements ProbeHooks {
       observations.variables.push(...(this.modules?.changed().slice(0, 500) ?? []));
   }
 
-  unwatched<Result>(work: () => Result): Result {
-    return this.probe.unwatched(work);
-  }
-
-  watchFields(read: () => unknown[]): void {
-    this.code?.watchFields(read);
-  }
-
-  moduleName(object: object): string | undefined {
-    return this.modules?.nameOf(object);
-  }
-
-  readVariable(id: string): unknown {
-    return this.modules?.read(id);
-  }
-
-  ownVariables(): object | undefined {
-    return this.modules?.own();
-  }
-
+  /** Another world, or `view`, is about to do something. Call the result when it has. */
   otherWorld(): () => void {
     const { variables } = this.probe.experiment;
     if (typeof variables === 'object' && this.modules) return this.modules.checkpoint(variables);

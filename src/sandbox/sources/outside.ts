@@ -169,7 +169,7 @@ export class Outside implements Variation {
     patchClockUsers(reader, realm);
     reader.install(SOURCES, realm);
     if (reader.policiesFor({ kind: 'sort-order' }).length > 0)
-      patchSorts(reader, realm, (work) => (probes ? probes.unwatched(work) : work()));
+      patchSorts(reader, realm, (work) => (probes ? probes.probe.unwatched(work) : work()));
     if (isOwn) patchPower(reader);
     if (isOwn || timerPolicies.length > 0)
       patchTimers(realm, [this.deferring(timerPolicies), ...(isOwn ? this.scheduling : [])]);
@@ -177,7 +177,7 @@ export class Outside implements Variation {
     this.watchDeferred(realm.Promise?.prototype, 'then', 'promise.then');
     if (!this.isPage) this.asyncOrder.install(realm);
     this.garbage.install(realm);
-    probes?.install(realm);
+    probes?.code?.install(realm);
   }
 
   /** A `setTimeout` to build another timer on. A cause calls it by that timer's name. */
@@ -199,7 +199,6 @@ export class Outside implements Variation {
     this.draws.start(seed.random);
     this.clocks.start(steadyClock(seed.startMs), seed.random);
     this.holds.values.beginRun(caseSeed, stepMs);
-
     this.garbage.beginRun();
     this.threads?.announce();
   }
