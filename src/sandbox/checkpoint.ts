@@ -98,12 +98,11 @@ function captureEntries(collection: object, kind: 'Map' | 'Set', visit: Visit): 
 }
 
 function captureBytes(binary: ArrayBufferView | ArrayBuffer): Restore {
-  const view = () => (ArrayBuffer.isView(binary) ? bytesOf(binary) : new Uint8Array(binary));
-  const bytes = view().slice();
+  const bytes = bytesOf(binary).slice();
   return () => {
     // WebAssembly memory that has grown leaves its old buffer empty.
     const { byteLength } = ArrayBuffer.isView(binary) ? binary.buffer : binary;
-    if (byteLength > 0 && binary.byteLength >= bytes.length) view().set(bytes);
+    if (byteLength > 0 && binary.byteLength >= bytes.length) bytesOf(binary).set(bytes);
   };
 }
 

@@ -1,6 +1,6 @@
 import { ABSENT, type Difference, Differences, describePrimitives } from './differences.ts';
-import { formatElement, formatKeyName, formatList, formatSlot } from './format.ts';
-import { isBinary } from './kinds.ts';
+import { formatKeyName, formatList, formatSlot } from './format.ts';
+import { isBinary, type Kind } from './kinds.ts';
 import { isInOrder, pairUp, Summaries, unpaired } from './pairing.ts';
 import { extendPath, formatLinkedPath, type LinkedPath } from './path.ts';
 import { sameKeys } from './shapes.ts';
@@ -98,13 +98,13 @@ class SnapshotDiff {
     for (const [a, b, path] of this.#queue) this.#objects(a, b, path);
   }
 
-  /** `undefined` is a value that one side lacks. */
-  #slots(a: Slot | undefined, b: Slot | undefined, path: LinkedPath): void {
+  /** `undefined` is a value that one side lacks. `kind` is that of the typed array that holds the two. */
+  #slots(a: Slot | undefined, b: Slot | undefined, path: LinkedPath, kind?: Kind): void {
     if (a === undefined || b === undefined) {
       this.#found.add(path, () => ({ ...this.#show(a, b), change: a === undefined ? 'added' : 'missing' }));
     } else if (objectIndex(a) === undefined && objectIndex(b) === undefined) {
       if (a !== b && !areClose(slotNumber(a), slotNumber(b), this.#options.tolerance))
-        this.#found.add(path, () => describePrimitives(a, b));
+        this.#found.add(path, () => describePrimitives(a, b, kind));
     } else if (objectIndex(a) === undefined || objectIndex(b) === undefined) {
       this.#found.add(path, () => this.#show(a, b));
     } else if (!this.#queued.has(`${a}${b}`)) {
@@ -137,7 +137,7 @@ class SnapshotDiff {
       this.#found.add(path, () => this.#show(slotA, slotB));
       return;
     }
-    if (isBinary(a.kind)) compareElements(a, b, path, this.#found, this.#options.tolerance);
+    if (isBinary(a.kind)) this.#elements(a, b, path);
     else if (!areSamePrimitives(a.items, b.items)) {
       if (a.kind === 'Array') this.#arrays(a.items, b.items, path);
       else if (a.kind === 'Map' || a.kind === 'Set') this.#collections(a, b, path);
@@ -162,6 +162,16 @@ class SnapshotDiff {
     }
     for (const [key, slot] of a) this.#slots(slot, b.get(key), { parent, key });
     for (const [key, slot] of b) if (!a.has(key)) this.#slots(undefined, slot, { parent, key });
+  }
+
+  #elements(a: Unpacked, b: Unpacked, parent: LinkedPath): void {
+    if (a.base64 === b.base64) return;
+    const [elementsA, elementsB] = [elementsOf(a), elementsOf(b)];
+    const slotOf = (element: unknown) => (element === undefined ? undefined : primitiveSlot(element));
+    for (let at = 0; at < Math.max(elementsA.length, elementsB.length); at++) {
+      const [x, y] = [elementsA[at], elementsB[at]];
+      if (!Object.is(x, y)) this.#slots(slotOf(x), slotOf(y), { parent, key: `${at}` }, a.kind);
+    }
   }
 
   #arrays(a: readonly Slot[], b: readonly Slot[], parent: LinkedPath): void {
@@ -243,24 +253,4 @@ function identify({ met, snapshot }: DiffSide, slot: Slot): string {
 function formatOrder<Entry>(list: readonly Entry[], from: number, format: (entry: Entry) => string): string {
   const shown = formatList(list.length - from, (at) => format(list[from + at] as Entry));
   return `[${from > 0 ? '…, ' : ''}${shown}]`;
-}
-
-function compareElements(
-  a: Unpacked,
-  b: Unpacked,
-  parent: LinkedPath,
-  found: Differences,
-  tolerance?: number,
-): void {
-  if (a.base64 === b.base64) return;
-  const [elementsA, elementsB] = [elementsOf(a), elementsOf(b)];
-  for (let at = 0; at < Math.max(elementsA.length, elementsB.length); at++) {
-    const [x, y] = [elementsA[at], elementsB[at]];
-    if (Object.is(x, y) || areClose(x, y, tolerance)) continue;
-    found.add({ parent, key: `${at}` }, () => {
-      if (x === undefined) return { expected: ABSENT, actual: formatElement(y as number), change: 'added' };
-      if (y === undefined) return { expected: formatElement(x), actual: ABSENT, change: 'missing' };
-      return describePrimitives(primitiveSlot(x), primitiveSlot(y), a.kind);
-    });
-  }
 }

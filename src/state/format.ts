@@ -1,4 +1,12 @@
-import { elementsOf, type Slot, type Snapshot, slotNumber, type Unpacked, unpack } from './stored.ts';
+import {
+  elementsOf,
+  primitiveSlot,
+  type Slot,
+  type Snapshot,
+  slotNumber,
+  type Unpacked,
+  unpack,
+} from './stored.ts';
 
 const MAX_TEXT_UNITS = 60;
 const MAX_LIST_UNITS = 50;
@@ -44,10 +52,6 @@ function quote(text: string, from = 0): string {
 
 export function formatKeyName(key: string): string {
   return /^[\w$]{1,40}$/.test(key) ? key : quote(key);
-}
-
-export function formatElement(element: number | bigint): string {
-  return typeof element === 'bigint' ? `${element}n` : Object.is(element, -0) ? '-0' : String(element);
 }
 
 /** As many of `count` entries as fit on a short line. */
@@ -98,7 +102,7 @@ function formatObject(snapshot: Snapshot, object: Unpacked, depth: number): stri
       return `${kind === 'Boxed' ? 'Object' : kind}(${depth < 0 ? '…' : items.map(inner).join(', ')})`;
     default: {
       const elements = elementsOf(object);
-      const shown = list(elements.length, (index) => formatElement(elements[index] as number));
+      const shown = list(elements.length, (index) => formatPrimitive(primitiveSlot(elements[index])));
       return `${kind}(${elements.length}) [${shown}]`;
     }
   }

@@ -107,16 +107,17 @@ function readEntries(parts: Parts, map: object, scope: Scope | undefined): void 
   });
 }
 
-export function bytesOf(view: ArrayBufferView): Uint8Array {
+export function bytesOf(binary: ArrayBufferView | ArrayBuffer): Uint8Array {
   // A detached buffer has no bytes, and allows no view.
-  return view.byteLength ? new Uint8Array(view.buffer, view.byteOffset, view.byteLength) : new Uint8Array();
+  if (!binary.byteLength) return new Uint8Array();
+  return ArrayBuffer.isView(binary)
+    ? new Uint8Array(binary.buffer, binary.byteOffset, binary.byteLength)
+    : new Uint8Array(binary);
 }
 
 function readElements(object: object, kind: Kind, scope: Scope | undefined): TypedArray {
-  let elements = object as TypedArray;
-  if (kind === 'DataView') elements = bytesOf(elements);
-  if (kind === 'ArrayBuffer')
-    elements = elements.byteLength ? new Uint8Array(object as ArrayBuffer) : new Uint8Array();
+  const isBytes = kind === 'DataView' || kind === 'ArrayBuffer';
+  const elements = isBytes ? bytesOf(object as ArrayBuffer) : (object as TypedArray);
   if (!scope || elements.length === 0) return elements;
 
   const { length, BYTES_PER_ELEMENT: size } = elements;

@@ -1,8 +1,8 @@
-import type { Case, Json } from '../../contract/case.ts';
-import { startOf } from '../../contract/case.ts';
+import { type CaseStart, type Json, startOf } from '../../contract/case.ts';
 import type { Shortcut, ShortcutRequest } from '../../protocol/exploration.ts';
 import { IDLE, POSITION } from '../../protocol/position.ts';
 import { Random } from '../../protocol/random.ts';
+import { Coverage } from '../coverage.ts';
 import { Discoveries } from './discoveries.ts';
 import { Driver, type ExploredGame } from './driver.ts';
 import { fromSpans, toSpans } from './path.ts';
@@ -39,17 +39,16 @@ class Arrivals extends Discoveries {
 /** The frame in which each block first runs, in that order. */
 async function firstFrames(
   driver: Driver,
-  start: Driver['start'],
+  start: CaseStart,
   inputs: readonly Json[],
 ): Promise<Map<number, number>> {
-  const { hits } = driver.game;
+  const coverage = new Coverage(driver.game.hits);
   const frames = new Map<number, number>();
   await driver.create(start);
-  for (let unseen = Array.from(hits.keys()); ; ) {
-    for (const block of unseen) if (hits[block]) frames.set(block, driver.frame);
-    if (unseen.length + frames.size > hits.length) unseen = unseen.filter((block) => !frames.has(block));
-    if (driver.frame === inputs.length || !(await driver.follow(inputs, driver.frame + 1))) return frames;
-  }
+  do {
+    for (const block of coverage.takeNew()) frames.set(block, driver.frame);
+  } while (driver.frame < inputs.length && (await driver.follow(inputs, driver.frame + 1)));
+  return frames;
 }
 
 /**
@@ -60,13 +59,12 @@ export async function findShortcut(
   game: ExploredGame,
   request: ShortcutRequest,
 ): Promise<Shortcut | undefined> {
-  const { inputs: spans }: Case = request.case;
   const start = startOf(request.case);
   const driver = new Driver(game);
   let best: Shortcut | undefined;
   driver.deadlineMs = game.nowMs() + request.timeMs;
   try {
-    const inputs = fromSpans(spans);
+    const inputs = fromSpans(request.case.inputs);
     const [target, replaces = 0] = [...(await firstFrames(driver, start, inputs))].at(-1) ?? [];
     if (target === undefined || replaces < inputs.length / 2) return undefined;
     const discoveries = new Arrivals(driver, target);

@@ -20,16 +20,17 @@ function isFlatObject(value: Json): boolean {
   return true;
 }
 
-/** The keys that lead to a value in `copy` that is no longer the one in `original`. */
-function findChange(original: unknown, copy: unknown): string[] | undefined {
-  if (!isObject(original) || !isObject(copy)) return Object.is(original, copy) ? undefined : [];
-  const [before, after] = [original, copy] as [Record<string, unknown>, Record<string, unknown>];
-  for (const key in before) {
-    const below = findChange(before[key], after[key]);
-    if (below) return [key, ...below];
-  }
-  for (const key in after) if (!Object.hasOwn(before, key) && after[key] !== undefined) return [key];
-  return undefined;
+const NO_CHANGES: readonly string[][] = [];
+
+/** The paths at which `after` is no longer the input `before`. It is far quicker than a diff of snapshots. */
+export function findChanges(before: unknown, after: unknown): readonly string[][] {
+  if (!isObject(before) || !isObject(after)) return Object.is(before, after) ? NO_CHANGES : [[]];
+  const [ours, theirs] = [before, after] as [Record<string, unknown>, Record<string, unknown>];
+  const changes: string[][] = Array.isArray(before) === Array.isArray(after) ? [] : [[]];
+  for (const key in ours)
+    for (const below of findChanges(ours[key], theirs[key])) changes.push([key, ...below]);
+  for (const key in theirs) if (!Object.hasOwn(ours, key) && theirs[key] !== undefined) changes.push([key]);
+  return changes;
 }
 
 /** Inputs are looked at again after up to this many frames, since a game may keep one and change it later. */
@@ -70,7 +71,7 @@ export class InputCursor {
   /** For a cursor that watches: the path of the first value that the game has changed in an input. */
   changedPath(): string | undefined {
     for (const [original, copy] of this.handedOut?.splice(0) ?? [])
-      this.changed ??= findChange(original, copy);
+      this.changed ??= findChanges(original, copy)[0];
     return this.changed && formatPath(this.changed);
   }
 }

@@ -2,27 +2,14 @@ import type { Json } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { WireLoss } from '../../protocol/trace.ts';
 import { diffSnapshots } from '../../state/diff.ts';
-import { isObject } from '../../state/kinds.ts';
+import { formatPath } from '../../state/path.ts';
 import { snapshot } from '../../state/snapshot.ts';
 import { atOnce } from '../play-hooks.ts';
 import { accessAt } from './carry.ts';
-import { copyJson } from './inputs.ts';
+import { copyJson, findChanges } from './inputs.ts';
 import type { Playback } from './playback.ts';
 
 const MAX_FIELDS = 50;
-
-/** Names the fields that differ, far more quickly than a diff shows them. */
-function outlineLosses(sent: unknown, received: unknown): string {
-  if (!isObject(sent) || !isObject(received)) return Object.is(sent, received) ? '' : '!';
-  const [before, after] = [sent, received] as [Record<string, unknown>, Record<string, unknown>];
-  let outline = Array.isArray(sent) === Array.isArray(received) ? '' : '!';
-  for (const key in before) {
-    const below = outlineLosses(before[key], after[key]);
-    if (below) outline += `${key}(${below})`;
-  }
-  for (const key in after) if (!(key in before) && after[key] !== undefined) outline += `${key}+`;
-  return outline;
-}
 
 function withFieldsOf(sent: Json, received: unknown, paths: readonly string[]): unknown {
   if (paths.includes('')) return copyJson(sent);
@@ -35,7 +22,7 @@ export function throughWire(playback: Playback): (sent: Json) => Json {
   const { simulation, script } = playback;
   const { experiment } = script;
   const losses: WireLoss[] = [];
-  const outlines = new Set(['']);
+  const changedPaths = new Set<string>();
 
   function noteLosses(sent: Json, received: unknown): void {
     for (const difference of diffSnapshots(snapshot(sent), snapshot(received), MAX_FIELDS).differences) {
@@ -50,9 +37,10 @@ export function throughWire(playback: Playback): (sent: Json) => Json {
   return (sent) => {
     playback.enter('wire');
     const received = atOnce('`wire`', simulation.wire?.(copyJson(sent)));
-    const outline = outlineLosses(sent, received);
+    const paths = findChanges(sent, received).map(formatPath);
     // A search needs one example of each loss, and an experiment the last.
-    if (experiment ? outline !== '' : outlines.size < outlines.add(outline).size) noteLosses(sent, received);
+    if (paths.some((path) => experiment || !changedPaths.has(path))) noteLosses(sent, received);
+    for (const path of paths) changedPaths.add(path);
     const input = withFieldsOf(sent, received, experiment?.unwired ?? []);
     if (input === undefined)
       throw new Refusal('`wire` returned nothing; it must return the input as a peer gets it');

@@ -10,12 +10,10 @@ import { type ProbeSet, SOURCE_KINDS, type SourceKind } from '../../protocol/sou
 import type { Method } from '../patching.ts';
 import type { CallMarks } from '../sources/call-marks.ts';
 import type { Call, Source, SourcePolicy } from '../sources/source.ts';
+import { Backoff } from './backoff.ts';
 import { BusyCalls } from './busy-calls.ts';
 import { CallLog, MAX_NOTES } from './call-log.ts';
 import { gameStack, stackId } from './stack.ts';
-
-/** Taking a stack costs microseconds. After this many calls without a new site, a survey looks at fewer and fewer. */
-const UNSAMPLED_CALLS = 2000;
 
 /**
  * Holds sources equal in two runs. The first run plays as it would and is recorded; in the second, chosen
@@ -36,7 +34,7 @@ export class Probe implements SourcePolicy {
   private running: CallSite | undefined;
   private importing = false;
   private muted = 0;
-  private surveyed = { calls: 0, nextLookAt: 0 };
+  private readonly backoff = new Backoff();
 
   constructor(sets: readonly ProbeSet[], position: Int32Array) {
     this.sets = sets;
@@ -57,7 +55,7 @@ export class Probe implements SourcePolicy {
     this.importing = importing;
     this.log = new CallLog(typeof experiment.calls === 'object' ? experiment.calls : [], observations);
     this.wantedKeys = experiment.keys && new Set(experiment.keys);
-    this.surveyed = { calls: 0, nextLookAt: 0 };
+    this.backoff.reset();
     this.sites.clear();
     this.busyCalls?.clear();
   }
@@ -109,12 +107,9 @@ export class Probe implements SourcePolicy {
 
   /** Notes where a source is being read, if that is what the experiment is for. */
   survey(kind: CallSite['kind'], name: string): void {
-    if (this.experiment.calls !== 'sites') return;
-    const calls = this.surveyed.calls++;
-    if (calls < this.surveyed.nextLookAt) return;
-    this.surveyed.nextLookAt = calls + 1 + Math.floor(calls / UNSAMPLED_CALLS);
+    if (this.experiment.calls !== 'sites' || this.backoff.skips()) return;
     const site = this.site(kind, name);
-    if (site && this.report(site)) this.surveyed = { calls: 0, nextLookAt: 0 };
+    if (site && this.report(site)) this.backoff.reset();
   }
 
   get onFlaw(): SourcePolicy['onFlaw'] {

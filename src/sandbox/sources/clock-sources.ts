@@ -10,7 +10,7 @@ const RealDate = Date;
 const UTC_CALENDAR = /^(getUTC(FullYear|Month|Date|Day|Hours)|to(ISO|UTC|GMT)String)$/;
 
 /** Reads as `Date.now` does. */
-export const dateClock = (name: string): Source<number> => ({
+const dateClock = (name: string): Source<number> => ({
   kind: 'wall-clock',
   name,
   hold: (supply) => supply.dateMs(),

@@ -2,11 +2,11 @@ import { type Method, type Realm, wrapClass, wrapGetter, wrapHotMethod } from '.
 import { type Call, callReal, type SourceRow } from './source.ts';
 
 /** Where a source is. */
-export type RowPlace = Pick<SourceRow, 'name' | 'owner' | 'key' | 'access' | 'takes'>;
+export type RowPlace = Pick<SourceRow, 'name' | 'owner' | 'access' | 'takes'>;
 
 type Read = (call: Call) => unknown;
 
-const keyOf = ({ key, name }: RowPlace) => key ?? (name.split(/[. ]/).at(-1) as string);
+const keyOf = ({ name }: RowPlace) => name.split(/[. ]/).at(-1) as string;
 
 function installClass(
   owner: object | undefined,

@@ -7,9 +7,6 @@ import { callReal, row, type SourceRow } from './source.ts';
  */
 const CLOSEST = Math.SQRT2 * 2 ** -32;
 
-const viewOf = (data: ArrayBufferView | ArrayBuffer) =>
-  ArrayBuffer.isView(data) ? bytesOf(data) : new Uint8Array(data);
-
 export const RANDOM = { kind: 'ambient-random', reads: 'random' } as const;
 
 /** Returns a buffer filled with random bytes, or nothing when it is given a callback. */
@@ -18,9 +15,9 @@ export function randomBytes(name: string, owner: SourceRow['owner']): SourceRow<
     ...RANDOM,
     name,
     owner,
-    pack: (own) => own && viewOf(own).join(),
+    pack: (own) => own && bytesOf(own).join(),
     unpack(packed, own) {
-      if (own) viewOf(own).set(String(packed).split(',').map(Number));
+      if (own) bytesOf(own).set(String(packed).split(',').map(Number));
       return own;
     },
     hold(supply, own, { args }) {
@@ -28,7 +25,7 @@ export function randomBytes(name: string, owner: SourceRow['owner']): SourceRow<
       // `randomFillSync` may be given an offset and a size, which count items.
       const [, offset = 0, size = Infinity] = args as number[];
       const width = (own as Uint8Array).BYTES_PER_ELEMENT ?? 1;
-      const bytes = viewOf(own).subarray(offset * width, (offset + size) * width);
+      const bytes = bytesOf(own).subarray(offset * width, (offset + size) * width);
       bytes.set(bytes.map(() => 256 * supply.draw()));
       return own;
     },

@@ -1,11 +1,10 @@
 import type { Conditions } from '../../protocol/play-modes.ts';
 import { POSITION } from '../../protocol/position.ts';
+import { Backoff } from '../probes/backoff.ts';
 import { gameStack, stackId } from '../probes/stack.ts';
 
 /** A call site is this many of the game's frames, so that each caller of a `random()` helper is one. */
 const SITE_FRAMES = 4;
-/** Taking a stack costs microseconds. After this many calls from sites that have had their value, fewer and fewer are looked at. */
-const UNSAMPLED_CALLS = 2000;
 /** Rare values lie within this distance of their target: just under one in a million. */
 const SPREAD = 2 ** -20;
 
@@ -24,8 +23,7 @@ export class RareDraws {
   private readonly sites = new Map<string, number>();
   private given = 0;
   private settings: Conditions['rareDraws'];
-  private idleCalls = 0;
-  private nextLookAt = 0;
+  private readonly backoff = new Backoff();
 
   constructor(position: Int32Array) {
     this.position = position;
@@ -34,16 +32,15 @@ export class RareDraws {
   set(settings: Conditions['rareDraws']): void {
     this.settings = settings;
     this.sites.clear();
-    this.given = this.idleCalls = this.nextLookAt = 0;
+    this.given = 0;
+    this.backoff.reset();
   }
 
   /** The fraction from 0 up to 1 that the current call has to give, or nothing if it is left to chance. One site's is `closest` from its target. */
   next(closest = 0): number | undefined {
     const { settings, sites } = this;
     if (!settings || (this.position[POSITION.frame] as number) <= settings.afterFrame) return undefined;
-    const calls = this.idleCalls++;
-    if (calls < this.nextLookAt) return undefined;
-    this.nextLookAt = calls + 1 + Math.floor(calls / UNSAMPLED_CALLS);
+    if (this.backoff.skips()) return undefined;
     const stack = gameStack(SITE_FRAMES);
     if (stack.length === 0) return undefined;
     const site = stackId('', stack);
@@ -51,7 +48,7 @@ export class RareDraws {
     const { skip = 0 } = settings;
     if (draws > skip) return undefined;
     sites.set(site, draws + 1);
-    this.idleCalls = this.nextLookAt = 0;
+    this.backoff.reset();
     if (draws < skip) return undefined;
     const known = this.given++;
     const offset = known === settings.exactAt ? closest : SPREAD * vanDerCorput(known + 1);

@@ -53,10 +53,8 @@ export interface Source<Result = unknown> {
 
 /** A row of the table of sources: a source, and where it is. */
 export interface SourceRow<Result = unknown> extends Source<Result> {
-  /** The object that has it, if this realm does. */
+  /** The object that has it under the last word of its name, if this realm does. */
   owner(realm: Realm): object | undefined;
-  /** Default: the last word of its name. */
-  readonly key?: string;
   /** Default: it is a method. */
   readonly access?: 'getter' | 'class';
   /** Whether this call reads the source. A class may have several rows, and the first that takes a call counts. */
