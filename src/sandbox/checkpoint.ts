@@ -1,6 +1,6 @@
-import { isBinary, kindOf } from '../state/kinds.ts';
+import { isBinary, isObjectOrFunction, kindOf } from '../state/kinds.ts';
 import { bytesOf, reading } from '../state/parts.ts';
-import { isObject, isOffLimits, sameItems } from './probes/contents.ts';
+import { isOffLimits, sameItems } from './probes/contents.ts';
 
 type Key = string | symbol;
 type Fields = Record<Key, unknown>;
@@ -143,7 +143,7 @@ export function checkpoint(root: unknown, keysOf: (object: object) => Key[] = co
   let size = 0;
   const visit: Visit = (value) => {
     size += ArrayBuffer.isView(value) ? 1 + value.byteLength / 256 : 1;
-    if (isObject(value)) seen.add(value);
+    if (isObjectOrFunction(value)) seen.add(value);
   };
   visit(root);
   for (const object of seen) {

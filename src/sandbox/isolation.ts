@@ -1,4 +1,5 @@
 import type { Simulation } from '../contract/simulation.ts';
+import { isObjectOrFunction } from '../state/kinds.ts';
 import { isThenable } from './thenable.ts';
 
 /** Stands for a world that is no object, as in an engine whose `create` has nothing to return. */
@@ -30,7 +31,7 @@ export function isolateWorlds(first: Simulation, evaluate: () => Promise<Simulat
     if (hook === 'create') createReturnsWorld = made !== undefined;
     // The player tells the user of a `load` that forgets to return its world.
     else if (made === undefined && createReturnsWorld) return undefined;
-    const world = Object(made) === made ? (made as object) : new BoxedWorld(made);
+    const world = isObjectOrFunction(made) ? made : new BoxedWorld(made);
     copies.set(world, copy);
     return world;
   }

@@ -40,7 +40,7 @@ export function jsonKey(json: Json): string {
 }
 
 /** A uint32, by FNV-1a with its bits mixed once more. */
-export function hashText(text: string, salt: number): number {
+export function saltedHash(text: string, salt: number): number {
   let hash = salt ^ 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);

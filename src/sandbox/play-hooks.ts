@@ -6,6 +6,7 @@ import { checkpoint } from './checkpoint.ts';
 import { type RefuseJson, toJson } from './json.ts';
 import { isThenable } from './thenable.ts';
 
+/** Refuses a promise from a hook that has to answer at once. */
 export function atOnce(subject: string, answer: unknown): unknown {
   if (!isThenable(answer)) return answer;
   // Its rejection would be taken for the game's crash.
@@ -67,7 +68,7 @@ export function undoing(simulation: Simulation, root: unknown): (() => void) | u
   return undo;
 }
 
-// These undo nothing. The last three take the state that was observed last.
+// These call a hook and check its answer. Undoing what it changes is left to the caller.
 
 /** Copies of the moves that are allowed now. */
 export function allowedMoves(simulation: Simulation, world: unknown): Json[] {
@@ -80,7 +81,7 @@ export function allowedMoves(simulation: Simulation, world: unknown): Json[] {
   return Array.from(moves, (move) => toJson(move, refuseMove));
 }
 
-export function maySave({ simulation }: { readonly simulation: Simulation }, world: unknown): boolean {
+export function maySave(simulation: Simulation, world: unknown): boolean {
   return !simulation.canSave || Boolean(atOnce('`canSave`', simulation.canSave(world)));
 }
 

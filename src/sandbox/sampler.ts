@@ -1,6 +1,5 @@
 import type * as FastCheck from 'fast-check';
-import type { Json } from '../contract/case.ts';
-import { sameJson } from '../contract/case.ts';
+import { type Json, sameJson } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { Simulation } from '../contract/simulation.ts';
 import { isArbitrary } from '../contract/validate.ts';

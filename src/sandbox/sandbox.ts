@@ -13,7 +13,7 @@ import { Coverage } from './coverage.ts';
 import type { ExploredGame } from './explore/driver.ts';
 import { readFunctionTags } from './function-texts.ts';
 import { isolateWorlds } from './isolation.ts';
-import { hashText } from './json.ts';
+import { saltedHash } from './json.ts';
 import type { LoadedGame, Runtime } from './player/loaded-game.ts';
 import { playAll, threw } from './player/play.ts';
 import { Probes } from './probes/probes.ts';
@@ -91,7 +91,7 @@ export class Sandbox {
     try {
       position[POSITION.hook] = HOOK_CODES.import;
       const seed = holding.importSeed;
-      const random = hashText(JSON.stringify(importedUnder ?? 0), seed?.random ?? 0);
+      const random = saltedHash(JSON.stringify(importedUnder ?? 0), seed?.random ?? 0);
       outside.reseed(seed && { ...seed, random });
       outside.setConditions(importedUnder);
       this.coverage = new Coverage(await platform.importHits?.());

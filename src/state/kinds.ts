@@ -102,6 +102,10 @@ export function isObject(value: unknown): value is object {
   return typeof value === 'object' && value !== null;
 }
 
+export function isObjectOrFunction(value: unknown): value is object {
+  return isObject(value) || typeof value === 'function';
+}
+
 /** An object of a browser's own, such as an element, a context or a window, and not a game's data. */
 export function isPlatformObject(value: object): boolean {
   const tag = tagOf.call(value);

@@ -1,6 +1,6 @@
 import { FieldHistory, type Role, type Watched } from './field-history.ts';
 import { ABSENT, type Field, isNumeric } from './fields.ts';
-import { Yield } from './yield.ts';
+import { Reward } from './reward.ts';
 
 /** One bucket of one dimension: something that a state can have. */
 export class Feature {
@@ -51,8 +51,8 @@ export class Dimension {
   readonly prior: number;
   readonly isMinor: boolean;
   /** What has come of choosing it as the milestone, and as the position under one. */
-  readonly asMilestone = new Yield();
-  readonly asPosition = new Yield();
+  readonly asMilestone = new Reward();
+  readonly asPosition = new Reward();
   /** The user has said that more of it is further. */
   readonly isHint: boolean;
   /** How often it has gone further than ever. */

@@ -94,7 +94,7 @@ export class Driver {
     return { ...this.start, inputs: toSpans(this.inputs) };
   }
 
-  private mark(hook: number): void {
+  private enterByCode(hook: number): void {
     const { position, heartbeat } = this.game;
     position[COUNT] = (position[COUNT] as number) + 1;
     position[HOOK] = hook;
@@ -103,7 +103,7 @@ export class Driver {
   }
 
   enter(hook: Hook): void {
-    this.mark(HOOK_CODES[hook]);
+    this.enterByCode(HOOK_CODES[hook]);
   }
 
   private stopIfAsked({ run, frame }: NonNullable<Driver['stopAt']>): void {
@@ -165,7 +165,7 @@ export class Driver {
   }
 
   private callStep(input: Json): unknown {
-    this.mark(STEP);
+    this.enterByCode(STEP);
     return this.simulation.step(this.world, copyJson(input));
   }
 

@@ -9,7 +9,7 @@ import { longCaseFrames, playLongCase } from './long-case.ts';
 import { branchAt } from './path.ts';
 import { Rewinder } from './rewinder.ts';
 import { Schedule } from './schedule.ts';
-import type { Shared, StartSearch } from './start-search.ts';
+import type { SearchContext, StartSearch } from './start-search.ts';
 
 const TEN_MINUTES_MS = 600_000;
 /** A page's frame takes a hundred times as long to play. */
@@ -28,7 +28,7 @@ const MOST_THROWS_IN_A_ROW = 100;
 /** Explores a game from many starts. It decides by counted work alone, so the same seed explores the same way. */
 export class Explorer {
   private readonly setup: ExplorerSetup;
-  private readonly shared: Shared;
+  private readonly context: SearchContext;
   private readonly schedule: Schedule;
   private work = 0;
   private workAtLastNews = 0;
@@ -43,7 +43,7 @@ export class Explorer {
     const driver = new Driver(game);
     const stepMs = game.simulation.stepMs ?? 1000 / 60;
     this.setup = setup;
-    this.shared = {
+    this.context = {
       idle: setup.idle,
       inputs: [],
       driver,
@@ -55,32 +55,32 @@ export class Explorer {
         Math.max(3000, Math.round((game.page ? TWO_MINUTES_MS : TEN_MINUTES_MS) / stepMs)),
       ),
     };
-    this.schedule = new Schedule(this.shared, setup.starts);
-    this.shared.discoveries.forget(setup);
+    this.schedule = new Schedule(this.context, setup.starts);
+    this.context.discoveries.forget(setup);
     readForComparing(game);
   }
 
   private async advance(search: StartSearch): Promise<void> {
-    const { shared } = this;
+    const { context } = this;
     if (!search.isCalibrated) return search.advance();
     const known = this.schedule.takeKnown(search);
     if (known) {
-      shared.discoveries.isSilent = true;
+      context.discoveries.isSilent = true;
       await search.follow(known).finally(() => {
-        shared.discoveries.isSilent = false;
+        context.discoveries.isSilent = false;
       });
       return;
     }
     const isLongDue =
       this.longCases < LONG_CASES.most && this.work >= LONG_CASES.firstAt * 4 ** this.longCases;
-    if (!isLongDue || !this.setup.playsLongCases || longCaseFrames(shared) === 0) return search.advance();
-    await playLongCase(shared, search, ++this.longCases);
+    if (!isLongDue || !this.setup.playsLongCases || longCaseFrames(context) === 0) return search.advance();
+    await playLongCase(context, search, ++this.longCases);
   }
 
   /** A throw is something new too. The checks say whether it is the game's own. */
   private async noteThrow(error: unknown): Promise<void> {
     if (error instanceof Stop) throw error;
-    const { driver, discoveries, rewinder } = this.shared;
+    const { driver, discoveries, rewinder } = this.context;
     this.throwsInARow++;
     if (this.throws++ >= MOST_THROWS) return;
     discoveries.note(`throw ${this.throws}`, driver.frame);
@@ -89,7 +89,7 @@ export class Explorer {
   }
 
   private async advanceAny(): Promise<void> {
-    const { driver, discoveries, rewinder } = this.shared;
+    const { driver, discoveries, rewinder } = this.context;
     const { failures } = rewinder;
     const search = this.schedule.next();
     const { notable } = discoveries;
@@ -126,7 +126,7 @@ export class Explorer {
 
   private unreached(): Round['unreached'] {
     const { setup } = this;
-    const { driver, discoveries } = this.shared;
+    const { driver, discoveries } = this.context;
     const { ranBlocks, reachedGoals } = discoveries;
     if (this.schedule.hasWaiting) return 'a start';
     const missesGoal = Object.keys(driver.simulation.goals ?? {}).some((name) => !reachedGoals.has(name));
@@ -135,9 +135,9 @@ export class Explorer {
   }
 
   async round({ inputs, known, work, timeMs, stopAt }: RoundRequest): Promise<Round> {
-    const { driver, discoveries } = this.shared;
+    const { driver, discoveries } = this.context;
     const { game } = driver;
-    this.shared.inputs.push(...inputs);
+    this.context.inputs.push(...inputs);
     this.schedule.addKnown(known);
     driver.deadlineMs = game.nowMs() + timeMs;
     driver.stopAt = stopAt;
@@ -170,7 +170,7 @@ export class Explorer {
 
   private report(finds: Round['finds'], ending: Round['ending']): Round {
     const { work, workAtLastNews, workAtLastGrowth } = this;
-    const { frames } = this.shared.driver;
+    const { frames } = this.context.driver;
     return {
       finds,
       work,

@@ -1,4 +1,4 @@
-import { hashText } from '../json.ts';
+import { saltedHash } from '../json.ts';
 
 /** The value of a field that the state does not have now. */
 export const ABSENT = -(2 ** 60);
@@ -12,8 +12,8 @@ export function encodeValue(value: unknown): number {
   if (typeof value === 'number' && Math.abs(value) < FIRST_LABEL) return value;
   if (typeof value === 'boolean' || typeof value === 'bigint') return encodeValue(Number(value));
   if (value === undefined) return ABSENT;
-  if (typeof value === 'function') return FIRST_LABEL + hashText(String(value.name), 0);
-  return FIRST_LABEL + hashText(typeof value === 'object' && value !== null ? '{}' : String(value), 0);
+  if (typeof value === 'function') return FIRST_LABEL + saltedHash(String(value.name), 0);
+  return FIRST_LABEL + saltedHash(typeof value === 'object' && value !== null ? '{}' : String(value), 0);
 }
 
 /**

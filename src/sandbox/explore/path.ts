@@ -1,6 +1,6 @@
 import { type InputSpan, type Json, mergeSpans } from '../../contract/case.ts';
 
-/** Puts a world back to the frame at which it was taken, unless it has been forgotten. */
+/** A checkpoint or a save of a world in one frame. `restore` is gone once it has been dropped to save memory. */
 export interface Mark {
   restore: (() => unknown) | undefined;
 }

@@ -1,6 +1,6 @@
 import { type Json, sameJson } from '../../contract/case.ts';
 import type { Random } from '../../protocol/random.ts';
-import { Yield } from './yield.ts';
+import { Reward } from './reward.ts';
 
 /** Gives the next input. A game with `moves` passes those that are allowed, and gets one of them. */
 export type Policy = (allowed: readonly Json[] | undefined) => Json;
@@ -23,13 +23,30 @@ const CHANCES = { repeats: 0.5, fewInputs: 0.3, taps: 0.15 };
 const findMove = (allowed: readonly Json[], move: Json | undefined) =>
   move === undefined ? undefined : allowed.find((candidate) => sameJson(candidate, move));
 
-/** Makes up play, and learns how long this game likes its inputs held and its runs to be. */
+/** Learns for how long to hold inputs in this game, and how long to make a run. */
+export class RunChoices {
+  private readonly holds = HOLDS.map((hold) => ({ hold, reward: new Reward() }));
+  private readonly lengths: readonly { frames: number; reward: Reward }[];
+  private readonly weigh: (choice: { reward: Reward }) => number;
+
+  constructor(lengths: readonly number[], weigh: (reward: Reward) => number) {
+    this.lengths = lengths.map((frames) => ({ frames, reward: new Reward() }));
+    this.weigh = ({ reward }) => weigh(reward);
+  }
+
+  choose(random: Random): { hold: Hold; frames: number; credit: Reward[] } {
+    const hold = random.pickWeighted(this.holds, this.weigh) as RunChoices['holds'][0];
+    const length = random.pickWeighted(this.lengths, this.weigh) as RunChoices['lengths'][0];
+    return { hold: hold.hold, frames: length.frames, credit: [hold.reward, length.reward] };
+  }
+}
+
+/** Makes up play. */
 export class Policies {
   private readonly random: Random;
   private readonly inputs: readonly Json[];
   private readonly idle: Json;
-  private readonly holds = HOLDS.map((hold) => ({ hold, yield: new Yield() }));
-  private readonly lengths = RUN_FRAMES.map((frames) => ({ frames, yield: new Yield() }));
+  private readonly choices = new RunChoices(RUN_FRAMES, ({ rate }) => rate);
 
   constructor(random: Random, inputs: readonly Json[], idle: Json) {
     this.random = random;
@@ -40,16 +57,12 @@ export class Policies {
   /** Any input, afresh in each frame. */
   readonly mash: Policy = (allowed) => this.random.pick(allowed ?? this.inputs);
 
-  /** For a run that leaves `way` after frame `from`. `credit` has the choices that were made. */
-  choose(way: readonly Json[], from: number): { policy: Policy; frames: number; credit: Yield[] } {
+  /** For a run that leaves `way` after frame `from`. Add what it gains to each of `credit`. */
+  choose(way: readonly Json[], from: number): { policy: Policy; frames: number; credit: Reward[] } {
     const { random } = this;
-    const hold = random.pickWeighted(this.holds, (choice) => choice.yield.rate) as Policies['holds'][0];
-    const length = random.pickWeighted(this.lengths, (choice) => choice.yield.rate) as Policies['lengths'][0];
-    return {
-      policy: this.holding(hold.hold, way),
-      frames: way.length - from + random.between(length.frames >> 1, length.frames),
-      credit: [hold.yield, length.yield],
-    };
+    const { hold, frames, credit } = this.choices.choose(random);
+    const policy = this.holding(hold, way);
+    return { policy, frames: way.length - from + random.between(frames >> 1, frames), credit };
   }
 
   /** Holds inputs, often only a few of them. Now and then it repeats a stretch of `past`, as what worked once may work again. */

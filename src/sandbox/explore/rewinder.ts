@@ -1,4 +1,4 @@
-import type { Json } from '../../contract/case.ts';
+import type { CaseStart, Json } from '../../contract/case.ts';
 import { checkpoint } from '../checkpoint.ts';
 import { maySave } from '../play-hooks.ts';
 import { createWorld, startFor } from '../starts.ts';
@@ -53,7 +53,8 @@ export class Rewinder {
   /** Remembers the present frame. */
   async mark(): Promise<Mark | undefined> {
     const { driver, kept } = this;
-    if (this.replays || (this.methods[0] === 'load' && !maySave(driver, driver.world))) return undefined;
+    if (this.replays || (this.methods[0] === 'load' && !maySave(driver.simulation, driver.world)))
+      return undefined;
     const restore = this.methods[0] === 'checkpoint' ? this.copy() : await this.save();
     const mark = {
       restore:
@@ -116,7 +117,7 @@ export class Rewinder {
 
   /** Goes to frame `to` of `way`, which `branch` holds, from the nearest mark. Says whether the game allowed the way. */
   async goTo(
-    start: Driver['start'],
+    start: CaseStart,
     branch: Branch | undefined,
     way: readonly Json[],
     to: number,

@@ -106,8 +106,10 @@ export class Runs {
     if (branch.from > 0 || plan.mark) blocks.clear();
     try {
       const isOver = await this.playFrames(plan);
-      if (isOver) this.features.noteEnding();
-      if (isOver) this.stillness.noteEnding();
+      if (isOver) {
+        this.features.noteEnding();
+        this.stillness.noteEnding();
+      }
       const gain = this.gain + Math.min(GAINS.allCells, GAINS.cell * (archive.improvements - improvements));
       return { branch, isOver, lastLive: this.stillness.lastLive, gain, hasRisen: this.notePeak() };
     } finally {
@@ -134,9 +136,8 @@ export class Runs {
 
   /** Plays a given case, as far as the game allows. */
   async follow(played: Case): Promise<void> {
-    const spans = played.inputs;
     const { driver } = this;
-    const inputs = fromSpans(spans);
+    const inputs = fromSpans(played.inputs);
     const policy: RunPlan['policy'] = (allowed) => {
       const input = inputs[driver.frame] as Json;
       return !driver.hasMoves || allowed?.some((move) => sameJson(move, input)) ? input : undefined;

@@ -1,6 +1,5 @@
-import type { Case, CaseStart } from '../../contract/case.ts';
-import { isSameStart } from '../../contract/case.ts';
-import { type Shared, StartSearch } from './start-search.ts';
+import { type Case, type CaseStart, isSameStart } from '../../contract/case.ts';
+import { type SearchContext, StartSearch } from './start-search.ts';
 
 /** Searches that are kept at once. */
 const MOST_SEARCHES = 12;
@@ -18,7 +17,7 @@ const idleWork = ({ spent, spentAtLastGain }: StartSearch) => spent - spentAtLas
 
 /** Shares the work out among levels and seeds, and hands each search the known cases of its start. */
 export class Schedule {
-  private readonly shared: Shared;
+  private readonly context: SearchContext;
   private readonly starts: readonly CaseStart[];
   private readonly searches: StartSearch[] = [];
   private readonly waiting: CaseStart[];
@@ -28,9 +27,9 @@ export class Schedule {
   private readonly remembered: Case[] = [];
   private restarts = 0;
 
-  constructor(shared: Shared, starts: readonly CaseStart[]) {
+  constructor(context: SearchContext, starts: readonly CaseStart[]) {
     this.starts = starts;
-    this.shared = shared;
+    this.context = context;
     this.waiting = [...starts];
   }
 
@@ -65,11 +64,11 @@ export class Schedule {
   }
 
   private open(start: CaseStart): StartSearch {
-    const { searches, shared } = this;
+    const { searches, context } = this;
     const search = new StartSearch(
-      shared,
+      context,
       start,
-      this.restarts > 0 ? { buckets: shared.random.pick(BUCKETS) } : {},
+      this.restarts > 0 ? { buckets: context.random.pick(BUCKETS) } : {},
     );
     if (searches.length === MOST_SEARCHES) searches.sort((a, b) => idleWork(a) - idleWork(b)).pop();
     searches.push(search);
@@ -85,7 +84,7 @@ export class Schedule {
   /** The search that has got further most lately, or a new one. */
   next(): StartSearch {
     this.makeRoom();
-    const { searches, waiting, known, shared, starts } = this;
+    const { searches, waiting, known, context, starts } = this;
     const starting = searches.find(
       ({ start, isCalibrated }) => !isCalibrated || known.some((one) => isSameStart(one, start)),
     );
@@ -97,6 +96,6 @@ export class Schedule {
       return best;
     searches.splice(searches.indexOf(best), 1);
     const { level } = starts[++this.restarts % starts.length] as CaseStart;
-    return this.open({ level, seed: shared.random.uint32() });
+    return this.open({ level, seed: context.random.uint32() });
   }
 }

@@ -2,12 +2,12 @@ import type { Random } from '../../protocol/random.ts';
 import type { Archive, Cell } from './archive.ts';
 import type { Dimension } from './dimension.ts';
 import type { Features } from './features.ts';
-import { Yield } from './yield.ts';
+import { Reward } from './reward.ts';
 
 /** A cell to play on from, and the choices that led to it, which share the credit for what it gains. */
 export interface Selected {
   readonly cell: Cell;
-  readonly credit: readonly Yield[];
+  readonly credit: readonly Reward[];
 }
 
 const SINGLES_CHANCE = 0.05;
@@ -25,9 +25,9 @@ export class Selection {
   private readonly archive: Archive;
   private readonly features: Features;
   private readonly ways = [
-    { share: 1, yield: new Yield(), select: () => this.underMilestone() },
-    { share: 0.15, yield: new Yield(), select: () => this.wholeState() },
-    { share: 0.15, yield: new Yield(), select: (rare: readonly Cell[]) => this.rareCode(rare) },
+    { share: 1, reward: new Reward(), select: () => this.underMilestone() },
+    { share: 0.15, reward: new Reward(), select: () => this.wholeState() },
+    { share: 0.15, reward: new Reward(), select: (rare: readonly Cell[]) => this.rareCode(rare) },
   ];
 
   constructor(random: Random, archive: Archive, features: Features) {
@@ -38,9 +38,9 @@ export class Selection {
 
   /** `rare` are the states in which seldom-run code ran. Gives nothing if the chosen way has no cell. */
   select(rare: readonly Cell[]): Selected | undefined {
-    const way = this.random.pickWeighted(this.ways, ({ share, yield: { rate } }) => share * Math.sqrt(rate));
+    const way = this.random.pickWeighted(this.ways, ({ share, reward: { rate } }) => share * Math.sqrt(rate));
     const selected = way?.select(rare);
-    return way && selected && { cell: selected.cell, credit: [...selected.credit, way.yield] };
+    return way && selected && { cell: selected.cell, credit: [...selected.credit, way.reward] };
   }
 
   /** The cheapest of a few, which favours cheap cells and leaves none out. */

@@ -69,7 +69,7 @@ export async function findShortcut(
     if (target === undefined || replaces < inputs.length / 2) return undefined;
     const discoveries = new Arrivals(driver, target);
     const rewinder = new Rewinder(driver, false);
-    const shared = {
+    const context = {
       driver,
       discoveries,
       rewinder,
@@ -79,7 +79,7 @@ export async function findShortcut(
     };
     const longFrames = Math.floor(SHORTER * replaces);
     for (let searches = 0; searches < MOST_SEARCHES && !best; searches++) {
-      const search = new StartSearch({ ...shared, longFrames }, start, { ...STYLE, target });
+      const search = new StartSearch({ ...context, longFrames }, start, { ...STYLE, target });
       while (search.spent - search.spentAtLastGain < (best ? PATIENCE.later : PATIENCE.first)) {
         const countWork = search.startCounting();
         await search.advance();

@@ -1,5 +1,4 @@
-import type { CaseStart } from '../../contract/case.ts';
-import { type Case, countFrames, type Json } from '../../contract/case.ts';
+import { type Case, type CaseStart, countFrames, type Json } from '../../contract/case.ts';
 import type { Random } from '../../protocol/random.ts';
 import type { Discoveries } from './discoveries.ts';
 import type { Driver } from './driver.ts';
@@ -10,7 +9,7 @@ import { Runs, type SearchStyle } from './runs.ts';
 import { Selection } from './selection.ts';
 
 /** What the searches of all starts share. */
-export interface Shared {
+export interface SearchContext {
   readonly idle: Json;
   /** Samples of `input`. More may come with each round. */
   readonly inputs: Json[];
@@ -31,8 +30,9 @@ const UNIT_WORK = { policy: 20_000, selection: 12_000 };
 const BACK = { chance: 0.5, frames: 60 };
 /** A large state needs no fewer frames than a small one, so its work counts for no more than this in each. */
 const MOST_WORK_PER_FRAME = 60;
-/** The share of the frames for a game with `progress`, and the runs for each return. */
-const BEST_FIRST = { share: 0.75, runs: 3 };
+/** The share of the frames for a game with `progress`, the runs for each return, and the frames that cost a choice 1. */
+const BEST_FIRST = { share: 0.75, runs: 3, unitFrames: 600 };
+/** Added to the tries of a state that cannot be returned to, so that it is hardly chosen again. */
 const UNUSABLE_TRIES = 100;
 const RETURNS_PER_MEASURE = 256;
 
@@ -46,20 +46,20 @@ export class StartSearch {
   spentAtLastGain = 0;
   /** No run goes past this frame. */
   limit: number;
-  private readonly shared: Shared;
+  private readonly context: SearchContext;
   private readonly selection: Selection;
   private readonly frames = { onBest: 0, onCells: 0 };
   private calibrated = 0;
   private returns = 0;
   private classifiesAt = 0;
 
-  constructor(shared: Shared, start: CaseStart, style: SearchStyle) {
-    this.shared = shared;
+  constructor(context: SearchContext, start: CaseStart, style: SearchStyle) {
+    this.context = context;
     this.start = start;
-    this.runs = new Runs(shared.driver, shared.discoveries, style);
-    this.policies = new Policies(shared.random, shared.inputs, shared.idle);
-    this.selection = new Selection(shared.random, this.runs.archive, this.runs.features);
-    this.limit = shared.longFrames;
+    this.runs = new Runs(context.driver, context.discoveries, style);
+    this.policies = new Policies(context.random, context.inputs, context.idle);
+    this.selection = new Selection(context.random, this.runs.archive, this.runs.features);
+    this.limit = context.longFrames;
   }
 
   get isCalibrated(): boolean {
@@ -68,7 +68,7 @@ export class StartSearch {
 
   /** Gives a function that adds the work since now to `spent`, and returns it. */
   startCounting(): () => number {
-    const { driver } = this.shared;
+    const { driver } = this.context;
     const [work, { frames }] = [driver.work + this.runs.work, driver];
     return () => {
       const counted =
@@ -86,7 +86,7 @@ export class StartSearch {
       this.classifiesAt = this.spent * 1.5;
     }
     this.runs.archive.makeRoom();
-    const { driver } = this.shared;
+    const { driver } = this.context;
     const { frames } = this;
     const isBestDue =
       !this.runs.bestFirst.isEmpty && frames.onBest < BEST_FIRST.share * (frames.onBest + frames.onCells);
@@ -99,9 +99,9 @@ export class StartSearch {
   private async calibrate(): Promise<void> {
     const { runs, policies } = this;
     const policy = policies.holding(HOLDS[this.calibrated++ % HOLDS.length] as (typeof HOLDS)[number]);
-    await this.shared.driver.create(this.start);
+    await this.context.driver.create(this.start);
     await runs.play(undefined, { policy, until: CALIBRATION.frames, limit: this.limit, mash: policies.mash });
-    if (this.calibrated <= 2) this.shared.driver.measure();
+    if (this.calibrated <= 2) this.context.driver.measure();
     if (this.isCalibrated) {
       runs.features.classify();
       runs.blocks.dropCommon();
@@ -110,13 +110,13 @@ export class StartSearch {
 
   /** Gives the states of a case their cells, so that play goes on from them. */
   async follow(known: Case): Promise<void> {
-    this.limit = Math.max(this.limit, countFrames(known.inputs) + (this.shared.longFrames >> 2));
+    this.limit = Math.max(this.limit, countFrames(known.inputs) + (this.context.longFrames >> 2));
     await this.runs.follow(known);
   }
 
   /** Goes back to a peak of `progress`, and tries to get higher. */
   private async playFromBest(): Promise<void> {
-    const { driver, random, rewinder, discoveries } = this.shared;
+    const { driver, random, rewinder, discoveries } = this.context;
     const { runs, policies, limit } = this;
     const peak = runs.bestFirst.select();
     const { branch, frame } = peak;
@@ -129,7 +129,7 @@ export class StartSearch {
     const ran = discoveries.ranBlocks.size;
     for (let count = 0; count < (mark ? BEST_FIRST.runs : 1) && discoveries.notable === notable; count++) {
       if (mark && count > 0) await rewinder.restore(mark, frame);
-      const { hold, frames, credit } = runs.bestFirst.chooseRun(random);
+      const { hold, frames, credit } = runs.bestFirst.choices.choose(random);
       peak.tries++;
       const plan = {
         policy: policies.holding(hold),
@@ -139,7 +139,8 @@ export class StartSearch {
         mark,
       };
       const { hasRisen } = await runs.play(branch, plan);
-      credit(hasRisen, driver.frame - frame);
+      for (const choice of credit)
+        choice.add(Number(hasRisen), (driver.frame - frame) / BEST_FIRST.unitFrames);
       if (hasRisen) break;
     }
     await this.testReturn(notable, ran);
@@ -147,7 +148,7 @@ export class StartSearch {
 
   /** `notable` and `ran` are the counts of news and of blocks before the runs. */
   private async testReturn(notable: number, ran: number): Promise<void> {
-    const { rewinder, discoveries } = this.shared;
+    const { rewinder, discoveries } = this.context;
     if (discoveries.notable > notable || rewinder.isTestDue)
       await rewinder.test({
         blocks: [...discoveries.ranBlocks.keys()].slice(ran),
@@ -156,7 +157,7 @@ export class StartSearch {
   }
 
   private async returnAndPlay(): Promise<void> {
-    const { driver, random, rewinder, discoveries } = this.shared;
+    const { driver, random, rewinder, discoveries } = this.context;
     const { runs, policies } = this;
     const selected = this.selection.select(runs.blocks.cells);
     const cell = selected?.cell;

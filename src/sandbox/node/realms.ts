@@ -1,6 +1,6 @@
 import vm from 'node:vm';
+import { isObject } from '../../state/kinds.ts';
 import { type Realm, watchCalls, wrapMethod } from '../patching.ts';
-import { isObject } from '../probes/contents.ts';
 
 const { runInContext } = vm.Script.prototype;
 const GLOBALS = new vm.Script('[globalThis, ({}).constructor]');

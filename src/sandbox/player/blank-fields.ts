@@ -3,7 +3,6 @@ import { compileIgnore, type Scope } from '../../state/ignore.ts';
 import type { Inspection } from '../../state/strict/inspect.ts';
 import type { LoadedGame } from './loaded-game.ts';
 import { NonFiniteFields } from './non-finite-fields.ts';
-
 import { UndefinedFields } from './undefined-fields.ts';
 
 /** Inspecting is slow, so a run does it only this often for a state that has more NaNs than before. */

@@ -1,5 +1,5 @@
 import type { AnyField, Sharing } from '../../protocol/experiment.ts';
-import { isObject } from '../../state/kinds.ts';
+import { isObject, isObjectOrFunction } from '../../state/kinds.ts';
 import { reading, readParts } from '../../state/parts.ts';
 import { anyIndex, formatPath, parsePath } from '../../state/path.ts';
 import { extentOf } from './sharing.ts';
@@ -10,7 +10,7 @@ interface FieldAccess {
 }
 
 function accessIn(owner: unknown, key: string): FieldAccess | undefined {
-  if (!isObject(owner) && typeof owner !== 'function') return undefined;
+  if (!isObjectOrFunction(owner)) return undefined;
   if (owner instanceof Map) {
     const keys = [...owner.keys()];
     // A path does not say whether a key that is not there yet is a number.
@@ -77,14 +77,14 @@ function viewBeside(view: unknown, saved: unknown, loaded: unknown): unknown {
 export type Roots = Record<AnyField['of'], () => unknown>;
 
 /** The fields that a path stands for, which are several if it has a `*`. */
-function expand(roots: Roots, { of, path }: AnyField): AnyField[] {
+function expandWildcards(roots: Roots, { of, path }: AnyField): AnyField[] {
   const [, before = '', after] = /^(?:(.*?)\.)??\*(\..*|)$/.exec(path) ?? [];
   if (after === undefined) return [{ of, path }];
   const owner = accessAt(roots[of](), before)?.read();
   return (owner instanceof Map ? [...owner.keys()] : Object.keys(owner ?? {}))
     .map((key) => formatPath([String(key)]))
     .filter((key) => anyIndex(key) === '*')
-    .flatMap((key) => expand(roots, { of, path: `${before}${before && '.'}${key}${after}` }));
+    .flatMap((key) => expandWildcards(roots, { of, path: `${before}${before && '.'}${key}${after}` }));
 }
 
 /** Copies these fields out of a world, and gives a function that puts them into another. What was shared is shared again. */
@@ -94,7 +94,7 @@ export function copyFields(
   sharing: readonly Sharing[],
 ): (to: Roots) => void {
   const pastes = fields
-    .flatMap((field) => expand(from, field))
+    .flatMap((field) => expandWildcards(from, field))
     .map(({ of, path }) => {
       const read = (roots: Roots, at: string) => accessAt(roots[of](), at)?.read();
       const value = read(from, path);

@@ -1,6 +1,6 @@
 import type { Json } from '../../contract/case.ts';
 import type { MoveStyle } from '../../protocol/preparation.ts';
-import { hashText, jsonKey } from '../json.ts';
+import { jsonKey, saltedHash } from '../json.ts';
 
 /** A move, and the text by which it is known. */
 export interface KeyedMove {
@@ -16,9 +16,9 @@ export function keyMoves(moves: readonly Json[]): KeyedMove[] {
 }
 
 /** Moves that differ only in their numbers are of one kind. */
-const kindOf = (key: string) => key.replace(/-?\d[\d.]*/g, '');
+const kindOfMove = (key: string) => key.replace(/-?\d[\d.]*/g, '');
 
-const fractionOf = (text: string, salt: number) => hashText(text, salt) / 2 ** 32;
+const fractionOf = (text: string, salt: number) => saltedHash(text, salt) / 2 ** 32;
 
 /** Chooses one case's moves. An even choice alone would resign early, or hardly ever end a turn. */
 export class MoveChooser {
@@ -35,13 +35,13 @@ export class MoveChooser {
       case 'uniform':
         return keys.map(() => 1);
       case 'by kind': {
-        const kinds = keys.map(kindOf);
+        const kinds = keys.map(kindOfMove);
         const sizes = new Map<string, number>();
         for (const kind of kinds) sizes.set(kind, (sizes.get(kind) ?? 0) + 1);
         return kinds.map((kind) => 1 / (sizes.get(kind) as number));
       }
       case 'some kinds':
-        return keys.map((key) => (fractionOf(kindOf(key), salt) < 0.5 ? 1 : 1e-4));
+        return keys.map((key) => (fractionOf(kindOfMove(key), salt) < 0.5 ? 1 : 1e-4));
       case 'favourites':
         return keys.map((key) => 1 << Math.floor(12 * fractionOf(key, salt)));
       case 'least played':

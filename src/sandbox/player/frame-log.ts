@@ -18,7 +18,7 @@ interface Run {
   readonly frame: number;
   readonly lastFrame: number;
   readonly isCut: boolean;
-  mark(hook: number): void;
+  enterByCode(hook: number): void;
   observe(world: unknown): unknown;
 }
 
@@ -41,7 +41,7 @@ export class FrameLog {
     const { game, script, lastFrame } = run;
     this.run = run;
     this.digests = new Uint32Array(2 * (lastFrame + 1));
-    this.details = new TraceDetails(game, script, lastFrame, () => run.mark(HOOK_CODES.observe));
+    this.details = new TraceDetails(game, script, lastFrame, () => run.enterByCode(HOOK_CODES.observe));
     this.types = this.details.types;
     this.digester = new RunDigester(game, script);
     this.rules = new Rules(game.simulation, script);
@@ -71,8 +71,8 @@ export class FrameLog {
 
   private noteSaveable(world: unknown, saveable: number[]): void {
     const { run } = this;
-    run.mark(HOOK_CODES.canSave);
-    if (!maySave(run.game, world)) return;
+    run.enterByCode(HOOK_CODES.canSave);
+    if (!maySave(run.game.simulation, world)) return;
     // A save is of use only in a frame that is compared.
     if (saveable.at(-1) !== run.frame - 1) this.compared?.offer(run.frame);
     saveable.push(run.frame);
@@ -103,14 +103,13 @@ export class FrameLog {
     else this.hasGaps = true;
     this.recorded = run.frame;
     if (rules.asked.length > 0) {
-      run.mark(HOOK_CODES.invariants);
+      run.enterByCode(HOOK_CODES.invariants);
       rules.check(state, run.frame);
     }
     return state;
   }
 
-  // A run that prepares a case adds no frames, so these two tell it how large its game is.
-
+  /** A run that prepares a case records no frames, so it learns the cost of a digest here. */
   digestOf(state: unknown): Uint32Array {
     const words = new Uint32Array(2);
     this.digester.write(state, words, 0);
@@ -118,7 +117,7 @@ export class FrameLog {
     return words;
   }
 
-  /** What cannot be digested has no digest that another equals. */
+  /** The same for the whole world. One that cannot be digested gets a number that differs from call to call. */
   digestOfWorld(world: unknown): Uint32Array {
     const { game, script } = this.run;
     const words = new Uint32Array(2);

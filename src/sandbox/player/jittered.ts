@@ -6,13 +6,13 @@ import { Random } from '../../protocol/random.ts';
 import { snapshot } from '../../state/snapshot.ts';
 import type { Snapshot } from '../../state/stored.ts';
 import { InputCursor } from './inputs.ts';
-import { findLasting, type LastingDifference, type Moments } from './lasting-differences.ts';
+import { type EarlyAndLate, findLasting, type LastingDifference } from './lasting-differences.ts';
 import type { PageHooks } from './loaded-game.ts';
 import type { Playback } from './playback.ts';
 
-/** The first is less than a page's frame is longer than a sixtieth of a second, so it moves no fixed step to another frame. */
+/** A page's frame is a little longer than a sixtieth of a second. `slight` is less than that excess, so it moves no fixed step to another frame. */
 const JITTER_MS = { slight: 2 ** -14, wide: 8 };
-/** Away from inputs, a step may move without harm. So much more jitter there still shows in vertices of 32 bits. */
+/** Away from inputs a step may move without harm, so the jitter there is this many times larger, to show in 32-bit vertices. */
 const CALM_TIMES = 32;
 /** A recording's frames end anywhere, so its jitter has to be so much less for a step to be unlikely to move. */
 const RECORDED_SHARE = 2 ** -6;
@@ -24,8 +24,8 @@ const FRAMES_OF_INPUT = 3;
 
 /** What a run was like around one of the mode's frames. */
 interface Sample {
-  readonly state: Moments;
-  readonly variables: Moments;
+  readonly state: EarlyAndLate;
+  readonly variables: EarlyAndLate;
 }
 
 /** Whether it is the jitter itself, in milliseconds or seconds, as when a variable holds a timestamp. */

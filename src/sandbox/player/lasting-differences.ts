@@ -9,7 +9,7 @@ const MOST_DIFFERENCES = 500;
 const NUMBER = /-?\d+(?:\.\d+)?(?:e[-+]?\d+)?/g;
 
 /** One run's state in an earlier frame and in a later one. */
-export type Moments = readonly [early: Snapshot, late: Snapshot];
+export type EarlyAndLate = readonly [early: Snapshot, late: Snapshot];
 
 export interface LastingDifference {
   readonly path: string;
@@ -26,7 +26,7 @@ function sizeOf({ expected, actual }: Difference): number {
 }
 
 /** The values that differ in both frames, and no less in the later. */
-export function findLasting(expected: Moments, actual: Moments): LastingDifference[] {
+export function findLasting(expected: EarlyAndLate, actual: EarlyAndLate): LastingDifference[] {
   const at = (moment: 0 | 1) =>
     diffSnapshots(expected[moment], actual[moment], MOST_DIFFERENCES).differences.filter(
       (difference) => sizeOf(difference) > NOISE,

@@ -1,5 +1,4 @@
-import type { CaseStart } from '../../contract/case.ts';
-import { countFrames, type InputSpan, type Json, sliceSpans } from '../../contract/case.ts';
+import { type CaseStart, countFrames, type InputSpan, type Json, sliceSpans } from '../../contract/case.ts';
 import type { Simulation } from '../../contract/simulation.ts';
 import { hasFittedInputs } from '../../contract/validate.ts';
 import { noObservations, type Observations } from '../../protocol/experiment.ts';
@@ -81,8 +80,8 @@ export class Playback {
     this.asksOfState = this.hooks.asksOfState;
   }
 
-  /** Says which hook is about to be called, by its code. */
-  mark(hook: number, frame = this.frame): void {
+  /** `enter` for a hook that is called in every frame, and so is timed only now and then. */
+  enterByCode(hook: number, frame = this.frame): void {
     const { position, heartbeat } = this.game;
     position[COUNT] = (position[COUNT] as number) + 1;
     position[HOOK] = hook;
@@ -91,13 +90,14 @@ export class Playback {
     if (this.stopwatch.skipped-- <= 0) this.stopwatch.lap(hook);
   }
 
+  /** Says which hook is about to be called. */
   enter(hook: Hook, frame = this.frame): void {
-    this.mark(HOOK_CODES[hook], frame);
+    this.enterByCode(HOOK_CODES[hook], frame);
     this.stopwatch.lapAlways(HOOK_CODES[hook]);
   }
 
   /** Does `work` off the case's own timeline. After a throw the position still says so, for the crash. */
-  async aside<PlayResult>(work: () => Promise<PlayResult>): Promise<PlayResult> {
+  async aside<Result>(work: () => Promise<Result>): Promise<Result> {
     this.game.position[ASIDE] = 1;
     const result = await work();
     this.game.position[ASIDE] = 0;
@@ -169,7 +169,7 @@ export class Playback {
     // The turn is for whatever has been awaiting a timer.
     if (this.hasFrameTimers && this.fireTimers())
       return this.game.runtime.nextTurn().then(() => this.step(world, input));
-    this.mark(STEP);
+    this.enterByCode(STEP);
     this.steps++;
     return this.simulation.step(world, input);
   }
@@ -230,7 +230,7 @@ export class Playback {
   }
 
   observe(world: unknown): unknown {
-    this.mark(OBSERVE);
+    this.enterByCode(OBSERVE);
     return this.simulation.observe === undefined ? world : this.simulation.observe(world);
   }
 

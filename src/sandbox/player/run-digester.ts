@@ -6,6 +6,7 @@ import { SMALL_WORK } from './compared-frames.ts';
 import type { LoadedGame } from './loaded-game.ts';
 import { readAsStored, readForComparing } from './reading.ts';
 
+/** A digest by value takes about this many times as long as an ordinary one. */
 const BY_VALUE_TIMES = 16;
 
 /** Digests one run's states in the way that its script asks. Making one sets how states are read from then on. */
@@ -38,7 +39,7 @@ export class RunDigester {
     else this.digestUnwatched(state, out, offset, types);
   }
 
-  /** Apart, so that a run with no probes makes no closure in each frame. */
+  /** A method of its own, so that a run with no probes makes no closure in each frame. */
   private digestUnwatched(state: unknown, out: Uint32Array, offset: number, types?: TypeDigest): void {
     this.game.probes?.probe.unwatched(() => this.digest(state, out, offset, types));
   }

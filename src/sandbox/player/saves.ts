@@ -13,7 +13,7 @@ export interface SaveHandle {
 
 export function canSave(playback: Playback, { world }: WorldHandle): boolean {
   playback.enter('canSave');
-  return maySave(playback, world);
+  return maySave(playback.simulation, world);
 }
 
 export async function save(playback: Playback, handle: WorldHandle): Promise<SaveHandle> {

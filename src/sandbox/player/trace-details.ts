@@ -130,7 +130,7 @@ export class TraceDetails {
 
   result(): Partial<Trace> {
     const { inspectEvery, keep, fieldDigests } = this.script;
-    // Without that, the extra runs could find nothing in a closure.
+    // Closures are worth the runs with getters only if the game has read a source, whose value one might hold.
     const hasRead = this.game.runtime.countAmbientReads() > this.readsBefore;
     return {
       ...(inspectEvery && { unseen: this.unseen, unmatchedIgnores: this.game.digester.unmatchedIgnores() }),

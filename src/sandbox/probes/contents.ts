@@ -8,9 +8,6 @@ export interface Contents {
   readonly items: ArrayLike<unknown>;
 }
 
-export const isObject = (value: unknown): value is object =>
-  (typeof value === 'object' && value !== null) || typeof value === 'function';
-
 export const keysAndSymbols = (object: object) => [
   ...Object.keys(object),
   ...Object.getOwnPropertySymbols(object),

@@ -5,19 +5,12 @@ import {
   type Variable,
 } from '../../protocol/experiment.ts';
 import { Digester } from '../../state/digester.ts';
+import { isObjectOrFunction } from '../../state/kinds.ts';
 import { closures } from '../../state/strict/closures.ts';
 import { expandCaptured } from '../../state/strict/expand.ts';
 import { hashText } from '../../state/strict/labels.ts';
 import { checkpoint } from '../checkpoint.ts';
-import {
-  type Contents,
-  childrenOf,
-  contentsOf,
-  isObject,
-  isOffLimits,
-  keysAndSymbols,
-  sameItems,
-} from './contents.ts';
+import { type Contents, childrenOf, contentsOf, isOffLimits, keysAndSymbols, sameItems } from './contents.ts';
 
 /** Changes further down than this many keys are put down to the object that holds them. */
 const MAX_KEYS = 3;
@@ -42,7 +35,7 @@ function fieldOf(binding: Binding, key: string): Binding {
     read: () => (binding.read() as Record<string, unknown> | undefined)?.[key],
     write(value) {
       const owner = binding.read();
-      if (isObject(owner)) Reflect.set(owner, key, value);
+      if (isObjectOrFunction(owner)) Reflect.set(owner, key, value);
     },
   };
 }
@@ -180,7 +173,7 @@ export class ModuleState {
   /** Breadth first, so that each object goes by its shortest name. */
   private noteObjects(queue: { binding: Binding; value: unknown; named: boolean }[]): void {
     for (const { binding, value, named } of queue) {
-      if (!isObject(value) || this.objects.has(value) || isOffLimits(value)) continue;
+      if (!isObjectOrFunction(value) || this.objects.has(value) || isOffLimits(value)) continue;
       const contents = contentsOf(value);
       const naming =
         named && binding.depth < MAX_KEYS && !Array.isArray(value) && contents.items.length === 0;

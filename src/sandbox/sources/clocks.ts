@@ -74,7 +74,8 @@ export class Clocks {
     this.passedMs = 0;
     this.position[POSITION.frame] = 0;
     this.budgets.restart();
-    // A page's start with its world, close to the timestamps of its animation frames. A process's never run backwards.
+    // A page's monotonic clock starts with its world, close to the timestamps of its animation frames.
+    // A process's clock must not run backwards, so it moves on by whole hours from run to run.
     const offsetMs = this.page ? clock.startMs % 97 : 1000 + (clock.startMs % HOUR_MS);
     const hours = this.page ? 0 : Math.max(0, Math.ceil((this.latestMs - offsetMs) / HOUR_MS));
     this.baseMs = offsetMs + hours * HOUR_MS;

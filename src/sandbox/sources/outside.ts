@@ -51,9 +51,9 @@ export class Outside implements Variation {
   readonly reader: Reader;
   /** Only if the user vouches for the clock. */
   readonly frameTimers: FrameTimers | undefined;
-  /** Set by an engine that can be told to. */
+  /** Set by an engine that can be told to collect its garbage. */
   collectGarbage: (() => void) | undefined;
-  /** Likewise, by one that has threads: they are told of each run, and what they have read is collected. */
+  /** Set by an engine that has threads: they are told of each run, and what they have read is collected. */
   threads: { announce(): void; collect(): void } | undefined;
   run!: RunStart;
   readonly position: Int32Array;
@@ -122,7 +122,7 @@ export class Outside implements Variation {
     patchTimers(globalThis, [this.timers]);
   }
 
-  /** The conditions start the clock on a date of their own, so that date stands for all of them. */
+  /** Each set of conditions has a date of its own, which also seeds the facts of its machine. */
   get machine(): number | undefined {
     const startMs = this.run.conditions?.clock.startMs;
     return startMs === this.run.seed.startMs ? undefined : startMs;

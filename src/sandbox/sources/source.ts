@@ -12,7 +12,7 @@ export interface Call {
   readonly args: unknown[];
 }
 
-/** What the present run gives. As a supply, it goes by the run's seed. */
+/** The present run's seeded draws and times, and its conditions. */
 export interface Variation extends Supply {
   readonly clocks: Clocks;
   readonly rareDraws: RareDraws;
@@ -61,7 +61,7 @@ export interface SourceRow<Result = unknown> extends Source<Result> {
   takes?(args: readonly unknown[], isNew: boolean): boolean;
 }
 
-/** For a row's result to be inferred. */
+/** Checks a row against its own type of result, which the table then forgets. */
 export const row = <Result>(source: SourceRow<Result>) => source as SourceRow;
 
 export const callReal = <Result>({ real, self, args }: Call) => real.apply(self, args) as Result;

@@ -1,5 +1,5 @@
 import { describeHidden, isNative } from '../hidden.ts';
-import { isObject, type Kind, kindOf } from '../kinds.ts';
+import { isObjectOrFunction, type Kind, kindOf } from '../kinds.ts';
 import { hasBookkeeping } from './collections.ts';
 import { describeGetter, type Getter, imitatedKind } from './getters.ts';
 import { hashText, type Label, labelFunction } from './labels.ts';
@@ -55,8 +55,6 @@ function* prototypesOf(object: object): Generator<[prototype: object, type: obje
   }
 }
 
-const isPrimitive = (value: unknown) => !isObject(value) && typeof value !== 'function';
-
 function readClass(object: object): ClassInfo {
   const kind = kindOf(object);
   const chain = SUBCLASSED.includes(kind) ? [...prototypesOf(object)] : [];
@@ -76,7 +74,7 @@ function readClass(object: object): ClassInfo {
       const code: unknown = get ?? set ?? (type || !enumerable ? value : undefined);
       if (typeof code === 'function') members.push(`${key} ${labelFunction(code).id}`);
       if (get || set) accessors.add(key);
-      else if (enumerable && isPrimitive(value)) keys.push(key);
+      else if (enumerable && !isObjectOrFunction(value)) keys.push(key);
       const getter =
         callsGetters && get && !overridden.has(key) && describeGetter(object, `${name}.${key}`, key, get);
       if (getter) getters.push(getter);
@@ -101,7 +99,7 @@ export function inheritedFields({ ancestors }: ClassInfo): Map<string, unknown> 
     for (const key of keys ?? Object.keys(prototype)) {
       if (fields.has(key) || accessors.has(key)) continue;
       const value: unknown = Reflect.get(prototype, key);
-      if (value !== undefined && (!keys || isPrimitive(value))) fields.set(key, value);
+      if (value !== undefined && (!keys || !isObjectOrFunction(value))) fields.set(key, value);
     }
   }
   return fields;

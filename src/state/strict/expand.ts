@@ -1,6 +1,6 @@
 import { findGraph, type Graph, Visits } from '../graph.ts';
 import { IGNORED, type Scope } from '../ignore.ts';
-import { isBinary, isObject } from '../kinds.ts';
+import { isBinary, isObject, isObjectOrFunction } from '../kinds.ts';
 import { countItems, keysTo, type Parts, readParts } from '../parts.ts';
 import { extendPath, formatLinkedPath, type LinkedPath } from '../path.ts';
 import { classOf, inheritedFields } from './classes.ts';
@@ -39,7 +39,7 @@ export function expand(
   return { copy: expansion.run(state, scope), objects: expansion.visits.length };
 }
 
-/** The same for the value of a variable, without the timings and the libraries' objects in it. */
+/** `expand` for the value of a variable. Readings of a clock and libraries' objects are left out. */
 export function expandCaptured(value: unknown): unknown {
   return new Expansion(undefined, undefined).run(value, undefined, { ...INHERITED, isInClosure: true });
 }
@@ -81,7 +81,7 @@ class Expansion {
     };
     const isClosure = typeof value === 'function' && this.#reader && closures.isClosure(value);
     if (typeof value === 'function' && !isClosure) return leaf(standIn(value));
-    if (!isObject(value) && typeof value !== 'function') return leaf(value);
+    if (!isObjectOrFunction(value)) return leaf(value);
     if (origin?.isInClosure && !isClosure && isForeign(value)) return leaf(placeholder("a library's object"));
     if (origin && this.#visible.has(value))
       return leaf(placeholder(`the object at ${formatLinkedPath(this.#visible.get(value)) || 'the root'}`));

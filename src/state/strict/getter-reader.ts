@@ -1,5 +1,5 @@
 import { IGNORED, type Scope } from '../ignore.ts';
-import { isObject, kindOf } from '../kinds.ts';
+import { isObjectOrFunction, kindOf } from '../kinds.ts';
 import type { Parts } from '../parts.ts';
 import { parsePattern } from '../path.ts';
 import { classOf } from './classes.ts';
@@ -150,7 +150,7 @@ export class GetterReader {
     const value = call();
     const isNew = !Object.is(value, call());
     const isFirst = !this.#tried.has(name) && this.#tried.add(name);
-    const isUnsteady = isNew && !isObject(value) && typeof value !== 'function' && typeof value !== 'symbol';
+    const isUnsteady = isNew && !isObjectOrFunction(value) && typeof value !== 'symbol';
     const isAmbient = this.#effects.ambientCalls() !== ambientCalls;
     if ((isFirst && this.#effects.changedState()) || isUnsteady || isAmbient) this.impure.add(name);
     if (isFirst && getter.onlyAddsVariables && calledBefore.has(get)) this.impure.add(name);

@@ -1,5 +1,5 @@
 /** What one choice has lately gained for its cost. A choice that has not been tried looks promising. */
-export class Yield {
+export class Reward {
   private gain = 0;
   private cost = 0;
 
