@@ -48,12 +48,12 @@ export function isolateWorlds(first: Simulation, evaluate: () => Promise<Simulat
       return observed.observe ? observed.observe(unbox(world)) : unbox(world);
     },
     invariants: Object.fromEntries(rules),
-    save: (world) => copyOf(world).save?.(unbox(world)),
     loop: (world, elapsedMs, nextInput) => copyOf(world).loop?.(unbox(world), elapsedMs, nextInput),
     dispose: (world) => copyOf(world).dispose?.(unbox(world)),
     name: first.name,
     input: first.input,
   };
+  if (first.save) isolated.save = (world) => copyOf(world).save?.(unbox(world));
   if (first.loadInto) isolated.loadInto = (world, saved) => copyOf(world).loadInto?.(unbox(world), saved);
   if (first.load) isolated.load = (saved, start) => make('load', (copy) => copy.load?.(saved, start));
   if (typeof first.input === 'function')
