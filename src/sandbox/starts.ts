@@ -9,9 +9,7 @@ type Game = Pick<LoadedGame, 'simulation' | 'usualLocal'>;
 
 /** What `create` and `load` are given. Each gets a copy of `local`, since games keep it and change it. */
 export function startFor({ usualLocal }: Game, { level, seed, local = usualLocal, tape }: CaseStart): Start {
-  return local === undefined
-    ? { level, seed }
-    : { level, seed, local: copyJson(local), ...(tape && { tape }) };
+  return { level, seed, ...(local !== undefined && { local: copyJson(local) }), ...(tape && { tape }) };
 }
 
 async function joinLate({ simulation }: Game, start: Start, save: StartingSave): Promise<unknown> {
