@@ -112,6 +112,7 @@ export class TraceDetails {
     };
     // A frame may be recorded again: after a load, or in a page's second pass.
     const known = this.states.findLastIndex((other) => other.frame === frame);
+    if (known >= 0) this.keptBytes -= sizeOf(this.states[known] as KeptState);
     this.states[known < 0 ? this.states.length : known] = kept;
     this.keptBytes += sizeOf(kept);
     while (this.keptBytes > MAX_KEPT_BYTES && this.states.length > 1) {
