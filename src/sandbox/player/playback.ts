@@ -46,15 +46,7 @@ export class Playback {
   readonly hooks: HookCalls;
   readonly experiment: ExperimentNotes | undefined;
   /** What a player adds to the trace, even if the run then throws. */
-  readonly notes: {
-    -readonly [Key in
-      | 'prepared'
-      | 'skipped'
-      | 'wireLosses'
-      | 'droppedResultAt'
-      | 'violations'
-      | 'hasCompared']?: Trace[Key];
-  } = {};
+  readonly notes: { -readonly [Key in keyof Trace]?: Trace[Key] } = {};
   /** The frame that the world is at, or that the running step is making. */
   frame = 0;
   inputs: InputCursor;
