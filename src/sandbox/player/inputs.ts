@@ -14,21 +14,15 @@ export function copyJson(value: Json): Json {
   return copy;
 }
 
-function isFlatObject(value: Json): boolean {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return false;
-  for (const key in value) if (typeof (value as Record<string, Json>)[key] === 'object') return false;
-  return true;
-}
-
-const NO_CHANGES: readonly string[][] = [];
-
 /** The paths at which `after` is no longer the input `before`. It is far quicker than a diff of snapshots. */
-export function findChanges(before: unknown, after: unknown): readonly string[][] {
-  if (!isObject(before) || !isObject(after)) return Object.is(before, after) ? NO_CHANGES : [[]];
+export function findChanges(before: unknown, after: unknown): string[][] {
+  if (!isObject(before) || !isObject(after)) return Object.is(before, after) ? [] : [[]];
   const [ours, theirs] = [before, after] as [Record<string, unknown>, Record<string, unknown>];
   const changes: string[][] = Array.isArray(before) === Array.isArray(after) ? [] : [[]];
-  for (const key in ours)
+  for (const key in ours) {
+    if (Object.is(ours[key], theirs[key])) continue;
     for (const below of findChanges(ours[key], theirs[key])) changes.push([key, ...below]);
+  }
   for (const key in theirs) if (!Object.hasOwn(ours, key) && theirs[key] !== undefined) changes.push([key]);
   return changes;
 }
@@ -42,7 +36,6 @@ export class InputCursor {
   private index = 0;
   private framesLeft = 0;
   private input: Json = null;
-  private flat = false;
   private readonly handedOut: [original: Json, copy: Json][] | undefined;
   private changed: string[] | undefined;
 
@@ -57,10 +50,9 @@ export class InputCursor {
       const span = this.spans[this.index++] as InputSpan;
       this.framesLeft = span.frames;
       this.input = span.input;
-      this.flat = isFlatObject(span.input);
     }
     this.framesLeft--;
-    const copy = this.flat ? { ...(this.input as object) } : copyJson(this.input);
+    const copy = copyJson(this.input);
     if (this.handedOut !== undefined && isObject(copy)) {
       if (this.handedOut.length >= WATCHED_INPUTS) this.changedPath();
       this.handedOut.push([this.input, copy]);

@@ -1,14 +1,15 @@
 import type { Json } from '../../contract/case.ts';
 import type { FrameRange } from '../../protocol/script.ts';
 import type { Trace } from '../../protocol/trace.ts';
-import { Digester } from '../../state/digester.ts';
+import { saltedHash } from '../json.ts';
 
-const digester = new Digester();
-const words = new Uint32Array(2);
-
-function hashMove(move: Json): number {
-  digester.write(move, words, 0);
-  return words[0] as number;
+/** As with `sameJson`, the order of keys does not count. */
+function hashJson(json: Json, salt: number): number {
+  if (typeof json !== 'object' || json === null)
+    return saltedHash(Object.is(json, -0) ? '-0' : JSON.stringify(json), salt);
+  let sum = saltedHash(Array.isArray(json) ? '[' : '{', salt);
+  for (const [key, field] of Object.entries(json)) sum += hashJson(field, saltedHash(key, salt));
+  return saltedHash(String(sum), salt);
 }
 
 /** Digests the set of allowed moves of each frame, so that a lost right shows even if no case uses it. */
@@ -24,7 +25,7 @@ export class MoveDigests {
 
   add(frame: number, moves: readonly Json[]): void {
     const { digests, keep } = this;
-    const hashes = new Set(moves.map(hashMove));
+    const hashes = new Set(moves.map((move) => hashJson(move, 1)));
     let sum = 0;
     for (const hash of hashes) sum = (sum + hash) >>> 0;
     digests.set([sum, hashes.size + 1], 2 * frame);
