@@ -25,8 +25,6 @@ export interface LoadRequest {
   readonly makesSymbols?: boolean;
 }
 
-export const makesSymbols = (code: string) => /\bSymbol(\.for)?\(/.test(code);
-
 export interface PlayRequest {
   readonly type: 'play';
   readonly packed: PackedScripts;

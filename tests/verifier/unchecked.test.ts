@@ -1,6 +1,7 @@
 // Games on which a match would say nothing, and the sound ones that look like them.
 
 import { describe, expect, test } from 'vitest';
+import { Bundler } from '../../src/node/bundle/bundler.ts';
 import { checkSource, game, lineAt } from './project.ts';
 
 const QUICK = { runs: 4, frames: 60 };
@@ -202,6 +203,14 @@ describe('a field under a symbol', () => {
     });
     expect(result).toMatchObject({ frame: 150, differences: [{ path: 'hero.Symbol(hp)' }] });
     expect(lineAt(result.cause)).toContain('w.hero[HP] -=');
+  });
+
+  test.each([
+    [HP, true],
+    ["import { createRecorder } from 'helio-verify/trace'; globalThis.record = createRecorder;", false],
+  ])('after `%s`, is looked for: %s', async (preamble, makesSymbols) => {
+    const bundler = new Bundler(project().write('game.mjs', game('', preamble)), 10_000);
+    expect(await bundler.bundle('child')).toMatchObject({ makesSymbols });
   });
 
   test('is missed by a save of JSON', async () => {

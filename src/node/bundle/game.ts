@@ -25,6 +25,8 @@ export interface GameBundle {
   readonly file: string;
   readonly project: Project;
   readonly findFunction: FindFunction;
+  /** Looking for fields under symbols more than doubles a digest's cost, so only the user's own code can ask for it. */
+  readonly makesSymbols: boolean;
   /** For a minified bundle: the bundle to which its source map leads. */
   readonly unminified?: string;
   /** What its counters stand for, if it has any. */
@@ -116,6 +118,7 @@ export async function bundleGame(game: ReadGame, variant: Variant): Promise<Game
     file,
     project,
     findFunction: findFunction.bind(null, scripts),
+    makesSymbols: scripts.some((script) => /\bSymbol(\.for)?\(/.test(script.code)),
     code: counts && withUnused(instrumenter.map, code),
   };
   return variant.build?.minified ? minified(bundled, code) : bundled;

@@ -1,10 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Json } from '../../contract/case.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import { type Holding, withSpans } from '../../protocol/holding.ts';
-import { type Loaded, makesSymbols } from '../../protocol/messages.ts';
+import type { Loaded } from '../../protocol/messages.ts';
 import { buildFor, importConditions, type Place } from '../../protocol/places.ts';
 import type { ProbeSet } from '../../protocol/source-kinds.ts';
 import { isEngineKind } from '../../protocol/source-kinds.ts';
@@ -30,13 +29,8 @@ export function createLauncher(bundler: Bundler, lines: SourceLines, hangMs: num
   /** Every locale's process is opened at once. Imports that share a core could all run out of time, and many are never needed. */
   const whenCoreIsFree = pLimit(Math.max(2, availableParallelism()));
 
-  let symbols: Promise<boolean> | undefined;
-
-  /** From the plain bundle, which has the user's code and no packages, so that every place is told the same. */
-  async function facts() {
-    symbols ??= bundler.bundle('child').then(async ({ file }) => makesSymbols(await readFile(file, 'utf8')));
-    return { ...known, makesSymbols: await symbols };
-  }
+  /** From the plain bundle, so that every place is told the same. */
+  const facts = async () => ({ ...known, makesSymbols: (await bundler.bundle('child')).makesSymbols });
 
   async function bundle(
     target: Target,
