@@ -1,4 +1,4 @@
-// Prints the table of errors in docs/math.md:  npx tsx scripts/math-accuracy.ts [arguments for each function]
+// Prints the table of errors in docs/reference/math.md:  npx tsx scripts/math-accuracy.ts [arguments for each function]
 import { pathToFileURL } from 'node:url';
 import { Decimal } from 'decimal.js';
 import * as functions from '../src/math/portable.ts';

@@ -5,7 +5,7 @@ import { errorUlps, FUNCTION_NAMES, measure } from '../../scripts/math-accuracy.
 import * as portable from './portable.ts';
 
 // The bounds are read from the manual, so that it cannot promise more than is tested.
-const manual = readFileSync(new URL('../../docs/math.md', import.meta.url), 'utf8');
+const manual = readFileSync(new URL('../../docs/reference/math.md', import.meta.url), 'utf8');
 
 it.each(FUNCTION_NAMES)('%s is within its stated bound', (name) => {
   const boundUlps = Number(new RegExp(`^\\| \`${name}\` +\\| ([\\d.]+) +\\|`, 'm').exec(manual)?.[1]);

@@ -20,7 +20,11 @@ describe.each([1, 2, 3, 4, 5])('on seed %i', (seed) => {
   );
 });
 
-// tests/docs.test.ts gives the sound recipe every check, on one case.
+test('the sound recipe passes every check', async () => {
+  const { report } = await checkFile(project(RECIPE).path('match.sim.ts'), { runs: 1, frames: 200 });
+  expect(report).toMatchObject({ verdict: 'match', warnings: [] });
+});
+
 test('the sound recipe matches on many cases', async () => {
   const { report } = await checkMatch(RECIPE, { runs: 300, frames: 300 });
   expect(report).toMatchObject({ verdict: 'match', cases: 300 });

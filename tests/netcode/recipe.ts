@@ -1,10 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { read } from '../support/manual.ts';
 
-const PAGE = readFileSync(new URL('../../docs/netcode.md', import.meta.url), 'utf8');
-
-/** The recipe's files, as the manual has them. */
 export const RECIPE = Object.fromEntries(
-  Array.from(PAGE.matchAll(/^```ts\n(\/\/ (\S+)\n[\s\S]*?)^```$/gm), ([, code, name]) => [name, code]),
+  ['peer.ts', 'match.sim.ts'].map((name) => [name, read(`examples/netcode/${name}`)]),
 );
 
 /** What each fault replaces in peer.ts. */

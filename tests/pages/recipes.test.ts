@@ -1,17 +1,28 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { checkFile, fixture, lineAt, ROOT } from '../verifier/project.ts';
+import { rmSync } from 'node:fs';
+import { replay } from 'helio-verify';
+import { expect, onTestFinished, test } from 'vitest';
+import { blocksOf, read } from '../support/manual.ts';
+import { serveFolder } from '../support/player-browser.ts';
+import { checkFile, lineAt } from '../verifier/project.ts';
 import { needChromium, pageProject } from './pages.ts';
+import { openPlayersTab } from './plain-chromium.ts';
 
 needChromium();
 
 const OPTIONS = { checks: ['repeat'], runs: 10, frames: 60 };
 
-test.each(['catch/catch.page.mjs', 'phaser/stars.page.mjs'])('the manual shows %s as it is', (name) => {
-  expect(readFileSync(join(ROOT, 'docs/pages.md'), 'utf8')).toContain(
-    readFileSync(fixture(`pages/${name}`), 'utf8'),
-  );
+test("the manual's script tags record a player, and send the file", async () => {
+  const [tags] = blocksOf('docs/guides/real-matches.md');
+  const { folder, path, write } = pageProject('catch');
+  rmSync(path('node_modules'));
+  write('node_modules/helio-verify/dist/recorder.js', read('dist/recorder.js'));
+  write('index.html', read('fixtures/pages/catch/index.html').replace('<canvas', `${tags.code}$&`));
+  const [tab, server] = [await openPlayersTab(), await serveFolder(folder)];
+  onTestFinished(server.stop);
+  await tab.go(`${server.url}index.html`);
+  await tab.play([{}, { ArrowLeft: true }, {}, {}], 300);
+  const file = write('sent.json', await tab.evaluate('window.fetch = (_, { body }) => body; share()'));
+  expect(await replay(file, { simulation: path('index.html') })).toMatchObject({ verdict: 'match' });
 });
 
 test("Phaser: the cause is in the library, by way of the game's line", async () => {

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { blocksOf, missingLines } from '../support/manual.ts';
 
 const project = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -66,6 +67,14 @@ describe.skipIf(process.platform === 'win32')('in a copy of the project with two
     expect(again.status).toBe(1);
     expect(again.failures).toEqual([failure]);
     expect(again.output).toMatch(/Tests +1 failed \| \d+ skipped/);
+  });
+
+  test('the README shows what its seed prints', () => {
+    const { code } = blocksOf('README.md').find(({ language }) => language === 'text');
+    const { output } = paste(
+      `${/HELIO_SEED=\d+/.exec(code)} npx vitest run properties/clamp.test.ts -t 'on floats.*after every step'`,
+    );
+    expect(missingLines(output, code.split('\n')), output).toEqual([]);
   });
 
   test('a malformed setting fails the run with its name', () => {

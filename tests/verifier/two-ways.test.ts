@@ -1,8 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { compare, formatReport, replay } from 'helio-verify';
 import { describe, expect, test } from 'vitest';
-import { CLI, checkFile, checkSource, fixture, game, lineAt, project, ROOT, start } from './project.ts';
+import { CLI, checkFile, checkSource, fixture, game, lineAt, project, start } from './project.ts';
 
 const ASKED = { checks: ['properties'], runs: 10, frames: 60 };
 
@@ -23,10 +22,7 @@ describe.each([
     'heights[chunk] ??=',
   ],
 ])('the recipe %s', (name, fault, frames, written) => {
-  test('is in the manual, and matches', async () => {
-    expect(readFileSync(join(ROOT, 'docs/two-ways.md'), 'utf8')).toContain(
-      readFileSync(fixture(`ways/${name}`), 'utf8'),
-    );
+  test('matches', async () => {
     expect((await checkFile(recipes().path(name), ASKED)).report).toMatchObject({
       verdict: 'match',
       warnings: [],
@@ -45,9 +41,6 @@ describe.each([
 
 test("the recipe for players' logs checks each, and a log given to `replay` is pointed at it", async () => {
   const name = 'players-logs.sim.mjs';
-  expect(readFileSync(join(ROOT, 'docs/two-ways.md'), 'utf8')).toContain(
-    readFileSync(fixture(`ways/${name}`), 'utf8'),
-  );
   expect((await checkFile(recipes().path(name), ASKED)).report.verdict).toBe('match');
   const { path } = recipes('dice.mjs', '[seed, ...log]', '[seed, ...log.slice(0, 4)]');
   expect((await checkFile(path(name), ASKED)).result.example).toBe('elm.log');

@@ -1,8 +1,7 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { engineOrSkip } from '../../engines/available.ts';
-import { ROOT } from '../../verifier/project.ts';
 
 const RULES = `export function move(world) {
   world.steps += 1;
@@ -20,6 +19,25 @@ export function draw() {
 const gameWith = (rules, more = '') => `import * as fc from 'fast-check';
 import { move } from '${rules}';
 export default { name: 'game', input: fc.nat(3), create: () => ({ steps: 0, shadow: 0, ball: { x: 0 } }), step: move, ${more} };`;
+
+const REPORT = `✗ golden/game/golden-0-1.replay.json   diverged at frame 26
+  fields   ball, shadow
+  note     It was made on Node 20.20.2.
+
+  against   main plays it as the file has it, and parts from today's code at frame 26
+  parts     first in ball.x
+  main      main:rules.ts:5   sets it to 0
+            │ world.ball.x = 0;
+  today     rules.ts:6   sets it to 1
+            │ world.ball.x = 1;
+  changed   rules.ts:6   first runs in this frame
+            - world.ball.x = 0;
+            + world.ball.x = 1;
+
+           main   today
+  shadow   0      2
+  ball.x   0      1
+`;
 
 const BOUNCE = { 'game.ts': gameWith('./rules.ts'), 'rules.ts': RULES, '.gitignore': 'node_modules' };
 
@@ -53,9 +71,8 @@ export function testAgainst(project) {
     mkdirSync(made.path('temporary'));
     const [before, env] = [listing(made.path('.git')), { TMPDIR: made.path('temporary') }];
     const { status, stdout } = await made.launch(['helio', 'replay', 'golden', '--against', ref], env).done;
-    const [, manual] = /```text\n([^`]*)```/.exec(readFileSync(join(ROOT, 'docs/old-code.md'), 'utf8'));
     const plain = (text) => text.replace(/ +/g, ' ').replace(/Node \S+/, 'Node');
-    expect([status, plain(stdout)]).toEqual([1, plain(manual).replaceAll('main', () => ref)]);
+    expect([status, plain(stdout)]).toEqual([1, plain(REPORT).replaceAll('main', () => ref)]);
     expect([listing(made.path('.git')), readdirSync(made.path('temporary'))]).toEqual([before, []]);
     expect(await made.git('status', '--short')).toBe('MM rules.ts');
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { engineOrSkip } from '../../engines/available.ts';
 import { game, ROOT } from '../../verifier/project.ts';
 
-const [, CONFIG] = /```js\n([^`]*)```/.exec(readFileSync(join(ROOT, 'docs/watching.md'), 'utf8'));
+const [, CONFIG] = /```js\n([^`]*)```/.exec(readFileSync(join(ROOT, 'docs/guides/ci.md'), 'utf8'));
 
 const SPEED = `export function speed(input: number): number {
   if (input > 9) {
