@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
 import type { Case } from '../contract/case.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { HoldName } from '../contract/simulation.ts';
@@ -18,6 +20,7 @@ import { chooseImages } from '../verify/recordings/images.ts';
 import { crashOf, whyIncomplete } from '../verify/recordings/no-verdict.ts';
 import type { DigestsMatch, RecordResult } from '../verify/recordings/results.ts';
 import type { Reach } from '../verify/results/reach.ts';
+import { USUAL } from '../verify/settings.ts';
 import { resolveOptions, toPath } from './options.ts';
 
 import { type PlannedGolden, planGoldens } from './record-plan.ts';
@@ -88,7 +91,7 @@ async function recordIn(context: Context, path: string, options: RecordSettings)
       `${shownPath(path)} is not a page, so it has no screen to keep images of. Give an HTML file, or a module that uses \`definePage\`.`,
     );
   const folder = new ReplayFolder(options.out, info.name, path);
-  const replays: Recorded[] = [];
+  const jobs: (() => Promise<Recorded>)[] = [];
   const sources = new Map<string, Cases>();
   const draw = async ({ seed, level, index }: PlannedGolden) => {
     const key = JSON.stringify([seed, level]);
@@ -102,12 +105,15 @@ async function recordIn(context: Context, path: string, options: RecordSettings)
     const keeps = old && keepsCase && (await allowsMoves(context, old.case));
     const drawn = keeps ? { case: () => old.case } : await draw(planned);
     const crash = 'notes' in drawn && drawn.notes?.crash && crashOf({ ending: drawn.notes.crash });
-    replays.push(
+    jobs.push(async () =>
       crash
         ? { file: folder.path(name), ...crash }
-        : await recordOne(context, folder, { name, played: drawn.case(), old }, options),
+        : recordOne(context, folder, { name, played: drawn.case(), old }, options),
     );
   }
+  // A page's runs already take a tab for each core.
+  const limit = pLimit(traits.hasScreen ? 1 : Math.min(availableParallelism(), USUAL.mostWorkers));
+  const replays = await limit.map(jobs, (job) => job()).finally(limit.clearQueue);
   for (const cases of sources.values()) await cases.close();
   const has = (verdict: Recorded['verdict']) => replays.some((replay) => replay.verdict === verdict);
   // A case in which nothing happens is passed over, as long as another was worth recording.

@@ -1,7 +1,7 @@
 import { Refusal } from '../contract/refusal.ts';
 import { CellWriter, GRAPH, type WriteListener } from './cell-writer.ts';
 import { createEncoder, type Encode, TOO_DEEP, UNTIL_CYCLE } from './encode.ts';
-import { findGraph, type Graph, hasCycle, mergeScopes } from './graph.ts';
+import { type Graph, hasCycle, mergeScopes } from './graph.ts';
 import { compileIgnore, type Scope } from './ignore.ts';
 import { isObject } from './kinds.ts';
 import { Numbering } from './numbering.ts';
@@ -79,14 +79,13 @@ export class Digester {
 
   /** A digest for each field of an object or entry of a Map, by name. Any other state is one field, `''`. */
   fields(state: unknown): FieldDigest[] {
-    this.#writer.listener = undefined;
     const out = new Uint32Array(2);
+    // This is also the quickest way to learn whether it has a cycle.
+    this.write(state, out, 0);
     const parts = isObject(state) ? readParts(state, this.#scope) : undefined;
-    if (parts?.kind !== 'Object' && parts?.kind !== 'Map') {
-      this.write(state, out, 0);
+    if (parts?.kind !== 'Object' && parts?.kind !== 'Map')
       return [{ name: '', digest: [...out] as [number, number] }];
-    }
-    const graph = findGraph(state, this.#scope);
+    const graph = this.#cyclic ? mergeScopes(state, this.#scope) : undefined;
     const root = graph ? readParts(state as object, graph.get(state as object)) : parts;
     const named = new Map<string, Scoped[]>();
     root.values.forEach((value, index) => {

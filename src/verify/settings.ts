@@ -67,7 +67,7 @@ export interface SearchSettings
 }
 
 /** `overallSeconds` is for a slow game with faults, each of which takes up to a minute. */
-const USUAL = { seconds: 30, overallSeconds: 100, runsOfRecording: 8, mostWorkers: 8 };
+export const USUAL = { seconds: 30, overallSeconds: 100, runsOfRecording: 8, mostWorkers: 8 };
 
 const inMs = (seconds: number | undefined) => seconds && 1000 * seconds;
 

@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { Bundler } from '../../src/node/bundle/bundler.ts';
-import { checkSource, game, lineAt } from './project.ts';
+import { checkSource, game, lineAt, project } from './project.ts';
 
 const QUICK = { runs: 4, frames: 60 };
 const check = (fields, checks = ['repeat'], preamble = '') =>
