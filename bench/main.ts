@@ -1,5 +1,5 @@
 /**
- * Prints the tables of docs/performance.md:
+ * Prints the tables of docs/contributing/benchmarks.md:
  *
  *     npm run bench [ratios [world...] | scaling | memory [minutes] | exploring [seconds]]
  *     npm run bench digesting [a simulation in JavaScript]

@@ -1,10 +1,10 @@
 // Follows each page of the manual from top to bottom, as its reader would.
 import { execSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { engineOrSkip } from './engines/available.ts';
-import { blocksOf, edited, filesOf, missingLines, PAGES, read } from './support/manual.ts';
+import { blocksOf, edited, filesOf, linksOf, missingLines, PAGES, read } from './support/manual.ts';
 import { checkFile, helio, project, ROOT, start } from './verifier/project.ts';
 
 /** The games that the first pages leave, which later pages go on with. */
@@ -100,8 +100,7 @@ describe.each(PAGES)('%s', (page) => {
     });
 
   test('its links lead to files and headings that exist', () => {
-    for (const [, file, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
-      const target = file ? join(dirname(page), file) : page;
+    for (const { target, anchor } of linksOf(page)) {
       expect(existsSync(join(ROOT, target)), target).toBe(true);
       if (!anchor) continue;
       const anchors = Array.from(read(target).matchAll(/^#+ (.*)/gm), ([, title]) =>

@@ -1,4 +1,4 @@
-// What a page's recording holds. docs/replay-format.md describes the same as a file.
+// What a page's recording holds. docs/reference/replay-format.md describes the same as a file.
 
 type Data = null | boolean | number | string | readonly Data[] | { readonly [key: string]: Data };
 

@@ -7,7 +7,7 @@ import { isObject } from './kinds.ts';
 import { Numbering } from './numbering.ts';
 import { keysTo, readParts } from './parts.ts';
 
-/** The digest that docs/digest.md specifies. */
+/** The digest that docs/reference/digest.md specifies. */
 export const DIGEST_ALGORITHM = 'helio64-1';
 
 /**

@@ -114,7 +114,7 @@ function build(nodes, { cycles = false, unshare = false, reverseKeys = false }) 
   return make(0);
 }
 
-/** The model: a canonical form, written from docs/equality.md and sharing no code with the comparer. */
+/** The model: a canonical form, written from docs/reference/equality.md and sharing no code with the comparer. */
 function model(state) {
   const childrenOf = (value) => {
     if (Array.isArray(value)) return ['Array', ...value];

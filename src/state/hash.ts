@@ -1,4 +1,4 @@
-// The hash of docs/digest.md. It is a stored format: any change here needs a new DIGEST_ALGORITHM.
+// The hash of docs/reference/digest.md. It is a stored format: any change here needs a new DIGEST_ALGORITHM.
 // It uses 32-bit operations alone, so that it is quick both in plain JavaScript and in SIMD.
 
 // The loops spell these out: a bundler turns constants into variables, which makes them three times slower.

@@ -20,6 +20,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { engineOrSkip } from '../engines/available.ts';
 import { CHECKOUT } from '../support/checkout.ts';
+import { blocksOf, filesOf, linksOf, PAGES, read } from '../support/manual.ts';
 import { CONFIGURED, linkRules } from '../verifier/packages.ts';
 import { game, ROOT } from '../verifier/project.ts';
 import { testAgainst } from './daily/against.ts';
@@ -198,11 +199,10 @@ test('the CommonJS builds export what the ES modules do, and share their classes
 
 test("the manual's recipe works under Jest, and typed game code under ts-jest and jsdom", SLOW, async () => {
   const cwd = join(folder, 'jest');
-  const manual = readFileSync(join(ROOT, 'docs/recipes.md'), 'utf8');
-  const blocks = manual.matchAll(/^```\w+\n(\/\/ (pong\.\S+)\n[\s\S]*?)^```$/gm);
+  const recipes = ['pong.sim.ts', 'pong.test.cjs', 'pong-test.mjs'];
   const jest = { transform: { '\\.ts$': 'ts-jest' }, testMatch: ['**/*.test.{cjs,ts}'] };
   const files = {
-    ...Object.fromEntries(Array.from(blocks, ([, code, name]) => [name, code])),
+    ...Object.fromEntries(recipes.map((name) => [name, read(`examples/recipes/${name}`)])),
     'package.json': JSON.stringify({ jest }),
     'tsconfig.json': JSON.stringify({
       compilerOptions: { module: 'commonjs', target: 'es2022', strict: true },
@@ -246,6 +246,25 @@ test("the manual's recipe works under Jest, and typed game code under ts-jest an
 
 test('it works from npm pack, with fast-check 4, vitest 4 and Vite 6', SLOW, () =>
   useAsNewcomer('packed', [tarball, 'fast-check@4', 'vitest@4', 'vite@6']),
+);
+
+test(
+  "the README's commands start it in a clone, and install it with a manual whose links hold",
+  SLOW,
+  async () => {
+    const [inClone, inGame] = blocksOf('README.md').filter(({ language }) => language === 'sh');
+    // Its packages are linked, and `npm test` is what runs this.
+    expect(inClone.code).toMatch(/^npm ci && npm start .*\nnpm ci && npm test .*\n$/);
+    expect((await run(repository, 'npm', ['start'])).stdout).toMatch(/passed.*world\.fixedStep/s);
+
+    const cwd = join(folder, 'readme');
+    mkdirSync(cwd);
+    await run(cwd, 'sh', ['-ec', `npm init -y\n${inGame.code.replace('<clone>', repository)}`]);
+    writeFileSync(join(cwd, 'walker.sim.ts'), filesOf('docs/start/module.md')['walker.sim.ts']);
+    expect((await run(cwd, 'npx', ['helio-verify', 'check', 'walker.sim.ts'])).stdout).toContain('✓ match');
+    const linked = PAGES.flatMap(linksOf).map(({ target }) => join(cwd, 'node_modules/helio-verify', target));
+    expect(linked.filter((file) => !existsSync(file))).toEqual([]);
+  },
 );
 
 test('it works from a git URL, with Vite 7', SLOW, () =>

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ROOT } from '../verifier/project.ts';
 
 export const PAGES = [
@@ -17,6 +17,13 @@ export const blocksOf = (page) =>
     language,
     code,
     name: /^(?:\/\/|<!--|---) (\S+\.\w+)(?: -->)?\n/.exec(code)?.[1],
+  }));
+
+/** A page's links to files of the project. */
+export const linksOf = (page) =>
+  Array.from(read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g), ([, file, anchor]) => ({
+    target: file ? join(dirname(page), file) : page,
+    anchor,
   }));
 
 /** Applies a diff of one line. */

@@ -141,14 +141,11 @@ test.each([
   expect(await run({ ...SHARING, seed: 2 })).toMatchObject({ verdict: 'match', baseline: { fixed: [] } });
 });
 
-test('a known fault that ends its check leaves no verdict, unless that check is left out', async () => {
+test('a known fault that ends only its own check leaves that one skipped, and the others count', async () => {
   const { run } = open(game(['world.loot += input;'], 'view(world) { world.loot++; },'));
   const checks = undefined;
   await run({ checks, updateBaseline: true });
-  expect(await run({ checks })).toMatchObject({
-    verdict: 'inconclusive',
-    reason: expect.stringContaining('`view` ends at a fault of the baseline'),
-    faults: [{ known: true }],
-  });
-  expect((await run({ checks: ['repeat'] })).verdict).toBe('match');
+  const report = await run({ checks });
+  expect(report).toMatchObject({ verdict: 'match', faults: [{ known: true }] });
+  expect(formatReport(report, { color: false })).toMatch(/- view +skipped .*baseline/);
 });

@@ -2,7 +2,7 @@ import type { Report } from '../../verify/results/report.ts';
 import { count } from '../../verify/results/wording.ts';
 import { cut } from '../text/visible.ts';
 import { MARKS } from '../text/wording.ts';
-import { alignColumns, indent, paragraphs, sentenceRows } from './columns.ts';
+import { alignColumns, indent, paragraphs } from './columns.ts';
 import { faultRows } from './fault-list.ts';
 import { paint } from './palette.ts';
 
@@ -18,9 +18,6 @@ export function baselineLines({ baseline, faults }: Report): string[] {
     cut(at, LIMIT),
     cut(summary, LIMIT),
   ]);
-  const hides = known.some(({ cause }) => cause?.kind === 'shared-state')
-    ? ['all shared state is held at once, so a new shared variable shows only when the known one is fixed']
-    : [];
   const next = updated
     ? 'and taken out of the baseline'
     : 'which --update-baseline takes out of the baseline';
@@ -28,7 +25,6 @@ export function baselineLines({ baseline, faults }: Report): string[] {
     [
       `${paint.strong(count(known.length, 'known fault'))}, ${updated ? 'written to' : 'in'} ${file}`,
       ...faultRows(known),
-      ...indent(alignColumns(sentenceRows(paint.warning('note'), hides))),
     ],
     gone.length > 0
       ? [`${paint.strong(`${gone.length} fixed`)}, ${next}`, ...indent(alignColumns(gone))]

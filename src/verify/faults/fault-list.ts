@@ -68,7 +68,10 @@ export class FaultList {
   /** For a search whose faults are all in the baseline: why a new one might not have shown, if so. */
   get whyHidden(): string | undefined {
     if (!this.baseline || this.faults.length === 0) return undefined;
-    const [ended] = this.closed;
+    // To accept a fault that ends only its own check is to do without that check, which the report lists as skipped.
+    const isAccepted = (ended: CheckName) =>
+      this.faults.some(({ check, cause }) => check === ended && cause && ENDS_CHECK.includes(cause.kind));
+    const ended = [...this.closed].find((check) => !isAccepted(check));
     if (ended)
       return `\`${ended}\` ends at a fault of the baseline, so it could not find a new one; fix that fault, or leave the check out with \`skip\` or --checks`;
     const whole = this.holding.sources.find(({ kind, at }) => !at && !isEngineKind(kind));
