@@ -32,7 +32,6 @@ export function programFile(path: string): Promise<string> {
 
 /** The programs that every check starts. They are CommonJS, which Node starts sooner, and the build bundles them ahead. */
 export const SCRIPTS = {
-  loader: 'node/process/cached-script.entry.ts',
   sandbox: 'sandbox/node/child.entry.ts',
   watchdog: 'sandbox/node/watchdog.entry.ts',
   thread: 'sandbox/node/thread.entry.ts',

@@ -12,8 +12,8 @@ const ABORTED = 134;
 /** Node takes dashes and underscores alike. */
 const HEAP_OPTION = /--max[-_]old[-_]space[-_]size/;
 
-/** The first runs the second, which starts the others in threads. */
-const CHILD_SCRIPTS = ['loader', 'sandbox', 'watchdog', 'thread'] as const;
+/** The first starts the others in threads. */
+const CHILD_SCRIPTS = ['sandbox', 'watchdog', 'thread'] as const;
 
 export function describeExit({ code, signal, stderr }: ProcessExit): string {
   const wasAborted = signal !== null || code === ABORTED;

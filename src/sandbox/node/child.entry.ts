@@ -1,5 +1,6 @@
 /** The process in which a game runs. */
 
+import './heap-flag.entry.ts';
 import { writeSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { Refusal } from '../../contract/refusal.ts';
@@ -13,12 +14,6 @@ import { Sandbox } from '../sandbox.ts';
 import { packSave, unpackSave } from './packed-saves.ts';
 import { collectGarbage, patchNode } from './sources.ts';
 import { writeMessage } from './write-line.ts';
-
-/** From `cached-script.entry.ts`, since a cached script cannot import by itself. */
-declare function importModule(url: string): Promise<{
-  getHits?(): Uint8Array;
-  importGame(): Promise<typeof loaded>;
-}>;
 
 /** Well short of the limits that end a process. */
 const REPLACE_AT_BYTES = 2 ** 30;
@@ -83,12 +78,12 @@ const sandbox = loadAccelerator().then(
         if (thrown) throw thrown.error;
       },
       async importHits() {
-        hits = (await importModule(game)).getHits?.();
+        hits = (await import(game)).getHits?.();
         tellWatchdog(hits);
         return hits;
       },
       async importGame() {
-        loaded = await (await importModule(game)).importGame();
+        loaded = await (await import(game)).importGame();
         return loaded;
       },
     }),
