@@ -7,7 +7,7 @@ import type { Job, JobOutcome, JobResults } from './job.ts';
 import { withPaths } from './paths.ts';
 import { MENTION, PLUGIN_KEY } from './usage.ts';
 
-const MANUAL = 'See docs/reference/loading.md in the package.';
+const MANUAL = 'See docs/guides/ci.md in the package.';
 const NO_PLUGIN = `vitest does not know which files this test depends on, so watch mode, \`related\` and \`--changed\` miss a change to the game. Add \`helioVerify()\` from 'helio-verify/vitest-plugin' to the \`plugins\` of its configuration. ${MANUAL}`;
 const NOT_MENTIONED = `\`vitest related\` and \`--changed\` miss a change to this game, as the test file does not name \`verifySimulation\` or \`verifyReplays\` itself. ${MANUAL}`;
 
