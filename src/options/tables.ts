@@ -93,7 +93,7 @@ export const CHECK = {
   peer: { kind: kinds.path('<recording>'), help: "with --from: also play it with this recording's `local`" },
   /** Play only every `count`th case, starting with case `index`, which counts from 1. */
   shard: { kind: kinds.shard, help: 'play only this share of the cases' },
-  /** Cases played at the same time. Default: one for each core, up to 8; 1 for a page. */
+  /** Cases played at the same time. Default: one for each core, up to 8. */
   workers: {
     kind: kinds.between(1, 256),
     help: 'cases to play at the same time',

@@ -33,6 +33,8 @@ export interface GameBundle {
   readonly code?: CodeMap | undefined;
 }
 
+export const makesSymbols = (code: string) => /\bSymbol(\.for)?\(/.test(code);
+
 /** What is evaluated once, before the game. */
 async function sandboxFor(project: Project, { target, isolate }: Variant): Promise<string> {
   const fastCheck = () =>
@@ -118,7 +120,7 @@ export async function bundleGame(game: ReadGame, variant: Variant): Promise<Game
     file,
     project,
     findFunction: findFunction.bind(null, scripts),
-    makesSymbols: scripts.some((script) => /\bSymbol(\.for)?\(/.test(script.code)),
+    makesSymbols: scripts.some((script) => makesSymbols(script.code)),
     code: counts && withUnused(instrumenter.map, code),
   };
   return variant.build?.minified ? minified(bundled, code) : bundled;

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { compileIgnore } from '../../state/ignore.ts';
 import { addEngineAdvice } from './engine-advice.ts';
+import { GAME_ENGINES } from './engine-table.ts';
 
 const START = { file: 'game.js', line: 3 };
 const PHASER = 'node_modules/phaser/dist/phaser.js';
@@ -31,4 +33,11 @@ test("the user's own file is no engine, whatever it is called", () => {
   expect(advise({ kind: 'variable-step', file: 'phaser-game.js' }, 'phaser-game.js').fix).toBe(
     'the usual fix',
   );
+});
+
+test('each path that the advice gives for `ignore` is a valid one', () => {
+  const fixes = GAME_ENGINES.flatMap(({ advice }) => advice.map(({ fix }) => fix)).join('\n');
+  const paths = Array.from(fixes.matchAll(/'(\S*\*\S*)'/g), ([, path]) => path);
+  expect(paths).toContain('meshes.*.uuid');
+  expect(() => compileIgnore(paths)).not.toThrow();
 });

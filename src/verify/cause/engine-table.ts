@@ -131,7 +131,7 @@ ${fixedLoop(`for (const callback of waiting.splice(0)) callback(${STEP_TIME});`,
     advice: [
       {
         kinds: ['ambient-random'],
-        fix: "seed three.js's own generator, and draw with `MathUtils.seededRandom()`; if only a `uuid` differs, leave that out with `observe` or `ignore: ['**.uuid']`",
+        fix: "seed three.js's own generator, and draw with `MathUtils.seededRandom()`; if only a `uuid` differs, leave that out with `observe` or an `ignore` path such as `'meshes.*.uuid'`",
         code: 'THREE.MathUtils.seededRandom(seed);',
       },
       {
@@ -141,7 +141,7 @@ ${fixedLoop(`for (const callback of waiting.splice(0)) callback(${STEP_TIME});`,
       },
       {
         kinds: ['shared-state'],
-        fix: "three.js counts its objects' ids for all worlds; play does not use them, so leave them out with `observe` or `ignore: ['**.id']`",
+        fix: "three.js counts its objects' ids for all worlds; play does not use them, so leave them out with `observe` or an `ignore` path such as `'meshes.*.id'`",
       },
     ],
   },

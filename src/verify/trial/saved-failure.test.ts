@@ -89,3 +89,9 @@ test.each([
   expect(read).toThrow(Refusal);
   expect(read).toThrow(new RegExp(`^a.json is damaged.*${message}`));
 });
+
+test('a mode of version 3 keeps that version when other faults are held', () => {
+  const held = { sources: [] };
+  const versionOf = (mode) => toReplay('game', failing({ mode }), { held }).version;
+  expect([STRAIGHT, { kind: 'jittered', frames: [40] }].map(versionOf)).toEqual([2, 3]);
+});

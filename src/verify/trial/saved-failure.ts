@@ -118,7 +118,7 @@ export function toReplay(
   };
   return {
     kind: 'failure',
-    version: (seeds ?? importSeed ?? held?.carried) ? 3 : held ? 2 : formatOf(trial),
+    version: (seeds ?? importSeed ?? held?.carried) ? 3 : Math.max(held ? 2 : 1, formatOf(trial)),
     simulation,
     ...(hold.length > 0 && { hold }),
     case: trial.case,
