@@ -1,7 +1,9 @@
+import { dirname, resolve } from 'node:path';
 import { Refusal } from '../contract/refusal.ts';
 import { nameRule } from '../contract/simulation.ts';
 import { failuresOf, readBaseline, type StoredFault, writeBaseline } from '../node/files/baseline-file.ts';
 import { readText } from '../node/files/replay-files.ts';
+import { pathToModule } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
 import type { SearchReport } from '../verify/check.ts';
 import type { Context } from '../verify/context.ts';
@@ -14,7 +16,12 @@ const USUAL_FILE = 'helio-baseline.json';
 
 type Search = (store: FailureStore, known?: Baseline) => Promise<SearchReport>;
 
-async function entryFor({ info, lines }: Context, fault: Failed, key: string): Promise<StoredFault> {
+async function entryFor(
+  { info, lines }: Context,
+  module: string,
+  fault: Failed,
+  key: string,
+): Promise<StoredFault> {
   const { check, cause, invariant, reason = '', thrownAt, replay } = fault;
   const { file, line = 0 } = cause?.via ?? cause ?? thrownAt ?? {};
   const at = file && {
@@ -23,12 +30,13 @@ async function entryFor({ info, lines }: Context, fault: Failed, key: string): P
   const summary =
     cause?.summary ?? (invariant === undefined ? reason : `${nameRule(check, invariant)} broke`);
   const { module: _, ...failure } = replay ? JSON.parse(await readText(replay)) : {};
-  return { simulation: info.name, ...at, check, summary, key, ...(replay && { failure }) };
+  return { simulation: info.name, module, ...at, check, summary, key, ...(replay && { failure }) };
 }
 
 /** Makes a search go by the baseline that the options name, if they do. To update it, every fault counts as known. */
 export async function searchWithBaseline(
   context: Context,
+  simulationPath: string,
   options: ResolvedCheckOptions,
   store: FailureStore,
   search: Search,
@@ -37,7 +45,8 @@ export async function searchWithBaseline(
   if (path === undefined) return search(store);
   if (options.bail) throw new Refusal('`bail` would stop at a fault of the baseline: leave one of them out.');
   const file = shownPath(path);
-  const isOwn = ({ simulation }: StoredFault) => simulation === context.info.name;
+  const module = pathToModule(dirname(resolve(path)), simulationPath);
+  const isOwn = (entry: StoredFault) => entry.simulation === context.info.name || entry.module === module;
   const entries = (await readBaseline(file, updates)).filter(isOwn);
   const baseline = await Baseline.open(context, entries, updates);
   const failures = async () => [...failuresOf(entries, file), ...(await store.failures())];
@@ -49,7 +58,7 @@ export async function searchWithBaseline(
   if (updates && isWhole) {
     const found = Array.from(
       baseline.found,
-      ([fault, { key, entry }]) => entry ?? entryFor(context, fault, key),
+      ([fault, { key, entry }]) => entry ?? entryFor(context, module, fault, key),
     );
     const others = (await readBaseline(file, true)).filter((entry) => !isOwn(entry));
     await writeBaseline(file, [...others, ...untested, ...(await Promise.all(found))]);

@@ -108,7 +108,7 @@ export async function checkWithReach(
     const loadMs = performance.now() - startedMs;
     const settings = { ...options, ...size, ...recordings, seed, selection, loadMs, from: from?.replay.case };
     const store = new FailureFolder(new ReplayFolder(options.out, name, path), options);
-    const report = await searchWithBaseline(context, options, store, (failures, known) =>
+    const report = await searchWithBaseline(context, path, options, store, (failures, known) =>
       checkSimulation(reach, { ...settings, known }, failures, onSaved),
     );
     warnings.push(...store.warnings);

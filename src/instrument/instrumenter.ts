@@ -84,14 +84,16 @@ export class Instrumenter {
     let flows: ValueFlow | undefined;
     const idOf = ({ script, block }: { script: ParsedScript; block: number }) =>
       (this.numberings.get(script) as Numbering).firstBlock + block;
+    const found = new Map(scripts.map((script) => [script, findSources(script, bindings)]));
+    const sourceNodes = new Set([...found.values()].flat().map(({ node }) => node));
     for (const [script, { firstBlock }] of this.numberings) {
-      for (const { source, node } of findSources(script, bindings)) {
+      for (const { source, node } of found.get(script) ?? []) {
         const own = { ...source, block: firstBlock + source.block };
         if (source.isHandedOn || (source.kind !== 'ambient-random' && source.kind !== 'wall-clock')) {
           sources.push(own);
           continue;
         }
-        flows ??= new ValueFlow(scripts, bindings);
+        flows ??= new ValueFlow(scripts, bindings, sourceNodes);
         const flow = flows.follow({ script, node });
         sources.push(...describeFlow(own, flow, idOf));
         // A helper's calls differ by their callers, so those get the marks. One that may read nothing would leave its mark over.

@@ -52,12 +52,13 @@ export class ValueFlow {
   /** The calls whose value a helper returns in its turn, for the source that is being followed. */
   private readonly handedOn = new Set<AnyNode | undefined>();
 
-  constructor(scripts: readonly ParsedScript[], bindings: Bindings) {
+  /** No call among `sources` is a helper's, although `Math.random()` has the name of one such as `Game.random`. */
+  constructor(scripts: readonly ParsedScript[], bindings: Bindings, sources: ReadonlySet<AnyNode>) {
     this.bindings = bindings;
     for (const script of scripts) {
       for (const use of script.uses) {
         const { node } = use;
-        if (node.type !== 'CallExpression') continue;
+        if (node.type !== 'CallExpression' || sources.has(node)) continue;
         const key =
           bindings.resolve(node.callee) ?? (node.callee.type === 'MemberExpression' && keyOf(node.callee));
         if (key) getOrInsert(this.calls, key, () => []).push({ ...use, script, node });

@@ -149,3 +149,10 @@ test('a known fault that ends only its own check leaves that one skipped, and th
   expect(report).toMatchObject({ verdict: 'match', faults: [{ known: true }] });
   expect(formatReport(report, { color: false })).toMatch(/- view +skipped .*baseline/);
 });
+
+test('it holds when the simulation gets another name, as a page does in another checkout', async () => {
+  const { run, write } = open(game([LOOT]));
+  await run({ updateBaseline: true });
+  write('game.mjs', game([LOOT]).replace('chest', 'clone'));
+  expect(await run()).toMatchObject({ verdict: 'match', faults: [{ known: true }] });
+});

@@ -106,6 +106,10 @@ describe("a source in the user's own helper", () => {
       'a method',
       'const dice = {\nroll() {\nreturn Math.random();\n},\n};\nconst between = (low, high) => low + dice.roll() * high;',
     ],
+    [
+      'a method that is named like its source',
+      'const dice = {\nrandom(low, high) {\nreturn low + Math.random() * high;\n},\n};\nconst between = (low, high) => dice.random(low, high);',
+    ],
   ])('is one fault for each call that reaches the state: %s', async (_, helper) => {
     const { report } = await checkSource(stepping(body, helper), ALL_FAULTS);
     expect(report.faults.map(({ cause }) => lineAt(cause.via)).sort()).toEqual(lines);

@@ -14,6 +14,8 @@ const VERSION = 1;
 
 const ENTRY = v.object({
   simulation: v.string(),
+  /** From the baseline's folder. A page goes by its folder's name, which is another in each checkout. */
+  module: v.exactOptional(v.string()),
   check: v.picklist(CHECK_NAMES),
   summary: v.string(),
   at: v.exactOptional(v.string()),
