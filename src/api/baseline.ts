@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { Refusal } from '../contract/refusal.ts';
 import { nameRule } from '../contract/simulation.ts';
-import { failuresOf, readBaseline, type StoredFault, writeBaseline } from '../node/files/baseline-file.ts';
+import { failureOf, readBaseline, type StoredFault, writeBaseline } from '../node/files/baseline-file.ts';
 import { readText } from '../node/files/replay-files.ts';
 import { pathToModule } from '../node/files/replay-folder.ts';
 import { shownPath } from '../node/files/source-lines.ts';
@@ -16,6 +16,14 @@ const USUAL_FILE = 'helio-baseline.json';
 
 type Search = (store: FailureStore, known?: Baseline) => Promise<SearchReport>;
 
+const quoteLine = (name: string, text = '') => `${name}: ${text.trim().slice(0, 100)}`;
+
+/** Whether the line that an entry quotes is still in its file. */
+function hasItsLine({ lines }: Context, { at }: StoredFault): boolean {
+  const [name = ''] = at?.split(': ') ?? [];
+  return at === undefined || lines.lines(lines.fileNamed(name)).some((text) => quoteLine(name, text) === at);
+}
+
 async function entryFor(
   { info, lines }: Context,
   module: string,
@@ -24,9 +32,7 @@ async function entryFor(
 ): Promise<StoredFault> {
   const { check, cause, invariant, reason = '', thrownAt, replay } = fault;
   const { file, line = 0 } = cause?.via ?? cause ?? thrownAt ?? {};
-  const at = file && {
-    at: `${lines.nameOfFile(file)}: ${lines.lines(file)[line - 1]?.trim().slice(0, 100)}`,
-  };
+  const at = file && { at: quoteLine(lines.nameOfFile(file), lines.lines(file)[line - 1]) };
   const summary =
     cause?.summary ?? (invariant === undefined ? reason : `${nameRule(check, invariant)} broke`);
   const { module: _, ...failure } = replay ? JSON.parse(await readText(replay)) : {};
@@ -49,12 +55,29 @@ export async function searchWithBaseline(
   const isOwn = (entry: StoredFault) => entry.simulation === context.info.name || entry.module === module;
   const entries = (await readBaseline(file, updates)).filter(isOwn);
   const baseline = await Baseline.open(context, entries, updates);
-  const failures = async () => [...failuresOf(entries, file), ...(await store.failures())];
+  // Another fix can spoil an entry's case. A search that then misses its fault says nothing of it.
+  const doubted = new Set<StoredFault>();
+  const stored = entries.flatMap((entry) => {
+    const saved = failureOf(entry, file);
+    const onNoVerdict = (why: string) => {
+      if (!hasItsLine(context, entry)) return [];
+      doubted.add(entry);
+      return [
+        `the case of \`${entry.at ?? entry.summary}\` in ${file} no longer plays: ${why}; delete that entry if its fault is fixed`,
+      ];
+    };
+    return saved ? { file, saved, onNoVerdict } : [];
+  });
+  const failures = async () => [...stored, ...(await store.failures())];
   const report = await search({ failures, saveFailure: store.saveFailure.bind(store) }, baseline);
   for (const fault of [...report.faults, ...report.checks])
     if ('replay' in fault && fault.replay === file) delete fault.replay;
   const isWhole = report.stopped !== 'interrupted';
-  const { fixed, untested } = baseline.sortLeft(isWhole ? report.checks : [], context.holding.vouched);
+  const { fixed, untested } = baseline.sortLeft(
+    isWhole ? report.checks : [],
+    context.holding.vouched,
+    doubted,
+  );
   if (updates && isWhole) {
     const found = Array.from(
       baseline.found,

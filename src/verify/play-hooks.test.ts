@@ -192,7 +192,9 @@ describe('a stored case with a move that is no longer allowed', () => {
     const { report } = await checkGame(cards(NO_SEVEN), { checks: ['repeat'], store });
     expect(report).toMatchObject({
       verdict: 'match',
-      warnings: [`the saved failure 1.replay.json has no verdict: ${REASON}`],
+      warnings: [
+        `the saved failure 1.replay.json has no verdict: ${REASON}; delete it if its fault is fixed`,
+      ],
     });
   });
 

@@ -183,7 +183,7 @@ test('the size of a difference is said beside it, and only if it is in the last 
   expect(textOf({ differences }).match(/last bits|large/g)).toEqual(['last bits']);
 });
 
-test('checks that nobody asked for are only counted, unless they are why nothing ran', () => {
+test('checks that nobody asked for are left out, unless they are why nothing ran', () => {
   const skipped = (check, reason, more) => ({ check, verdict: 'skipped', runs: 0, reason, ...more });
   const unasked = [skipped('restore', 'no save and load', { unasked: true })];
   const checks = [{ check: 'repeat', verdict: 'match', runs: 100 }, ...unasked, skipped('locale', 'no ICU')];
@@ -195,7 +195,7 @@ test('checks that nobody asked for are only counted, unless they are why nothing
     '✓ repeat   match     100 cases',
     '- locale   skipped   no ICU',
     '',
-    '✓ match   (100 cases in 1.2 s, 2 checks skipped)',
+    '✓ match   (100 cases in 1.2 s, 1 check skipped)',
   ]);
   expect(formatReport(report({ verdict: 'inconclusive', checks: unasked }), PLAIN)).toContain(
     '- restore   skipped   no save and load',

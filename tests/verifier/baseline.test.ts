@@ -156,3 +156,15 @@ test('it holds when the simulation gets another name, as a page does in another 
   write('game.mjs', game([LOOT]).replace('chest', 'clone'));
   expect(await run()).toMatchObject({ verdict: 'match', faults: [{ known: true }] });
 });
+
+test('an entry whose moves are no longer allowed is not called fixed while its line is there', async () => {
+  const dealing = (card, line) => game([line], `input: undefined, moves: () => ['${card}'],`);
+  const { run, write, entries } = open(dealing('ace', RARE));
+  await run({ updateBaseline: true });
+  write('game.mjs', dealing('king', RARE));
+  const report = await run({ frames: 10, updateBaseline: true });
+  expect([report.baseline.fixed, entries().length]).toEqual([[], 1]);
+  expect(report.warnings).toContainEqual(expect.stringContaining(RARE));
+  write('game.mjs', dealing('king', ''));
+  expect((await run({ frames: 10 })).baseline.fixed).toHaveLength(1);
+});

@@ -51,17 +51,12 @@ export async function readBaseline(file: string, mayBeNew: boolean): Promise<Sto
   throw new Refusal(`${file} is damaged: faults.${v.getDotPath(issues[0]) ?? ''}: ${issues[0].message}.`);
 }
 
-/** Those on a program are left to the search, since only the user may choose one. */
-export function failuresOf(
-  entries: readonly StoredFault[],
-  file: string,
-): { file: string; saved: SavedFailure }[] {
-  return entries.flatMap(({ failure }) => {
-    const replay =
-      failure === undefined ? undefined : parseReplay(JSON.stringify(failure), `A failure in ${file}`);
-    const saved = replay?.kind === 'failure' && fromReplay(replay, file);
-    return saved && programOf(saved) === undefined ? { file, saved } : [];
-  });
+/** One on a program is left to the search, since only the user may choose a program. */
+export function failureOf({ failure }: StoredFault, file: string): SavedFailure | undefined {
+  if (failure === undefined) return undefined;
+  const replay = parseReplay(JSON.stringify(failure), `A failure in ${file}`);
+  const saved = replay.kind === 'failure' && fromReplay(replay, file);
+  return saved && programOf(saved) === undefined ? saved : undefined;
 }
 
 /** One line for each fault, in a fixed order, so that a review shows which came and went. */

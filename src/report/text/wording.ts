@@ -114,7 +114,7 @@ export function describeSearch(report: Report): string {
   if (stopped === 'fault') parts.push('stopped at the first fault');
   if (stopped === 'time')
     parts.push(cases < plannedCases ? 'stopped early: time ran out' : 'until time ran out');
-  const skipped = report.checks.filter((result) => result.verdict === 'skipped').length;
+  const skipped = report.checks.filter((result) => result.verdict === 'skipped' && !result.unasked).length;
   if (skipped > 0) parts.push(`${count(skipped, 'check')} skipped`);
   if (report.hold) parts.push(describeHold(report.hold));
   return parts.join(', ');

@@ -47,12 +47,14 @@ export class Baseline<Entry extends BaselineEntry = BaselineEntry> {
   sortLeft(
     results: readonly CheckResult[],
     vouched: readonly HoldName[],
+    doubted: ReadonlySet<Entry> = new Set(),
   ): { fixed: Entry[]; untested: Entry[] } {
-    const isFixed = ({ check, key }: Entry) =>
-      !vouched.some((name) => HELD_KINDS[name].test(key)) &&
+    const isFixed = (entry: Entry) =>
+      !doubted.has(entry) &&
+      !vouched.some((name) => HELD_KINDS[name].test(entry.key)) &&
       results.some(
         (result) =>
-          result.check === check && result.verdict !== 'skipped' && result.verdict !== 'inconclusive',
+          result.check === entry.check && result.verdict !== 'skipped' && result.verdict !== 'inconclusive',
       );
     return { fixed: this.left.filter(isFixed), untested: this.left.filter((entry) => !isFixed(entry)) };
   }

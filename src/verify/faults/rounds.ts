@@ -98,7 +98,7 @@ export class Rounds {
   async retrySaved(store: FailureStore, triesDefaultEngine: boolean): Promise<string[]> {
     const { context, state, settings } = this;
     const warnings: string[] = [];
-    for (const { file, saved } of await store.failures()) {
+    for (const { file, saved, onNoVerdict } of await store.failures()) {
       const { check, second } = saved.trial;
       const isOnDefaultEngine = second?.place?.kind === 'engine' && second.place.engine === DEFAULT_ENGINE;
       const isChecked = settings.checks.includes(check) || (triesDefaultEngine && isOnDefaultEngine);
@@ -110,7 +110,8 @@ export class Rounds {
       const { last, counterexample, doubt } = result ?? {};
       const why =
         last?.outcome.verdict === 'inconclusive' && isCutShort(last.outcome) ? last.outcome.reason : doubt;
-      if (why) warnings.push(`the saved failure ${file} has no verdict: ${why}`);
+      const usual = `the saved failure ${file} has no verdict: ${why}; delete it if its fault is fixed`;
+      if (why) warnings.push(...(onNoVerdict?.(why) ?? [usual]));
       this.reporting.onSaved?.(
         file,
         counterexample ? 'fails' : last?.outcome.verdict === 'match' && !doubt ? 'passes' : 'undecided',
