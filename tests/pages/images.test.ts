@@ -296,7 +296,7 @@ describe('a page that has changed', () => {
       'faster.html': FASTER,
       'vitest.config.mjs': 'export default {};',
       'page.test.mjs': `import { verifyReplays, verifySimulation } from ${JSON.stringify(join(ROOT, 'src/vitest/index.ts'))};
-verifySimulation('./faster.html', { runs: 2, frames: 30 });
+verifySimulation('./faster.html', { runs: 2, frames: 40 });
 verifyReplays(${JSON.stringify(SAMPLE)}, { simulation: './faster.html' });`,
     });
     const { stdout, stderr } = await start(

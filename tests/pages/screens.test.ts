@@ -100,7 +100,7 @@ describe('other failures', () => {
     expect([result.screens.expected, result.screens.actual].map(findSquare)).toEqual([100, 200]);
   });
 
-  test("the README's picture is of a fault that is found at its line", async (context) => {
+  test("the manual's picture is of a fault that is found at its line", async (context) => {
     await engineOrSkip('chromium', context);
     const { result } = await checkFile(fixture('pages/star-catcher/index.html'), {
       checks: ['repeat'],
