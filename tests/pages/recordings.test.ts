@@ -120,8 +120,9 @@ describe('check', () => {
   });
 
   test("--from follows the player's game once its randomness is held", async () => {
-    const page = (step) => walker(`if (!best) best = 1 + Math.floor(1e6 * Math.random());\n${step}`);
-    const { path, file, play } = await recordWalker(page('document.body.dataset.best = best;'));
+    const page = (step, frame) =>
+      walker(`if (!best) best = 1 + Math.floor(1e6 * Math.random());\n${step}`, frame);
+    const { path, file, play } = await recordWalker(page('', 'document.body.dataset.best = best;'));
     const [, best] = /"data-best":"(\d+)"/.exec(JSON.stringify((await play()).state));
     writeFileSync(path('index.html'), page(`if (best === ${best} && x > 52) x += Date.now() % 7;`));
     const { report } = await checkFile(path('index.html'), {

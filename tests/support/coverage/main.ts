@@ -11,9 +11,9 @@ import { summarise, writeReports } from './report.ts';
 
 /** The least percentage of lines. Pages have their own, so that losing what browsers send cannot go unnoticed. */
 const THRESHOLDS = {
-  'src/node': 80,
-  'src/sandbox': 80,
-  'src/sandbox/page': 80,
+  'src/node': 94,
+  'src/sandbox': 96,
+  'src/sandbox/page': 93,
 };
 
 const COPY = join(CHECKOUT, '.coverage-tmp');
