@@ -46,7 +46,8 @@ export async function install(root, packages, node = process.execPath) {
   const cli = join(root, 'node_modules/helio-verify/dist/cli/main.js');
   const programs = {
     helio: [node, cli],
-    vitest: [node, join(root, 'node_modules/vitest/vitest.mjs')],
+    // Through one pipe, since two would not keep its failures and its summary in order.
+    vitest: ['sh', '-c', 'exec "$@" 2>&1', 'sh', node, join(root, 'node_modules/vitest/vitest.mjs')],
     git: ['git', ...GIT],
   };
 
