@@ -1,7 +1,7 @@
 import type { AnyNode } from 'acorn';
 import type { FieldWrite } from '../verify/reach/code-map.ts';
 import type { ParsedScript } from './script.ts';
-import { keyOf } from './syntax.ts';
+import { assignedBy, keyOf } from './syntax.ts';
 
 const MUTATING_METHOD = /^(push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear)$/;
 
@@ -16,10 +16,8 @@ function targetOf(node: AnyNode): AnyNode | undefined {
   if (node.type === 'CallExpression' && node.callee.type === 'MemberExpression')
     return MUTATING_METHOD.test(keyOf(node.callee) ?? '') ? node.callee.object : undefined;
   const target =
-    (node.type === 'AssignmentExpression' && node.left) ||
-    (node.type === 'UpdateExpression' && node.argument) ||
-    (node.type === 'UnaryExpression' && node.operator === 'delete' && node.argument);
-  return target && target.type === 'MemberExpression' ? target : undefined;
+    node.type === 'UnaryExpression' && node.operator === 'delete' ? node.argument : assignedBy(node);
+  return target?.type === 'MemberExpression' ? target : undefined;
 }
 
 /** Where the script changes an object, or gives a new one a field. */

@@ -60,8 +60,8 @@ export const MORE_FAULTS =
 export const pathLabel = (path: string) => path || '(value)';
 
 /**
- * The checks that get a line, with each reason given once. Those that were skipped and that nobody asked for are only
- * counted, unless they are why nothing ran.
+ * The checks that get a line, with each reason given once. Those that were skipped and that nobody asked for are left
+ * out, unless they are why nothing ran.
  */
 export function listedChecks({ checks }: Report): CheckResult[] {
   const noneRan = checks.every(({ verdict }) => verdict === 'skipped');
